@@ -1,11 +1,18 @@
-"""Garbage collection on the GUI thread only: a Qt object that a worker collects can crash Qt."""
+"""Garbage collection on the GUI thread only: a Qt object that a worker collects can crash Qt.
+
+A discarded run is a cycle of a few objects that may hold hundreds of megabytes, so it cannot wait
+for Python's rare full collections. Here every collection is a full one, and stays quick because
+the crowd of long-lived objects, mostly imported modules, is frozen out of it.
+"""
 
 import gc
 
 from PySide6.QtCore import QObject, QTimer
 
-_INTERVAL_MS = 1000
-_FULL_EVERY = 60  # collections of the young; a full one is slow once numba is loaded
+_INTERVAL_MS = 400
+_STIRRING = 20  # new objects; with fewer, nothing has happened
+_CROWD = 20_000  # objects, which take a few milliseconds to look through
+_THAW_EVERY = 100  # collections
 
 
 class Collector(QObject):
@@ -13,8 +20,9 @@ class Collector(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
+        self._since_thaw = 0
         self._timer = QTimer(self, interval=_INTERVAL_MS)
-        self._timer.timeout.connect(_collect)
+        self._timer.timeout.connect(self._tick)
         self._timer.start()
         Collector._running += 1
         gc.disable()
@@ -24,10 +32,20 @@ class Collector(QObject):
             self._timer.stop()
             Collector._running -= 1
             if not Collector._running:
+                gc.unfreeze()
                 gc.enable()
+
+    def _tick(self) -> None:
+        if gc.get_count()[0] >= _STIRRING:
+            self._since_thaw += 1
+            _collect()
+        elif self._since_thaw >= _THAW_EVERY:  # slow, so it waits until nothing is happening
+            self._since_thaw = 0
+            gc.unfreeze()
+            _collect()
 
 
 def _collect() -> None:
-    young, _, older = gc.get_count()
-    if young > gc.get_threshold()[0]:
-        gc.collect(2 if older >= _FULL_EVERY else 1)
+    gc.collect()
+    if len(gc.get_objects()) > _CROWD:
+        gc.freeze()

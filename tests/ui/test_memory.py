@@ -1,0 +1,25 @@
+"""What the window has finished with is let go, though no test collects it."""
+
+import gc
+import weakref
+
+from clustviz.data.generators import generate
+
+
+def test_the_runs_of_earlier_data_are_freed(open_app, qtbot):
+    app, spaces = open_app(None, "agglomerative"), []
+    gc.freeze()  # as the window's first collection does
+    for count in (200, 210):
+        app.workspace.open_table(generate("blobs", count=count))
+        app.settle()
+        spaces.append(weakref.ref(app.moment.run.space))
+        qtbot.wait(450)  # long enough to outlive a collection
+    app.workspace.open_table(generate("blobs"))
+    qtbot.waitUntil(lambda: not any(space() for space in spaces))
+
+
+def test_python_collects_for_itself_again_once_the_window_is_closed(app):
+    gc.freeze()
+    assert not gc.isenabled()
+    app.window.close()
+    assert gc.isenabled() and not gc.get_freeze_count()
