@@ -1,6 +1,8 @@
 """Opening the window, from the command line or from Python."""
 
+import ctypes
 import gc
+import platform
 import signal
 import sys
 from typing import TYPE_CHECKING, Any
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from clustviz.ui.window import Window
 
 _SWITCH_INTERVAL = 0.0005  # seconds; Python's 5 ms would starve the GUI while numba compiles
+_M_ARENA_MAX = -8  # from glibc's malloc.h
 
 _windows: list["Window"] = []  # a window that nothing refers to would vanish
 
@@ -95,11 +98,18 @@ def _open(scene: Scene) -> "Window":
 
     from clustviz.ui.window import Window
 
-    sys.setswitchinterval(_SWITCH_INTERVAL)
+    _prepare_for_threads()
     window = Window(scene)
     _windows[:] = [*(w for w in _windows if isValid(w) and w.isVisible()), window]
     window.show()
     return window
+
+
+def _prepare_for_threads() -> None:
+    sys.setswitchinterval(_SWITCH_INTERVAL)
+    if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
+        # Or each worker gets a heap of its own, and each heap keeps the most that it has held.
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _wait_for(window: "Window") -> None:
