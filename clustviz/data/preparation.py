@@ -31,7 +31,7 @@ MISSING = Choice(
 )
 CLUSTER = Choice(
     "cluster",
-    msg("Cluster the"),
+    msg("Points are"),
     msg("Group similar rows, or columns that rise and fall together."),
     "rows",
     {"rows": msg("Rows"), "columns": msg("Columns")},

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QLabel, QPlainTextEdit, QWidget
 from clustviz import __version__
 from clustviz.core.messages import RESOURCES, msg
 from clustviz.data.samples import SAMPLES
-from clustviz.ui.tables.dialog import Dialog, push_button
+from clustviz.ui.dialogs import Dialog, push_button
 from clustviz.ui.theme import theme
 from clustviz.ui.widgets import column, label, named, row
 

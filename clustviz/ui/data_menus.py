@@ -1,8 +1,8 @@
-"""The menu items that bring data in and take rows out."""
+"""The menu items that bring data in."""
 
 from functools import partial
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from clustviz.core.messages import msg
@@ -50,11 +50,3 @@ def sources_menu(owner: QWidget, files: Files) -> Sources:
     for name, sample in SAMPLES.items():
         samples.addAction(action(owner, sample.label, partial(files.open_sample, name), name=name))
     return menu
-
-
-def export_actions(owner: QWidget, files: Files) -> list[QAction]:
-    return [
-        action(
-            owner, msg("Export rows with clusters…"), files.ask_to_export, "Ctrl+E", name="export"
-        )
-    ]

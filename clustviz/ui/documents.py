@@ -3,12 +3,13 @@
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from clustviz.core.messages import msg
 from clustviz.playback.worker import Worker
 from clustviz.scene.scene import Scene
 from clustviz.scene.snapshot import Snapshot
+from clustviz.ui.dialogs import KeepOrDiscard
 from clustviz.ui.files import SCENE_SUFFIX, Files, ask_save_path
 from clustviz.ui.workspace import Workspace
 
@@ -72,18 +73,15 @@ class Documents(QObject):
         self.finish()
         if not self.has_unsaved_work:
             return True
-        buttons = QMessageBox.StandardButton
-        answer = QMessageBox.question(
-            self._window,
-            "clustviz",
-            str(msg("Save the points and settings as a scene before closing?")),
-            buttons.Save | buttons.Discard | buttons.Cancel,
-            buttons.Save,
-        )
-        if answer == buttons.Save:
+        text = msg("Save the points and settings as a scene before closing?")
+        box = KeepOrDiscard(self._window, text, msg("Save"), msg("Don't save"), msg("Cancel"))
+        box.exec()
+        answer = box.clickedButton()
+        if answer is box.keep:
             self.save()
             self.finish()
-        return answer == buttons.Discard or not self.has_unsaved_work
+        box.deleteLater()
+        return answer is box.discard or not self.has_unsaved_work
 
     def _write(self, path: Path) -> None:
         from clustviz.scene.storage import write_scene

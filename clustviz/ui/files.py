@@ -44,6 +44,10 @@ def ask_save_path(parent: QWidget, title: Text, name: str, filters: str) -> Path
     return path
 
 
+def name_for(run: Run, suffix: str) -> str:
+    return f"{Path(str(run.table.name)).stem}-{run.setup.algorithm.name}{suffix}"
+
+
 def _folder() -> Path:
     return Path(str(preferences().value("folder", "")))
 
@@ -66,6 +70,7 @@ class Files(QObject):
         self.reader, self.writer = Worker(self), Worker(self)
         self.unread: Source | None = None  # the last file to fail, until the scene changes
         workspace.sceneChanged.connect(self._set_unread)
+        self.exported.connect(self._announce)
 
     def new_drawing(self) -> None:
         self.reader.cancel()
@@ -150,18 +155,22 @@ class Files(QObject):
         if self.writer.busy:  # starting another would cancel it
             refuse(InputError(msg("Wait for the last export to finish, or cancel it.")))
             return
-        name = f"{Path(str(run.table.name)).stem}-{run.setup.algorithm.name}.csv"
         filters = "CSV (*.csv);;Excel (*.xlsx);;TSV (*.tsv)"
-        if path := ask_save_path(self._window, msg("Export rows"), name, filters):
+        if path := ask_save_path(self._window, msg("Export rows"), name_for(run, ".csv"), filters):
             work = partial(export_rows, path, run, silhouette=silhouette, components=components)
             self.writer.start(work, lambda _: self.exported.emit(path), refuse)
 
+    def _announce(self, path: Path) -> None:
+        self._workspace.told.emit(msg("Exported {name}.", name=path.name))
+
     def _read(self, source: Source) -> None:
         def fail(error: InputError) -> None:
-            self._workspace.refused.emit(
-                InputError(msg("{name}: {reason}", name=source.name, reason=error.message))
-            )
-            self._set_unread(source)
+            if "path" in error.message.values:  # it could not be opened, so no option would help
+                self._workspace.refused.emit(error)
+            else:
+                named = msg("{name}: {reason}", name=source.name, reason=error.message)
+                self._workspace.refused.emit(InputError(named))
+                self._set_unread(source)
 
         self._set_unread()
         self.reader.start(partial(reading.read_source, source), self._use, fail)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from clustviz.algorithms.registry import ALGORITHMS
 from clustviz.core.errors import InputError
@@ -19,6 +19,7 @@ from clustviz.scene.scene import Scene
 from clustviz.ui.canvas import annotations, framing
 from clustviz.ui.canvas.canvas import overlay_for
 from clustviz.ui.canvas.overlay import Shot
+from clustviz.ui.dialogs import Dialog
 from clustviz.ui.guard import guarded
 from clustviz.ui.plot.palette import Palette
 from clustviz.ui.plot.plot import Plot
@@ -90,12 +91,10 @@ class Thumbnail(Plot):
             event.ignore()
 
 
-class Gallery(QDialog):
+class Gallery(Dialog):
     def __init__(self, window: QWidget, workspace: Workspace) -> None:
-        super().__init__(window)
+        super().__init__(window, msg("Every algorithm on this data: click one to open it"))
         self._workspace, self._worker = workspace, Worker(self)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(str(msg("Every algorithm on this data: click one to open it")))
         self.resize(window.size() * 0.88)
         self.thumbnails = [
             Thumbnail(self, workspace.scene.changed(algorithm=name)) for name in ALGORITHMS
@@ -104,7 +103,6 @@ class Gallery(QDialog):
         for index, thumbnail in enumerate(self.thumbnails):
             grid.addWidget(thumbnail, *divmod(index, _COLUMNS))
         self.thumbnails[list(ALGORITHMS).index(workspace.scene.setup.algorithm_name)].setFocus()
-        self.finished.connect(lambda: self._worker.close(wait=False))
         self._compute(0)
 
     def choose(self, scene: Scene) -> None:

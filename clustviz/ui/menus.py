@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from clustviz.core.messages import LANGUAGES, Message, language, msg
 from clustviz.ui.about import show_about
-from clustviz.ui.data_menus import export_actions, sources_menu
+from clustviz.ui.data_menus import sources_menu
 from clustviz.ui.gallery import Gallery
 from clustviz.ui.lessons.menu import LessonsMenu
 from clustviz.ui.shortcuts import show_shortcuts
@@ -29,7 +29,7 @@ class MenuBar(QMenuBar):
         self._window, self._workspace = window, window.workspace
         self._action = partial(action, owner)
         self.sources = sources_menu(owner, window.files)
-        self._add_file(export_actions(owner, window.files))
+        self._add_file()
         self._add_edit()
         self._add_view()
         self.addMenu(LessonsMenu(owner, window.course, window.lesson_bar))
@@ -45,8 +45,9 @@ class MenuBar(QMenuBar):
             menu.addActions(group)
         return menu
 
-    def _add_file(self, exports: list[QAction]) -> None:
+    def _add_file(self) -> None:
         item, documents, takeaway = self._action, self._window.documents, self._window.takeaway
+        export = self._window.files.ask_to_export
         self._add(
             msg("File"),
             self.sources.actions(),
@@ -55,7 +56,7 @@ class MenuBar(QMenuBar):
                 item(msg("Save the scene as…"), documents.save_as, "Ctrl+Shift+S", name="save_as"),
             ],
             [
-                *exports,
+                item(msg("Export rows with clusters…"), export, "Ctrl+E", name="export"),
                 item(msg("Export a picture or GIF…"), takeaway.ask, "Ctrl+P", name="picture"),
             ],
             [item(msg("Quit"), self._window.quit, "Ctrl+Q", name="quit")],

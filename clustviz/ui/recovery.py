@@ -2,15 +2,17 @@
 
 import uuid
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from clustviz.core import folders
 from clustviz.core.messages import msg
 from clustviz.playback.worker import Worker
 from clustviz.scene.snapshot import Snapshot
+from clustviz.ui.dialogs import KeepOrDiscard
 from clustviz.ui.documents import Documents
 from clustviz.ui.files import SCENE_SUFFIX
 from clustviz.ui.workspace import Workspace
@@ -27,11 +29,19 @@ class Recovery(QObject):
         self._folder = folders.settings() / "recovery"
         with suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
-        self._own(self._folder / f"{uuid.uuid4().hex}{SCENE_SUFFIX}")
+        self._path = self._folder / f"{uuid.uuid4().hex}{SCENE_SUFFIX}"
+        self._lock = _lock_for(self._path)
+        self._lock.tryLock(0)
         self._worker, self._reader = Worker(self), Worker(self)
-        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
-        self._timer.timeout.connect(self._copy)
+        # An edit is copied promptly; a step or a view once it rests, so that Auto writes nothing.
+        self._edited = QTimer(self, singleShot=True, interval=_DELAY_MS)
+        self._rested = QTimer(self, singleShot=True, interval=_DELAY_MS)
+        self._copied: Snapshot | None = None
+        for timer in (self._edited, self._rested):
+            timer.timeout.connect(self._copy)
         documents.changed.connect(self._schedule)
+        for moved in (workspace.momentChanged, workspace.viewChanged):
+            moved.connect(self._await_rest)
 
     def offer(self) -> None:
         """Ask about the latest work that a crash left, if there is any."""
@@ -46,57 +56,49 @@ class Recovery(QObject):
 
     def end(self) -> None:
         """The window is closing in good order."""
-        self._timer.stop()
+        self._edited.stop()
+        self._rested.stop()
         self._worker.close()
-        self._discard(self._path, self._lock)
-
-    def _own(self, path: Path, lock: QLockFile | None = None) -> None:
-        self._path, self._lock = path, lock or _lock_for(path)
-        if lock is None:
-            self._lock.tryLock(0)
-
-    def _discard(self, path: Path, lock: QLockFile) -> None:
-        with suppress(OSError):
-            path.unlink()
-        lock.unlock()
+        _discard(self._path, self._lock)
 
     def _schedule(self) -> None:
-        if not self._timer.isActive():
-            self._timer.start()
+        if not self._edited.isActive():
+            self._edited.start()
+
+    def _await_rest(self) -> None:
+        self._rested.start()
 
     def _copy(self) -> None:
         from clustviz.scene.storage import write_scene
 
         path, snapshot = self._path, self._workspace.snapshot()
         if self._worker.busy:
-            self._timer.start()
-        elif self._documents.has_unsaved_work:
-            # Where nothing can be written, Save says so; a banner at every edit would not help.
-            self._worker.start(lambda: write_scene(path, snapshot), _ignore, _ignore)
-        else:
+            self._edited.start()
+        elif not self._documents.has_unsaved_work:
+            self._copied = None
             with suppress(OSError):
                 path.unlink()
+        elif snapshot != self._copied:
+            self._copied = snapshot
+            # Where nothing can be written, Save says so; a banner at every edit would not help.
+            self._worker.start(lambda: write_scene(path, snapshot), _ignore, _ignore)
 
     def _ask(self, copy: Path, lock: QLockFile) -> None:
         from clustviz.scene.storage import read_scene
 
         def restore(snapshot: Snapshot) -> None:
-            self._discard(self._path, self._lock)
-            self._own(copy, lock)
+            _discard(self._path, self._lock)
+            self._path, self._lock = copy, lock
             self._documents.adopt_unsaved(snapshot)
 
         text = msg("clustviz did not close properly last time, and there was unsaved work.")
-        box = QMessageBox(QMessageBox.Icon.Question, "clustviz", str(text), parent=self._window)
-        roles, refuse = QMessageBox.ButtonRole, self._workspace.refused.emit
-        accept = box.addButton(str(msg("Restore it")), roles.AcceptRole)
-        accept.clicked.connect(
-            lambda: self._reader.start(lambda: read_scene(copy), restore, refuse)
+        box = KeepOrDiscard(
+            self._window, text, msg("Restore it"), msg("Discard it"), msg("Ask next time")
         )
-        box.setDefaultButton(accept)
-        box.addButton(str(msg("Discard it")), roles.DestructiveRole).clicked.connect(
-            lambda: self._discard(copy, lock)
-        )
-        box.addButton(str(msg("Ask next time")), roles.RejectRole).clicked.connect(lock.unlock)
+        read, refuse = partial(read_scene, copy), self._workspace.refused.emit
+        box.keep.clicked.connect(lambda: self._reader.start(read, restore, refuse))
+        box.discard.clicked.connect(lambda: _discard(copy, lock))
+        box.wait.clicked.connect(lock.unlock)
         box.open()
 
 
@@ -104,6 +106,12 @@ def _lock_for(copy: Path) -> QLockFile:
     lock = QLockFile(str(copy.with_suffix(".lock")))
     lock.setStaleLockTime(0)  # stale only once its process is gone
     return lock
+
+
+def _discard(copy: Path, lock: QLockFile) -> None:
+    with suppress(OSError):
+        copy.unlink()
+    lock.unlock()
 
 
 def _ignore(outcome: object) -> None:

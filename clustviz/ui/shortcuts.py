@@ -1,10 +1,10 @@
 """The sheet of keyboard shortcuts, read off the actions themselves."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from clustviz.core.messages import msg
+from clustviz.ui.dialogs import Dialog
 from clustviz.ui.widgets import label
 
 _COLUMNS = 3
@@ -12,9 +12,7 @@ _COLUMNS = 3
 
 def show_shortcuts(window: QWidget) -> None:
     items = [item for item in window.findChildren(QAction) if item.shortcuts()]
-    dialog = QDialog(window)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setWindowTitle(str(msg("Keyboard shortcuts")))
+    dialog = Dialog(window, msg("Keyboard shortcuts"))
     grid = QGridLayout(dialog)
     grid.setContentsMargins(20, 16, 20, 16)
     grid.setHorizontalSpacing(16)

@@ -27,13 +27,19 @@ from clustviz.cli import main
 from clustviz.core import folders
 from clustviz.data.generators import generate
 from clustviz.scene.storage import read_scene
+from clustviz.ui.dialogs import KeepOrDiscard
 from clustviz.ui.gallery import Gallery
 from clustviz.ui.recovery import Recovery
 from clustviz.ui.theme import DARK, theme
 from tests.benchmarks.harness import blobs
 from tests.ui.test_canvas import FAR, corners
 
-Buttons = QMessageBox.StandardButton
+
+def answer_with(monkeypatch, text):
+    def click(box):
+        next(button for button in box.buttons() if button.text() == text).click()
+
+    monkeypatch.setattr(KeepOrDiscard, "exec", click)
 
 
 @pytest.fixture
@@ -79,17 +85,17 @@ def test_a_damaged_scene_changes_nothing(app, target):
 
 @pytest.mark.parametrize(
     ("answer", "closes", "saves"),
-    [(Buttons.Save, True, True), (Buttons.Discard, True, False), (Buttons.Cancel, False, False)],
+    [("Save", True, True), ("Don't save", True, False), ("Cancel", False, False)],
 )
 def test_quitting_with_unsaved_work_asks(app, target, monkeypatch, answer, closes, saves):
-    monkeypatch.setattr(QMessageBox, "question", lambda *_: answer)
+    answer_with(monkeypatch, answer)
     app.click(FAR)
     app.action("quit").trigger()
     assert (app.window.isVisible(), target.exists()) == (not closes, saves)
 
 
 def test_a_save_that_fails_keeps_the_window_open(app, target, monkeypatch):
-    monkeypatch.setattr(QMessageBox, "question", lambda *_: Buttons.Save)
+    answer_with(monkeypatch, "Save")
     app.click(FAR)
     shutil.rmtree(target.parent)
     app.action("quit").trigger()
@@ -107,6 +113,8 @@ def test_work_is_offered_back_after_a_crash_but_not_while_its_window_lives(app, 
     first = recovery_for(app)
     app.click(FAR)
     qtbot.waitUntil(lambda: bool(copies()), timeout=20_000)
+    app.key("Right", "Right")
+    qtbot.waitUntil(lambda: read_scene(copies()[0]).steps == (2,), timeout=20_000)
     later = open_app()
     second = recovery_for(later)
     second.offer()
@@ -121,6 +129,7 @@ def test_work_is_offered_back_after_a_crash_but_not_while_its_window_lives(app, 
     )
     later.press(restore)
     assert (len(later.table), later.window.isWindowModified()) == (301, True)
+    assert later.moment.index == 2
     second.end()
     assert copies() == []
 

@@ -105,7 +105,7 @@ def test_the_preview_reads_again_with_other_options(marks):
     assert shown(preview.view, 0) == ["Lee", "Park", "Choi", "Han"]
     assert len(marks.table) == 5
     marks.type("header", "99")
-    assert "Row 99" in preview.problem.text()
+    assert "Row 99" in preview.problem.message.text()
     assert not preview.use_button.isEnabled()
     marks.type("header", "2-3")
     marks.press(preview.use_button)
@@ -117,6 +117,7 @@ def test_the_preview_offers_a_workbook_s_sheets(open_app, tmp_path):
         for name in "ab":
             pd.DataFrame({name: [1.5, 2, 7]}).to_excel(book, sheet_name=name.upper(), index=False)
     app = open_app(tmp_path / "book.xlsx")
+    assert "Other" in panel(app).reading.text()
     click_link(app, panel(app).reading)
     assert "separator" not in dialog(app).form.fields
     app.choose("sheet", "B")
@@ -134,6 +135,13 @@ def test_a_refused_file_keeps_the_data_and_offers_the_options(app, path):
     click_link(app, panel(app).retry)
     app.choose("separator", "tab")
     assert len(shown(dialog(app).view, 0)) == 4
+
+
+def test_a_missing_file_is_named_once_and_no_options_are_offered(app, tmp_path):
+    app.window.files.open(tmp_path / "gone.csv")
+    app.settle()
+    assert app.problem.count("gone.csv") == 1
+    assert not panel(app).retry.isVisible()
 
 
 def test_a_slow_load_shows_progress_and_can_be_cancelled(app, path, monkeypatch, qtbot):
@@ -162,7 +170,7 @@ def test_a_column_can_be_made_ordinal_and_ordered(marks):
     editor = dialog(marks)
     click_cell(marks, editor.view, 3, 1)
     marks.choose("kind", "numeric")
-    assert "holds no numbers" in editor.problem.text()
+    assert "holds no numbers" in editor.problem.message.text()
     marks.choose("kind", "ordinal")
     editor.levels.setCurrentRow(2)
     marks.press(editor.up)

@@ -1,7 +1,6 @@
 """Where the data comes from, which columns count, and how they are scaled."""
 
 from collections.abc import Hashable
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -18,10 +17,10 @@ from clustviz.data.table import Table
 from clustviz.metrics.measures import Domain
 from clustviz.metrics.space import default_scale, gap_rule
 from clustviz.ui.data_menus import Sources
+from clustviz.ui.dialogs import Progress
 from clustviz.ui.fields import ChoiceField
 from clustviz.ui.form import Form
 from clustviz.ui.guard import guarded
-from clustviz.ui.tables.dialog import Progress
 from clustviz.ui.tables.listing import Listing, Part, listing_view
 from clustviz.ui.tables.views import Index
 from clustviz.ui.text import Text, caption, rich, tooltip
@@ -70,7 +69,6 @@ class DataPanel(QWidget):
         workspace.sceneChanged.connect(self._refresh)
         workspace.momentChanged.connect(self._show_notes)
         files.unreadChanged.connect(self._offer_retry)
-        files.exported.connect(self._announce)
         self._refresh()
         self._show_notes()
         self._offer_retry()
@@ -97,6 +95,8 @@ class DataPanel(QWidget):
         if was_read:
             how, notes = msg("Read: {how}", how=table.source.how), table.notes[1:]
             more = plural("{n} note…", "{n} notes…", n=len(notes)) if notes else msg("Change…")
+            if len(table.source.sheets) > 1:
+                more = msg("Other sheets…")
             unbroken = str(more).replace(" ", "\N{NO-BREAK SPACE}")
             self.reading.setText(
                 f"{_anchor(how, theme().muted)} · {_anchor(unbroken, theme().accent)}"
@@ -146,9 +146,6 @@ class DataPanel(QWidget):
         if unread:
             offer = msg("Try other options for {name}…", name=unread.name)
             self.retry.setText(_anchor(offer, theme().accent))
-
-    def _announce(self, path: Path) -> None:
-        self._workspace.told.emit(msg("Exported {name}.", name=path.name))
 
     def _edit_column(self, index: Index) -> None:
         self._files.edit_columns(index.row())

@@ -13,8 +13,8 @@ from clustviz.data.reading.revising import with_kind, with_order, with_role
 from clustviz.data.table import KINDS, ROLES, Column, Kind, Role, Table
 from clustviz.playback.worker import Worker
 from clustviz.ui.canvas.annotations import CLASSES
+from clustviz.ui.dialogs import Dialog, Problem, Progress, push_button
 from clustviz.ui.form import Form
-from clustviz.ui.tables.dialog import Dialog, Progress, push_button
 from clustviz.ui.tables.listing import Listing, Part, listing_view
 from clustviz.ui.theme import theme
 from clustviz.ui.widgets import check_box, column, framed, label, row, show_lines
@@ -54,8 +54,7 @@ class ColumnEditor(Dialog):
         self.view.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
         self._title, self._meaning = label(style="heading"), label(style="note")
         self.form = Form(self._set)
-        self.problem = label()
-        self._banner = framed(row(self.problem, margin=8), "banner")
+        self.problem = Problem()
         self._order_title, self.levels = label(style="heading"), QListWidget()
         self.levels.setAccessibleName(str(msg("Order")))
         self.levels.setDragDropMode(QListWidget.DragDropMode.InternalMove)
@@ -71,7 +70,7 @@ class ColumnEditor(Dialog):
         self._refresh()
 
     def _lay_out(self) -> None:
-        parts = column(self._title, self.form, self._meaning, self._banner, self._order, None)
+        parts = column(self._title, self.form, self._meaning, self.problem, self._order, None)
         parts.setStretchFactor(self._order, 100)
         side = framed(parts)
         side.setFixedWidth(theme().pixels(250))
@@ -98,7 +97,7 @@ class ColumnEditor(Dialog):
         self.form.show_values((_KIND, _ROLE), values)
         self.form.setEnabled(bool(chosen))
         show_lines(self._meaning, [_MEANINGS[Kind(kind)]] if kind else [])
-        self._banner.hide()
+        self.problem.hide()
         orderable = len(chosen) == 1 and kind in _ORDERS and len(chosen[0].levels) > 1
         self._order.setVisible(orderable)
         if orderable and list(chosen[0].levels) != self._listed_levels():
@@ -142,8 +141,7 @@ class ColumnEditor(Dialog):
 
     def _refuse(self, error: InputError) -> None:
         self._refresh()
-        self.problem.setText(str(error))
-        self._banner.show()
+        self.problem.report(error)
 
     def _show_label(self, on: bool) -> None:
         self._workspace.propose(self._workspace.scene.switched(CLASSES.name, on))

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 from clustviz.core.messages import msg
 from clustviz.scene.extras import most_components
 from clustviz.scene.run import Run
-from clustviz.ui.tables.dialog import Dialog, push_button
+from clustviz.ui.dialogs import Dialog, push_button
 from clustviz.ui.text import caption, tooltip
 from clustviz.ui.widgets import column, label, row
 

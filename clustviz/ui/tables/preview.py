@@ -24,11 +24,11 @@ from clustviz.data.reading.options import (
 )
 from clustviz.data.table import Table
 from clustviz.playback.worker import Worker
+from clustviz.ui.dialogs import Dialog, Problem, Progress, push_button
 from clustviz.ui.form import Form
-from clustviz.ui.tables.dialog import Dialog, Progress, push_button
 from clustviz.ui.tables.views import Cells, Data, Grid, Index, fit_columns, set_up
 from clustviz.ui.theme import theme
-from clustviz.ui.widgets import button, column, framed, label, row, scrolling, show_lines
+from clustviz.ui.widgets import button, column, framed, label, row, scrolling
 
 _MOST_NOTES = 30
 
@@ -68,8 +68,7 @@ class Preview(Dialog):
         self._head, self._cells = _Head(self), Cells(self)
         self.form = Form(self._set)
         self.notes = label(style="note")
-        self.problem = label()
-        self._banner = framed(row(self.problem, margin=8), "banner")
+        self.problem = Problem()
         self._again = button(msg("Detect everything again"), partial(self._read, {}))
         self.use_button = push_button(msg("Use this table"), self._accept, primary=True)
         self.head_view = set_up(QTableView(), self._head, msg("In the file"))
@@ -90,7 +89,7 @@ class Preview(Dialog):
             label(msg("In the file"), "heading", wrap=False), None, label(hint, "note", wrap=False)
         )
         self._raw = framed(column(title, self.head_view))
-        grids = column(self._banner, self._raw, label(msg("As read"), "heading"), self.view)
+        grids = column(self.problem, self._raw, label(msg("As read"), "heading"), self.view)
         grids.setStretchFactor(self._raw, 2)
         grids.setStretchFactor(self.view, 3)
         notes = scrolling(framed(column(self.notes, None)))
@@ -105,7 +104,6 @@ class Preview(Dialog):
             self.use_button,
         )
         self.setLayout(column(row(side, grids, spacing=16), buttons, spacing=10, margin=14))
-        self._banner.hide()
 
     def _set(self, name: str, value: Any, gesture: Hashable = None) -> None:
         # Another sheet has its own layout.
@@ -127,7 +125,7 @@ class Preview(Dialog):
 
     def _show(self, table: Table) -> None:
         self._table, self._source = table, table.source
-        self._banner.hide()
+        self.problem.hide()
         self._head.show(table.source)
         self._cells.show(table)
         fit_columns(self.head_view, self._head)
@@ -137,8 +135,7 @@ class Preview(Dialog):
         self._show_options()
 
     def _refuse(self, error: InputError) -> None:
-        show_lines(self.problem, [error.message])
-        self._banner.show()
+        self.problem.report(error)
         self._cells.show(Table(()))
         self.notes.clear()
 

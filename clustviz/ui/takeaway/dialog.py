@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QDialog, QWidget
 from clustviz.core.messages import msg
 from clustviz.core.parameters import Choice
 from clustviz.scene.picture import HEIGHT, WIDTH
+from clustviz.ui.dialogs import push_button
 from clustviz.ui.form import Form
-from clustviz.ui.tables.dialog import push_button
 from clustviz.ui.takeaway.pictures import picture_size
 from clustviz.ui.widgets import check_box, column, row
 

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtWidgets import QDialog, QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QFrame, QMessageBox, QProgressBar, QPushButton, QWidget
 
+from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
 from clustviz.playback.worker import Worker
 from clustviz.ui.text import Text, caption
@@ -17,7 +18,7 @@ _NOTICEABLE_MS = 200
 class Dialog(QDialog):
     """It blocks the window but not the caller, and is deleted with its workers when closed."""
 
-    def __init__(self, window: QWidget, title: Text, width: int, height: int = 0) -> None:
+    def __init__(self, window: QWidget, title: Text, width: int = 0, height: int = 0) -> None:
         super().__init__(window)
         self.setWindowTitle(str(title))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -31,10 +32,37 @@ class Dialog(QDialog):
         super().done(result)
 
 
+class KeepOrDiscard(QMessageBox):
+    """The answers are in our own words: Qt's Korean for Discard means "ignore"."""
+
+    def __init__(self, window: QWidget, text: Text, keep: Text, discard: Text, wait: Text) -> None:
+        super().__init__(QMessageBox.Icon.Question, "clustviz", str(text), parent=window)
+        roles = QMessageBox.ButtonRole
+        self.keep = self.addButton(caption(keep), roles.AcceptRole)
+        self.discard = self.addButton(caption(discard), roles.DestructiveRole)
+        self.wait = self.addButton(caption(wait), roles.RejectRole)
+        self.setDefaultButton(self.keep)
+
+
 def push_button(text: Text, act: Callable[[], object], *, primary: bool = False) -> QPushButton:
     widget = named(QPushButton(caption(text), autoDefault=False), "primary" if primary else "")
     widget.clicked.connect(lambda: act())
     return widget
+
+
+class Problem(QFrame):
+    """Why a change was refused, hidden until one is."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("banner")
+        self.message = label()
+        self.setLayout(row(self.message, margin=8))
+        self.hide()
+
+    def report(self, error: InputError) -> None:
+        self.message.setText(str(error))
+        self.show()
 
 
 class Progress(QWidget):
