@@ -77,4 +77,7 @@ class KeyArbiter(QObject):
 
     def _is_shortcut(self, event: QKeyEvent) -> bool:
         keys = QKeySequence(event.keyCombination())
-        return any(keys in item.shortcuts() for item in self._window.findChildren(QAction))
+        return any(
+            keys in item.shortcuts() and item.shortcutContext() is Qt.ShortcutContext.WindowShortcut
+            for item in self._window.findChildren(QAction)
+        )

@@ -139,7 +139,7 @@ def dbscan(app):
     it = Pane(app)
     assert it.moment.phase.name == "start"
     yield [it.values["eps"], it.values["min_samples"]]
-    assert len(app.canvas.tool.buttons) == 2
+    assert [b.text() for b in app.window.stage.bars["predict"].choices] == ["Core", "Not core"]
     yield [it.values["min_samples"]]
     core = it.fields["core"]
     yield [it.clusters, core.sum(), (~core & (it.labels >= 0)).sum(), it.noise]

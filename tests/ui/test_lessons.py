@@ -77,10 +77,10 @@ def test_a_stop_is_as_written_whatever_the_student_did(app):
 def test_quick_clicks_all_count_and_the_canvas_stays_put(app):
     course = begin(app, "02-k-means")
     size = app.canvas.size()
-    for _ in range(3):
+    for _ in range(4):
         app.action("next_stop").trigger()
     app.settle()
-    assert (course.index, app.canvas.size()) == (3, size)
+    assert (course.index, app.canvas.size()) == (4, size)
 
 
 def test_the_stop_and_the_students_work_outlast_a_rebuild(app):

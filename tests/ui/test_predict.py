@@ -92,6 +92,34 @@ def test_a_wrong_pair_is_measured_by_the_linkage(predicting, method):
     assert (app.moment.index, quiz.right, quiz.asked) == (2, 1, 2)
 
 
+def test_every_kind_of_question_can_be_answered_with_keys(predicting):
+    app, quiz = predicting()
+    bar = app.window.stage.bars["predict"]
+    app.key("Return")
+    _, distances = distances_to_stars(app, quiz)
+    app.key(*["Down"] * (distances.argmin() + 1), "Return")
+    assert (bar.words.text()[:7], bar.note.text()) == ("✓ Right", "Score: 1 of 1")
+
+    app, quiz = predicting(SIX, "agglomerative", n_clusters=1)
+    app.key("Down", "Return", "Down", "Return")
+    assert (quiz.question.picked, quiz.verdict.right) == ([0, 1], True)
+    app.key("Return", "Up", "Return", "Down", "Return")
+    assert (quiz.question.picked, quiz.asked) == ([6, 2], 2)  # the new cluster, then round again
+
+    app, quiz = predicting(SIX, "dbscan", eps=0.1, min_samples=2)
+    app.key("Up", "Return")
+    assert quiz.verdict.right
+
+
+def test_the_keys_of_a_quiz_leave_the_settings_alone(predicting):
+    app, _ = predicting()
+    app.type("n_clusters", 5)
+    assert (app.values["n_clusters"], app.moment.index) == (5, 0)
+    app.key("P", "Return")
+    assert app.moment.index == 0
+    assert not app.window.stage.bars["predict"].isVisible()
+
+
 def test_either_side_of_a_tie_is_right(predicting):
     line = np.array([[0.1, 0], [0.2, 0], [0.3, 0], [0.9, 0]])
     app, quiz = predicting(line, "agglomerative", linkage="complete", n_clusters=1)
@@ -121,7 +149,7 @@ def test_core_points_are_those_of_scikit_learn(predicting):
         if quiz.verdict:
             go_on(app)
         point = quiz.question.point
-        app.click(app.canvas.view.to_places(app.canvas.tool.buttons[0].center().toTuple()))
+        app.press(app.window.stage.bars["predict"].choices[0])
         truths.append(point in core)
         assert quiz.verdict.right == truths[-1]
         assert app.moment.detail.point == point

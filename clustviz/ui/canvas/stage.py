@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QFrame
 
 from clustviz.core.messages import msg
-from clustviz.ui.canvas.canvas import Canvas
+from clustviz.ui.canvas.canvas import TOOLS, Canvas
 from clustviz.ui.canvas.toolbar import AxesChooser, Toolbar
 from clustviz.ui.panels.banner import Banner
 from clustviz.ui.panels.toast import Toast
@@ -42,7 +42,9 @@ class Stage(QFrame):
             fit,
         ]
         top = row(self._toolbar, button_for(fit, text=False))
-        layout = column(top, self._panes, self.agreement, self._axes, spacing=4, margin=6)
+        self.bars = {tool.name: bar for tool in TOOLS if (bar := tool.bar(workspace, self))}
+        parts = *self.bars.values(), self._panes, self.agreement, self._axes
+        layout = column(top, *parts, spacing=4, margin=6)
         layout.setStretchFactor(self._panes, 1)
         self.setLayout(layout)
         self.banner = Banner(workspace, self._panes)
@@ -50,6 +52,7 @@ class Stage(QFrame):
         self._panes.installEventFilter(self)
         for signal in (workspace.sceneChanged, workspace.toolChanged, workspace.comparison.changed):
             signal.connect(self._refresh)
+        workspace.toolChanged.connect(self._take_keys)
         self._refresh()
 
     @property
@@ -65,9 +68,16 @@ class Stage(QFrame):
         self._match_panes()
         self._toolbar.refresh(self.canvas)
         self._axes.refresh(self.canvas)
+        for name, bar in self.bars.items():
+            bar.setVisible(name == self.canvas.tool.name)
         verdict = self._workspace.comparison.verdict
         self.agreement.setVisible(len(self.canvases) > 1)
         self.agreement.setText(str(verdict.sentence) if verdict else " ")
+
+    def _take_keys(self) -> None:
+        """A bar's keys work only within the stage."""
+        if self.canvas.tool.name in self.bars:
+            self.canvas.setFocus()
 
     def _match_panes(self) -> None:
         players, layout = self._workspace.players, self._panes.layout()

@@ -3,12 +3,13 @@
 from typing import ClassVar
 
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
 
 from clustviz.core.messages import Message
 from clustviz.ui.canvas.overlay import Shot
 from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Sketch
-from clustviz.ui.workspace import Switch
+from clustviz.ui.workspace import Switch, Workspace
 
 
 class Tool:
@@ -20,6 +21,7 @@ class Tool:
     rank: ClassVar[int]
     cursor: ClassVar[Qt.CursorShape] = Qt.CursorShape.CrossCursor
     hovers: ClassVar[bool] = True  # the point under the pointer is described
+    in_pictures: ClassVar[bool] = False  # what it draws is exported too
 
     def objection(self, shot: Shot) -> Message | None:
         """Why it cannot be used here, with the way out."""
@@ -38,3 +40,8 @@ class Tool:
 
     def draw(self, sketch: Sketch, shot: Shot) -> None:
         """Above everything else, while the tool is chosen."""
+
+    @staticmethod
+    def bar(workspace: Workspace, stage: QWidget) -> QWidget | None:
+        """A widget to show above the canvas while the tool is chosen."""
+        return None

@@ -15,12 +15,14 @@ from clustviz.data.preparation import sample_of
 from clustviz.scene.run import Run
 from clustviz.ui.canvas.overlay import Shot
 from clustviz.ui.overlays.balls import ball_around, draw_ball
+from clustviz.ui.overlays.marks import STAR
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.pointer import Pointer
 from clustviz.ui.plot.sketch import Sketch
 from clustviz.ui.theme import theme
 
 _REACH = 24  # pixels between a click and what it means
+_MOST_NUMBERED = 30
 _ROUNDING = 1 + 1e-9  # either side of a tie is a right answer
 
 
@@ -33,12 +35,13 @@ class Question:
     most_points: ClassVar[float] = np.inf
     choices: ClassVar[tuple[Message, ...]] = ()  # buttons, where the answer is not a place
     prompt: Message
-    point: int  # the marked one, if there is one
+    candidates: list[int]  # what can be picked: centres, nodes or choices
 
     def __init__(self, run: Run, index: int) -> None:
         self.run, self.index, self.space = run, index, run.prepare()
         self.outcome = run.timeline[index + 1]
         self.picked: list[int] = []  # the answer, so far
+        self.marked: int | None = None  # the candidate that the keys have reached
 
     @staticmethod
     def frames(timeline: Timeline) -> Ints:
@@ -50,16 +53,16 @@ class Question:
         """Which of the frames still to come is worth moving on to."""
         return int(frames[0])
 
-    def pick(self, shot: Shot, pointer: Pointer) -> bool:
-        """Take a click on the canvas, and say whether the answer is now complete."""
-        return False
+    def candidate_at(self, shot: Shot, pointer: Pointer) -> int | None:
+        return None
+
+    def pick(self, candidate: int) -> bool:
+        """Says whether the answer is now complete."""
+        self.picked = [candidate]
+        return True
 
     def judge(self) -> Verdict:
         raise NotImplementedError
-
-    def subject(self, answered: bool) -> Ints:
-        """The points that nothing may hide."""
-        return np.array([self.point])
 
     def draw(self, sketch: Sketch, shot: Shot, answered: bool) -> None:
         raise NotImplementedError
@@ -84,6 +87,7 @@ class WhichCentre(Question):
         first, second = np.sort(distances)[:, :2].T
         ratios = np.divide(first, second, out=np.ones(len(pool)), where=second > 0)
         self.point = int(rng.choice(pool[np.abs(ratios - self._CLOSE_CALL).argsort()[:3]]))
+        self.candidates = list(range(len(detail.positions)))
         self.prompt = msg("Which centre will the marked point join? Click its star.")
 
     @staticmethod
@@ -92,10 +96,8 @@ class WhichCentre(Question):
             return np.empty(0, np.intp)
         return np.append(timeline.frames_of("assign"), timeline.frames_of("stop")) - 1
 
-    def pick(self, shot: Shot, pointer: Pointer) -> bool:
-        centre = pointer.nearest(self._stars(shot), _REACH)
-        self.picked = [] if centre is None else [centre]
-        return centre is not None
+    def candidate_at(self, shot: Shot, pointer: Pointer) -> int | None:
+        return pointer.nearest(self._stars(shot), _REACH)
 
     def judge(self) -> Verdict:
         distances, (guess,) = self._to_centres(self.point), self.picked
@@ -117,8 +119,12 @@ class WhichCentre(Question):
         return Verdict(right, reason)
 
     def draw(self, sketch: Sketch, shot: Shot, answered: bool) -> None:
+        place, stars = shot.projection.positions[self.point], self._stars(shot)
+        for k, star in enumerate(stars[:_MOST_NUMBERED]):  # the verdict names them
+            sketch.text(star, str(k), offset=(theme().pixels(31), 0), size=11, boxed=True)
+        if self.marked is not None and not answered:
+            sketch.marks(stars[self.marked], theme().accent, shapes.RING, STAR + 14)
         if answered:
-            place, stars = shot.projection.positions[self.point], self._stars(shot)
             sketch.lines(place, stars[self.outcome.labels[self.point]], theme().ink, 2)
             sketch.lines(place, stars[self._rival()], theme().muted, 1.5, dashed=True)
         for gap in (10, 18):
@@ -146,6 +152,8 @@ class WhichPair(Question):
     def __init__(self, run: Run, index: int) -> None:
         super().__init__(run, index)
         self._merge: Merging = self.outcome.detail
+        made = len(self._merge.tree) + index  # nodes so far: one merge to a frame
+        self.candidates = np.flatnonzero(self._merge.tree.parents[:made] >= made).tolist()
         self.prompt = msg(
             "Which two merge next, by {linkage} linkage? Click a point of each.",
             linkage=self._merge.linkage.label,
@@ -158,12 +166,14 @@ class WhichPair(Question):
         clusters = points - frames
         return frames[(clusters > 2) & (clusters <= most)]
 
-    def pick(self, shot: Shot, pointer: Pointer) -> bool:
-        node, tree = pointer.nearest(shot.projection.positions, _REACH), self._merge.tree
-        if node is not None:
-            while tree.parents[node] < len(tree) + self.index:  # one merge to a frame
-                node = int(tree.parents[node])
-            self.picked = [] if node in self.picked else [*self.picked, node]
+    def candidate_at(self, shot: Shot, pointer: Pointer) -> int | None:
+        node = pointer.nearest(shot.projection.positions, _REACH)
+        while node is not None and node not in self.candidates:
+            node = int(self._merge.tree.parents[node])
+        return node
+
+    def pick(self, candidate: int) -> bool:
+        self.picked = [] if candidate in self.picked else [*self.picked, candidate]
         return len(self.picked) == 2
 
     def judge(self) -> Verdict:
@@ -183,13 +193,13 @@ class WhichPair(Question):
             msg("Your pair is at {far}; {a} and {b} are at {near}.", far=far, near=near, a=a, b=b),
         )
 
-    def subject(self, answered: bool) -> Ints:
-        tree = self._merge.tree
-        return tree.layout.members(len(tree) + self.index) if answered else np.empty(0, np.intp)
-
     def draw(self, sketch: Sketch, shot: Shot, answered: bool) -> None:
+        members = self._merge.tree.layout.members
         for node in self.picked:
-            _ring(sketch, shot, self._merge.tree.layout.members(node), 5)
+            _ring(sketch, shot, members(node), 5)
+        if self.marked is not None and not answered:
+            places = shot.projection.positions[members(self.marked)]
+            sketch.marks(places, theme().accent, shapes.RING, shot.point_size + 13)
 
     def _gap(self) -> float:
         """The linkage distance between the picked clusters, from its definition."""
@@ -210,7 +220,7 @@ class WhetherCore(Question):
         super().__init__(run, index)
         detail: Expansion = self.outcome.detail
         assert detail.point is not None
-        self.point = detail.point
+        self.point, self.candidates = detail.point, [0, 1]
         self.prompt = msg(
             "Is the marked point core? It needs minPts = {least} within ε, counting itself.",
             least=detail.replay.min_samples,

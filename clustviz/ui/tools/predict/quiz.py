@@ -38,13 +38,13 @@ class Quiz(QObject):
         return self._question
 
     @property
+    def open_question(self) -> Question | None:
+        return None if self.verdict else self.question
+
+    @property
     def has_more(self) -> bool:
         moment, kind = self._workspace.moment, self._kind()
         return kind is not None and bool((kind.frames(moment.run.timeline) >= moment.index).any())
-
-    @property
-    def is_judging(self) -> bool:
-        return self._judge.busy
 
     def move_on(self) -> None:
         """To the next question of this run."""
@@ -56,10 +56,28 @@ class Quiz(QObject):
             self._workspace.player.seek(
                 kind.best_of(moment.run.timeline, frames[frames >= moment.index])
             )
+            self._workspace.toolChanged.emit()
 
-    def submit(self, question: Question) -> None:
-        reveal = partial(self._reveal, question)
-        self._judge.start(question.judge, reveal, self._workspace.refused.emit)
+    def mark(self, step: int) -> None:
+        """Point at the next or the previous candidate."""
+        if question := self.open_question:
+            candidates, marked = question.candidates, question.marked
+            place = min(step, 0) if marked is None else candidates.index(marked) + step
+            question.marked = candidates[place % len(candidates)]
+            self._workspace.toolChanged.emit()
+
+    def confirm(self) -> None:
+        if (question := self.open_question) is None:
+            self.move_on()
+        elif question.marked is not None:
+            self.answer(question.marked)
+
+    def answer(self, candidate: int) -> None:
+        if (question := self.open_question) and not self._judge.busy:
+            if question.pick(candidate):
+                reveal = partial(self._reveal, question)
+                self._judge.start(question.judge, reveal, self._workspace.refused.emit)
+            self._workspace.toolChanged.emit()
 
     def _kind(self) -> type[Question] | None:
         return QUESTIONS.get(type(self._workspace.moment.detail))
@@ -71,6 +89,7 @@ class Quiz(QObject):
             self.right, self.asked = self.right + verdict.right, self.asked + 1
         self._workspace.player.seek(question.index + 1)
         self._question, self.verdict = question, verdict
+        self._workspace.toolChanged.emit()
 
     def _follow(self) -> None:
         self._judge.cancel()
