@@ -58,8 +58,8 @@ def _judge(first: Run, second: Run) -> Verdict:
     partners = other[both].copy()
     partners[partners != NOISE] = alike[partners[partners != NOISE]]
     sentence = msg(
-        "At the end, {share:.0%} of the points have the same colour in both. "
-        "Adjusted Rand index: {index:.3f} (1 is the same grouping, 0 is chance).",
+        "At the end, {share:.0%} of the points match in colour. "
+        "Adjusted Rand index: {index:.3f} (1 is identical, 0 is chance).",
         share=(partners == one[both]).mean(),
         index=adjusted_rand(one, other),
     )

@@ -18,7 +18,7 @@ from clustviz.scene.run import Run
 from clustviz.scene.scene import Scene
 from clustviz.ui.canvas import annotations, framing
 from clustviz.ui.canvas.canvas import overlay_for
-from clustviz.ui.canvas.overlay import Shot
+from clustviz.ui.canvas.overlay import TEXT_LINE, Shot
 from clustviz.ui.dialogs import Dialog
 from clustviz.ui.guard import guarded
 from clustviz.ui.plot.palette import Palette
@@ -50,7 +50,8 @@ class Thumbnail(Plot):
         moment, self.shot = shot.moment, shot
         points, _ = annotations.style_points(shot, overlay_for(moment)())
         self.points = replace(points, size=max(1, points.size * _SHRINK))
-        low, high = framing.around(points.places, self.view.box, above=1, below=1)
+        line = theme().pixels(TEXT_LINE)
+        low, high = framing.around(points.places, self.view.box, above=line, below=line)
         self.set_view(low, high, padding=0)
         self.caption = _outcome(shot)
         self.redraw()

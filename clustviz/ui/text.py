@@ -8,6 +8,13 @@ from clustviz.core.messages import Message
 Text = Message | str
 
 _SCRIPT = re.compile(r"([_^])\{([^{}]*)\}")
+_LONGEST_NAME = 32
+
+
+def shortened(name: str) -> str:
+    """On one line, and short enough to sit beside a point."""
+    name = " ".join(name.split())
+    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
 
 
 def rich(text: Text) -> str:

@@ -180,6 +180,33 @@ def test_render_draws_the_saved_step_as_the_window_would(open_app, target, name)
     assert Image.open(drawn).tobytes() == Image.open(exported).tobytes()
 
 
+def copied_picture(app):
+    app.key("Ctrl+C")
+    return QApplication.clipboard().image()
+
+
+def test_a_picture_shows_the_pair_being_measured(open_app, tmp_path, qtbot):
+    points = [[1, 2], [4, 6], [9, 1], [2, 1]]
+    app = open_app(np.array(points))
+    app.key("M")
+    app.click(points[1])
+    app.click(points[2])
+    app.window.takeaway.export(tmp_path / "pair.svg", QSize(900, 500), chart=True)
+    app.settle()
+    words = " ".join(ElementTree.parse(tmp_path / "pair.svg").getroot().itertext())
+    assert "Straight (Euclidean) 7.071" in words
+    assert words.count("7.071") == 2  # in the chart too
+
+
+def test_a_picture_shows_the_trial_axis_as_it_was_turned(open_app):
+    app = open_app(generate("ellipse"), "pca")
+    app.press(app.widget("trial"))
+    before = copied_picture(app)
+    assert copied_picture(app) == before
+    app.drag(app.canvas.overlay.trial.handles(app.canvas.shot, app.canvas.view)[0], (0, 3))
+    assert copied_picture(app) != before
+
+
 def test_svg_is_vectors_and_keeps_names_as_text(qapp, target):
     frame = pd.DataFrame(blobs(1500, 2), columns=["age<30", "R&D"])
     clustviz.run(frame, "kmeans").save(target)

@@ -1,5 +1,6 @@
 """The points of one pane, with its algorithm's overlay and the chosen tool."""
 
+from copy import copy
 from dataclasses import replace
 from functools import cache
 
@@ -12,13 +13,16 @@ from clustviz.core.messages import msg
 from clustviz.playback.moment import Moment
 from clustviz.scene.projection import Projection
 from clustviz.ui.canvas import annotations, framing
+from clustviz.ui.canvas.captions import draw_captions
 from clustviz.ui.canvas.legend import draw_legend
-from clustviz.ui.canvas.overlay import Entry, Overlay, Shot
+from clustviz.ui.canvas.names import draw_names
+from clustviz.ui.canvas.overlay import TEXT_LINE, Entry, Overlay, Shot
 from clustviz.ui.canvas.tool import Tool
 from clustviz.ui.plot.plot import Plot
 from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Cloud, Sketch
 from clustviz.ui.text import Text
+from clustviz.ui.theme import theme
 from clustviz.ui.workspace import Workspace
 
 TOOLS: list[type[Tool]] = sorted(
@@ -66,12 +70,9 @@ class Canvas(Plot):
         workspace.viewChanged.connect(self._take_view)
         workspace.comparison.changed.connect(self.restyle)
         workspace.sceneChanged.connect(self._follow_scene)
-        for signal in (
-            workspace.selection.changed,
-            workspace.highlight.changed,
-            workspace.toolChanged,
-        ):
-            signal.connect(self.redraw)
+        workspace.toolChanged.connect(self._hover_again)
+        for focus in (workspace.selection, workspace.highlight):
+            focus.changed.connect(self.redraw)
         self._show(player.moment)
 
     @property
@@ -83,6 +84,13 @@ class Canvas(Plot):
     @property
     def points(self) -> Cloud:
         return self._style()[0]
+
+    def imitate(self, other: "Canvas") -> None:
+        """Take on what was set by hand there and is in no scene, such as a turned axis."""
+        self.overlay = copy(other.overlay)
+        if other.tool.in_pictures:
+            self._tools[other.tool.name] = other.tool
+            self.workspace.set_tool(other.tool.name)
 
     def hold_glide(self, glide: float) -> None:
         """Stop the motion between two frames at this share of the way."""
@@ -106,11 +114,11 @@ class Canvas(Plot):
         points, legend = self._style()
         self.overlay.under(sketch, shot)
         sketch.cloud(points)
-        annotations.draw_names(sketch, shot, points)
+        draw_names(sketch, shot, points)
         self.overlay.over(sketch, shot)
         annotations.draw_focus(sketch, shot, points)
         self.tool.draw(sketch, shot)
-        annotations.draw_caption(sketch, shot, self.pane)
+        draw_captions(sketch, shot, self.pane)
         draw_legend(sketch, legend)
 
     def grab_at(self, pointer: Pointer) -> Drag | None:
@@ -136,6 +144,11 @@ class Canvas(Plot):
         self.workspace.highlight.set_points(shot.moment, [point])
         lines = [*annotations.describe_row(shot, point), *self.overlay.describe(shot, point)]
         return "\n".join(map(str, lines))
+
+    def _hover_again(self) -> None:
+        """A tool chosen with a key takes over under a pointer that has not moved."""
+        self.hint = self.hover(self.pointer) if self.pointer else None
+        self.redraw()
 
     def _follow_size(self) -> None:
         if not self._held:
@@ -186,9 +199,9 @@ class Canvas(Plot):
             mine, theirs = self.shot.projection, self.workspace.moment.projection
             view, self._held = self.workspace.view, False
             if view is None or (theirs and theirs.titles != mine.titles):
-                shared = len(self.workspace.players) > 1  # so it has a name, and half the width
-                above = (mine.caption is not None) * (1 + shared) + shared
-                self._look_at(framing.around(mine.positions, self.view.box, above, 1 + shared))
+                legend = theme().pixels(TEXT_LINE) * len(self.workspace.players)  # two are narrow
+                above = self.shot.headroom
+                self._look_at(framing.around(mine.positions, self.view.box, above, legend))
             else:
                 self._look_at(mine.from_units(np.array(view)))
 

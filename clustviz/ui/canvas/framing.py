@@ -9,17 +9,17 @@ from clustviz.ui.theme import theme
 
 _BLANK = 5.0  # half the width of the view on no points
 _AIR = 0.05  # around the points, as a share of their extent
-_SIDE, _LINE = 12, 26  # pixels at every side, and for each line of caption or legend
+_SIDE = 12  # pixels at every side
 
 
-def around(places: Floats, box: QRectF, above: int, below: int) -> Floats:
-    """The low and the high corner of a view on all these places, clear of so many lines of text."""
+def around(places: Floats, box: QRectF, above: float, below: float) -> Floats:
+    """The low and the high corner of a view on all these places, clear of text so high."""
     if not len(places):
         return np.array([[-_BLANK] * 2, [_BLANK] * 2])
     corners = np.array([[axis.min() for axis in places.T], [axis.max() for axis in places.T]])
     sides = corners[1] - corners[0]
     sides = np.maximum(sides, sides.max() / 4 or max(2 * _BLANK, np.abs(corners).max() * 1e-6))
-    margins = theme().zoom * (_SIDE + _LINE * np.array([[0, below], [0, above]]))
+    margins = theme().pixels(_SIDE) + np.array([[0, below], [0, above]])
     room = np.maximum([box.width(), box.height()] - margins.sum(axis=0), 40)
     pixel = (sides * (1 + 2 * _AIR) / room).max()
     return corners.mean(axis=0) + (room / 2 + margins) * pixel * [[-1], [1]]
@@ -35,9 +35,15 @@ def is_same_picture(old: Projection, new: Projection) -> bool:
         and [c.name for c in before.columns] == [c.name for c in after.columns]
         and old.columns == new.columns
         and (old.basis is None) == (new.basis is None)
-        and (old.basis is not None or old.space.measure is new.space.measure)
+        and (old.basis is not None or _is_same_layout(old, new))
         and (before.axes is None) == (after.axes is None)
     )
+
+
+def _is_same_layout(old: Projection, new: Projection) -> bool:
+    """MDS moves every point for another measure or other weights; an edit keeps the view."""
+    edited = old.space.prepared.table is not new.space.prepared.table
+    return edited or np.array_equal(old.positions, new.positions)
 
 
 def carried_over(corners: Floats, old: Projection, new: Projection) -> Floats:

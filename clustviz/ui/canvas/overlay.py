@@ -14,9 +14,11 @@ from clustviz.ui.plot.palette import Palette
 from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Cloud, Colour, Sketch
 from clustviz.ui.text import Text
+from clustviz.ui.theme import theme
 from clustviz.ui.workspace import Switch, Workspace
 
 MOST_ENTRIES = 30  # more than two lines of the legend can hold
+TEXT_LINE = 27  # pixels, for a line of caption or legend
 
 
 @dataclass(frozen=True)
@@ -75,13 +77,21 @@ class Shot:
         count = max(len(self.projection.positions), 1) * len(self.workspace.players) ** 2
         return float(np.interp(np.log10(count), [1.3, 2.5, 3.3, 4, 5, 5.7], [12, 9, 6.5, 5, 2, 1]))
 
+    @property
+    def headroom(self) -> int:
+        """The pixels at the top that the pane's name and the caption take."""
+        lines = (len(self.workspace.players) > 1) + (self.projection.caption is not None)
+        return lines * theme().pixels(TEXT_LINE)
+
     def shows(self, switch: Switch) -> bool:
         possible = switch not in self.concealed and (self.projection.is_whole or not switch.planar)
         return possible and self.workspace.is_on(switch)
 
     def between(self, before: Floats, after: Floats) -> Floats:
-        """Where something is on its glide."""
-        return before + (after - before) * self.glide
+        """Where something is on its glide. If their number has changed, things just appear."""
+        return (
+            before + (after - before) * self.glide if np.shape(before) == np.shape(after) else after
+        )
 
 
 class Overlay:

@@ -11,8 +11,9 @@ from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
 from clustviz.playback.worker import Worker
 from clustviz.scene.snapshot import Snapshot
-from clustviz.ui.canvas.annotations import CLASSES, NAMES
+from clustviz.ui.canvas.annotations import CLASSES
 from clustviz.ui.canvas.canvas import TOOLS, all_overlays
+from clustviz.ui.canvas.names import NAMES
 from clustviz.ui.charts.distances.matrix import BY_CLUSTER
 from clustviz.ui.charts.page import Tab
 from clustviz.ui.panels.deck import all_pages

@@ -37,11 +37,3 @@ def label_ball(sketch: Sketch, place: Floats, ball: list[Floats], text: Text) ->
     top = max((outline[:, 1].max() for outline in ball), default=place[1])
     rise = np.clip((place[1] - top) * sketch.view.scale[1], theme().pixels(10), theme().pixels(90))
     sketch.text(place, text, anchor=(0.5, 1), offset=(0, -rise - 8), bold=True, boxed=True)
-
-
-def draw_verdict(sketch: Sketch, shot: Shot, text: Text) -> None:
-    """Along the top of the canvas, below any caption."""
-    below = theme().pixels(30) if shot.projection.caption else 0
-    sketch.text(
-        sketch.view.corner, text, anchor=(0, 0), offset=(16, 6 + below), size=13, boxed=True
-    )

@@ -8,8 +8,9 @@ from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import Message, msg
 from clustviz.core.timeline import NOISE, UNASSIGNED, cluster_name
 from clustviz.data.preparation import sample_of
+from clustviz.ui.canvas.captions import draw_verdict
 from clustviz.ui.canvas.overlay import Entry, Overlay, Shot
-from clustviz.ui.overlays.balls import ball_around, draw_ball, draw_verdict, label_ball
+from clustviz.ui.overlays.balls import ball_around, draw_ball, label_ball
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.sketch import Cloud, Colour, Sketch
 from clustviz.ui.theme import faded, theme

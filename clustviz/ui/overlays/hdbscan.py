@@ -7,8 +7,9 @@ from clustviz.core.arrays import Floats
 from clustviz.core.messages import msg
 from clustviz.core.timeline import NOISE
 from clustviz.data.preparation import sample_of
+from clustviz.ui.canvas.captions import draw_verdict
 from clustviz.ui.canvas.overlay import Entry, Overlay, Shot
-from clustviz.ui.overlays.balls import ball_around, draw_ball, draw_verdict, label_ball
+from clustviz.ui.overlays.balls import ball_around, draw_ball, label_ball
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.palette import blend
 from clustviz.ui.plot.sketch import Cloud, Sketch, Viewport

@@ -5,10 +5,9 @@ import numpy as np
 from clustviz.algorithms.kmeans.story import Centres
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import msg
-from clustviz.data.preparation import sample_of
 from clustviz.ui.canvas.overlay import Entry, Overlay, Shot
 from clustviz.ui.overlays.cells import draw_cells
-from clustviz.ui.overlays.marks import STAR, draw_stars, ring_changed
+from clustviz.ui.overlays.marks import STAR, draw_spokes, draw_stars, ring_changed
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.palette import blend
 from clustviz.ui.plot.pointer import Drag, Pointer
@@ -21,7 +20,6 @@ CELLS = Switch("cells", msg("Voronoi cells"), default=True, planar=True)
 TRAILS = Switch("trails", msg("Trails"), default=True)
 SPOKES = Switch("spokes", msg("Spokes"))
 
-_MOST_SPOKES = 1500
 _MOST_HALOS = 600
 
 
@@ -87,17 +85,7 @@ class KMeansOverlay(Overlay):
 
 
 def _centres(shot: Shot) -> Floats:
-    now = shot.detail.positions
-    before = now if shot.before is None else shot.before.positions
-    return shot.between(before, now) if before.shape == now.shape else now
-
-
-def draw_spokes(sketch: Sketch, shot: Shot, hubs: Floats) -> None:
-    """From each point, or a sample of many, to the place of its cluster's hub."""
-    chosen = sample_of(len(shot.labels), _MOST_SPOKES)
-    labels, places = shot.labels[chosen], shot.projection.positions[chosen]
-    for k, hub in enumerate(hubs):
-        sketch.lines(places[labels == k], hub, faded(shot.palette.colour(k), 0.35))
+    return shot.between((shot.before or shot.detail).positions, shot.detail.positions)
 
 
 def _draw_weights(sketch: Sketch, positions: Floats, weights: Floats) -> None:

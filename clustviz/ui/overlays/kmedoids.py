@@ -8,19 +8,17 @@ from clustviz.core.messages import msg
 from clustviz.metrics.worked import distance_between
 from clustviz.ui.canvas.overlay import Overlay, Shot
 from clustviz.ui.overlays.cells import draw_cells
-from clustviz.ui.overlays.kmeans import draw_spokes
+from clustviz.ui.overlays.marks import draw_arrow, draw_spokes, ring_changed
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.sketch import Sketch
 from clustviz.ui.text import Text
-from clustviz.ui.theme import faded, theme
+from clustviz.ui.theme import theme
 from clustviz.ui.workspace import Switch
 
 SPOKES = Switch("medoid spokes", msg("Spokes"), default=True)
 CELLS = Switch("medoid cells", msg("Voronoi cells"), planar=True)
 
-_MOST_RINGS = 1000
 _MEDOID = 17
-_ARROWHEAD = np.array([[0, 0], [-10, 4.5], [-10, -4.5]])  # along the arrow and across, in pixels
 
 
 class KMedoidsOverlay(Overlay):
@@ -38,9 +36,7 @@ class KMedoidsOverlay(Overlay):
     def over(self, sketch: Sketch, shot: Shot) -> None:
         detail: Medoids = shot.detail
         positions, clusters = shot.projection.positions, np.arange(len(detail.points))
-        if len(detail.changed) <= _MOST_RINGS:
-            ink = faded(theme().ink, 0.75 if detail.swap else 0.35)
-            sketch.marks(positions[detail.changed], ink, shapes.RING, shot.point_size + 7)
+        ring_changed(sketch, shot, detail.changed, 0.75 if detail.swap else 0.35)
         places, marks = _places(shot), shot.palette.shapes(clusters)
         sketch.marks(places, theme().surface, marks, _MEDOID + 7)
         sketch.marks(places, shot.palette.colours(clusters), marks, _MEDOID, rim=theme().ink)
@@ -48,7 +44,7 @@ class KMedoidsOverlay(Overlay):
             old, new = positions[list(detail.swap)]
             shape = shot.palette.shape(shot.labels[detail.swap[1]]) + shapes.HOLLOW
             sketch.marks(old, theme().ink, shape, _MEDOID)
-            _draw_arrow(sketch, old, new)
+            _draw_swap(sketch, old, new)
 
     def describe(self, shot: Shot, point: int) -> list[Text]:
         if not len(medoids := shot.detail.points):
@@ -67,21 +63,17 @@ class KMedoidsOverlay(Overlay):
 
 
 def _places(shot: Shot) -> Floats:
-    now = shot.projection.positions[shot.detail.points]
-    before = now if shot.before is None else shot.projection.positions[shot.before.points]
-    return shot.between(before, now) if before.shape == now.shape else now
+    places = shot.projection.positions
+    return shot.between(places[(shot.before or shot.detail).points], places[shot.detail.points])
 
 
-def _draw_arrow(sketch: Sketch, start: Floats, end: Floats) -> None:
+def _draw_swap(sketch: Sketch, start: Floats, end: Floats) -> None:
     """From the edge of one medoid's mark to the other's, if there is room between them."""
     tail, tip = sketch.view.to_pixels([start, end])
     length, margin = np.hypot(*(tip - tail)), theme().pixels(_MEDOID * 0.65)
     if length > 2 * margin + 6:
-        x, y = along = (tip - tail) / length
-        head = tip - along * margin + _ARROWHEAD * theme().zoom @ [along, [-y, x]]
-        shaft = sketch.view.to_places([tail + along * margin, head.mean(axis=0)])
-        sketch.curve(shaft, theme().ink, 2)
-        sketch.curve(sketch.view.to_places(head), None, fill=theme().ink)
+        inset = (tip - tail) * margin / length
+        draw_arrow(sketch, tail + inset, tip - inset, theme().ink, 2)
 
 
 OVERLAYS = (KMedoidsOverlay,)

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 
 from clustviz.core.discovery import declared_in
 from clustviz.core.messages import msg
+from clustviz.playback.worker import Worker
 from clustviz.ui.charts.page import Page, Tab
 from clustviz.ui.guard import guarded
 from clustviz.ui.text import caption
@@ -58,6 +59,7 @@ class Deck(QFrame):
         self._tabs.currentChanged.connect(self._keep_tab)
         workspace.momentChanged.connect(self._refresh)
         workspace.pageWanted.connect(self._bring_forward)
+        workspace.opened.connect(self._drop_hidden)
 
     @property
     def current(self) -> Any:
@@ -74,6 +76,14 @@ class Deck(QFrame):
                 if page.name == name:
                     self._tabs.setCurrentIndex(list(Tab).index(page.tab))
         self._refresh()
+
+    def _drop_hidden(self) -> None:
+        """Each holds the last run that it drew, and with that the earlier data."""
+        for page in [page for page, widget in self._widgets.items() if widget is not self.current]:
+            widget = self._widgets.pop(page)
+            for worker in widget.findChildren(Worker):
+                worker.close(wait=False)
+            widget.deleteLater()
 
     def _keep_tab(self) -> None:
         """The workspace carries the page through a change of theme, and into a saved scene."""

@@ -1,6 +1,7 @@
 """The algorithm, the metric and their parameters."""
 
 from collections.abc import Hashable
+from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
@@ -8,8 +9,9 @@ from PySide6.QtWidgets import QWidget
 from clustviz.algorithms.registry import METHOD
 from clustviz.core.errors import Remedy
 from clustviz.core.messages import Message, msg
-from clustviz.core.parameters import SEED, Choice
+from clustviz.core.parameters import SEED, Choice, Parameter, Values
 from clustviz.data import preparation
+from clustviz.metrics.gower import ASYMMETRIC_COLUMNS, WEIGHTS
 from clustviz.metrics.measures import MEASURES, METRIC
 from clustviz.scene.setup import Setup
 from clustviz.ui.fields import BY_HAND, ChoiceField
@@ -19,6 +21,7 @@ from clustviz.ui.widgets import button, column, label, row, show_lines
 from clustviz.ui.workspace import END, Workspace
 
 _UNSET = {preparation.REDUCE.name: msg("Not used"), preparation.SAMPLE.name: msg("All rows")}
+_BY_COLUMN = WEIGHTS, ASYMMETRIC_COLUMNS  # far easier to set on their own page
 
 
 class MethodPanel(QWidget):
@@ -30,6 +33,9 @@ class MethodPanel(QWidget):
         self._algorithm = ChoiceField(METHOD, self._switch)
         self._metric, self._basic, self._advanced = (Form(self._edit) for _ in range(3))
         self._other_metrics = button("", self._apply_remedy)
+        self._weigh = button(
+            msg("Weigh the columns…"), partial(workspace.show_page, "gower-weights")
+        )
         self._more = button("", self._toggle_more)
         self._notices = label(style="note")
         self.setLayout(
@@ -38,6 +44,7 @@ class MethodPanel(QWidget):
                 self._algorithm,
                 self._metric,
                 row(None, self._other_metrics),
+                row(None, self._weigh),
                 self._basic,
                 self._advanced,
                 self._notices,
@@ -62,14 +69,17 @@ class MethodPanel(QWidget):
         automatic = run.fields if run.setup.algorithm is algorithm else None
         self._algorithm.show_value(algorithm.name)
         self._algorithm.setToolTip(tooltip(algorithm.summary))
-        self._metric.show_values((METRIC, *setup.measure.parameters), values)
+        measuring = [
+            p for p in setup.measure.parameters if p not in _BY_COLUMN or self._shows(p, values)
+        ]
+        self._metric.show_values((METRIC, *measuring), values)
+        self._weigh.setVisible(WEIGHTS in setup.measure.parameters)
         self._offer_metrics(setup)
 
         own = (*algorithm.parameters, *[SEED] * algorithm.is_random(values))
         self._basic.show_values([p for p in own if not p.advanced], values, automatic)
         advanced = [p for p in (*own, *preparation.PARAMETERS) if p.advanced]
-        # What is set must not be hidden: it changes the result.
-        shown = [p for p in advanced if self._expanded or values[p.name] != p.default]
+        shown = [p for p in advanced if self._shows(p, values)]
         self._advanced.show_values(shown, values, {**(automatic or {}), **_UNSET})
         self._more.setText(
             caption(msg("Fewer settings") if self._expanded else msg("More settings"))
@@ -79,6 +89,10 @@ class MethodPanel(QWidget):
             if isinstance(parameter, Choice) and isinstance(field, ChoiceField):
                 field.forbid(_invalid_options(setup, parameter))
         show_lines(self._notices, run.notices)
+
+    def _shows(self, parameter: Parameter, values: Values) -> bool:
+        """What is set must not be hidden: it changes the result."""
+        return self._expanded or values[parameter.name] != parameter.default
 
     def _offer_metrics(self, setup: Setup) -> None:
         algorithm, field = setup.algorithm, self._metric.fields["metric"]

@@ -5,8 +5,9 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from clustviz.core.messages import msg
-from clustviz.ui.canvas.annotations import CLASSES, NAMES, has_room_for_names
+from clustviz.ui.canvas.annotations import CLASSES
 from clustviz.ui.canvas.canvas import overlay_for
+from clustviz.ui.canvas.names import NAMES, has_room_for_names
 from clustviz.ui.text import tooltip
 from clustviz.ui.widgets import check_box, clear, column, label
 from clustviz.ui.workspace import Switch, Workspace

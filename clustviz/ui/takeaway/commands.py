@@ -6,21 +6,22 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QProgressDialog, QWidget
+from PySide6.QtWidgets import QProgressDialog
 
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
 from clustviz.playback.worker import Worker
 from clustviz.scene import script
-from clustviz.ui.files import ask_save_path
+from clustviz.ui.files import ask_save_path, name_for
 from clustviz.ui.workspace import Workspace
 
 if TYPE_CHECKING:
     from clustviz.ui.takeaway.studio import Studio
+    from clustviz.ui.window import Window
 
 
 class Takeaway(QObject):
-    def __init__(self, window: QWidget, workspace: Workspace) -> None:
+    def __init__(self, window: "Window", workspace: Workspace) -> None:
         super().__init__(window)
         self._window, self._workspace = window, workspace
         self.writer = Worker(self)
@@ -31,7 +32,7 @@ class Takeaway(QObject):
         dialog = PictureDialog(self._window, len(self._workspace.players))
         if self._has_result() and dialog.exec():
             suffix = dialog.suffix
-            name = self._workspace.scene.setup.algorithm_name + suffix
+            name = name_for(self._workspace.moment.run, suffix)
             if path := ask_save_path(self._window, dialog.windowTitle(), name, f"*{suffix}"):
                 self.export(path, dialog.picture_size, dialog.chart.isChecked())
         dialog.deleteLater()
@@ -90,8 +91,7 @@ class Takeaway(QObject):
     def _studio(self, size: QSize, chart: bool) -> "Studio":
         from clustviz.ui.takeaway.studio import Studio
 
-        moments = [player.moment for player in self._workspace.players]
-        return Studio(self._workspace.snapshot(), size, chart, moments)
+        return Studio(self._workspace.snapshot(), size, chart, self._window.stage.canvases)
 
     def _continue(
         self,

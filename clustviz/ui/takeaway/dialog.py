@@ -37,6 +37,7 @@ class PictureDialog(QDialog):
         self.setLayout(column(self._form, self.chart, buttons, spacing=12, margin=16))
         self.setMinimumWidth(340)
         self._refresh()
+        self._form.fields[FORMAT.name].setFocus()
 
     @property
     def suffix(self) -> str:

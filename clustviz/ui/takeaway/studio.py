@@ -8,7 +8,6 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QAbstractButton, QFrame
 
 from clustviz.playback import pace
-from clustviz.playback.moment import Moment
 from clustviz.playback.worker import Worker
 from clustviz.scene.snapshot import Snapshot
 from clustviz.ui.canvas.canvas import Canvas
@@ -29,10 +28,10 @@ _GLIDE_MS, _LAST_MS = 70, 2500
 
 
 class Studio(QFrame):
-    """Runs that are passed in are reused; others are computed before this returns."""
+    """It shows what the `live` canvases do. Without them, the runs are computed at once."""
 
     def __init__(
-        self, snapshot: Snapshot, size: QSize, chart: bool, moments: Sequence[Moment] = ()
+        self, snapshot: Snapshot, size: QSize, chart: bool, live: Sequence[Canvas] = ()
     ) -> None:
         super().__init__()
         self.setObjectName("paper")
@@ -40,8 +39,8 @@ class Studio(QFrame):
         apply_theme(self)
         self._size = size
         self._workspace = workspace = Workspace(self, snapshot.scene)
-        for player, moment in zip(workspace.players, moments, strict=False):
-            player.moment = moment
+        for canvas in live:
+            workspace.players[canvas.pane].moment = canvas.workspace.players[canvas.pane].moment
         workspace.restore(snapshot)
         self._settle()
         if error := next((p.moment.error for p in workspace.players if p.moment.error), None):
@@ -49,6 +48,10 @@ class Studio(QFrame):
             raise error
 
         self._canvases = [Canvas(workspace, pane) for pane in range(len(workspace.players))]
+        for canvas in live:
+            self._canvases[canvas.pane].imitate(canvas)
+            workspace.players[canvas.pane].set_fine(canvas.workspace.players[canvas.pane].fine)
+            workspace.selection.set_rows(canvas.workspace.selection.rows)
         plots = row(spacing=10)
         for canvas in self._canvases:
             plots.addWidget(canvas, 3)

@@ -26,6 +26,7 @@ _REACH = 14  # generous, since a miss lets go of the pair
 class Measure(Tool):
     name, label, picture, key, rank = "measure", msg("Measure"), "ruler", "M", 60
     help = msg("Click two points to work out their distance; drag the ring to move the contours")
+    in_pictures = True
 
     def __init__(self) -> None:
         self._probe: tuple[Any, Floats] | None = None  # the axes it was left on, and its units
@@ -54,18 +55,11 @@ class Measure(Tool):
         distance = distance_between(space, *pair) if pair else None
         if planar:
             centre = self._centre(shot)
-            if self._is_compiled(shot):
+            if sketch.exporting or self._is_compiled(shot):
                 _draw_contours(sketch, shot, centre, distance)
             sketch.marks(centre, theme().accent, shapes.HOLLOW, _PROBE, rim=theme().surface)
         if pair and distance is not None:
-            draw_paths(
-                sketch,
-                space,
-                shot.projection.positions[list(pair)],
-                distance,
-                planar,
-                shot.projection.positions,
-            )
+            draw_paths(sketch, shot, list(pair), distance, planar)
         elif len(space) > 1 and not sketch.exporting:
             _draw_invitation(sketch, shot, planar)
 
@@ -136,7 +130,7 @@ def _draw_invitation(sketch: Sketch, shot: Shot, planar: bool) -> None:
         text = msg("Click two points to measure, or drag the ring")
     else:
         text = msg("Click two points to measure")
-    draw_in_corner(sketch, text, theme().accent, shot.projection.positions)
+    draw_in_corner(sketch, shot, text, theme().accent)
 
 
 TOOLS = (Measure,)

@@ -6,7 +6,9 @@ from PySide6.QtGui import QFontMetricsF
 
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import msg
+from clustviz.ui.canvas.names import claim
 from clustviz.ui.canvas.overlay import Entry, Shot
+from clustviz.ui.overlays.marks import draw_arrow
 from clustviz.ui.overlays.pca.lines import basis_of, centre_of, half_axes
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.sketch import Sketch
@@ -15,7 +17,6 @@ from clustviz.ui.theme import faded, theme
 _MOST_ARROWS = 15
 _SHORTEST = 0.05  # of the longest arrow: any less is all head
 _REACH = 0.36  # of the view's shorter side, for the longest arrow
-_HEAD = np.array([[0, 0], [-9, 3.5], [-9, -3.5]])  # pixels, pointing right
 _WIDEST_NAME = 150  # pixels
 
 
@@ -38,15 +39,12 @@ def draw_biplot(sketch: Sketch, shot: Shot) -> None:
     stretch = (view.high - view.low).min() * _REACH / lengths.max()
     longest = np.argsort(-lengths, kind="stable")[:_MOST_ARROWS]
     visible = longest[lengths[longest] > lengths.max() * _SHORTEST]
-    tips = {j: centre + loadings[j] * stretch for j in visible.tolist()}
-    for j, tip in tips.items():
-        x, y = loadings[j] / lengths[j]
-        head = view.to_pixels(tip) + _HEAD @ [[x, -y], [y, x]] * theme().zoom
-        sketch.lines(centre, tip, faded(theme().ink, 0.7), 1.3)
-        sketch.curve(view.to_places(head), None, fill=theme().ink)
+    tips = {j: view.to_pixels(centre + loadings[j] * stretch) for j in visible.tolist()}
+    for tip in tips.values():
+        draw_arrow(sketch, view.to_pixels(centre), tip, faded(theme().ink, 0.7), 1.3)
     taken: list[QRectF] = []
     for j, tip in tips.items():
-        _name(sketch, names[j], view.to_pixels(tip), loadings[j] / lengths[j] * [1, -1], taken)
+        _name(sketch, names[j], tip, loadings[j] / lengths[j] * [1, -1], taken)
 
 
 def _name(sketch: Sketch, name: str, tip: Floats, outward: Floats, taken: list[QRectF]) -> None:
@@ -56,14 +54,8 @@ def _name(sketch: Sketch, name: str, tip: Floats, outward: Floats, taken: list[Q
     size = np.array([metrics.horizontalAdvance(text) + 4, metrics.height()])
     box = sketch.view.box
     x, y = tip + outward * 3 + (outward / np.abs(outward).max() - 1) * size / 2
-    x = max(box.left(), min(x, box.right() - size[0]))
+    x = max(box.left() + 1, min(x, box.right() - size[0] - 1))
     shifts = np.array([0, 0.5, -0.5, 1, -1, 1.5, 2]) * np.copysign(size[1], outward[1])
-    for area in (QRectF(x, y + shift, *size) for shift in shifts):
-        if not any(area.intersects(other) for other in taken):
-            taken.append(area)
-            corners = sketch.view.to_places(
-                [area.topLeft().toTuple(), area.bottomRight().toTuple()]
-            )
-            sketch.rectangle(corners[0], corners[1], faded(theme().surface, 0.75))
-            sketch.text(corners.mean(axis=0), text, size=11)
-            return
+    if area := claim(sketch, (QRectF(x, y + shift, *size) for shift in shifts), taken):
+        sketch.painter.fillRect(area, faded(theme().surface, 0.75))
+        sketch.text(sketch.view.to_places(area.center().toTuple()), text, size=11)

@@ -55,7 +55,7 @@ class TrialAxis:
         total, kept = analysis.errors[0], self.variance_kept(shot)
         share, best = kept / total, analysis.axes.shares[0]
         width, height = np.minimum(_GAUGE * theme().zoom, view.box.width() - 16)
-        area = view.box.adjusted(8, 4, 0, 0)
+        area = view.box.adjusted(8, 4 + shot.headroom, 0, 0)
         area.setWidth(width)
         area.setHeight(height)
         sketch.plate(area)
