@@ -26,6 +26,7 @@ class Collector(QObject):
         self._timer.start()
         Collector._running += 1
         gc.disable()
+        gc.freeze()
 
     def stop(self) -> None:
         if self._timer.isActive():

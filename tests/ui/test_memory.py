@@ -8,7 +8,7 @@ from clustviz.data.generators import generate
 
 def test_the_runs_of_earlier_data_are_freed(open_app, qtbot):
     app, spaces = open_app(None, "agglomerative"), []
-    gc.freeze()  # as the window's first collection does
+    gc.freeze()  # numba, if it was only just imported, or it would be frozen with a run
     for count in (200, 210):
         app.workspace.open_table(generate("blobs", count=count))
         app.settle()
@@ -19,7 +19,6 @@ def test_the_runs_of_earlier_data_are_freed(open_app, qtbot):
 
 
 def test_python_collects_for_itself_again_once_the_window_is_closed(app):
-    gc.freeze()
-    assert not gc.isenabled()
+    assert not gc.isenabled() and gc.get_freeze_count()
     app.window.close()
     assert gc.isenabled() and not gc.get_freeze_count()
