@@ -5,8 +5,10 @@ two processes can mix up. Here a file is named after everything that went into i
 """
 
 import hashlib
+import os
 import pickle
 import sys
+import time
 import zlib
 from contextlib import suppress
 from functools import cache
@@ -19,6 +21,8 @@ from clustviz.core.messages import RESOURCES
 
 SHIPPED = RESOURCES / "kernels"  # in an installed app: for any processor, and so a little slower
 
+_KEPT_FOR = 30 * 24 * 3600  # seconds since a file's last use
+
 
 def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
@@ -27,6 +31,17 @@ def digest(*parts: object) -> str:
 def own_folder() -> Path:
     """Where the kernels compiled for this processor are kept."""
     return folders.cache() / "kernels" / _target()
+
+
+def prune() -> None:
+    """Delete what has long been unused. Age alone decides, as another copy may share the folder."""
+    for folder in own_folder().parent.glob("*/"):
+        for file in folder.glob("*"):
+            with suppress(OSError):
+                if file.stat().st_mtime < time.time() - _KEPT_FOR:
+                    file.unlink()
+        with suppress(OSError):
+            folder.rmdir()  # if that has left it empty
 
 
 @cache
@@ -51,9 +66,12 @@ class Store:
         from numba.core.runtime import rtsys
 
         rtsys.initialize(context)  # all that loading needs; numba would set up its whole compiler
+        name = self._file(signature)
+        with suppress(OSError):
+            os.utime(own_folder() / name)  # in use, and so not to be pruned
         for folder in [own_folder(), SHIPPED] if self.use_shipped else [own_folder()]:
             with suppress(Exception):  # zlib's checksum keeps damaged code from being run
-                saved = zlib.decompress((folder / self._file(signature)).read_bytes())
+                saved = zlib.decompress((folder / name).read_bytes())
                 return CompileResult._rebuild(context, *pickle.loads(saved))
         return None
 

@@ -1,8 +1,10 @@
 """Compiling every kernel ahead of its first use, so that no first run has to wait."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +14,7 @@ from clustviz.api.judging import scores
 from clustviz.core.errors import InputError
 from clustviz.core.files import replacing
 from clustviz.core.jobs import checkpoint, stage
-from clustviz.core.machine_code import Store, digest, own_folder
+from clustviz.core.machine_code import Store, digest, own_folder, prune
 from clustviz.core.messages import RESOURCES
 from clustviz.core.parameters import Choice
 from clustviz.data.table import Table
@@ -23,36 +25,21 @@ from clustviz.scene.setup import Setup
 from clustviz.ui.plot import stamping
 
 _SHAPES = (40, 2), (40, 12), (10, 2)  # methods change course in many dimensions, or for few points
-
-
-def variants() -> Iterator[Setup]:
-    """Each algorithm as it opens, then with each of its choices and each metric."""
-    yield from map(Setup.of, ALGORITHMS)
-    for name, algorithm in ALGORITHMS.items():
-        for parameter in algorithm.parameters:
-            if isinstance(parameter, Choice):
-                yield from (Setup.of(name, None, **{parameter.name: o}) for o in parameter.options)
-        if algorithm.takes_metric:
-            yield from (Setup.of(name, metric) for metric in MEASURES)
+_MOST_TAUGHT = "kmeans", "dbscan", "agglomerative", "gmm"
 
 
 def warm_up() -> None:
     """Run everything on tiny tables, compiling for this processor whatever is not yet on disk."""
     Store.use_shipped = False
-    random = np.random.default_rng(0)
-    setups = list(variants())
-    for done, setup in enumerate(setups):
-        for shape in _SHAPES:
-            points = random.random(shape)
-            if setup.measure.domain is Domain.BINARY:
-                points = points.round()
-            # Not every algorithm takes every metric.
-            with stage(done / len(setups), (done + 1) / len(setups)), suppress(InputError):
-                checkpoint(0)
-                _use(Run(Table.of_points(points), setup))
-    stamping.compile_now()
+    tasks = list(_tasks())
+    for done, task in enumerate(tasks):
+        # Not every algorithm takes every metric.
+        with stage(done / len(tasks), (done + 1) / len(tasks)), suppress(InputError):
+            checkpoint(0)
+            task()
     with replacing(_receipt()):
         pass
+    prune()  # only now, when every kernel that this copy needs has just been used
 
 
 def is_due() -> bool:
@@ -68,8 +55,32 @@ def _receipt() -> Path:
     return own_folder() / f"complete-{digest(*map(Path.read_bytes, sources))}"
 
 
-def _use(run: Run) -> None:
+def _tasks() -> Iterator[Callable[[], object]]:
+    """First what a user is likeliest to wait for: each algorithm as it opens."""
+    random = np.random.default_rng(0)
+    for name in dict.fromkeys([*_MOST_TAUGHT, *ALGORITHMS]):
+        yield Run(Table.of_points(random.random(_SHAPES[0])), Setup.of(name)).compute
+    yield stamping.compile_now
+    for setup, shape in product(_variants(), _SHAPES):
+        points = random.random(shape)
+        binary = setup.measure.domain is Domain.BINARY
+        yield partial(_use, Table.of_points(points.round() if binary else points), setup)
+
+
+def _variants() -> Iterator[Setup]:
+    """Each algorithm as it opens, then with each of its choices and each metric."""
+    yield from map(Setup.of, ALGORITHMS)
+    for name, algorithm in ALGORITHMS.items():
+        for parameter in algorithm.parameters:
+            if isinstance(parameter, Choice):
+                yield from (Setup.of(name, None, **{parameter.name: o}) for o in parameter.options)
+        if algorithm.takes_metric:
+            yield from (Setup.of(name, metric) for metric in MEASURES)
+
+
+def _use(table: Table, setup: Setup) -> None:
+    run = Run(table, setup)
     run.compute()
     project(run.prepare(), None)
-    if run.setup.algorithm.gives_labels:
-        scores(run.table, run.timeline[-1].labels, metric=run.setup.metric)
+    if setup.algorithm.gives_labels:
+        scores(table, run.timeline[-1].labels, metric=setup.metric)

@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from clustviz.core.machine_code import prune
+
 CALLEE = """
 from clustviz.core.kernels import kernel
 
@@ -62,3 +64,18 @@ def test_shipped_kernels_serve_another_processor_with_nowhere_to_write(launch, t
     blocked = str(tmp_path / "caller.py")
     assert launch(CLUSTVIZ_HOME=blocked) == "21 loaded"
     assert launch(factor=3, CLUSTVIZ_HOME=blocked) == "31 compiled"
+
+
+def test_only_kernels_that_have_long_been_unused_are_pruned(launch, tmp_path, monkeypatch):
+    launch(factor=2)
+    launch(factor=3)
+    kernels = tmp_path / "home/cache/kernels"
+    (kernels / "another-processor").mkdir()
+    (kernels / "another-processor/answer").touch()
+    for file in kernels.glob("*/*"):
+        os.utime(file, (0, 0))
+    assert launch(factor=3) == "31 loaded"
+    monkeypatch.setenv("CLUSTVIZ_HOME", str(tmp_path / "home"))
+    prune()
+    assert len(list(kernels.iterdir())) == len(list(kernels.glob("*/*"))) == 1
+    assert launch(factor=3) == "31 loaded"

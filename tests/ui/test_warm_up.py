@@ -2,6 +2,7 @@ import importlib
 import os
 import pkgutil
 import sys
+from unittest.mock import Mock
 
 import pytest
 
@@ -31,8 +32,10 @@ def test_the_warm_up_reaches_every_kernel_and_is_then_no_longer_due(monkeypatch,
     monkeypatch.setattr(Kernel, "__call__", lambda k, *a: called.add(k) or call(k, *a))
     monkeypatch.setattr(Store, "use_shipped", True)
     monkeypatch.setattr(warm_up, "own_folder", lambda: tmp_path)
+    monkeypatch.setattr(warm_up, "prune", pruning := Mock())
     assert warm_up.is_due()
     warm_up.warm_up()
+    pruning.assert_called_once()
     assert not [kernel.function.__name__ for kernel in every_kernel() - with_callees(called)]
     assert not warm_up.is_due()
 
