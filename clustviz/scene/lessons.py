@@ -1,93 +1,33 @@
-"""Lessons: TOML files of a few stops, each saying only what changes. See docs/lessons.md."""
+"""Reading lessons: TOML files of a few stops, each saying only what changes (docs/lessons.md)."""
 
 import os
 import tomllib
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal
 
 import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
 from clustviz.core.errors import InputError, reason_for
-from clustviz.core.messages import RESOURCES, language, msg
+from clustviz.core.messages import RESOURCES, msg
 from clustviz.data import generators, reading
 from clustviz.data.magnitudes import LARGEST_VALUE
 from clustviz.data.samples import SAMPLES, sample
 from clustviz.data.table import Column, Kind, Role, Table
-from clustviz.scene.run import Run
 from clustviz.scene.scene import Scene
 from clustviz.scene.setup import Setup
 from clustviz.scene.snapshot import Corners, Snapshot
+from clustviz.scene.stops import Lesson, Stop, Vocabulary, Words, at_stop
 from clustviz.scene.storage import read_scene
 
 _MOST_BYTES = 1_000_000
 _MOST_CELLS = 50_000_000  # in the tables of all stops, which are held at once
-_ENDS = {"start": 0, "end": -1}
 
 _Line = Annotated[str, Meta(max_length=1000)]
-Words = _Line | Annotated[dict[str, _Line], Meta(min_length=1)]  # a table is by language
-
-
-def spoken(words: Words) -> str:
-    """In the current language, or else in the first given. Lines run on, as in a paragraph."""
-    if not isinstance(words, str):
-        words = words.get(language()) or next(iter(words.values()))
-    return " ".join(words.split())
-
-
-class Vocabulary(NamedTuple):
-    """The names that only the window knows."""
-
-    pages: Collection[str]
-    tools: Collection[str]
-    switches: Collection[str]
-
-
-@dataclass(frozen=True)
-class Stop:
-    place: Snapshot
-    text: Words = ""
-    task: Words = ""
-    step: int | str | None = None  # as the file has it; None leaves the steps of `place`
-    fine: bool | None = None  # None leaves it to the algorithm
-    tool: str = "select"
-    selected: tuple[int, ...] = ()
-
-    def is_fine(self, setup: Setup) -> bool:
-        return setup.algorithm.fine_by_default if self.fine is None else self.fine
-
-    def snapshot(self) -> Snapshot:
-        """Slow for a step's number or phase, as only the run can say which frame that is."""
-        panes = self.place.scene.panes
-        if self.step is None:
-            return self.place
-        frames = [self._frame(setup, self.step) for setup in panes]
-        if frames == [None] * len(panes):
-            raise InputError(msg("The run has no step “{step}”.", step=self.step))
-        return replace(self.place, steps=tuple(-1 if at is None else at for at in frames))
-
-    def _frame(self, setup: Setup, step: int | str) -> int | None:
-        if isinstance(step, str) and step in _ENDS:
-            return _ENDS[step]
-        run = Run(self.place.scene.table, setup)
-        run.compute()
-        rests = np.arange(len(run.timeline)) if self.is_fine(setup) else run.timeline.stops()
-        if isinstance(step, str):  # where Step first rests in the phase, or else where that begins
-            frames = run.timeline.frames_of(step)
-            found = np.append(np.intersect1d(frames, rests), frames)
-        else:
-            found = rests[step:]
-        return int(found[0]) if len(found) else None
-
-
-@dataclass(frozen=True)
-class Lesson:
-    path: Path
-    title: Words
-    stops: tuple[Stop, ...]
+_Words = _Line | Annotated[dict[str, _Line], Meta(min_length=1)]
 
 
 class _Data(Struct, forbid_unknown_fields=True):
@@ -108,8 +48,8 @@ class _Method(Struct, forbid_unknown_fields=True, kw_only=True):
 
 
 class _Entry(_Method, kw_only=True):
-    text: Words
-    task: Words = msgspec.field(default="", name="try")
+    text: _Words
+    task: _Words = msgspec.field(default="", name="try")
     data: _Data | None = None
     columns: list[str] | None = None
     axes: tuple[str, str] | Literal["auto"] | None = None
@@ -124,7 +64,7 @@ class _Entry(_Method, kw_only=True):
 
 
 class _File(Struct, forbid_unknown_fields=True):
-    title: Words
+    title: _Words
     stop: Annotated[list[dict[str, Any]], Meta(min_length=1, max_length=100)]
 
 
@@ -145,11 +85,6 @@ def read_lesson(path: str | os.PathLike[str], known: Vocabulary) -> Lesson:
         except (InputError, msgspec.ValidationError) as error:
             raise at_stop(path, number, error) from error
     return Lesson(path, written.title, tuple(stops))
-
-
-def at_stop(path: Path, number: int, error: Exception) -> InputError:
-    reason = error.message if isinstance(error, InputError) else error
-    return InputError(msg("{name}, stop {n}: {reason}", name=path.name, n=number, reason=reason))
 
 
 def _parse(path: Path) -> _File:

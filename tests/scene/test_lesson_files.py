@@ -8,12 +8,13 @@ from hypothesis import strategies as st
 
 from clustviz import InputError
 from clustviz.data.generators import generate
-from clustviz.scene import lessons
-from clustviz.scene.lessons import Vocabulary, read_lesson, spoken
+from clustviz.scene import lessons, stops
+from clustviz.scene.lessons import read_lesson
 from clustviz.scene.run import Run
 from clustviz.scene.scene import Scene
 from clustviz.scene.setup import Setup
 from clustviz.scene.snapshot import Snapshot
+from clustviz.scene.stops import Vocabulary, spoken
 from clustviz.scene.storage import write_scene
 
 KNOWN = Vocabulary(["cost", "silhouette"], ["select", "predict"], ["spokes", "cells"])
@@ -130,7 +131,7 @@ def test_a_table_or_a_scene_beside_the_lesson(stops, tmp_path):
 
 
 def test_words_follow_the_language_and_fall_back_on_the_first(monkeypatch):
-    monkeypatch.setattr(lessons, "language", lambda: "ko")
+    monkeypatch.setattr(stops, "language", lambda: "ko")
     assert spoken({"en": "Centre", "ko": "중심"}) == "중심"
     assert spoken({"de": "Mitte", "en": "Centre"}) == "Mitte"
     assert spoken(" one\n  line\n") == "one line"

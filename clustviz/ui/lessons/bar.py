@@ -1,18 +1,15 @@
 """The words of the current stop, above the canvas."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QStackedLayout
 
 from clustviz.core.messages import msg
+from clustviz.scene.stops import Lesson, spoken
 from clustviz.ui.lessons.course import Course
 from clustviz.ui.theme import theme
 from clustviz.ui.widgets import action, button_for, clear, column, framed, label, row
-
-if TYPE_CHECKING:
-    from clustviz.scene.lessons import Lesson
 
 
 class LessonBar(QFrame):
@@ -78,9 +75,7 @@ class LessonBar(QFrame):
         if self.parent():  # or else it would open as a window of its own
             self.show()
 
-    def _fill(self, lesson: "Lesson") -> None:
-        from clustviz.scene.lessons import spoken
-
+    def _fill(self, lesson: Lesson) -> None:
         self._filled_with = lesson
         self.title.setText(spoken(lesson.title))
         clear(self._stops)

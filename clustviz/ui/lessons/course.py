@@ -2,7 +2,6 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
@@ -11,6 +10,7 @@ from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
 from clustviz.playback.worker import Worker
 from clustviz.scene.snapshot import Snapshot
+from clustviz.scene.stops import Lesson, Vocabulary, at_stop
 from clustviz.ui.canvas.annotations import CLASSES
 from clustviz.ui.canvas.canvas import TOOLS, all_overlays
 from clustviz.ui.canvas.names import NAMES
@@ -20,13 +20,8 @@ from clustviz.ui.panels.deck import all_pages
 from clustviz.ui.preferences import preferences
 from clustviz.ui.workspace import Workspace
 
-if TYPE_CHECKING:  # the loader is imported on first use, so that the window appears sooner
-    from clustviz.scene.lessons import Lesson, Vocabulary
 
-
-def vocabulary() -> "Vocabulary":
-    from clustviz.scene.lessons import Vocabulary
-
+def vocabulary() -> Vocabulary:
     switches = {switch for overlay in all_overlays().values() for switch in overlay.switches}
     return Vocabulary(
         [page.name for page in all_pages()],
@@ -57,7 +52,7 @@ class Course(QObject):
 
     def open(self, path: Path, index: int = 0) -> None:
         """A lesson that cannot be read leaves everything as it was."""
-        from clustviz.scene.lessons import read_lesson
+        from clustviz.scene.lessons import read_lesson  # late, so that the window appears sooner
 
         self._loader.start(
             partial(read_lesson, path, vocabulary()),
@@ -80,9 +75,7 @@ class Course(QObject):
         self.lesson = None
         self.changed.emit()
 
-    def _go_to(self, lesson: "Lesson", index: int) -> None:
-        from clustviz.scene.lessons import at_stop
-
+    def _go_to(self, lesson: Lesson, index: int) -> None:
         index = self._heading_for = max(0, min(index, len(lesson.stops) - 1))
         self._loader.start(
             lesson.stops[index].snapshot,
@@ -90,7 +83,7 @@ class Course(QObject):
             lambda error: self._refuse(at_stop(lesson.path, index + 1, error)),
         )
 
-    def _arrive(self, lesson: "Lesson", index: int, snapshot: Snapshot) -> None:
+    def _arrive(self, lesson: Lesson, index: int, snapshot: Snapshot) -> None:
         workspace, stop = self._workspace, lesson.stops[index]
         self.lesson, self.index = lesson, index
         self.changed.emit()

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QWidget
 
 from clustviz.core.messages import msg
+from clustviz.scene.stops import spoken
 from clustviz.ui.lessons.bar import LessonBar
 from clustviz.ui.lessons.course import Course
 from clustviz.ui.text import caption
@@ -25,7 +26,7 @@ class LessonsMenu(QMenu):
 
     def _list_shipped(self) -> None:
         """Not before they are wanted, so that the window appears sooner."""
-        from clustviz.scene.lessons import shipped, spoken
+        from clustviz.scene.lessons import shipped
 
         self.aboutToShow.disconnect(self._list_shipped)
         end = self.insertSeparator(self.actions()[0])
