@@ -13,12 +13,6 @@ from clustviz.ui.text import caption, tooltip
 from clustviz.ui.widgets import action
 
 
-class Sources(QMenu):
-    def __init__(self, owner: QWidget, files: Files) -> None:
-        super().__init__(owner)
-        self.files = files
-
-
 class _Recent(QMenu):
     def __init__(self, parent: QWidget, files: Files) -> None:
         super().__init__(caption(msg("Recent files")), parent, toolTipsVisible=True)
@@ -37,16 +31,21 @@ class _Recent(QMenu):
         forget.setEnabled(bool(paths))
 
 
-def sources_menu(owner: QWidget, files: Files) -> Sources:
-    """Its items open the File menu too."""
-    keys, menu = QKeySequence.StandardKey, Sources(owner, files)
-    menu.addAction(action(owner, msg("New drawing"), files.new_drawing, keys.New, name="new"))
-    menu.addAction(action(owner, msg("Open…"), files.ask_to_open, keys.Open, name="open"))
-    menu.addMenu(_Recent(menu, files))
-    menu.addAction(action(owner, msg("Paste cells"), files.paste, keys.Paste, name="paste"))
-    shapes, samples = menu.addMenu(caption(msg("Shapes"))), menu.addMenu(caption(msg("Samples")))
-    for name, shape in SHAPES.items():
-        shapes.addAction(action(owner, shape.label, partial(files.generate, name), name=name))
-    for name, sample in SAMPLES.items():
-        samples.addAction(action(owner, sample.label, partial(files.open_sample, name), name=name))
-    return menu
+class Sources(QMenu):
+    """Its items open the File menu too. They belong to `owner`, so that their keys always work."""
+
+    def __init__(self, owner: QWidget, files: Files) -> None:
+        super().__init__(owner)
+        self.files = files
+        keys, item = QKeySequence.StandardKey, partial(action, owner)
+        self.addAction(item(msg("New drawing"), files.new_drawing, keys.New, name="new"))
+        self.addAction(item(msg("Open…"), files.ask_to_open, keys.Open, name="open"))
+        self.addMenu(_Recent(self, files))
+        self.addAction(item(msg("Paste cells"), files.paste, keys.Paste, name="paste"))
+        for title, entries, bring in (
+            (msg("Shapes"), SHAPES, files.generate),
+            (msg("Samples"), SAMPLES, files.open_sample),
+        ):
+            menu = self.addMenu(caption(title))
+            for name, entry in entries.items():
+                menu.addAction(item(entry.label, partial(bring, name), name=name))

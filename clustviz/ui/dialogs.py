@@ -3,7 +3,15 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtWidgets import QDialog, QFrame, QMessageBox, QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QFrame,
+    QHBoxLayout,
+    QMessageBox,
+    QProgressBar,
+    QPushButton,
+    QWidget,
+)
 
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
@@ -25,6 +33,11 @@ class Dialog(QDialog):
         self.setPalette(window.palette())
         wanted = QSize(theme().pixels(width), theme().pixels(height))
         self.resize(wanted.boundedTo(self.screen().availableSize()))
+
+    def cancel_or(self, go: QPushButton) -> QHBoxLayout:
+        """The last row of a dialog. Enter presses `go`."""
+        go.setDefault(True)
+        return row(None, push_button(msg("Cancel"), self.reject), go)
 
     def done(self, result: int) -> None:
         for worker in self.findChildren(Worker):

@@ -178,6 +178,7 @@ class Files(QObject):
     def _use(self, table: Table) -> None:
         self.reader.cancel()
         self._workspace.open_table(table)
+        self._workspace.set_tool("select")  # a stray click must not add a row to real data
         if isinstance(table.source.origin, Path):
             self.remember(table.source.origin)
 

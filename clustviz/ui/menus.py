@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from clustviz.core.messages import LANGUAGES, Message, language, msg
 from clustviz.ui.about import show_about
-from clustviz.ui.data_menus import sources_menu
+from clustviz.ui.data_menus import Sources
 from clustviz.ui.gallery import Gallery
 from clustviz.ui.lessons.menu import LessonsMenu
 from clustviz.ui.shortcuts import show_shortcuts
@@ -28,7 +28,7 @@ class MenuBar(QMenuBar):
         super().__init__()
         self._window, self._workspace = window, window.workspace
         self._action = partial(action, owner)
-        self.sources = sources_menu(owner, window.files)
+        self.sources = Sources(owner, window.files)
         self._add_file()
         self._add_edit()
         self._add_view()

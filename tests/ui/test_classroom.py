@@ -2,6 +2,7 @@
 
 import shutil
 import xml.etree.ElementTree as ElementTree
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -178,6 +179,15 @@ def test_render_draws_the_saved_step_as_the_window_would(open_app, target, name)
     assert Image.open(drawn).size == (700, 400)
     assert len(Image.open(drawn).getcolors(10**6)) > 100
     assert Image.open(drawn).tobytes() == Image.open(exported).tobytes()
+
+
+def test_a_picture_is_chosen_with_keys_and_named_after_its_data(app, tmp_path, monkeypatch):
+    def agree(window, title, name, kinds):
+        return str(tmp_path / Path(name).name), ""
+
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", agree)
+    app.key("Ctrl+P", "Down", "Return")
+    assert [file.name for file in tmp_path.glob("*.svg")] == ["Blobs-kmeans.svg"]
 
 
 def copied_picture(app):

@@ -98,6 +98,13 @@ def test_pasting_cells_can_be_undone(app):
     assert app.table is before
 
 
+def test_a_click_adds_no_row_to_a_table_just_brought_in(app):
+    QApplication.clipboard().setText("a\tb\n1\t2\n5\t9\n8\t1\n4\t4")
+    app.key("S", "Ctrl+V")
+    app.click((0.5, 0.5))
+    assert len(app.table) == 4
+
+
 def test_the_preview_reads_again_with_other_options(marks):
     click_link(marks, panel(marks).reading)
     preview = dialog(marks)

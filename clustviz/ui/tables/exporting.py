@@ -39,13 +39,12 @@ class ExportOptions(Dialog):
         if len(space) > _SLOW_SILHOUETTE:
             notes.append(msg("The silhouette measures every pair of rows, so it will be slow."))
         self.go = push_button(msg("Export…"), self._accept, primary=True)
-        self.go.setDefault(True)
         self.setLayout(
             column(
                 *(label(note, "note") for note in notes),
                 self.silhouette,
                 row(self.scores, self.components, None),
-                row(None, push_button(msg("Cancel"), self.reject), self.go),
+                self.cancel_or(self.go),
                 spacing=10,
                 margin=14,
             )

@@ -29,13 +29,8 @@ class Takeaway(QObject):
     def ask(self) -> None:
         from clustviz.ui.takeaway.dialog import PictureDialog
 
-        dialog = PictureDialog(self._window, len(self._workspace.players))
-        if self._has_result() and dialog.exec():
-            suffix = dialog.suffix
-            name = name_for(self._workspace.moment.run, suffix)
-            if path := ask_save_path(self._window, dialog.windowTitle(), name, f"*{suffix}"):
-                self.export(path, dialog.picture_size, dialog.chart.isChecked())
-        dialog.deleteLater()
+        if self._has_result():
+            PictureDialog(self._window, len(self._workspace.players), self._ask_where).open()
 
     def export(self, path: Path, size: QSize, chart: bool) -> None:
         from clustviz.ui.takeaway.pictures import check_target, shoot
@@ -77,6 +72,11 @@ class Takeaway(QObject):
         self.writer.start(
             lambda: script.script_for(run, data), self._offer, self._workspace.refused.emit
         )
+
+    def _ask_where(self, suffix: str, size: QSize, chart: bool) -> None:
+        name = name_for(self._workspace.moment.run, suffix)
+        if path := ask_save_path(self._window, msg("Export a picture"), name, f"*{suffix}"):
+            self.export(path, size, chart)
 
     def _offer(self, code: str) -> None:
         QGuiApplication.clipboard().setText(code)

@@ -1,18 +1,18 @@
 """Choosing the kind and size of a picture."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import Any
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from clustviz.core.messages import msg
 from clustviz.core.parameters import Choice
 from clustviz.scene.picture import HEIGHT, WIDTH
-from clustviz.ui.dialogs import push_button
+from clustviz.ui.dialogs import Dialog, push_button
 from clustviz.ui.form import Form
 from clustviz.ui.takeaway.pictures import picture_size
-from clustviz.ui.widgets import check_box, column, row
+from clustviz.ui.widgets import check_box, column
 
 FORMAT = Choice(
     "format",
@@ -23,19 +23,19 @@ FORMAT = Choice(
 )
 
 
-class PictureDialog(QDialog):
-    def __init__(self, parent: QWidget, panes: int) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(str(msg("Export a picture")))
-        self._panes = panes
+class PictureDialog(Dialog):
+    """`export` is given the file's suffix, the size, and whether to add the chart."""
+
+    def __init__(
+        self, window: QWidget, panes: int, export: Callable[[str, QSize, bool], object]
+    ) -> None:
+        super().__init__(window, msg("Export a picture"), 340)
+        self._panes, self._export = panes, export
         self._values: dict[str, Any] = {"format": FORMAT.default, "width": None, "height": None}
         self._form = Form(self._edit)
         self.chart = check_box(msg("With the chart"), lambda _: self._refresh())
-        export = push_button(msg("Export…"), self.accept, primary=True)
-        export.setDefault(True)
-        buttons = row(None, push_button(msg("Cancel"), self.reject), export)
+        buttons = self.cancel_or(push_button(msg("Export…"), self._accept, primary=True))
         self.setLayout(column(self._form, self.chart, buttons, spacing=12, margin=16))
-        self.setMinimumWidth(340)
         self._refresh()
         self._form.fields[FORMAT.name].setFocus()
 
@@ -47,6 +47,11 @@ class PictureDialog(QDialog):
     def picture_size(self) -> QSize:
         wide = self.chart.isChecked() or self._panes > 1
         return picture_size(self.suffix, wide, self._values["width"], self._values["height"])
+
+    def _accept(self) -> None:
+        choice = self.suffix, self.picture_size, self.chart.isChecked()
+        self.accept()
+        self._export(*choice)
 
     def _edit(self, name: str, value: Any, gesture: Hashable) -> None:
         self._values[name] = value

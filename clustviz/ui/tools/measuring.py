@@ -81,10 +81,15 @@ class Measure(Tool):
         """Contours need the distance kernel, whose first use must not freeze the window."""
         workspace, space = shot.workspace, shot.projection.space
         if self._compiler is None:
-            self._compiler = Worker(workspace)
-            self._compiler.start(
+            compiler = self._compiler = Worker(workspace)
+
+            def compiled(_: object) -> None:
+                compiler.close(wait=False)  # it outlives this tool, and its thread must not
+                workspace.toolChanged.emit()
+
+            compiler.start(
                 lambda: space.between(np.ones((1, space.points.shape[1])), space.points[:1]),
-                lambda _: workspace.toolChanged.emit(),
+                compiled,
                 workspace.refused.emit,
             )
         return not self._compiler.busy

@@ -21,7 +21,7 @@ class ManyColumnsOverlay(AxesOverlay):
     def over(self, sketch: Sketch, shot: Shot) -> None:
         super().over(sketch, shot)
         if _has_biplot(shot):
-            draw_biplot(sketch, shot)
+            draw_biplot(sketch, shot, self.label_areas)
 
     def legend(self, shot: Shot) -> list[Entry]:
         return super().legend(shot) + [biplot_entry(shot)] * _has_biplot(shot)

@@ -1,6 +1,7 @@
 """The mean, the axes as they are found, and the points sliding onto them."""
 
 import numpy as np
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
 from clustviz.algorithms.pca.story import Principal, Stage
@@ -34,6 +35,7 @@ class AxesOverlay(Overlay):
 
     def __init__(self) -> None:
         self.labelled_ends: dict[int, Floats] = {}
+        self.label_areas: list[QRectF] = []  # as last drawn
         self._rebuilt: dict[tuple[object, int], Floats] = {}
 
     def restyle(self, shot: Shot, points: Cloud) -> None:
@@ -54,7 +56,8 @@ class AxesOverlay(Overlay):
             return
         if detail.stage is Stage.PROJECTED:
             feet = thinned(self._rebuilt_from(shot, 1))
-            grown = shot.between(places, feet) if _stage_before(shot) < detail.stage else feet
+            arriving = (shot.before or detail).stage < detail.stage
+            grown = shot.between(places, feet) if arriving else feet
             draw_drops(sketch, places, grown, theme().red)
             sketch.marks(grown, theme().red, size=4)
         elif (slid := self._sliding(shot)) is not shot.projection.positions:
@@ -64,6 +67,7 @@ class AxesOverlay(Overlay):
     def over(self, sketch: Sketch, shot: Shot) -> None:
         detail: Principal = shot.detail
         centre, known = centre_of(shot), (shot.before or detail).found
+        self.label_areas = []
         for k, half in reversed(list(enumerate(half_axes(shot)[: min(detail.found, _MOST_AXES)]))):
             if np.hypot(*(half * sketch.view.scale)) < _SHORTEST:
                 continue
@@ -101,7 +105,7 @@ class AxesOverlay(Overlay):
     def _draw_axis(self, sketch: Sketch, centre: Floats, half: Floats, k: int) -> None:
         sketch.lines(centre - half, centre + half, _colour(k), 3)
         outward = np.sign(half) * (np.abs(half) > np.abs(half).max() / 2) * [1, -1]
-        sketch.text(
+        area = sketch.text(
             centre + half,
             f"PC{k + 1}",
             _colour(k),
@@ -110,6 +114,7 @@ class AxesOverlay(Overlay):
             bold=True,
             boxed=sketch.view.box.contains(*sketch.view.to_pixels(centre + half)),
         )
+        self.label_areas.append(area)
 
     def _sliding(self, shot: Shot) -> Floats:
         """Where the points are now: in place, or on their way to or from their rebuilt copies."""
@@ -133,10 +138,6 @@ class AxesOverlay(Overlay):
                 places += centre_of(shot) - axes.mean @ mapping
             self._rebuilt = dict([*list(self._rebuilt.items())[-1:], (key, places)])
         return self._rebuilt[key]
-
-
-def _stage_before(shot: Shot) -> Stage:
-    return (shot.before or shot.detail).stage
 
 
 def _colour(k: int) -> QColor:

@@ -33,7 +33,8 @@ def biplot_entry(shot: Shot) -> Entry:
     return Entry(name, None, theme().ink, shapes.TRIANGLE)
 
 
-def draw_biplot(sketch: Sketch, shot: Shot) -> None:
+def draw_biplot(sketch: Sketch, shot: Shot, taken: list[QRectF]) -> None:
+    """The names keep clear of the `taken` areas, and of each other."""
     view, loadings, centre = sketch.view, arrows(shot), centre_of(shot)
     lengths, names = np.hypot(*loadings.T), shot.projection.space.prepared.names
     stretch = (view.high - view.low).min() * _REACH / lengths.max()
@@ -42,7 +43,6 @@ def draw_biplot(sketch: Sketch, shot: Shot) -> None:
     tips = {j: view.to_pixels(centre + loadings[j] * stretch) for j in visible.tolist()}
     for tip in tips.values():
         draw_arrow(sketch, view.to_pixels(centre), tip, faded(theme().ink, 0.7), 1.3)
-    taken: list[QRectF] = []
     for j, tip in tips.items():
         _name(sketch, names[j], tip, loadings[j] / lengths[j] * [1, -1], taken)
 
