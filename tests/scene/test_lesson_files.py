@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from clustviz import InputError
 from clustviz.data.generators import generate
-from clustviz.scene import lessons, stops
+from clustviz.scene import lessons
 from clustviz.scene.lessons import read_lesson
 from clustviz.scene.run import Run
 from clustviz.scene.scene import Scene
@@ -131,7 +131,7 @@ def test_a_table_or_a_scene_beside_the_lesson(stops, tmp_path):
 
 
 def test_words_follow_the_language_and_fall_back_on_the_first(monkeypatch):
-    monkeypatch.setattr(stops, "language", lambda: "ko")
+    monkeypatch.setattr("clustviz.scene.stops.language", lambda: "ko")
     assert spoken({"en": "Centre", "ko": "중심"}) == "중심"
     assert spoken({"de": "Mitte", "en": "Centre"}) == "Mitte"
     assert spoken(" one\n  line\n") == "one line"
