@@ -1,4 +1,7 @@
-"""Gaussian mixtures: share the points among the Gaussians, refit those, and repeat."""
+"""Gaussian mixtures: share the points among the Gaussians, refit those, and repeat.
+
+The loop is `em.climb`, its E step `passes.expect`, and its M step `mixture.Family.maximise`.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace

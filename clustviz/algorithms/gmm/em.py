@@ -13,6 +13,7 @@ from clustviz.core.jobs import checkpoint, stage
 from clustviz.core.timeline import unassigned
 
 _KMEANS_ITERATIONS = 300
+_USUAL_ROUNDS = 50  # at which the progress shown is a half, since the end is not known
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +23,7 @@ class Round:
     mixture: Mixture
     log_likelihood: float
     changed: Ints  # the points whose likeliest component is new
-    joined: Ints
+    joined: Ints  # and that component, for each of them
     converged: bool
 
 
@@ -42,6 +43,7 @@ def first_mixture(
 
 
 def climb(mixture: Mixture, max_iter: int, tol: float) -> list[Round]:
+    """E and M steps in turn, until the log-likelihood gains less than `tol` for each point."""
     family, rounds = mixture.family, list[Round]()
     size = family.columns.shape[1]
     labels, before = unassigned(size), -np.inf
@@ -55,4 +57,5 @@ def climb(mixture: Mixture, max_iter: int, tol: float) -> list[Round]:
             return rounds
         mixture = family.maximise(mixture.standard_means, moments)
         labels, before = likeliest, total
-        checkpoint(max(len(rounds) / max_iter, 1 - 50 / (50 + len(rounds))))
+        done = len(rounds)
+        checkpoint(max(done / max_iter, done / (done + _USUAL_ROUNDS)))

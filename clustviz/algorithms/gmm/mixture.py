@@ -66,14 +66,18 @@ class Family:
         return self.maximise(means, Moments(sizes, np.zeros_like(means), np.array(products)))
 
     def maximise(self, means: Floats, moments: Moments) -> "Mixture":
-        """The M step: the likeliest mixture, given the moments about these means."""
+        """The M step: the likeliest mixture, given the moments about these (old) means.
+
+        A new mean is the old one plus the average offset from it, its shift. The covariance about
+        the new mean is the average product of those offsets, less the product of the shift.
+        """
         sizes = moments.sizes.clip(min=_LEAST_SIZE)
         weights = sizes / sizes.sum()
         shifts = moments.offsets / sizes[:, None]
         spreads = moments.products / sizes[:, None, None]
         if self.diagonal:
             spreads -= shifts[:, :, None] ** 2
-        else:
+        else:  # the products lack their upper triangle
             spreads += np.tril(spreads, -1).mT - shifts[:, :, None] * shifts[:, None, :]
         if self.covariance_type == "tied":
             spreads[:] = np.tensordot(weights, spreads, 1)

@@ -70,17 +70,16 @@ def _tile(gaussians: Gaussians) -> _Tile:
 
 @kernel(reorder=True)
 def _weigh(columns: Floats, start: int, size: int, gaussians: Gaussians, tile: _Tile) -> None:
-    """Fill the tile with the responsibilities and log densities of `size` points."""
-    log_peaks, means, factors = gaussians
-    shares, log_densities, work = tile
-    highest, totals = log_densities, work[-1]
-    for i in range(size):
-        highest[i], totals[i] = -np.inf, 0.0
+    """Put ln(π N(x | μ, Σ)) in the tile's shares, for each Gaussian and each of `size` points.
+
+    With Σ = L Lᵀ and L z = x − μ, that is its value at the mean, less |z|² / 2.
+    """
+    (log_peaks, means, factors), (shares, _, work) = gaussians, tile
     for k in range(len(means)):
         logs = shares[k]
         for i in range(size):
             logs[i] = log_peaks[k]
-        for a in range(len(columns)):  # solve L z = x - mean, from the top row down
+        for a in range(len(columns)):  # solve for z, from the top row down
             x, z, mean = columns[a][start:], work[a], means[k, a]
             below = min(a, factors.shape[2] - 1)
             for i in range(size):
@@ -93,19 +92,59 @@ def _weigh(columns: Floats, start: int, size: int, gaussians: Gaussians, tile: _
             for i in range(size):
                 z[i] *= inverse
                 logs[i] -= 0.5 * z[i] * z[i]
-        for i in range(size):
-            highest[i] = max(highest[i], logs[i])
 
-    for k in range(len(means)):
+
+@kernel(reorder=True)
+def _share_out(size: int, tile: _Tile) -> None:
+    """Turn those logarithms into responsibilities, which sum to 1, and each point's ln p(x).
+
+    A point's highest is taken off first, or far from every Gaussian this would divide 0 by 0.
+    """
+    shares, log_densities, work = tile
+    highest, totals = log_densities, work[-1]
+    for i in range(size):
+        highest[i], totals[i] = -np.inf, 0.0
+    for k in range(len(shares)):
+        for i in range(size):
+            highest[i] = max(highest[i], shares[k, i])
+    for k in range(len(shares)):
         for i in range(size):
             gap = shares[k, i] - highest[i]
             shares[k, i] = np.exp(gap) if gap > _UNDERFLOW else 0.0
             totals[i] += shares[k, i]
-    for k in range(len(means)):
+    for k in range(len(shares)):
         for i in range(size):
             shares[k, i] /= totals[i]
     for i in range(size):
         log_densities[i] = highest[i] + np.log(totals[i])
+
+
+@kernel(reorder=True)
+def _add_moments(
+    columns: Floats, start: int, size: int, means: Floats, tile: _Tile, sums: Moments
+) -> None:
+    """For each Gaussian, add the tile's Σ r, Σ r (x − μ) and Σ r (x − μ)(x − μ)ᵀ."""
+    shares, work = tile.shares, tile.work
+    weighted = work[-1]
+    for k in range(len(shares)):
+        total = 0.0
+        for i in range(size):
+            total += shares[k, i]
+        sums.sizes[k] += total
+        for a in range(len(columns)):
+            x, offsets, mean = columns[a][start:], work[a], means[k, a]
+            total = 0.0
+            for i in range(size):
+                offsets[i] = x[i] - mean
+                weighted[i] = shares[k, i] * offsets[i]
+                total += weighted[i]
+            sums.offsets[k, a] += total
+            below = min(a, sums.products.shape[2] - 1)
+            for b in range(below + 1):
+                others, total = work[a - below + b], 0.0
+                for i in range(size):
+                    total += weighted[i] * others[i]
+                sums.products[k, a, b] += total
 
 
 @kernel(reorder=True)
@@ -118,38 +157,19 @@ def _expect(
     labels: Ints,
     sums: Moments,
 ) -> float:
-    shares, log_densities, work = tile
-    weighted, log_likelihood = work[-1], 0.0
+    shares, log_likelihood = tile.shares, 0.0
     for start in range(first, stop, _TILE):
         size = min(_TILE, stop - start)
         _weigh(columns, start, size, gaussians, tile)
+        _share_out(size, tile)
+        _add_moments(columns, start, size, gaussians.means, tile, sums)
         for i in range(size):
             likeliest, largest = 0, 0.0
             for k in range(len(shares)):
                 if shares[k, i] > largest:
                     likeliest, largest = k, shares[k, i]
             labels[start + i] = likeliest
-            log_likelihood += log_densities[i]
-
-        for k in range(len(shares)):
-            total = 0.0
-            for i in range(size):
-                total += shares[k, i]
-            sums.sizes[k] += total
-            for a in range(len(columns)):
-                x, offsets, mean = columns[a][start:], work[a], gaussians.means[k, a]
-                total = 0.0
-                for i in range(size):
-                    offsets[i] = x[i] - mean
-                    weighted[i] = shares[k, i] * offsets[i]
-                    total += weighted[i]
-                sums.offsets[k, a] += total
-                below = min(a, sums.products.shape[2] - 1)
-                for b in range(below + 1):
-                    others, total = work[a - below + b], 0.0
-                    for i in range(size):
-                        total += weighted[i] * others[i]
-                    sums.products[k, a, b] += total
+            log_likelihood += tile.log_densities[i]
     return log_likelihood
 
 
@@ -167,6 +187,7 @@ def _blend(
     for start in range(first, stop, _TILE):
         size = min(_TILE, stop - start)
         _weigh(columns, start, size, gaussians, tile)
+        _share_out(size, tile)
         for i in range(size):
             log_densities[start + i] = tile.log_densities[i]
         for channel in range(len(weights)):
