@@ -12,7 +12,8 @@ from clustviz.ui.guard import guarded
 from clustviz.ui.plot import stamping
 from clustviz.ui.plot.axis import Axis
 from clustviz.ui.plot.pointer import Drag, Pointer
-from clustviz.ui.plot.sketch import Medium, Sketch, Viewport
+from clustviz.ui.plot.sketch import Medium, Sketch
+from clustviz.ui.plot.viewport import Viewport
 from clustviz.ui.text import Text
 from clustviz.ui.theme import theme
 
@@ -140,6 +141,8 @@ class Plot(pg.GraphicsView):
 
     @guarded
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.buttons():  # a stray click of another button must not end a drag
+            return
         press, drag, self._press, self._drag = self._press, self._drag, None, None
         if press and not self._dragging:
             self.click(press)

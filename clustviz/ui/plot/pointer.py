@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustviz.core.arrays import Floats, Ints
-from clustviz.ui.plot.sketch import Viewport
+from clustviz.ui.plot.viewport import Viewport
 from clustviz.ui.theme import theme
 
 

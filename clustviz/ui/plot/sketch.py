@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QImage, QPainter
 from clustviz.core.arrays import Floats
 from clustviz.data.preparation import sample_of
 from clustviz.ui.plot import shapes, stamping
+from clustviz.ui.plot.viewport import Viewport
 from clustviz.ui.text import Text
 from clustviz.ui.theme import faded, theme
 
@@ -29,47 +30,6 @@ class Medium(Enum):
     SCREEN = auto()
     PIXELS = auto()
     VECTORS = auto()
-
-
-@dataclass(frozen=True, eq=False)
-class Viewport:
-    """Which part of the plane is on which pixels."""
-
-    box: QRectF
-    low: Floats
-    high: Floats
-
-    @cached_property
-    def corner(self) -> Floats:
-        return np.array([self.low[0], self.high[1]])
-
-    @cached_property
-    def scale(self) -> Floats:
-        """Pixels per unit; negative along y."""
-        return np.array([self.box.width(), -self.box.height()]) / (self.high - self.low)
-
-    @cached_property
-    def _top_left(self) -> Floats:
-        return np.array([self.box.left(), self.box.top()])
-
-    def edges(self, margin: float) -> tuple[float, float, float, float]:
-        """Left, top, right and bottom, in pixels."""
-        box = self.box.adjusted(-margin, -margin, margin, margin)
-        return box.left(), box.top(), box.right(), box.bottom()
-
-    def grid(self, spacing: float) -> Floats:
-        """The middles of squares of about so many pixels: by row from the top, column and axis."""
-        width, height = np.ceil(np.array(self.box.size().toTuple()) / spacing).astype(int)
-        xs = np.linspace(self.low[0], self.high[0], 2 * width + 1)[1::2]
-        ys = np.linspace(self.high[1], self.low[1], 2 * height + 1)[1::2]
-        return np.stack(np.meshgrid(xs, ys), axis=-1)
-
-    def to_pixels(self, places: ArrayLike) -> Floats:
-        pixels = (np.asarray(places, float) - self.corner) * self.scale
-        return pixels + self._top_left
-
-    def to_places(self, pixels: ArrayLike) -> Floats:
-        return (np.asarray(pixels, float) - self._top_left) / self.scale + self.corner
 
 
 @dataclass(eq=False)
@@ -277,10 +237,11 @@ class Sketch:
         )
         brushes = {colour: QBrush(QColor.fromRgba(colour)) for colour in set(colours)}
         paths = {shape: shapes.sized(shape, size) for shape in set(marks)}
+        rimmed = cloud.rim is not None and len(pixels) <= _FEW_MARKS
         rim = _pen(cloud.rim, 1 + size / 20)
         for (x, y), colour, shape in zip(pixels[visible].tolist(), colours, marks, strict=True):
             path = paths[shape].translated(x, y)
-            if cloud.rim:
+            if rimmed:
                 painter.strokePath(path, rim)
             painter.fillPath(path, brushes[colour])
 

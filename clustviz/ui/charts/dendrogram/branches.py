@@ -8,7 +8,8 @@ import numpy as np
 from clustviz.algorithms.tree.hierarchy import Hierarchy
 from clustviz.core.arrays import Flags, Floats, Ints
 from clustviz.ui.plot.pointer import Pointer
-from clustviz.ui.plot.sketch import Colour, Sketch, Viewport
+from clustviz.ui.plot.sketch import Colour, Sketch
+from clustviz.ui.plot.viewport import Viewport
 from clustviz.ui.theme import theme
 
 _MOST_THICK = 1200  # branches; Qt is slow to draw more at any width but 1
