@@ -16,7 +16,7 @@ from clustviz.core.timeline import Phase, Timeline
 from clustviz.data.table import Table
 from clustviz.playback import pace
 from clustviz.playback.moment import Moment
-from clustviz.playback.worker import Worker
+from clustviz.playback.worker import Worker, close_workers
 from clustviz.scene.projection import Projection, project
 from clustviz.scene.run import Run, space_for
 from clustviz.scene.setup import Setup
@@ -136,10 +136,9 @@ class Player(QObject):
                 self.step()
         self.stateChanged.emit()
 
-    def close(self, *, wait: bool = True) -> None:
+    def close(self) -> None:
         self._timer.stop()
-        for worker in (self.worker, self._layouts):
-            worker.close(wait=wait)
+        close_workers(self)
 
     def _begin(self) -> None:
         request = self._computing = self._latest
@@ -177,7 +176,7 @@ class Player(QObject):
         self._computing = None
         if error:
             self.playing = False
-            self._show(replace(self._draft, error=error), keep_bookmark=True)
+            self._show(replace(self._draft, error=error))
         else:
             timeline = self._draft.run.timeline
             self._find_stops(self._draft)

@@ -87,3 +87,9 @@ class Worker(QObject):
                     InputError(msg("This failed unexpectedly: {fault}", fault=repr(fault)))
                 )
                 raise fault
+
+
+def close_workers(owner: QObject, *, wait: bool = False) -> None:
+    """Before `owner` is deleted, or its threads would go on with work that nobody wants."""
+    for worker in owner.findChildren(Worker):
+        worker.close(wait=wait)

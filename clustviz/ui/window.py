@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
 from clustviz.core.messages import RESOURCES, language, set_language
 from clustviz.playback.moment import Moment
-from clustviz.playback.worker import Worker
+from clustviz.playback.worker import close_workers
 from clustviz.scene.scene import Scene
 from clustviz.ui.canvas.canvas import all_overlays
 from clustviz.ui.canvas.stage import Stage
@@ -86,7 +86,8 @@ class Window(QMainWindow):
     def toggle_presenting(self) -> None:
         """Full screen, with large type and marks, and without the settings."""
         self.presenting = not self.presenting
-        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+        state, full = self.windowState(), Qt.WindowState.WindowFullScreen
+        self.setWindowState(state | full if self.presenting else state & ~full)
         self._rebuild()
 
     def quit(self) -> None:
@@ -123,8 +124,7 @@ class Window(QMainWindow):
         self.workspace.pause()
         for writer in (self.files.writer, self.takeaway.writer, self.documents):
             writer.finish()
-        for worker in self.findChildren(Worker):
-            worker.close()
+        close_workers(self, wait=True)
         self._collector.stop()
         self.closed.emit()
 
@@ -155,19 +155,25 @@ class Window(QMainWindow):
         QTimer.singleShot(0, self, self._build)
 
     def _build(self) -> None:
-        workspace = self.workspace
         if old := self.takeCentralWidget():
-            for worker in old.findChildren(Worker):
-                worker.close(wait=False)
+            close_workers(old)
             for widget in (old, self.menuBar()):
                 shiboken6.delete(widget)
+        self._take_theme_and_language()
+        self._lay_out()
+        self.stage.canvas.setFocus()
+        self._retitle()
+        self._make_room()
+
+    def _take_theme_and_language(self) -> None:
         set_theme(replace(DARK if self.dark else LIGHT, zoom=_LARGE if self.presenting else 1.0))
         apply_theme(self)
         folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
         self._qt_words.load(f"qtbase_{language()}", folder)
         QGuiApplication.installTranslator(self._qt_words)
 
-        content = QWidget()
+    def _lay_out(self) -> None:
+        workspace, content = self.workspace, QWidget()
         self.stage, self.deck = Stage(workspace), Deck(workspace)
         self.explanation, self.transport = Explanation(workspace), Transport(workspace)
         self.lesson_bar = LessonBar(self.course)
@@ -191,9 +197,6 @@ class Window(QMainWindow):
         content.setVisible(True)  # now, so that no key is lost
         for tucked_away in (menus, sidebar):
             tucked_away.setVisible(not self.presenting)
-        self.stage.canvas.setFocus()
-        self._retitle()
-        self._make_room()
 
 
 def _split(orientation: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:

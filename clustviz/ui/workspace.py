@@ -1,11 +1,12 @@
 """What the widgets share. They propose scenes here, and never update each other."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from clustviz.core.arrays import Ints
 from clustviz.core.errors import InputError
 from clustviz.core.messages import Message
 from clustviz.data.table import Table
@@ -17,6 +18,7 @@ from clustviz.scene.snapshot import Corners, Snapshot
 from clustviz.ui.comparison import Comparison
 from clustviz.ui.focus import Focus
 from clustviz.ui.plot.palette import Palette
+from clustviz.ui.theme import theme
 
 START, END = 0, -1
 
@@ -73,6 +75,18 @@ class Workspace(QObject):
         verdict = self.comparison.verdict
         return Palette(verdict.alike if verdict and verdict.second is moment.run else None)
 
+    def foci(self, moment: Moment) -> Iterator[tuple[Ints, str]]:
+        """The selected points, then those under the pointer, each with the colour of its marks."""
+        yield self.selection.points(moment), theme().accent
+        yield self.highlight.points(moment), theme().ink
+
+    def picked(self, moment: Moment) -> int | None:
+        """The point to explain: the only one under the pointer, or else the only one selected."""
+        for focus in (self.highlight, self.selection):
+            if len(focus.rows) == 1 and len(points := focus.points(moment)):
+                return int(points[0])
+        return None
+
     def is_on(self, switch: Switch) -> bool:
         return self.scene.switches.get(switch.name, switch.default)
 
@@ -109,10 +123,9 @@ class Workspace(QObject):
         self.pause()
         self.view = snapshot.view
         self.propose(snapshot.scene)
-        for pane, step in zip(
-            range(len(self.players)), (*snapshot.steps, START, START), strict=False
-        ):
-            self.players[pane].load(self._request(pane), step)
+        steps = (*snapshot.steps, START, START)
+        for pane, player in enumerate(self.players):
+            player.load(self._request(pane), steps[pane])
         if snapshot.page:
             self.show_page(snapshot.page)
         self.opened.emit()
@@ -130,9 +143,10 @@ class Workspace(QObject):
 
     def toggle_comparison(self) -> None:
         """Add a copy of the pane and work on that; or go back to the active pane alone."""
-        scene = self.scene
+        scene, fine = self.scene, self.player.fine
         panes = scene.panes * 2 if len(scene.panes) == 1 else (scene.setup,)
         self.propose(replace(scene, panes=panes, active=len(panes) - 1), at=self.moment.index)
+        self.player.set_fine(fine)
 
     def undo(self) -> None:
         before = self.scene
@@ -172,13 +186,15 @@ class Workspace(QObject):
     def _match_players(self) -> None:
         while len(self.players) < len(self.scene.panes):
             player = Player(self, self._request(len(self.players)))
+            if self.players:
+                player.speed = self.players[0].speed
             player.frameChanged.connect(self._relay)
             player.stateChanged.connect(self.playerChanged)
             player.progressed.connect(self.progressed)
             self.players.append(player)
         while len(self.players) > len(self.scene.panes):
             player = self.players.pop()
-            player.close(wait=False)
+            player.close()
             player.deleteLater()
 
     def _relay(self, moment: Moment) -> None:
