@@ -11,7 +11,6 @@ from clustviz.algorithms.dbscan.story import Expansion, Replay
 from clustviz.algorithms.dbscan.sweep import TOLERANCE
 from clustviz.core.messages import msg
 from clustviz.playback.moment import Moment
-from clustviz.playback.worker import Worker
 from clustviz.ui.charts.page import Chart, Page, Tab, with_detail
 from clustviz.ui.fields import Slider
 from clustviz.ui.plot import shapes
@@ -35,9 +34,7 @@ class KDistanceChart(Chart):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.curve: Curve | None = None
-        self._wanted: object = None
         self._top = 0.0
-        self._worker = Worker(self)
         self.x_axis.whole_numbers = True
         self.viewport().setCursor(Qt.CursorShape.SizeVerCursor)
 
@@ -49,10 +46,7 @@ class KDistanceChart(Chart):
         space, k = self._replay.space, self._replay.min_samples
         y_title = msg("Radius that holds {k}, itself included", k=k)
         self.set_titles(msg("Points, from crowded to lonely"), y_title)
-        if self._wanted != (space, k):
-            self._wanted = space, k
-            work = partial(k_distance_curve, space, k)
-            self._worker.start(work, self._take, self.workspace.refused.emit)
+        self.fetch((space, k), partial(k_distance_curve, space, k), self._take)
         self._fit()
 
     def _take(self, curve: Curve) -> None:
@@ -108,11 +102,8 @@ class KDistanceChart(Chart):
         else:
             sketch.text(knee, msg("knee"), theme().muted, anchor=(1, 1), offset=(-4, -4))
         if curve.space is self._replay.space:
-            for focus, colour in (
-                (self.workspace.selection, theme().accent),
-                (self.workspace.highlight, theme().ink),
-            ):
-                heights = curve.by_point[focus.points(self.moment)[:_MOST_RINGS]]
+            for points, colour in self.workspace.foci(self.moment):
+                heights = curve.by_point[points[:_MOST_RINGS]]
                 spots = np.column_stack([np.searchsorted(distances, heights) + 1, heights])
                 sketch.marks(spots, colour, shapes.RING, 14)
 

@@ -12,7 +12,6 @@ from clustviz.algorithms.hdbscan.story import LOWER, Hierarchy, shown
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import msg
 from clustviz.core.timeline import NOISE
-from clustviz.playback.worker import Worker
 from clustviz.ui.charts.page import Chart, Page, Tab, with_detail
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.pointer import Drag, Pointer
@@ -29,8 +28,6 @@ class CondensedChart(Chart):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, zoom_y=True)
         self.picture: Roots | None = None
-        self._tree: Condensed | None = None
-        self._worker = Worker(self)
         self.y_axis.set_units(0, -1)
         self.x_axis.setStyle(showValues=False, tickLength=0)
         self.viewport().setCursor(Qt.CursorShape.SizeVerCursor)
@@ -43,10 +40,9 @@ class CondensedChart(Chart):
                 "The {shown} largest of {n} clusters", shown=MOST_ROOTS, n=len(tree.splits) + 1
             )
         self.set_titles(x_title, "λ = 1 / ε")
-        if tree is not self._tree:
-            self._tree, self.picture = tree, None
-            work = partial(lay_out_roots, tree)
-            self._worker.start(work, self._take, self.workspace.refused.emit)
+        self.fetch(tree, partial(lay_out_roots, tree), self._take)
+        if self._worker.busy:
+            self.picture = None  # it is of another tree
 
     def _take(self, layout: Roots) -> None:
         self.picture, roots = layout, layout.roots
@@ -78,7 +74,7 @@ class CondensedChart(Chart):
     def _draw_level(self, sketch: Sketch, roots: list[Root]) -> None:
         detail: Hierarchy = self.moment.detail
         numbers = detail.replay.tree.numbers[[root.branches[0] for root in roots]]
-        colours = self.workspace.palette(self.moment).colours(numbers).tolist()
+        colours = self.looks.colours(numbers).tolist()
         for root, colour in zip(roots, map(QColor.fromRgba, colours), strict=True):
             known = root._replace(bottoms=np.minimum(root.bottoms, detail.reached))
             _fill(sketch, known, np.flatnonzero(root.tops < detail.reached), colour)
@@ -91,7 +87,7 @@ class CondensedChart(Chart):
         """Chosen branches are solid, and what lies below them pale."""
         detail: Hierarchy = self.moment.detail
         assert detail.chosen is not None
-        tree, palette = detail.replay.tree, self.workspace.palette(self.moment)
+        tree, palette = detail.replay.tree, self.looks
         holders = tree.holders(detail.chosen)[[root.branches[-1] for root in roots]]
         colours = map(QColor.fromRgba, palette.colours(tree.numbers[holders]).tolist())
         for root, holder, colour in zip(roots, holders, colours, strict=True):
@@ -109,10 +105,8 @@ class CondensedChart(Chart):
         for focus in (self.workspace.selection, self.workspace.highlight):
             if len(focus.rows) != 1 or not len(points := focus.points(self.moment)):
                 continue
-            number, depth = (
-                tree.numbers[tree.last_branch[points[0]]],
-                tree.lambdas[tree.left_at[points[0]]],
-            )
+            number = tree.numbers[tree.last_branch[points[0]]]
+            depth = tree.lambdas[tree.left_at[points[0]]]
             for root in roots:
                 if tree.numbers[root.branches[0]] == number:
                     slab = min(np.searchsorted(root.bottoms, depth), len(root.bottoms) - 1)
@@ -172,9 +166,8 @@ def _label(sketch: Sketch, root: Root, slabs: Ints, stability: float) -> None:
         first, last = slabs[[0, -1]]
         left, right, top = root.lefts[first], root.rights[first], -root.tops[first]
         size = np.array([right - left, -root.bottoms[last] - top]) * sketch.view.scale
-        if (size >= np.multiply(_ROOM_FOR_A_NUMBER, theme().zoom)).all() and top > sketch.view.low[
-            1
-        ]:
+        roomy = (size >= np.multiply(_ROOM_FOR_A_NUMBER, theme().zoom)).all()
+        if roomy and top > sketch.view.low[1]:
             text = msg("S = {stability}", stability=shown(stability))
             place = [(left + right) / 2, top]
             sketch.text(place, text, anchor=(0.5, 0), offset=(0, 10), size=10, boxed=True)

@@ -7,7 +7,7 @@ from clustviz.algorithms.kmeans.lloyd import Act
 from clustviz.algorithms.kmeans.story import Centres, Replay
 from clustviz.core.messages import msg, number
 from clustviz.playback.moment import Moment
-from clustviz.ui.charts.page import Chart, Page, Tab, with_detail
+from clustviz.ui.charts.page import Chart, Page, Tab, is_on_screen, with_detail
 from clustviz.ui.charts.progress import ProgressChart, Series
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.pointer import Pointer
@@ -92,11 +92,11 @@ class KMeansPage(QWidget):
         count = len(replay.start_costs)
         self.cost.refresh(moment)
         self.starts.refresh(moment)
-        note = msg(
-            "Final J of {n} starts. Playing start {start}; click another.",
-            n=count,
-            start=replay.start + 1,
-        )
+        values = {"n": count, "start": replay.start + 1}
+        if is_on_screen(self):
+            note = msg("Final J of {n} starts. Playing start {start}; click another.", **values)
+        else:
+            note = msg("Final J of {n} starts. This is start {start}.", **values)
         self._note.setText(str(note))
         for widget in (self._note, self.starts):
             widget.setVisible(count > 1)

@@ -3,12 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any
+from typing import Any, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
 
 from clustviz.core.messages import Message, msg
 from clustviz.playback.moment import Moment
+from clustviz.playback.worker import Worker
+from clustviz.ui.plot.palette import Palette
 from clustviz.ui.plot.plot import Plot
 from clustviz.ui.workspace import Workspace
+
+T = TypeVar("T")
 
 
 class Tab(Enum):
@@ -34,6 +41,11 @@ def with_detail(kind: type) -> Callable[[Moment], bool]:
     return lambda moment: isinstance(moment.detail, kind)
 
 
+def is_on_screen(page: QWidget) -> bool:
+    """In an exported picture it is not, and should ask for no click."""
+    return not page.window().testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+
+
 class Chart(Plot):
     """A page that is one plot. It draws `self.moment`, and follows the selection."""
 
@@ -41,8 +53,15 @@ class Chart(Plot):
         super().__init__(zoom_x=zoom_x, zoom_y=zoom_y)
         self.workspace = workspace
         self.moment = workspace.moment
+        self._worker = Worker(self)
+        self._subject: object = None
         workspace.selection.changed.connect(self.redraw)
         workspace.highlight.changed.connect(self.redraw)
+
+    @property
+    def looks(self) -> Palette:
+        """Of the clusters, as on the canvas."""
+        return self.workspace.palette(self.moment)
 
     def refresh(self, moment: Moment) -> None:
         self.moment = moment
@@ -51,3 +70,9 @@ class Chart(Plot):
 
     def arrange(self) -> None:
         """Set the titles and the view for `self.moment`."""
+
+    def fetch(self, subject: object, work: Callable[[], T], take: Callable[[T], object]) -> None:
+        """Work something out in the background, unless the subject is the same as last time."""
+        if subject != self._subject:
+            self._subject = subject
+            self._worker.start(work, take, self.workspace.refused.emit)

@@ -162,7 +162,9 @@ class TablePage(QWidget):
         self.view.setColumnHidden(0, not labelled)
         if table is not before or self._header.sortIndicatorSection() == 0:
             self._sort()
-        self.view.viewport().update()
+        # A step changes only the clusters, and asking for every cell again is slow.
+        left, width = self.view.columnViewportPosition(0), self.view.columnWidth(0)
+        self.view.viewport().update(left, 0, width, self.view.height())
 
     def _sort(self) -> None:
         section, rows = self._header.sortIndicatorSection(), self.rows
@@ -217,4 +219,4 @@ def _order(key: Column, falling: bool) -> Ints:
     return np.argsort(-values if falling else values, kind="stable")
 
 
-PAGES = [Page("table", Tab.TABLE, msg("Rows"), TablePage, lambda moment: True)]
+PAGES = (Page("table", Tab.TABLE, msg("Rows"), TablePage, lambda moment: True),)

@@ -9,7 +9,7 @@ from clustviz.algorithms.tree.hierarchy import Growth
 from clustviz.core.messages import msg
 from clustviz.playback.moment import Moment
 from clustviz.ui.charts.dendrogram.chart import Dendrogram
-from clustviz.ui.charts.page import Page, Tab, with_detail
+from clustviz.ui.charts.page import Page, Tab, is_on_screen, with_detail
 from clustviz.ui.files import Files, ask_save_path
 from clustviz.ui.text import caption, tooltip
 from clustviz.ui.theme import theme
@@ -53,7 +53,7 @@ class TreePage(QWidget):
 
     def _offer_fit(self) -> None:
         self.fit.setVisible(self.chart.is_zoomed)
-        roomy = self.width() >= theme().pixels(_ROOM_FOR_A_TIP)
+        roomy = is_on_screen(self) and self.width() >= theme().pixels(_ROOM_FOR_A_TIP)
         self._tip.setVisible(roomy and not (self.chart.is_zoomed or self.chart.names.texts))
 
     def _take_suggestion(self) -> None:

@@ -95,10 +95,10 @@ class Dendrogram(Chart):
 
     def draw(self, sketch: Sketch) -> None:
         assert self.moment.frame
-        labels, palette = self.moment.frame.labels, self.workspace.palette(self.moment)
+        labels = self.moment.frame.labels
         self._draw_suggestion(sketch)
         self._draw_branches(sketch, labels)
-        leaves.draw_marks(sketch, self.tree, labels, palette)
+        leaves.draw_marks(sketch, self.tree, labels, self.looks)
         leaves.draw_names(sketch, self.names)
         self._draw_inversions(sketch)
         self._draw_focus(sketch)
@@ -118,7 +118,7 @@ class Dendrogram(Chart):
         return (merged != growth.downwards) | growth.done
 
     def _draw_branches(self, sketch: Sketch, labels: Ints) -> None:
-        tree, branches, palette = self.tree, self.branches, self.workspace.palette(self.moment)
+        tree, branches = self.tree, self.branches
         unmade = 2 * len(tree) - self.growth.count  # the first node that is not within a cluster
         own = np.where(
             branches.parents < unmade,
@@ -128,14 +128,13 @@ class Dendrogram(Chart):
         grown, coloured = self._grown(branches.parents), branches.nodes < unmade
         if self.growth.row is not None:  # drawn apart
             grown &= branches.parents != len(tree) + self.growth.row
-        colours, within = palette.colours(own), branches.parents < unmade
+        colours, within = self.looks.colours(own), branches.parents < unmade
         width = 1.8 if sketch.view.scale[0] > 5 else 1
         if self.workspace.tool != "predict":  # the merges to come would give the answer away
             branches.draw(sketch, ~grown, faded(theme().faint, 0.5), 1)
         for branch in branches.unsplit():
-            node, start, stop = (
-                a[branch] for a in (branches.nodes, branches.starts, branches.stops)
-            )
+            node = branches.nodes[branch]
+            start, stop = branches.starts[branch], branches.stops[branch]
             tip = tree.layout.centres[node], tree.heights[node]
             colour = faded(int(colours[branch]) if self.growth.done else theme().faint, 0.45)
             sketch.curve([(start - 0.5, 0), tip, (stop - 0.5, 0)], None, fill=colour)
@@ -169,12 +168,9 @@ class Dendrogram(Chart):
 
     def _draw_focus(self, sketch: Sketch) -> None:
         """The branches that hold only chosen points; for one point, its way up to the root."""
-        workspace, branches = self.workspace, self.branches
-        for focus, colour in (
-            (workspace.selection, theme().accent),
-            (workspace.highlight, theme().ink),
-        ):
-            places = self.tree.layout.starts[focus.points(self.moment)]
+        branches = self.branches
+        for points, colour in self.workspace.foci(self.moment):
+            places = self.tree.layout.starts[points]
             if not len(places):
                 continue
             before = np.bincount(places + 1, minlength=len(self.tree) + 1).cumsum()

@@ -14,9 +14,8 @@ from clustviz.data.preparation import sample_of
 from clustviz.metrics.export import write_matrix
 from clustviz.metrics.space import Space
 from clustviz.playback.moment import Moment
-from clustviz.playback.worker import Worker
 from clustviz.ui.charts.grid import Grid, draw_grid
-from clustviz.ui.charts.page import Chart
+from clustviz.ui.charts.page import Chart, is_on_screen
 from clustviz.ui.files import Files, ask_save_path
 from clustviz.ui.plot.palette import blend
 from clustviz.ui.plot.pointer import Pointer
@@ -60,8 +59,6 @@ class HeatMap(Chart):
         self.grid: Grid | None = None
         self._order = self._labels = unassigned(0)
         self._values, self._colours = np.empty((0, 0)), np.empty((0, 0), np.uint32)  # in order
-        self._wanted: Space | None = None
-        self._worker = Worker(self)
         self.box.sigRangeChanged.connect(self._forget_grid)
 
     @property
@@ -71,10 +68,7 @@ class HeatMap(Chart):
     def arrange(self) -> None:
         assert self.moment.projection is not None
         space = self.moment.projection.space
-        if space is not self._wanted:
-            self._wanted = space
-            work = partial(_heat, space, theme().accent, theme().surface)
-            self._worker.start(work, self._receive, self.workspace.refused.emit)
+        self.fetch(space, partial(_heat, space, theme().accent, theme().surface), self._receive)
         if self.heat and self.heat.space is space:
             self._sort(self.heat)
 
@@ -93,7 +87,7 @@ class HeatMap(Chart):
         square = len(values) > _MOST_SPELT  # numbers need the width
         grid = self.grid = draw_grid(sketch, values, colours, *names, square=square, area=area)
 
-        box, clusters = grid.box, self.workspace.palette(self.moment).colours(self._labels)
+        box, clusters = grid.box, self.looks.colours(self._labels)
         beside = QRectF(box.right() + 2, box.top(), strip, box.height())
         below = QRectF(box.left(), box.bottom() + 2, box.width(), strip)
         _fill(sketch, clusters[rows, None], beside)
@@ -152,9 +146,8 @@ class HeatMap(Chart):
     def _block(self) -> tuple[slice, slice]:
         view, size = self.view, len(self._order)
         side = int(np.clip(round(view.high[0] - view.low[0]), 1, size))
-        top, left = np.clip(np.round([size - view.high[1], view.low[0]]), 0, size - side).astype(
-            int
-        )
+        corner = np.round([size - view.high[1], view.low[0]]).astype(int)
+        top, left = corner.clip(0, size - side)
         return slice(top, top + side), slice(left, left + side)
 
     def _cell_at(self, pointer: Pointer) -> list[int] | None:
@@ -219,13 +212,12 @@ class MatrixPage(QWidget):
         assert moment.projection is not None
         space = moment.projection.space
         values = {"metric": space.measure.label, "n": _MOST_POINTS, "all": len(space)}
-        self.note.setText(
-            str(
-                msg("{metric}, on a random sample of {n} of {all} points.", **values)
-                if len(space) > _MOST_POINTS
-                else msg("{metric}. Scroll to zoom; click a cell to pick its pair.", **values)
-            )
-        )
+        note = space.measure.label
+        if len(space) > _MOST_POINTS:
+            note = msg("{metric}, on a random sample of {n} of {all} points.", **values)
+        elif is_on_screen(self):
+            note = msg("{metric}. Scroll to zoom; click a cell to pick its pair.", **values)
+        self.note.setText(str(note))
         sampled = msg("Export a sample of {n}…", n=_MOST_EXPORTED)
         self.export.setText(caption(sampled if len(space) > _MOST_EXPORTED else msg("Export…")))
         self.by_cluster.setChecked(self._workspace.is_on(BY_CLUSTER))

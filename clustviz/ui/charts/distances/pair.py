@@ -10,14 +10,14 @@ from clustviz.metrics.measures import Domain
 from clustviz.metrics.space import Space
 from clustviz.metrics.worked import Terms, Working, coordinates, signed, work_out
 from clustviz.playback.moment import Moment
-from clustviz.ui.charts.distances.sheet import Pair, Sheet, note, short, table, table_row
+from clustviz.ui.charts.distances.sheet import Pair, Worksheet, note, short, table, table_row
 from clustviz.ui.text import formula, rich
 
 _SHORT_TABLE, _MOST_ROWS = 20, 64
 _MOST_ITEMS = 3
 
 
-class PairPage(Sheet):
+class PairPage(Worksheet):
     def write(self, moment: Moment, space: Space, pair: Pair) -> None:
         working = work_out(space, *(coordinates(space, point) for point in pair))
         prepared, binary = space.prepared, space.measure.domain is Domain.BINARY

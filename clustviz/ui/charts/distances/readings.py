@@ -12,12 +12,12 @@ from clustviz.metrics.space import Space
 from clustviz.metrics.worked import signed
 from clustviz.playback.moment import Moment
 from clustviz.playback.worker import Worker
-from clustviz.ui.charts.distances.sheet import Pair, Sheet, note, table, table_row
+from clustviz.ui.charts.distances.sheet import Pair, Worksheet, note, table, table_row
 from clustviz.ui.text import Text, rich
 from clustviz.ui.workspace import Workspace
 
 
-class ReadingsPage(Sheet):
+class ReadingsPage(Worksheet):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._worker = Worker(self)

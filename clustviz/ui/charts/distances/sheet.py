@@ -53,7 +53,7 @@ def table_row(cells: Iterable[str], style: str = "") -> str:
     return f'<tr><td class="{style}">{name}</td>{rest}</tr>'
 
 
-class Sheet(QWidget):
+class Worksheet(QWidget):
     """Subclasses `write` and `present` it. Until a pair is picked, it takes the first two."""
 
     def __init__(self, workspace: Workspace) -> None:

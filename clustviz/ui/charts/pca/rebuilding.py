@@ -10,7 +10,6 @@ from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import msg, plural
 from clustviz.data.preparation import Prepared
 from clustviz.playback.moment import Moment
-from clustviz.ui.canvas.overlay import Shot
 from clustviz.ui.charts.page import Chart
 from clustviz.ui.charts.pca.matrices import signed_colours
 from clustviz.ui.charts.progress import ProgressChart, Series
@@ -62,10 +61,8 @@ class Pictures(Chart):
 
     def pictures(self) -> list[tuple[Text, np.ndarray]]:
         """Each with its caption and one colour for each feature."""
-        moment, workspace = self.moment, self.workspace
-        detail: Principal = moment.detail
-        assert moment.projection is not None
-        point = Shot(workspace, moment, moment.projection, workspace.palette(moment)).picked or 0
+        detail: Principal = self.moment.detail
+        point = self.workspace.picked(self.moment) or 0
         analysis, used = detail.analysis, detail.used if detail.stage is Stage.REBUILT else 0
         prepared, values = analysis.prepared, analysis.prepared.points[point]
         original, rebuilt = map(prepared.to_original, (values, analysis.rebuilt(values, used)))

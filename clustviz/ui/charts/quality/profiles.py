@@ -25,7 +25,7 @@ from clustviz.ui.workspace import Workspace
 
 _DEEPEST_CONTRAST = 1.5  # standard deviations
 _LONGEST_CELL = 8  # characters of a category
-_KEY = msg("Means in original units. Blue is above average, amber below.")
+_KEY = msg("Means in original units. Colour is above average, grey below.")
 
 Verdict = tuple[Sheet, list[Message]]
 

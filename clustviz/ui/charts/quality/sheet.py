@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import Message, msg
-from clustviz.core.timeline import cluster_name
+from clustviz.core.timeline import NOISE, cluster_name
 from clustviz.playback.moment import Moment
 from clustviz.ui.charts.grid import Grid, draw_grid
 from clustviz.ui.charts.page import Chart
@@ -29,6 +29,7 @@ MOST_CLUSTERS, MOST_ROWS = 20, 70
 _MARKS, _NAMES, _ROW = 14, 26, 22  # heights in pixels
 _SMALLEST_TYPE, _WIDEST_NAME = 10, 76
 _DEEPEST = 0.7  # of a cell's colour, so that the canvas stays the loudest thing
+_BELOW = "#858585"  # the themes' own greys lean towards the blue of cluster 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,15 +86,12 @@ class SheetChart(Chart):
         sheet, colours = self.sheet, theme()
         if sheet is None:
             return
-        depth, cells = np.abs(sheet.shades) * _DEEPEST, list(chain(*sheet.texts))
-        above, below = (
-            blend(colours.window, hue, depth) for hue in (colours.fill, colours.warning)
-        )
+        cells = list(chain(*sheet.texts))
         area = sketch.view.box.adjusted(0, colours.pixels(_MARKS), 0, 0)
         grid = self.grid = draw_grid(
             sketch,
-            np.arange(len(cells), dtype=float).reshape(depth.shape),
-            np.where(sheet.shades < 0, below, above),
+            np.arange(len(cells), dtype=float).reshape(sheet.shades.shape),
+            self._shading(sheet),
             sheet.names,
             [*(str(k) if k >= 0 else cluster_name(k) for k in sheet.labels.tolist()), msg("All")],
             spell=lambda index: cells[int(index)],
@@ -101,7 +99,7 @@ class SheetChart(Chart):
         )
         y = area.top() - colours.pixels(_MARKS) / 3
         pixels = [(grid.cell(0, index).center().x(), y) for index in range(len(sheet.labels))]
-        palette, places = self.workspace.palette(self.moment), sketch.view.to_places(pixels)
+        palette, places = self.looks, sketch.view.to_places(pixels)
         sketch.marks(places, palette.colours(sheet.labels), palette.shapes(sheet.labels), 9)
         if not sketch.exporting and (cell := self._cell_at(self.pointer)):
             grid.outline(sketch, cell, cell, colours.ink)
@@ -117,6 +115,16 @@ class SheetChart(Chart):
     @guarded
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # the page scrolls instead
+
+    def _shading(self, sheet: Sheet) -> np.ndarray:
+        """A column takes its own cluster's colour: any other would suggest another cluster."""
+        look, depths = theme(), np.abs(sheet.shades) * _DEEPEST
+        cells = blend(look.window, _BELOW, depths)
+        for index, k in enumerate(sheet.labels.tolist()):
+            hue = look.fill if k == NOISE else self.looks.colour(k).name()  # grey means below
+            above = sheet.shades[:, index] > 0
+            cells[above, index] = blend(look.window, hue, depths[above, index])
+        return cells
 
     def _cell_at(self, pointer: Pointer | None) -> tuple[int, int] | None:
         cell = self.grid.cell_at(pointer) if self.grid and pointer else None

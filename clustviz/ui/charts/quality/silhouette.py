@@ -14,8 +14,7 @@ from clustviz.metrics.space import Space
 from clustviz.playback.moment import Moment
 from clustviz.playback.worker import Worker
 from clustviz.quality.silhouette import SAMPLE_SIZE, Working, silhouette, work_out
-from clustviz.ui.canvas.overlay import Shot
-from clustviz.ui.charts.page import Chart
+from clustviz.ui.charts.page import Chart, is_on_screen
 from clustviz.ui.charts.quality.judging import JudgingPage, labels_of, unfinished
 from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Colour, Sketch
@@ -63,20 +62,19 @@ class SilhouetteChart(Chart):
         self.refresh(moment)
 
     def draw(self, sketch: Sketch) -> None:
-        bars, view, workspace = self.bars, sketch.view, self.workspace
+        bars, view = self.bars, sketch.view
         if bars is None:
             return
         first, last = bars.at(view.high[1]), bars.at(view.low[1])
         shown = np.unique(np.linspace(first, last, _MOST_BARS).round().astype(int))
-        colours = workspace.palette(self.moment).colours(bars.labels[shown])
+        colours = self.looks.colours(bars.labels[shown])
         # Each bar also stands for the undrawn ones below it.
         bottoms = bars.tops[np.append(shown[1:] - 1, last)] + 1
         for colour in np.unique(colours).tolist():
             alike = colours == colour
             self._fill(sketch, bars, shown[alike], bottoms[alike], QColor.fromRgba(colour))
         sketch.upright(0, theme().faint, 1)
-        for focus in (workspace.selection, workspace.highlight):
-            points = focus.points(self.moment)
+        for points, _ in self.workspace.foci(self.moment):
             marked = np.flatnonzero(np.isin(bars.points, points))
             marked = marked[:: 1 + len(marked) // _MOST_BARS]
             ends = np.column_stack([bars.values[marked], -bars.tops[marked] - 0.5])
@@ -123,7 +121,7 @@ class SilhouetteChart(Chart):
         bottoms = bars.tops[bars.labels.searchsorted(clusters, side="right") - 1] + 1
         tops, bottoms = np.clip([-tops, -bottoms], sketch.view.low[1], sketch.view.high[1])
         roomy = (bottoms - tops) * sketch.view.scale[1] >= theme().pixels(_ROOM_FOR_A_NAME)
-        palette, offset = self.workspace.palette(self.moment), (theme().pixels(9), 0)
+        palette, offset = self.looks, (theme().pixels(9), 0)
         for k, y in zip(clusters[roomy].tolist(), (tops + bottoms)[roomy] / 2, strict=True):
             sketch.marks([1.05, y], palette.colour(k), palette.shape(k), 8)
             text = f"{k}: {bars.cluster_means[k]:.2f}"
@@ -161,14 +159,14 @@ class SilhouettePage(JudgingPage[Bars]):
     def present(self, moment: Moment, verdict: Bars) -> None:
         self.chart.show_bars(moment, verdict)
         show_lines(self.notes, verdict.notes)
+        self.working.setVisible(is_on_screen(self))
         self._explain()
 
     def _explain(self) -> None:
         moment = self.chart.moment
-        if not (self.content.isVisible() and self.chart.bars and moment.projection):
+        if not (self.working.isVisible() and self.chart.bars and moment.projection):
             return
-        shot = Shot(self.workspace, moment, moment.projection, self.workspace.palette(moment))
-        point, space = shot.picked, moment.run.prepare()
+        point, space = self.workspace.picked(moment), moment.run.prepare()
         if point is None:
             self._explainer.cancel()
             self._write(_INVITATION)

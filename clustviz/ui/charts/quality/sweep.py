@@ -5,7 +5,7 @@ from itertools import zip_longest
 from typing import Any
 
 import numpy as np
-from PySide6.QtGui import QHideEvent
+from PySide6.QtGui import QFontMetricsF, QHideEvent
 from PySide6.QtWidgets import QWidget
 
 from clustviz.algorithms.base import N_CLUSTERS
@@ -94,9 +94,14 @@ class CurveChart(Chart):
             sketch.marks(best, colours.red, shapes.STAR, 15, rim=colours.surface)
         else:
             sketch.marks(best, colours.ink, shapes.RING, 15)
-        sketch.text(view.corner, self.criterion.label, anchor=(0, 0), offset=(6, 0), bold=True)
-        reading = self.criterion.reading
-        sketch.text(view.high, reading, colours.muted, anchor=(1, 0), offset=(-2, 1), size=11)
+        self._draw_heading(sketch)
+
+    def _draw_heading(self, sketch: Sketch) -> None:
+        view, name, reading = sketch.view, self.criterion.label, str(self.criterion.reading)
+        taken = sketch.text(view.corner, name, anchor=(0, 0), offset=(6, 0), bold=True)
+        needed = QFontMetricsF(sketch.font(11)).horizontalAdvance(reading) + theme().pixels(8)
+        if taken.right() + needed <= view.box.right():
+            sketch.text(view.high, reading, theme().muted, anchor=(1, 0), offset=(-2, 1), size=11)
 
     def hover(self, pointer: Pointer | None) -> Text | None:
         if pointer is None or not self.curves.counts:

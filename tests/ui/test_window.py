@@ -1,0 +1,66 @@
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt
+from PySide6.QtGui import QColor, QMouseEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLabel
+
+from clustviz.ui.takeaway.studio import Studio
+from clustviz.ui.theme import theme
+from tests.ui.driver import LEFT, NO_KEYS
+
+
+def test_a_second_pane_plays_like_the_first(app):
+    first = app.workspace.player
+    first.speed = 4.0
+    first.set_fine(True)
+    app.workspace.toggle_comparison()
+    app.settle()
+    second = app.workspace.player
+    assert second is not first and second.speed == 4.0
+    np.testing.assert_array_equal(second.stops, first.stops)
+
+
+def test_leaving_a_presentation_never_fills_the_screen(app):
+    app.window.toggle_presenting()
+    app.window.showNormal()  # as the window manager's own button does
+    app.window.toggle_presenting()
+    assert not app.window.isFullScreen()
+
+
+def test_a_stray_right_click_does_not_end_a_drag(app):
+    viewport, spot = app.canvas.viewport(), QPointF(200, 200)
+    QTest.mousePress(viewport, LEFT, pos=spot.toPoint())
+    release, right = QEvent.Type.MouseButtonRelease, Qt.MouseButton.RightButton
+    QApplication.sendEvent(viewport, QMouseEvent(release, spot, spot, right, LEFT, NO_KEYS))
+    assert app.canvas.is_pressed
+    QTest.mouseRelease(viewport, LEFT, pos=spot.toPoint())
+    assert not app.canvas.is_pressed
+
+
+def test_a_picture_asks_for_no_click(app):
+    app.workspace.player.seek(-1)
+    for page in ("cost", "silhouette", "distance-matrix"):
+        assert _invitations(app.page(page))
+        studio = Studio(app.workspace.snapshot(), QSize(700, 400), chart=True)
+        studio.picture()
+        assert not _invitations(studio)
+        studio.dispose()
+
+
+def test_a_profile_is_shaded_in_its_own_clusters_colour_or_in_grey(app):
+    app.workspace.player.seek(-1)
+    chart = app.page("profiles").chart
+    picture, shades = chart.viewport().grab().toImage(), chart.sheet.shades
+    for row, k in np.argwhere(np.abs(shades) > 0.3).tolist():
+        corner = chart.grid.cell(row, k).topLeft() + QPointF(3, 3)
+        shade = picture.pixelColor(corner.toPoint())
+        if shades[row, k] > 0:
+            assert abs(shade.hue() - QColor(theme().clusters[k]).hue()) < 20
+        else:
+            assert shade.saturation() < 8
+    assert shades.max() > 0.3 > -0.3 > shades.min()
+
+
+def _invitations(widget):
+    texts = (label.text().lower() for label in widget.findChildren(QLabel) if label.isVisible())
+    return [text for text in texts if "click" in text or "hover" in text]
