@@ -95,8 +95,9 @@ class Player(QObject):
         if self._latest is None or request.setup.algorithm is not self._latest.setup.algorithm:
             self.fine = request.setup.algorithm.fine_by_default
         self._latest = request
-        # During a drag, cancelling every run for the next would leave nothing to draw.
-        if self._computing is None or self.is_slow:
+        # During a drag, cancelling every run for the next would leave nothing to draw. One that is
+        # under way hands over when it ends, or once it has proved slow and shown its points.
+        if self._computing is None:
             self._begin()
 
     def step(self, count: int = 1, *, fine: bool = False) -> None:
