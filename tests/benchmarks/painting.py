@@ -29,20 +29,30 @@ def flush():
         QApplication.sendPostedEvents()
 
 
-def settle(window):
-    """Run the event loop until no work is left. Returns its longest pause."""
+def settle(window, act=None, *arguments, until=lambda: True):
+    """Act, then run the event loop until no work is left. Returns its longest pause."""
     from PySide6.QtWidgets import QApplication
 
     from clustviz.playback.worker import Worker
 
-    longest, quiet = 0.0, 0
+    longest, quiet, start = 0.0, 0, time.perf_counter()
+    if act:
+        act(*arguments)
     while quiet < 3:
-        start = time.perf_counter()
         QApplication.processEvents()
         time.sleep(0.001)
         longest = max(longest, time.perf_counter() - start)
-        quiet = 0 if any(worker.busy for worker in window.findChildren(Worker)) else quiet + 1
+        busy = any(worker.busy for worker in window.findChildren(Worker))
+        quiet = quiet + 1 if until() and not busy else 0
+        start = time.perf_counter()
     return longest
+
+
+def waited(work, window, *action, **condition):
+    """Two rows for what `settle` takes: the whole wait, and its longest pause."""
+    start = time.perf_counter()
+    pause = settle(window, *action, **condition)
+    return Row(work, time.perf_counter() - start), Row(f"{work}: longest pause", pause)
 
 
 def typical(act, arguments):

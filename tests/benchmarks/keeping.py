@@ -1,0 +1,40 @@
+"""Through the window: exporting pictures, and saving and opening scenes."""
+
+import tempfile
+from pathlib import Path
+from unittest.mock import patch
+
+from tests.benchmarks.harness import blobs
+from tests.benchmarks.painting import opened, waited
+
+
+def _exporting(window, path, where):
+    from clustviz.ui.takeaway.pictures import picture_size
+
+    size = picture_size(path.suffix, wide=True)
+    return waited(
+        f"Export {path.suffix[1:].upper()} with the chart, {where}",
+        window,
+        lambda: window.takeaway.export(path, size, chart=True),
+        until=path.exists,
+    )
+
+
+def _keeping(count, folder):
+    from PySide6.QtWidgets import QFileDialog
+
+    window = opened(blobs(count, 2), "kmeans", n_clusters=10, n_init=1, max_iter=12)
+    window.workspace.player.seek(-1)
+    where, scene = f"{count:,} points", folder / f"{count}.clustviz"
+    for suffix in (".png", ".svg", ".gif"):
+        yield from _exporting(window, scene.with_suffix(suffix), where)
+    with patch.object(QFileDialog, "getSaveFileName", return_value=(str(scene), "")):
+        yield from waited(f"Save a scene in the window, {where}", window, window.documents.save)
+    yield from waited(f"Open a scene and rerun it, {where}", window, window.files.open, scene)
+    window.close()
+
+
+def rows():
+    with tempfile.TemporaryDirectory() as folder:
+        for count in (300, 20_000, 1_000_000):  # the second is the most that an SVG has as vectors
+            yield from _keeping(count, Path(folder))
