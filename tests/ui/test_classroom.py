@@ -175,7 +175,7 @@ def test_render_draws_the_saved_step_as_the_window_would(open_app, target, name)
     app.settle()
     assert app.moment.index == len(result.steps) // 2
     app.window.takeaway.export(exported, QSize(700, 400), chart=True)
-    app.settle()
+    app.qtbot.waitUntil(exported.exists)
     assert Image.open(drawn).size == (700, 400)
     assert len(Image.open(drawn).getcolors(10**6)) > 100
     assert Image.open(drawn).tobytes() == Image.open(exported).tobytes()
@@ -187,7 +187,7 @@ def test_a_picture_is_chosen_with_keys_and_named_after_its_data(app, tmp_path, m
 
     monkeypatch.setattr(QFileDialog, "getSaveFileName", agree)
     app.key("Ctrl+P", "Down", "Return")
-    assert [file.name for file in tmp_path.glob("*.svg")] == ["Blobs-kmeans.svg"]
+    app.qtbot.waitUntil((tmp_path / "Blobs-kmeans.svg").exists)
 
 
 def copied_picture(app):
@@ -202,7 +202,7 @@ def test_a_picture_shows_the_pair_being_measured(open_app, tmp_path, qtbot):
     app.click(points[1])
     app.click(points[2])
     app.window.takeaway.export(tmp_path / "pair.svg", QSize(900, 500), chart=True)
-    app.settle()
+    qtbot.waitUntil((tmp_path / "pair.svg").exists)
     words = " ".join(ElementTree.parse(tmp_path / "pair.svg").getroot().itertext())
     assert "Straight (Euclidean) 7.071" in words
     assert words.count("7.071") == 2  # in the chart too

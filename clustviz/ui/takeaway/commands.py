@@ -1,6 +1,7 @@
 """The window's commands for taking work away. Their machinery is imported on first use."""
 
 from collections.abc import Callable, Generator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -47,7 +48,7 @@ class Takeaway(QObject):
         progress.setWindowModality(Qt.WindowModality.WindowModal)
         progress.setMinimumDuration(400)
         progress.destroyed.connect(studio.dispose)
-        self._continue(shoot(studio, path), progress, path)
+        QTimer.singleShot(0, progress, partial(self._continue, shoot(studio, path), progress, path))
 
     def copy_picture(self) -> None:
         from clustviz.ui.takeaway.pictures import picture_size
@@ -104,7 +105,7 @@ class Takeaway(QObject):
         try:
             if not progress.wasCanceled():
                 progress.setValue(round(99 * next(shots)))
-                QTimer.singleShot(0, progress, lambda: self._continue(shots, progress, path))
+                QTimer.singleShot(0, progress, partial(self._continue, shots, progress, path))
                 return
         except StopIteration as end:
             self.writer.finish()

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Generator
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +12,14 @@ from PySide6.QtGui import QImage
 
 from clustviz.core.errors import InputError
 from clustviz.core.files import replacing
+from clustviz.core.jobs import CORES
 from clustviz.core.messages import msg
 from clustviz.scene.snapshot import Snapshot
 from clustviz.ui.takeaway.studio import Studio
 from clustviz.ui.theme import DARK, LIGHT, set_theme
 
 _MOST_GIF_PIXELS = 1920 * 1200  # every frame is held in memory
+_TURN = 0.01  # seconds for which the event loop is kept waiting
 
 
 def picture_size(
@@ -37,11 +40,18 @@ def shoot(studio: Studio, path: Path) -> Generator[float, None, Callable[[], Non
     if suffix == ".png":
         picture = _to_pillow(studio.picture())
         return _writing(path, lambda stream: picture.save(stream, "PNG"))
-    frames, durations = [], []
-    for image, milliseconds, progress in studio.film():
-        frames.append(_to_pillow(image).quantize(method=Image.Quantize.MEDIANCUT))
-        durations.append(milliseconds)
-        yield progress
+    reductions, durations = [], []
+    with ThreadPoolExecutor(CORES) as threads:  # choosing 256 colours is far slower than drawing
+        for image, milliseconds, progress in studio.film():
+            picture = _to_pillow(image)
+            reductions.append(threads.submit(picture.quantize, method=Image.Quantize.MEDIANCUT))
+            durations.append(milliseconds)
+            yield progress
+            while wait(reductions[:-CORES], _TURN).not_done:  # full-colour frames must not pile up
+                yield progress
+        while wait(reductions, _TURN).not_done:
+            yield 1.0
+    frames = [reduction.result() for reduction in reductions]
     options = {"save_all": True, "append_images": frames[1:], "duration": durations, "loop": 0}
     return _writing(path, lambda stream: frames[0].save(stream, "GIF", **options))
 
