@@ -1,6 +1,7 @@
 """Getting tables into the window, and results out of it."""
 
 import re
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -146,19 +147,22 @@ class Files(QObject):
         if run.fields is None or self._workspace.player.busy:
             self._workspace.refused.emit(InputError(msg("There is no result to export yet.")))
         elif run.setup.algorithm.gives_labels:
-            ExportOptions(self._window, run, partial(self._export, run)).open()
+            ExportOptions(self._window, run, partial(self._export_rows, run)).open()
         else:
-            self._export(run, False, 0)
+            self._export_rows(run, False, 0)
 
-    def _export(self, run: Run, silhouette: bool, components: int) -> None:
+    def export(self, title: Text, name: str, filters: str, write: Callable[[Path], object]) -> None:
+        """Ask where, and `write` there in the background. Closing the window waits for it."""
         refuse = self._workspace.refused.emit
         if self.writer.busy:  # starting another would cancel it
             refuse(InputError(msg("Wait for the last export to finish, or cancel it.")))
-            return
+        elif path := ask_save_path(self._window, title, name, filters):
+            self.writer.start(partial(write, path), lambda _: self._announce(path), refuse)
+
+    def _export_rows(self, run: Run, silhouette: bool, components: int) -> None:
+        write = partial(export_rows, run=run, silhouette=silhouette, components=components)
         filters = "CSV (*.csv);;Excel (*.xlsx);;TSV (*.tsv)"
-        if path := ask_save_path(self._window, msg("Export rows"), name_for(run, ".csv"), filters):
-            work = partial(export_rows, path, run, silhouette=silhouette, components=components)
-            self.writer.start(work, lambda _: self.exported.emit(path), refuse)
+        self.export(msg("Export rows"), name_for(run, ".csv"), filters, write)
 
     def _announce(self, path: Path) -> None:
         self._workspace.told.emit(msg("Exported {name}.", name=path.name))

@@ -11,10 +11,10 @@ _SCRIPT = re.compile(r"([_^])\{([^{}]*)\}")
 _LONGEST_NAME = 32
 
 
-def shortened(name: str) -> str:
-    """On one line, and short enough to sit beside a point."""
+def shortened(name: str, most: int = _LONGEST_NAME) -> str:
+    """On one line of at most so many characters."""
     name = " ".join(name.split())
-    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+    return name if len(name) <= most else name[: most - 1] + "…"
 
 
 def rich(text: Text) -> str:
