@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
-from clustviz.playback.worker import Worker
+from clustviz.playback.worker import Worker, close_workers
 from clustviz.ui.text import Text, caption
 from clustviz.ui.theme import theme
 from clustviz.ui.widgets import button, label, named, row
@@ -40,8 +40,7 @@ class Dialog(QDialog):
         return row(None, push_button(msg("Cancel"), self.reject), go)
 
     def done(self, result: int) -> None:
-        for worker in self.findChildren(Worker):
-            worker.close(wait=False)
+        close_workers(self)
         super().done(result)
 
 

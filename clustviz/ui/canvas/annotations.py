@@ -43,12 +43,8 @@ def _colour_by_class(points: Cloud, classes: Column, rows: Ints) -> list[Entry]:
 
 
 def draw_focus(sketch: Sketch, shot: Shot, points: Cloud) -> None:
-    workspace = shot.workspace
-    for focus, colour in (
-        (workspace.selection, theme().accent),
-        (workspace.highlight, theme().ink),
-    ):
-        places = points.places[focus.points(shot.moment)]
+    for chosen, colour in shot.workspace.foci(shot.moment):
+        places = points.places[chosen]
         if len(places) <= _MOST_RINGS:
             sketch.marks(places, colour, shapes.RING, max(points.size + 8, 12))
         else:

@@ -65,11 +65,7 @@ class Shot:
 
     @property
     def picked(self) -> int | None:
-        """The point to explain: the only one under the pointer, or else the only one selected."""
-        for focus in (self.workspace.highlight, self.workspace.selection):
-            if len(focus.rows) == 1 and len(points := focus.points(self.moment)):
-                return int(points[0])
-        return None
+        return self.workspace.picked(self.moment)
 
     @property
     def point_size(self) -> float:

@@ -12,7 +12,8 @@ from clustviz.ui.canvas.overlay import Entry, Overlay, Shot
 from clustviz.ui.overlays.balls import ball_around, draw_ball, label_ball
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.palette import blend
-from clustviz.ui.plot.sketch import Cloud, Sketch, Viewport
+from clustviz.ui.plot.sketch import Cloud, Sketch
+from clustviz.ui.plot.viewport import Viewport
 from clustviz.ui.theme import faded, theme
 from clustviz.ui.workspace import Switch
 

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from clustviz.core.discovery import declared_in
 from clustviz.core.messages import msg
-from clustviz.playback.worker import Worker
+from clustviz.playback.worker import close_workers
 from clustviz.ui.charts.page import Page, Tab
 from clustviz.ui.guard import guarded
 from clustviz.ui.text import caption
@@ -81,8 +81,7 @@ class Deck(QFrame):
         """Each holds the last run that it drew, and with that the earlier data."""
         for page in [page for page, widget in self._widgets.items() if widget is not self.current]:
             widget = self._widgets.pop(page)
-            for worker in widget.findChildren(Worker):
-                worker.close(wait=False)
+            close_workers(widget)
             widget.deleteLater()
 
     def _keep_tab(self) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QAbstractButton, QFrame
 
 from clustviz.playback import pace
-from clustviz.playback.worker import Worker
+from clustviz.playback.worker import Worker, close_workers
 from clustviz.scene.snapshot import Snapshot
 from clustviz.ui.canvas.canvas import Canvas
 from clustviz.ui.charts.page import Tab
@@ -61,6 +61,7 @@ class Studio(QFrame):
         )
         self._page = pages[0].make(workspace) if chart and pages else None
         if self._page:
+            self._page.refresh(workspace.moment)  # Qt may paint it before the first picture
             plots.addWidget(self._page, 2)
         self._sentence = label(style="sentence")
         self._sentence.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -114,8 +115,7 @@ class Studio(QFrame):
             yield self._still(1.0), _LAST_MS if step == steps else round(dwell), done
 
     def dispose(self) -> None:
-        for worker in self.findChildren(Worker):
-            worker.close(wait=False)
+        close_workers(self)
         self.deleteLater()
 
     def _still(self, glide: float) -> QImage:

@@ -15,7 +15,8 @@ from clustviz.ui.charts.distances import PAGES
 from clustviz.ui.charts.distances.sheet import few_selected, picked_pair
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.pointer import Drag, Pointer
-from clustviz.ui.plot.sketch import Sketch, Viewport
+from clustviz.ui.plot.sketch import Sketch
+from clustviz.ui.plot.viewport import Viewport
 from clustviz.ui.theme import faded, theme
 from clustviz.ui.tools.paths import draw_in_corner, draw_paths
 

@@ -8,7 +8,8 @@ from clustviz.ui.canvas.overlay import Entry, Shot
 from clustviz.ui.overlays.pca.lines import basis_of, centre_of, draw_drops, draw_through, thinned
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.pointer import Drag, Pointer
-from clustviz.ui.plot.sketch import Sketch, Viewport
+from clustviz.ui.plot.sketch import Sketch
+from clustviz.ui.plot.viewport import Viewport
 from clustviz.ui.theme import theme
 
 _HANDLE = 16  # pixels
