@@ -10,19 +10,18 @@ import numpy as np
 
 from clustviz.algorithms.base import require_at_most
 from clustviz.core.arrays import Floats, Ints
-from clustviz.core.jobs import checkpoint, in_slices, stage
+from clustviz.core.jobs import checkpoint, stage
 from clustviz.core.kernels import kernel
 from clustviz.core.messages import msg
-from clustviz.metrics.kdtree import (
-    KDTree,
+from clustviz.metrics.kdtree import KDTree, has_bounds
+from clustviz.metrics.searching import (
+    Index,
     Scratch,
     begin,
     descend,
     gap_to,
-    has_bounds,
+    point_box,
     scan,
-    search_cost,
-    tree_of,
 )
 from clustviz.metrics.space import Space
 
@@ -57,7 +56,8 @@ def spanning_tree(space: Space, core: Floats | None = None) -> tuple[Ints, Float
     With `core`, no edge is shorter than the core distance of either end: mutual reachability.
     """
     require_searchable(space)
-    tree, count = tree_of(space), len(space)
+    index, count = Index.of(space), len(space)
+    tree = index.tree
     core = np.zeros(count) if core is None else core[tree.order]
     forest = _Forest(
         core,
@@ -70,16 +70,15 @@ def spanning_tree(space: Space, core: Floats | None = None) -> tuple[Ints, Float
     )
     ends, lengths = np.empty((count - 1, 2), np.int32), np.empty(count - 1)
 
-    def search(first: int, last: int) -> None:
-        waiting = np.empty(tree.leaf_size, np.int32)
-        _find_partners(tree, tree.leaves[first:last], forest, Scratch.of(tree), waiting)
+    def search(tree: KDTree, leaves: Ints, scratch: Scratch) -> None:
+        _find_partners(tree, leaves, scratch, forest, np.empty(tree.leaf_size, np.int32))
 
     components, work = count, np.empty((2, count), np.int32)
     while components > 1:
         done = 1 - np.log(components) / np.log(count)
         _begin_round(tree, forest, components)
         with stage(done, min(done + np.log(2) / np.log(count), 1)):
-            in_slices(search, len(tree.leaves), search_cost(tree), report=True)
+            index.search(search)
         made = count - components
         chosen, leader = work[:, :components]
         components = _join(forest, chosen, leader, ends[made:], lengths[made:])
@@ -131,7 +130,7 @@ def _begin_round(tree: KDTree, forest: _Forest, components: int) -> None:
 
 @kernel
 def _find_partners(
-    tree: KDTree, leaves: Ints, forest: _Forest, scratch: Scratch, waiting: Ints
+    tree: KDTree, leaves: Ints, scratch: Scratch, forest: _Forest, waiting: Ints
 ) -> None:
     """The points of a leaf search together, each giving up at its component's ceiling.
 
@@ -156,18 +155,18 @@ def _find_partners(
                 continue
             radius, start = 0.0, tree.start[node]
             for i in waiting[:searching]:
-                own, point, best = component[i], tree.points[i], reach[i]
+                own, best = component[i], reach[i]
                 limit = ceiling[own]
                 if limit < best:
                     best, partner[i] = limit, _NOBODY
                 if (
                     floor[i] < best
                     and owner[node] != own
-                    and gap_to(tree, point, point, node) < best
+                    and gap_to(tree, point_box(tree, i), node) < best
                 ):
                     found, least = _NOBODY, core[i]
                     cores, components = core[start:], component[start:]
-                    lengths = scratch.distances[: scan(tree, i, node, scratch)]
+                    lengths = scratch.distances[: scan(tree, i, node, best, scratch)]
                     for j in range(len(lengths)):
                         length = cores[j] if cores[j] > lengths[j] else lengths[j]
                         length = length if length > least else least

@@ -8,6 +8,10 @@ from contextvars import ContextVar
 from itertools import pairwise
 from typing import TypeVar
 
+import numpy as np
+
+from clustviz.core.arrays import Ints
+
 T = TypeVar("T")
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -94,3 +98,8 @@ def in_slices(
             wait([future for future in futures if not future.cancel()])
             raise
     return results
+
+
+def evened(items: Ints) -> Ints:
+    """Items whose work falls steadily, with the two ends alternating so that slices are alike."""
+    return np.column_stack([items, items[::-1]]).ravel()[: len(items)]

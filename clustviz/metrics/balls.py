@@ -7,10 +7,18 @@ import numpy as np
 from clustviz.core.arrays import Flags, Floats, Ints
 from clustviz.core.jobs import in_slices
 from clustviz.core.kernels import kernel
-from clustviz.metrics.kdtree import NEARBY, KDTree, Scratch, gap_to, scan, search_cost
+from clustviz.metrics.kdtree import KDTree
+from clustviz.metrics.searching import (
+    NEARBY,
+    Box,
+    Index,
+    Scratch,
+    gap_to,
+    node_box,
+    point_box,
+    scan,
+)
 from clustviz.metrics.space import Space
-
-Box = tuple[Floats, Floats]  # the low and high corners, which for a point are the same
 
 
 class Balls(NamedTuple):
@@ -37,15 +45,15 @@ def balls_of(tree: KDTree, radius: float) -> Balls:
     return balls
 
 
-def crowded(tree: KDTree, balls: Balls, least: int) -> Flags:
+def crowded(index: Index, balls: Balls, least: int) -> Flags:
     """By place: whether the point's ball holds at least `least` points."""
-    counts, every_node = np.zeros(len(tree.order), np.int32), np.ones(len(tree.child), np.int32)
-    in_slices(
-        lambda *span: _count(tree, balls, least, every_node, Scratch.of(tree), counts, *span),
-        len(tree.leaves),
-        search_cost(tree, min(least, len(counts))),
-        report=True,
-    )
+    counts = np.zeros(len(index.tree.order), np.int32)
+    every_node = np.ones(len(index.tree.child), np.int32)
+
+    def count(tree: KDTree, leaves: Ints, scratch: Scratch) -> None:
+        _count(tree, leaves, scratch, balls, least, every_node, counts)
+
+    index.search(count, min(least, len(counts)))
     return counts >= least
 
 
@@ -64,7 +72,7 @@ def _list_nearby(tree: KDTree, balls: Balls, first: int, last: int) -> None:
             nearby[settled] = nearby[count]
             for node in range(child, child + 2):
                 nearby[count] = node
-                count += gap_to(tree, tree.low[leaf], tree.high[leaf], node) <= balls.radius
+                count += gap_to(tree, node_box(tree, leaf), node) <= balls.radius
         balls.counts[home] = count
 
 
@@ -75,11 +83,16 @@ def stack_nearby(
     """Stack the `wanted` nodes within reach of a box in this leaf, and return the height."""
     listed, height = 0, 0
     for node in balls.nearby[home][: balls.counts[home]]:
-        scratch.nodes[listed] = node
-        listed += wanted[node] > 0
+        if tree.clearances.shift:  # which tell nothing about a node until it is a leaf
+            for below in range(balls.home[tree.start[node]], balls.home[tree.stop[node] - 1] + 1):
+                scratch.nodes[listed] = tree.leaves[below]
+                listed += wanted[tree.leaves[below]] > 0
+        else:
+            scratch.nodes[listed] = node
+            listed += wanted[node] > 0
     for node in scratch.nodes[:listed]:
         scratch.nodes[height] = node
-        height += gap_to(tree, box[0], box[1], node) <= balls.radius
+        height += gap_to(tree, box, node) <= balls.radius
     return height
 
 
@@ -95,32 +108,29 @@ def next_leaf(
             return scratch.nodes[height], height
         for node in range(child, child + 2):
             scratch.nodes[height] = node
-            height += wanted[node] > 0 and gap_to(tree, box[0], box[1], node) <= radius
+            height += wanted[node] > 0 and gap_to(tree, box, node) <= radius
     return -1, 0
 
 
 @kernel
 def _count(
     tree: KDTree,
+    leaves: Ints,
+    scratch: Scratch,
     balls: Balls,
     least: int,
     every_node: Ints,
-    scratch: Scratch,
     counts: Ints,
-    first: int,
-    last: int,
 ) -> None:
     """A leaf's points count together, so each other leaf is fetched once. They stop at `least`."""
     radius = balls.radius
-    for home in range(first, last):
-        own = tree.leaves[home]
-        box = tree.low[own], tree.high[own]
+    for own in leaves:
+        home, box = balls.home[tree.start[own]], node_box(tree, own)
         leaf, height = own, stack_nearby(tree, balls, home, box, every_node, scratch)
         while leaf >= 0:
             short = False
             for place in range(tree.start[own], tree.stop[own]):
-                point = tree.points[place]
-                if counts[place] < least and gap_to(tree, point, point, leaf) <= radius:
+                if counts[place] < least and gap_to(tree, point_box(tree, place), leaf) <= radius:
                     counts[place] += _within(tree, place, leaf, radius, scratch)
                 short |= counts[place] < least
             leaf, height = next_leaf(tree, radius, box, every_node, scratch, height * short)
@@ -131,6 +141,6 @@ def _count(
 @kernel(inline=True)
 def _within(tree: KDTree, place: int, leaf: int, radius: float, scratch: Scratch) -> int:
     count = 0
-    for j in range(scan(tree, place, leaf, scratch)):
+    for j in range(scan(tree, place, leaf, radius, scratch)):
         count += scratch.distances[j] <= radius
     return count

@@ -36,14 +36,10 @@ def fill_row(
 ) -> None:
     """Fill `out` with the distances to the points from `start` on. `spare` is at least as long."""
     formula = rule.formula
-    if formula == EUCLIDEAN:
+    if formula in (EUCLIDEAN, HALF_SQUARED):
         fill_squared(point, columns, start, out)
         for j in range(len(out)):
-            out[j] = np.sqrt(out[j])
-    elif formula == HALF_SQUARED:  # between unit vectors, this is 1 - cos θ
-        fill_squared(point, columns, start, out)
-        for j in range(len(out)):
-            out[j] = min(out[j] / 2, 2.0) if out[j] > _SAME_DIRECTION else 0.0
+            out[j] = from_square(formula, out[j])
     elif formula == MANHATTAN:
         _manhattan(point, columns, start, out)
     elif formula == CHEBYSHEV:
@@ -56,6 +52,23 @@ def fill_row(
         _gower(rule, point, columns, start, out, spare[: len(out)])
     else:
         _overlap(formula, point, columns, start, out, spare[: len(out)])
+
+
+@kernel(inline=True)
+def from_square(formula: int, square: float) -> float:
+    """Between unit vectors, half the squared distance is 1 - cos θ."""
+    if formula == EUCLIDEAN:
+        return np.sqrt(square)
+    return min(square / 2, 2.0) if square > _SAME_DIRECTION else 0.0
+
+
+@kernel(inline=True)
+def squared(one: Floats, other: Floats) -> float:
+    """For one pair, to the last digit what `fill_squared` gives."""
+    total = 0.0
+    for feature in range(len(one)):
+        total += (one[feature] - other[feature]) * (one[feature] - other[feature])
+    return total
 
 
 @kernel(inline=True)

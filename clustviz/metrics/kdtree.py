@@ -12,18 +12,12 @@ import numpy as np
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.jobs import checkpoint, in_slices
 from clustviz.core.kernels import kernel
+from clustviz.metrics.clearances import NO_CLEARANCES, Clearances
 from clustviz.metrics.formulas import (
     CANBERRA,
-    EUCLIDEAN,
-    HALF_SQUARED,
-    MANHATTAN,
     MINKOWSKI,
     Rule,
-    fill_row,
 )
-from clustviz.metrics.space import Space
-
-NEARBY = 32  # the most nodes that a search starts from
 
 _SAMPLE = 16  # points looked at to choose a split
 
@@ -44,6 +38,7 @@ class KDTree(NamedTuple):
     leaves: Ints  # in order of place
     leaf_size: int  # at most
     depth: int
+    clearances: Clearances = NO_CLEARANCES
 
     @property
     def pair_cost(self) -> int:
@@ -51,33 +46,15 @@ class KDTree(NamedTuple):
         return self.points.shape[1] * (20 if self.rule.formula == MINKOWSKI else 1)
 
 
-class Scratch(NamedTuple):
-    """What one thread writes to while it searches."""
-
-    nodes: Ints  # a stack of nodes still to visit
-    gaps: Floats  # how near each of those can be
-    distances: Floats  # to the points of the leaf last scanned
-    spare: Floats
-
-    @staticmethod
-    def of(tree: KDTree) -> "Scratch":
-        stack, row = tree.depth + NEARBY, tree.leaf_size
-        return Scratch(np.empty(stack, np.int32), np.empty(stack), np.empty(row), np.empty(row))
-
-
 def has_bounds(rule: Rule) -> bool:
     """Whether the tree can save work, or every pair must be measured."""
     return rule.formula <= CANBERRA
 
 
-def tree_of(space: Space) -> KDTree:
-    return space.memo("kdtree", None, lambda: build_tree(space.points, space.rule))
-
-
-def build_tree(points: Floats, rule: Rule, leaf_size: int | None = None) -> KDTree:
+def build_tree(points: Floats, rule: Rule) -> KDTree:
     count, width = points.shape
     # The less that boxes rule out, the more it pays to measure long runs.
-    leaf_size = leaf_size or (min(16 * width, 128) if has_bounds(rule) else 256)
+    leaf_size = min(16 * width, 128) if has_bounds(rule) else 256
     order = np.arange(count, dtype=np.int32)
     start, stop, child, parent, depth = _split_all(np.ascontiguousarray(points.T), leaf_size, order)
     checkpoint()
@@ -99,11 +76,10 @@ def in_space_order(tree: KDTree, values: np.ndarray) -> np.ndarray:
     return out
 
 
-def search_cost(tree: KDTree, wanted: int = 1) -> float:
-    """The work of finding the `wanted` nearest to each point of a leaf, for `in_slices`."""
-    count, width = tree.points.shape
-    reached = (tree.leaf_size + wanted) * 2.0 ** min(width, 30) if has_bounds(tree.rule) else count
-    return tree.leaf_size * (min(reached, count) * tree.pair_cost + 100 * wanted)
+@kernel(inline=True)
+def padded(count: int) -> int:
+    """How many to measure: an exact count would end in a loop that is not vectorised."""
+    return (count + 15) // 16 * 16
 
 
 def _split_all(columns: Floats, leaf_size: int, order: Ints) -> tuple[Ints, Ints, Ints, Ints, int]:
@@ -182,87 +158,3 @@ def _fit_boxes(
                 for i in range(start[node], stop[node]):
                     least, most = min(least, points[i, feature]), max(most, points[i, feature])
             low[node, feature], high[node, feature] = least, most
-
-
-@kernel(inline=True)
-def _flat(tree: KDTree) -> bool:
-    """Whether this is the Euclidean plane, where a loop over features costs more than its sums."""
-    return tree.rule.formula == EUCLIDEAN and tree.points.shape[1] == 2
-
-
-@kernel(inline=True)
-def _gap_along(tree: KDTree, low: Floats, high: Floats, node: int, feature: int) -> float:
-    above = tree.low[node, feature] - high[feature]
-    below = low[feature] - tree.high[node, feature]
-    gap = above if above > below else below
-    return gap if gap > 0 else 0.0
-
-
-@kernel(inline=True)
-def gap_to(tree: KDTree, low: Floats, high: Floats, node: int) -> float:
-    """No point of the node is nearer than this to the box; a point is a box with equal corners.
-
-    The arithmetic follows that of the formulas, so that rounding cannot put it above a distance.
-    """
-    if _flat(tree):
-        across, up = _gap_along(tree, low, high, node, 0), _gap_along(tree, low, high, node, 1)
-        return np.sqrt(across * across + up * up)
-    formula, total = tree.rule.formula, 0.0
-    if formula > CANBERRA:
-        return 0.0
-    squared = formula in (EUCLIDEAN, HALF_SQUARED)
-    for feature in range(len(low)):
-        gap = _gap_along(tree, low, high, node, feature)
-        if squared:
-            total += gap * gap
-        elif formula == MANHATTAN:
-            total += gap
-        elif formula == CANBERRA:  # least between the facing sides; shaded to allow for rounding
-            side = min(max(tree.low[node, feature], low[feature]), high[feature])
-            facing = min(max(tree.low[node, feature], side), tree.high[node, feature])
-            total += (1 - 1e-12) * gap / (abs(side) + abs(facing)) if gap else 0.0
-        elif gap > total:  # Chebyshev, which no Minkowski distance is below
-            total = gap
-    if formula == EUCLIDEAN:
-        return np.sqrt(total)
-    return min(total / 2, 2.0) if squared else total
-
-
-@kernel(inline=True)
-def begin(scratch: Scratch) -> int:
-    """Put the root on the stack, and return the stack's height."""
-    scratch.nodes[0], scratch.gaps[0] = 0, 0.0
-    return 1
-
-
-@kernel(inline=True)
-def descend(tree: KDTree, leaf: int, node: int, scratch: Scratch, height: int) -> int:
-    """Stack the node's children with the one nearer to `leaf` on top, and return the new height."""
-    near, far = tree.child[node], tree.child[node] + 1
-    near_gap = gap_to(tree, tree.low[leaf], tree.high[leaf], near)
-    far_gap = gap_to(tree, tree.low[leaf], tree.high[leaf], far)
-    swap = far_gap < near_gap or tree.start[far] <= tree.start[leaf] < tree.stop[far]
-    scratch.nodes[height + swap], scratch.gaps[height + swap] = far, far_gap
-    scratch.nodes[height + 1 - swap], scratch.gaps[height + 1 - swap] = near, near_gap
-    return height + 2
-
-
-@kernel(inline=True)
-def scan(tree: KDTree, place: int, leaf: int, scratch: Scratch) -> int:
-    """Fills `scratch.distances` from one point to those of a leaf, and returns how many they are.
-
-    A point is 0 from itself, whatever the formula says.
-    """
-    start, stop = int(tree.start[leaf]), int(tree.stop[leaf])
-    # Runs of one length are quicker than exact ones, which end in a loop that is not vectorised.
-    run = scratch.distances[: (stop - start + 15) // 16 * 16]
-    if _flat(tree):
-        x, y = tree.points[place, 0], tree.points[place, 1]
-        xs, ys = tree.columns[0][start:], tree.columns[1][start:]
-        for j in range(len(run)):
-            run[j] = np.sqrt((x - xs[j]) * (x - xs[j]) + (y - ys[j]) * (y - ys[j]))
-    else:
-        fill_row(tree.rule, tree.points[place], tree.columns, start, run, scratch.spare)
-    if start <= place < stop:
-        run[place - start] = 0.0
-    return stop - start

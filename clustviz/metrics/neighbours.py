@@ -3,18 +3,16 @@
 import numpy as np
 
 from clustviz.core.arrays import Floats, Ints, frozen
-from clustviz.core.jobs import in_slices
 from clustviz.core.kernels import kernel
-from clustviz.metrics.kdtree import (
-    KDTree,
+from clustviz.metrics.kdtree import KDTree, in_space_order
+from clustviz.metrics.searching import (
+    Index,
     Scratch,
     begin,
     descend,
     gap_to,
-    in_space_order,
+    point_box,
     scan,
-    search_cost,
-    tree_of,
 )
 from clustviz.metrics.space import Space
 
@@ -25,14 +23,13 @@ def k_distances(space: Space, k: int) -> Floats:
     """The radius at which each point's ball first holds `k` points; `k` is at most their number."""
 
     def measure() -> Floats:
-        tree, out = tree_of(space), np.empty(len(space))
-
-        def fill(first: int, last: int) -> None:
-            nearest = np.empty((tree.leaf_size, k))
-            _k_distances(tree, tree.leaves[first:last], Scratch.of(tree), nearest, out)
-
-        in_slices(fill, len(tree.leaves), search_cost(tree, k), report=True)
-        return frozen(in_space_order(tree, out))
+        index, out = Index.of(space), np.empty(len(space))
+        shape = index.tree.leaf_size, k
+        index.search(
+            lambda tree, leaves, scratch: _k_distances(tree, leaves, scratch, np.empty(shape), out),
+            k,
+        )
+        return frozen(in_space_order(index.tree, out))
 
     return space.memo("k-distances", k, measure)
 
@@ -58,9 +55,10 @@ def _k_distances(
                 continue
             radius = 0.0
             for i in range(size):
-                point, kept = tree.points[start + i], nearest[i]
-                if gap_to(tree, point, point, node) < kept[0]:
-                    for distance in scratch.distances[: scan(tree, start + i, node, scratch)]:
+                kept = nearest[i]
+                if gap_to(tree, point_box(tree, start + i), node) < kept[0]:
+                    scanned = scan(tree, start + i, node, kept[0], scratch)
+                    for distance in scratch.distances[:scanned]:
                         if distance < kept[0]:
                             _replace_largest(kept, distance)
                 radius = max(radius, kept[0])

@@ -9,7 +9,7 @@ import numpy as np
 
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.errors import InputError, Remedy
-from clustviz.core.jobs import in_slices
+from clustviz.core.jobs import evened, in_slices
 from clustviz.core.kernels import kernel
 from clustviz.core.messages import Message, msg
 from clustviz.core.parameters import Values
@@ -85,9 +85,7 @@ class Space:
     def _mirrored(self, points: Floats) -> Floats:
         columns, count = np.ascontiguousarray(points.T), len(points)
         out = np.empty((count, count))
-        # Long bands alternate with short ones, so that every slice has a like share of the work.
-        tops = np.arange(0, count, _BAND)
-        tops = np.column_stack([tops, tops[::-1]]).ravel()[: len(tops)]
+        tops = evened(np.arange(0, count, _BAND))
 
         def fill(start: int, stop: int) -> None:
             for top in tops[start:stop]:

@@ -8,11 +8,14 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import squareform
 
 from clustviz import InputError
+from clustviz.algorithms.dbscan.sweep import sweep
 from clustviz.algorithms.spanning import MOST_ROWS_WITHOUT_BOUNDS, spanning_tree
 from clustviz.core import jobs
 from clustviz.data.table import Table
+from clustviz.metrics import clearances
 from clustviz.metrics.measures import MEASURES, Domain
 from clustviz.metrics.neighbours import k_distances
+from clustviz.metrics.searching import Index
 from clustviz.scene.run import space_for
 from clustviz.scene.setup import Setup
 
@@ -76,3 +79,37 @@ def test_ties_do_not_depend_on_how_the_work_is_shared(monkeypatch):
 def test_large_data_is_refused_where_every_pair_must_be_measured():
     with pytest.raises(InputError, match="Czekanowski"):
         spanning_tree(space_of(np.ones((MOST_ROWS_WITHOUT_BOUNDS + 1, 2)), "czekanowski"))
+
+
+WIDE = {
+    "normal": rng.normal(size=(700, 30)),
+    "ties": rng.integers(3, size=(700, 12)) + 1.0,
+    "piles": rng.normal(size=(30, 9)).repeat(20, axis=0),
+    "one far outlier": np.vstack([rng.normal(size=(500, 9)), np.full(9, 1e40)]),
+    "tight blobs far apart": rng.normal(size=(600, 9)) + 1e5 * rng.integers(2, size=(600, 1)),
+    "huge": rng.normal(size=(300, 9)) * 1e149,
+    "tiny": rng.normal(size=(300, 9)) * 1e-149,
+}
+
+
+@pytest.mark.parametrize("most_runs", [800, 2])
+@pytest.mark.parametrize("metric", ["euclidean", "cosine"])
+@pytest.mark.parametrize("name", WIDE)
+def test_clearances_change_no_answer(name, metric, most_runs, monkeypatch):
+    monkeypatch.setattr(clearances, "_MOST_RUNS", most_runs)
+    boxed, cleared = space_of(WIDE[name], metric), space_of(WIDE[name], metric)
+    Index.of(cleared).expect(np.inf)
+    monkeypatch.setattr(Index, "expect", lambda index, pairs: None)
+    assert Index.of(cleared).tree.clearances.floors.size
+
+    check(cleared, 6)
+    eps = np.median(k_distances(boxed, 6))
+    for work in (lambda space: sweep(space, eps, 6).queue, lambda space: spanning_tree(space)[0]):
+        np.testing.assert_array_equal(work(cleared), work(boxed))
+
+
+def test_clearances_are_made_only_where_boxes_rule_little_out():
+    uniform = np.random.default_rng(0).random((2000, 40))
+    for points, expected in ((uniform, True), (uniform[:, :1].repeat(40, axis=1), False)):
+        k_distances(space := space_of(points), 5)
+        assert bool(Index.of(space).tree.clearances.floors.size) == expected

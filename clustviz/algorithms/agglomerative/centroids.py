@@ -14,7 +14,7 @@ from clustviz.core.arrays import Floats, Ints
 from clustviz.core.jobs import checkpoint, in_slices, stage
 from clustviz.core.kernels import kernel
 from clustviz.metrics.formulas import Rule, fill_squared
-from clustviz.metrics.kdtree import build_tree
+from clustviz.metrics.kdtree import build_tree, padded
 from clustviz.metrics.space import Space
 
 _FEWEST_REPLANTED = 500  # clusters
@@ -182,7 +182,7 @@ def _nearest(clusters: _Clusters, nodes: _Nodes, scratch: _Scratch, name: int) -
             height += 2
             continue
         start, stop = nodes.start[node], nodes.stop[node]
-        fill_squared(centre, columns, start, gaps[: (stop - start + 15) // 16 * 16])
+        fill_squared(centre, columns, start, gaps[: padded(stop - start)])
         others, near = sizes[start:stop], 0
         for j in range(len(others)):  # most leaves hold nobody nearer, and this loop vectorises
             gaps[j] *= _weight(ward, size, others[j])

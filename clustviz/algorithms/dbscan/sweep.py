@@ -10,7 +10,8 @@ from clustviz.core.jobs import checkpoint, stage
 from clustviz.core.kernels import kernel
 from clustviz.core.timeline import NOISE
 from clustviz.metrics.balls import Balls, balls_of, crowded, next_leaf, stack_nearby
-from clustviz.metrics.kdtree import KDTree, Scratch, in_space_order, scan, tree_of
+from clustviz.metrics.kdtree import KDTree, in_space_order
+from clustviz.metrics.searching import Index, Scratch, point_box, scan
 from clustviz.metrics.space import Space
 
 TOLERANCE = 1 + 1e-9  # so that 0.4 - 0.3 is within 0.1, as it is by hand
@@ -45,10 +46,11 @@ class _Growth(NamedTuple):
 
 
 def sweep(space: Space, eps: float, min_samples: int) -> Sweep:
-    tree, count = tree_of(space), len(space)
+    index, count = Index.of(space), len(space)
+    tree = index.tree
     balls = balls_of(tree, eps * TOLERANCE)
     with stage(0, 0.5):
-        core_by_place = crowded(tree, balls, min_samples)
+        core_by_place = crowded(index, balls, min_samples)
     core = in_space_order(tree, core_by_place)
     seeds = in_space_order(tree, np.arange(count, dtype=np.int32))[core]
     unspent = np.where(tree.child, 2, tree.stop - tree.start).astype(np.int32)
@@ -57,8 +59,10 @@ def sweep(space: Space, eps: float, min_samples: int) -> Sweep:
     growth = _Growth(
         core_by_place, seeds, np.ones(count, bool), unspent, queue, reached_by, joined, cursor
     )
-    while _grow(tree, balls, growth, Scratch.of(tree), _WORK_AT_A_TIME // tree.pair_cost):
+    scratch = Scratch.of(tree, growth.free)
+    while _grow(index.tree, balls, growth, scratch, _WORK_AT_A_TIME // tree.pair_cost):
         checkpoint(0.5 + cursor[1] / count / 2)
+        index.expect(scratch.measured[0] * max(len(seeds) / cursor[2] - 1, 1))
 
     length = cursor[2]
     turns = np.arange(length, dtype=np.int32)
@@ -86,14 +90,15 @@ def _grow(tree: KDTree, balls: Balls, growth: _Growth, scratch: Scratch, budget:
             length += 1
             _spend(tree, unspent, tree.leaves[balls.home[seeds[seed]]], 1)
         point = queue[turn]
-        home, box = balls.home[point], (tree.points[point], tree.points[point])
+        home, box = balls.home[point], point_box(tree, point)
         height = stack_nearby(tree, balls, home, box, unspent, scratch) if core[point] else 0
         while height:
             leaf, height = next_leaf(tree, balls.radius, box, unspent, scratch, height)
             if leaf < 0:
                 break
+            budget -= tree.leaf_size
             start, before = tree.start[leaf], length
-            size, unclaimed, new = scan(tree, point, leaf, scratch), free[start:], 0
+            size, unclaimed, new = scan(tree, point, leaf, balls.radius, scratch), free[start:], 0
             for j in range(size):  # most scans find nobody new, and this loop vectorises
                 new += (scratch.distances[j] <= balls.radius) & unclaimed[j]
             j = start
@@ -104,7 +109,6 @@ def _grow(tree: KDTree, balls: Balls, growth: _Growth, scratch: Scratch, budget:
             for j in range(before, length):
                 reached_by[j], free[queue[j]] = turn, False
             _spend(tree, unspent, leaf, new)
-            budget -= tree.leaf_size
         joined[turn] = length
         turn += 1
         budget -= 1
