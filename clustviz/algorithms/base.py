@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from clustviz.core.errors import InputError, Remedy
+from clustviz.core.jobs import checkpoint
 from clustviz.core.messages import Message, msg, plural
 from clustviz.core.parameters import Integer, Parameter, Values
 from clustviz.core.timeline import Chapter
@@ -48,15 +49,18 @@ class Algorithm:
 
 def require_distinct(space: Space, count: int) -> None:
     """Refuse to look for more clusters than there are different points."""
-    for points in (space.points[: 4 * count + 100], space.points):  # a glance usually settles it
-        distinct = len(np.unique(np.nan_to_num(points, nan=np.inf) + 0.0, axis=0))
-        if distinct >= count:
+    distinct: set[bytes] = set()
+    for top in range(0, len(space), step := count + 100):  # the first rows usually settle it
+        checkpoint()
+        rows = np.fmin(space.points[top : top + step], np.inf) + 0.0  # one spelling of NaN and of 0
+        distinct.update(rows.view(f"V{rows[0].nbytes}").ravel().tolist())
+        if len(distinct) >= count:
             return
     raise space.prepared.too_few(
         plural(
             "There is only {n} distinct point, so {count} clusters cannot be made.",
             "There are only {n} distinct points, so {count} clusters cannot be made.",
-            n=distinct,
+            n=len(distinct),
             count=count,
         )
     )

@@ -14,6 +14,8 @@ _Array = TypeVar("_Array", bound=np.ndarray)
 
 def frozen(array: _Array) -> _Array:
     """A read-only view, for arrays that many readers share."""
+    if not array.flags.writeable:
+        return array
     view = array.view()
     view.flags.writeable = False
     return view

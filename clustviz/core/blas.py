@@ -11,7 +11,7 @@ from functools import cache
 
 from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
-_SMALL = 200  # rows and columns
+_SMALL = 1000  # rows and columns
 
 _controller = cache(ThreadpoolController)
 # The limit is global, so the first user sets it and the last one lifts it.

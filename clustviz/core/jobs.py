@@ -8,10 +8,6 @@ from contextvars import ContextVar
 from itertools import pairwise
 from typing import TypeVar
 
-import numpy as np
-
-from clustviz.core.arrays import Ints
-
 T = TypeVar("T")
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -81,6 +77,9 @@ def in_slices(
     With `report`, this loop is the progress of the current stage.
     """
     total = count * cost
+    if total < 2 * _WORTH_A_THREAD:
+        checkpoint(0 if report else None)
+        return [work(0, count)]
     rounds = 1 + int(total / (_LONGEST_SLICE * CORES))
     slices = max(1, min(count, rounds * CORES, int(total / _WORTH_A_THREAD)))
     spans = list(pairwise(count * edge // slices for edge in range(slices + 1)))
@@ -98,8 +97,3 @@ def in_slices(
             wait([future for future in futures if not future.cancel()])
             raise
     return results
-
-
-def evened(items: Ints) -> Ints:
-    """Items whose work falls steadily, with the two ends alternating so that slices are alike."""
-    return np.column_stack([items, items[::-1]]).ravel()[: len(items)]

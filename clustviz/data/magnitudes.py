@@ -1,10 +1,12 @@
 """Distances square the differences between values, which must neither overflow nor vanish."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
 from clustviz.core.arrays import Floats
+from clustviz.core.blocks import in_blocks
 from clustviz.core.errors import InputError, Remedy
 from clustviz.core.messages import msg
 from clustviz.data.table import Column, Table
@@ -23,9 +25,13 @@ def clean_matrix(table: Table, columns: Sequence[Column]) -> Floats | None:
     if table.matrix is None or table.matrix[0] != tuple(columns):
         return None
     matrix = table.matrix[1]
-    with np.errstate(all="ignore"):
-        squares = np.einsum("ij,ij->", matrix, matrix)
+    squares = sum(in_blocks(lambda rows: _squares(matrix[rows]), *matrix.shape))
     return matrix if squares <= largest_value(matrix.size) ** 2 else None
+
+
+def _squares(values: Floats) -> float:
+    with np.errstate(all="ignore"):
+        return float(np.einsum("ij,ij->", values, values))
 
 
 def checked(table: Table, columns: Sequence[Column]) -> Floats:
@@ -47,9 +53,8 @@ def checked(table: Table, columns: Sequence[Column]) -> Floats:
 
 def require_measurable(columns: Sequence[Column]) -> None:
     """For columns that are not scaled. The first rows settle most."""
-    for column in columns:
-        if _range(column.values[:100]) >= _NARROWEST_RANGE:
-            continue
+    heads = np.array([column.values[:100] for column in columns])
+    for column in compress(columns, ~(_range(heads) >= _NARROWEST_RANGE)):
         if 0 < _range(column.values) < _NARROWEST_RANGE:
             raise InputError(
                 msg(
@@ -62,7 +67,9 @@ def require_measurable(columns: Sequence[Column]) -> None:
             )
 
 
-def _range(values: Floats) -> float:
-    """Without gaps, and in Python's floats, which overflow without a warning."""
-    highest = np.fmax.reduce(values, initial=-np.inf)
-    return float(highest) - float(np.fmin.reduce(values, initial=np.inf))
+def _range(values: Floats) -> Floats:
+    """Along the last axis, gaps aside."""
+    with np.errstate(all="ignore"):
+        return np.fmax.reduce(values, -1, initial=-np.inf) - np.fmin.reduce(
+            values, -1, initial=np.inf
+        )

@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 
 from clustviz.core.arrays import Floats, Ints
+from clustviz.core.blocks import copied, row_major
 from clustviz.core.errors import InputError, Remedy
 from clustviz.core.messages import Message, msg, plural
 from clustviz.core.parameters import Choice, Integer
 from clustviz.data.magnitudes import checked, clean_matrix
 from clustviz.data.principal import Axes, principal_axes
+from clustviz.data.scaling import Scaling
 from clustviz.data.table import Column, Kind, Table
 
 SCALE = Choice(
@@ -55,28 +57,6 @@ SAMPLE = Integer(
 PARAMETERS = (SCALE, MISSING, CLUSTER, REDUCE, SAMPLE)
 
 _FILL_GAPS = Remedy(MISSING.options["median"], {"missing": "median"})
-
-
-@dataclass(frozen=True, eq=False)
-class Scaling:
-    offset: Floats
-    spread: Floats
-
-    @classmethod
-    def fit(cls, values: Floats, scale: str) -> "Scaling":
-        """`values` has one row per column of the table."""
-        if scale == "none" or not values.size:
-            return cls(np.zeros(len(values)), np.ones(len(values)))
-        low = values.min(axis=1)
-        width = values.max(axis=1) - low
-        varies = width > 0  # exact, where a computed deviation would be 1e-17
-        if scale == "minmax":
-            return cls(low, np.where(varies, width, 1.0))
-        width = np.where(varies, width, 1.0)
-        shares = values - low[:, None]  # of the width, whose squares neither vanish nor overflow
-        shares /= width[:, None]
-        mean = np.where(varies, values.mean(axis=1), low)
-        return cls(mean, np.where(varies, shares.std(axis=1) * width, 1.0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -177,7 +157,7 @@ def prepare(
     notes: list[Message] = []
     rows = np.arange(len(table))
     if (matrix := clean_matrix(table, columns)) is not None:
-        values = matrix.T if scale == "none" else matrix.T.copy()
+        values = matrix.T if scale == "none" else copied(matrix.T)
     else:
         values = checked(table, columns)
     if matrix is None and any(column.missing for column in columns):
@@ -194,9 +174,9 @@ def prepare(
 
     scaling = Scaling.fit(values, scale)
     if scale != "none":
-        values -= scaling.offset[:, None]
-        values /= scaling.spread[:, None]
-        constant = [c.name for c, scaled in zip(columns, values, strict=True) if not scaled.any()]
+        scaling.apply(values)
+        unscaled = np.flatnonzero(scaling.spread == 1).tolist()
+        constant = [columns[i].name for i in unscaled if not values[i].any()]
         if constant and len(rows) > 1:
             notes.append(msg("Constant, so scaled to 0: {names}.", names=constant))
 
@@ -216,7 +196,7 @@ def prepare(
                 share=axes.shares[:reduce].sum(),
             )
         )
-    points = np.ascontiguousarray(points)
+    points = row_major(points)
     return Prepared(
         table, tuple(columns), rows, points, scale, scaling, axes, by_columns, tuple(notes), dropped
     )

@@ -1,20 +1,16 @@
 """Principal axes: the one eigen-decomposition behind PCA, the canvas's view and Mahalanobis."""
 
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
 from clustviz.core.arrays import Floats
 from clustviz.core.blas import factorising
-from clustviz.core.jobs import checkpoint, in_slices
+from clustviz.core.blocks import copied, in_blocks
+from clustviz.data.products import mean_and_scatter, sums_about, times
 
-T = TypeVar("T")
-
-_CACHED_VALUES = 100_000  # centred at a time, so that no centred copy of the data is made
-_SMALL_PRODUCT = 2**18  # BLAS leaves a product of this many terms to the calling thread
-_NARROW = 90  # with more columns, BLAS shares a product well among its own threads
+_SHARP = 1e-5  # the least variance, beside the largest, that squaring leaves accurate
+_ROUNDING = 1e-15
 _WIDEST_RATIO = 1e8  # of two columns' variances; beyond it, squaring loses the narrower one
 
 
@@ -29,17 +25,7 @@ class Axes:
         return self.variances / (self.variances.sum() or 1.0)
 
     def scores(self, points: Floats, count: int | None = None) -> Floats:
-        basis = np.ascontiguousarray(self.components[:count].T)
-        if points.ndim != 2 or points.size <= _CACHED_VALUES:
-            return (points - self.mean) @ basis
-        scores = np.empty((len(points), basis.shape[1]))
-
-        def fill(start: int, stop: int) -> None:
-            for rows, blocks in _centred_blocks(points, self.mean, start, stop):
-                np.matmul(blocks, basis, out=scores[rows].reshape(*blocks.shape[:2], -1))
-
-        _over_rows(fill, points)
-        return scores
+        return times(points, np.ascontiguousarray(self.components[:count].T), self.mean)
 
     def rebuild(self, scores: Floats) -> Floats:
         return scores @ self.components[: scores.shape[-1]] + self.mean
@@ -50,7 +36,7 @@ def principal_axes(points: Floats) -> Axes:
     rows, columns = points.shape
     divisor = max(rows - 1, 1)
     if rows > columns:
-        mean, scatter = _mean_and_scatter(points)
+        mean, scatter = mean_and_scatter(points)
         spreads = scatter.diagonal()
         if (spreads[spreads > 0] >= spreads.max() / _WIDEST_RATIO).all():
             with factorising(columns):
@@ -58,58 +44,46 @@ def principal_axes(points: Floats) -> Axes:
             variances = squares[::-1].clip(min=0) / divisor
             return Axes(mean, with_fixed_signs(vectors.T[::-1]), variances)
     mean = points[0] + (points - points[0]).mean(axis=0)  # exact for a constant column
-    with factorising(min(rows, columns)):
+    if rows <= columns:
+        squares, components = _through_the_rows((points - mean).T)
+        return Axes(mean, with_fixed_signs(components), squares / divisor)
+    with factorising(columns):
         vectors, singular, _ = np.linalg.svd((points - mean).T, full_matrices=False)
     return Axes(mean, with_fixed_signs(vectors.T), singular**2 / divisor)
 
 
-def _mean_and_scatter(points: Floats) -> tuple[Floats, Floats]:
-    """In one pass, summed around a typical point so that large offsets cancel first."""
-    rows, columns = points.shape
-    typical = np.median(points[:: 1 + rows // 64], axis=0)
+def _through_the_rows(rest: Floats) -> tuple[Floats, Floats]:
+    """The sums of squares and the axes of a few centred rows, from their products with each other.
 
-    def add_up(start: int, stop: int) -> Floats:
-        sums = np.zeros((1 + columns, columns))
-        for _, blocks in _centred_blocks(points, typical, start, stop):
-            sums[0] += (np.ones(blocks.shape[1]) @ blocks).sum(axis=0)
-            sums[1:] += (blocks.mT @ blocks).sum(axis=0)
-        return sums
-
-    sums = np.sum(_over_rows(add_up, points), axis=0)
-    shift = sums[0] / rows
-    return typical + shift, sums[1:] - np.outer(shift, sums[0])
-
-
-def _over_rows(work: Callable[[int, int], T], points: Floats) -> list[T]:
-    rows, columns = points.shape
-    if columns > _NARROW:
-        return [work(0, rows)]
-    return in_slices(work, rows, columns + columns**2 / 20)
-
-
-def _centred_blocks(
-    points: Floats, centre: Floats, start: int, stop: int
-) -> Iterator[tuple[slice, Floats]]:
-    """These rows less the centre, as stacks of equal blocks.
-
-    BLAS shares a tall, thin product poorly among its threads; many small ones in ours are faster.
+    The rows arrive as columns. Squaring blurs the narrow axes, so each round keeps the wide ones
+    and looks again at the rest.
     """
-    columns = points.shape[1]
-    height = min(_SMALL_PRODUCT // columns**2, 2048) if columns <= _NARROW else 2048
-    height = min(height, stop - start)
-    centres = np.tile(centre, (height if columns <= _NARROW else 1, 1))  # subtracts faster
-    stack = np.empty((max(1, _CACHED_VALUES // (height * columns)), height, columns))
-    while start < stop:
-        checkpoint()
-        height = min(height, stop - start)
-        blocks = stack[: (stop - start) // height, :height]
-        rows = slice(start, start + len(blocks) * height)
-        yield rows, np.subtract(points[rows].reshape(blocks.shape), centres[:height], out=blocks)
-        start = rows.stop
+    squares = np.empty(0)
+    axes: list[Floats] = []  # those of each round
+    flat = False  # once nothing but rounding is left, any axes at right angles will do
+    while rest.size:
+        if not flat and max(rest.max(), -rest.min()) <= squares.max(initial=0) ** 0.5 * _ROUNDING:
+            flat, rest = True, np.random.default_rng(0).normal(size=rest.shape)
+        for earlier in 2 * axes:  # once leaves too much rounding
+            rest = rest - times(earlier, times(earlier.T, rest))
+        products = sums_about(rest, None)[1]
+        with factorising(len(products)):
+            values, vectors = np.linalg.eigh(products)
+        sharp = values[::-1][values[::-1] >= values[-1] * _SHARP]
+        turn = vectors[:, ::-1] / np.sqrt(np.append(sharp, np.ones(len(values) - len(sharp))))
+        found, rest = np.hsplit(times(rest, turn), [len(sharp)])
+        squares, axes = np.append(squares, sharp * (not flat)), [*axes, found]
+    return squares, np.hstack(axes).T
 
 
 def with_fixed_signs(vectors: Floats) -> Floats:
     """Turn each row so that its first entry that is largest, within rounding, is positive."""
-    sizes = np.abs(vectors)
-    leading = (sizes >= sizes.max(axis=1, keepdims=True) * (1 - 1e-9)).argmax(axis=1)
-    return vectors * np.where(vectors[np.arange(len(vectors)), leading] < 0, -1.0, 1.0)[:, None]
+    vectors = copied(vectors)
+
+    def turn(rows: slice) -> None:
+        block, sizes = vectors[rows], np.abs(vectors[rows])
+        leading = (sizes >= sizes.max(axis=1, keepdims=True) * (1 - 1e-9)).argmax(axis=1)
+        block *= np.where(block[np.arange(len(block)), leading] < 0, -1.0, 1.0)[:, None]
+
+    in_blocks(turn, *vectors.shape)
+    return vectors

@@ -123,7 +123,7 @@ class Table:
         count = points.shape[1]
         names = ["x", "y"][:count] if count <= 2 else [f"x{i + 1}" for i in range(count)]
         points = np.ascontiguousarray(points, float)
-        columns = tuple(map(Column, names, points.T))
+        columns = tuple(map(Column, names, frozen(points).T))
         return cls(columns, name, same_units=True, matrix=(columns, points))
 
     def __len__(self) -> int:
@@ -144,7 +144,7 @@ class Table:
     def with_role(self, role: Role) -> tuple[Column, ...]:
         return tuple(column for column in self.columns if column.role is role)
 
-    @property
+    @cached_property
     def features(self) -> tuple[Column, ...]:
         return self.with_role(Role.FEATURE)
 

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from clustviz.core.arrays import Floats
 from clustviz.core.blas import one_thread
-from clustviz.core.jobs import evened, in_slices, stage
+from clustviz.core.blocks import evened
+from clustviz.core.jobs import in_slices, stage
 from clustviz.core.kernels import kernel
 
 Singles = NDArray[np.float32]

@@ -9,8 +9,9 @@ from clustviz.core.arrays import Floats, Ints
 from clustviz.core.errors import InputError, Remedy
 from clustviz.core.messages import Message, msg
 from clustviz.core.parameters import Values
-from clustviz.data.preparation import Prepared, Scaling
+from clustviz.data.preparation import Prepared
 from clustviz.data.principal import principal_axes
+from clustviz.data.scaling import Scaling
 from clustviz.data.table import Column
 
 USE_CORRELATION = Remedy(msg("Use correlation"), {"metric": "correlation"})

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clustviz.core.arrays import Floats, Ints
+from clustviz.core.blocks import row_major
 from clustviz.core.jobs import checkpoint, in_slices
 from clustviz.core.kernels import kernel
 from clustviz.metrics.clearances import NO_CLEARANCES, Clearances
@@ -56,7 +57,7 @@ def build_tree(points: Floats, rule: Rule) -> KDTree:
     # The less that boxes rule out, the more it pays to measure long runs.
     leaf_size = min(16 * width, 128) if has_bounds(rule) else 256
     order = np.arange(count, dtype=np.int32)
-    start, stop, child, parent, depth = _split_all(np.ascontiguousarray(points.T), leaf_size, order)
+    start, stop, child, parent, depth = _split_all(row_major(points.T), leaf_size, order)
     checkpoint()
     points = points.take(order, axis=0)
     columns = np.zeros((width, count + leaf_size))

@@ -26,6 +26,7 @@ NEARBY = 32  # the most nodes that a search starts from
 _NO_PLACE = -1
 _EVERYONE = np.empty(0, bool)
 _SINGLY = 4  # times the work, to measure a pair alone and not in a run
+_TERM = 0.14  # the work of one squared difference in a long run, as `in_slices` counts it
 _TRIED = 64  # one leaf in so many shows how well the boxes do
 
 Box = tuple[Floats, Floats, int]  # the low and high corners, and the place if it is one point
@@ -70,7 +71,7 @@ class Index:
     def search(self, work: Callable[[KDTree, Ints, Scratch], None], wanted: int = 1) -> None:
         """Do the work for all leaves. It looks for the `wanted` nearest to each point."""
         leaves = self.tree.leaves
-        if self._may_clear:
+        if self._would_clear(len(self.tree.points) ** 2):
             with stage(0, 1 / _TRIED):
                 tried = leaves[::_TRIED].copy()
                 measured = self._spread(work, tried, wanted)
@@ -80,15 +81,13 @@ class Index:
 
     def expect(self, pairs: float) -> None:
         """With boxes alone, about so many pairs would still have to be measured."""
-        tree = self.tree
-        if self._may_clear and pairs * tree.pair_cost / 7 > cost_of_clearances(tree.points):
-            self.tree = tree._replace(clearances=clearances_of(tree.points))
+        if self._would_clear(pairs):
+            self.tree = self.tree._replace(clearances=clearances_of(self.tree.points))
 
-    @property
-    def _may_clear(self) -> bool:
+    def _would_clear(self, pairs: float) -> bool:
         tree = self.tree
-        squared = tree.rule.formula in (EUCLIDEAN, HALF_SQUARED)
-        return squared and cost_of_clearances(tree.points) < np.inf and not tree.clearances.shift
+        possible = tree.rule.formula in (EUCLIDEAN, HALF_SQUARED) and not tree.clearances.shift
+        return possible and pairs * tree.pair_cost * _TERM > cost_of_clearances(tree.points)
 
     def _spread(
         self, work: Callable[[KDTree, Ints, Scratch], None], leaves: Ints, wanted: int

@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 import numpy as np
 
 from clustviz.core.arrays import Floats, Ints
+from clustviz.core.blocks import evened, row_major
 from clustviz.core.errors import InputError, Remedy
-from clustviz.core.jobs import evened, in_slices
+from clustviz.core.jobs import in_slices
 from clustviz.core.kernels import kernel
 from clustviz.core.messages import Message, msg
 from clustviz.core.parameters import Values
@@ -48,7 +49,7 @@ class Space:
 
     @cached_property
     def columns(self) -> Floats:
-        return np.ascontiguousarray(self.points.T)
+        return row_major(self.points.T)
 
     @property
     def pair_cost(self) -> float:
@@ -83,7 +84,7 @@ class Space:
         return out
 
     def _mirrored(self, points: Floats) -> Floats:
-        columns, count = np.ascontiguousarray(points.T), len(points)
+        columns, count = row_major(points.T), len(points)
         out = np.empty((count, count))
         tops = evened(np.arange(0, count, _BAND))
 
@@ -142,7 +143,8 @@ def gap_rule(measure: Measure, chosen: str | None) -> str:
 def build_space(table: Table, measure: Measure, values: Values) -> Space:
     """`values` holds the preparation's parameters and the measure's."""
     columns = [column for column in table.features if usable(column, measure)]
-    skipped = [column.name for column in table.features if not usable(column, measure)]
+    used = set(columns)
+    skipped = [column.name for column in table.features if column not in used]
     if not columns:
         raise _nothing_to_measure(skipped)
     notes = [msg("Not numbers, so not used: {names}.", names=skipped)] if skipped else []

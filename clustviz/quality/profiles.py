@@ -8,7 +8,8 @@ from clustviz.core.arrays import Floats, Ints
 from clustviz.core.jobs import checkpoint
 from clustviz.core.messages import Message, msg, number
 from clustviz.core.timeline import NOISE
-from clustviz.data.preparation import Prepared, Scaling
+from clustviz.data.preparation import Prepared
+from clustviz.data.scaling import Scaling
 from clustviz.data.table import Column
 from clustviz.quality.agreement import Contingency
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import Message, msg
-from clustviz.data.preparation import Scaling
 from clustviz.data.principal import principal_axes
+from clustviz.data.scaling import Scaling
 from clustviz.metrics.layout import classical_mds
 from clustviz.metrics.measures import Domain
 from clustviz.metrics.space import Space

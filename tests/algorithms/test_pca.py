@@ -131,3 +131,38 @@ def test_clustering_on_the_first_components_equals_clustering_the_scores(name):
     reduced = clustviz.run(wine, name, reduce=2)
     np.testing.assert_array_equal(reduced.labels, clustviz.run(scores, name).labels)
     assert any("55.4%" in note for note in reduced.notes)
+
+
+def wide_tables():
+    rng = np.random.default_rng(0)
+    plain = rng.normal(size=(12, 40))
+    yield "plain", plain
+    yield "square", plain[:, :12]
+    yield "repeated rows", plain[rng.integers(4, size=12)]
+    yield "two columns that vary", np.pad(plain[:, :2], ((0, 0), (0, 30)), constant_values=0.1)
+    yield "one very wide column", plain * np.append(1e9, np.ones(39))
+    yield "ever narrower", np.linalg.qr(plain.T)[0].T * 0.1 ** np.arange(12.0)[:, None]
+    yield "huge", plain * 1e149
+    yield "many blocks", rng.normal(size=(30, 4000)) + 1e6
+
+
+@pytest.mark.parametrize("points", [pytest.param(p, id=name) for name, p in wide_tables()])
+def test_more_columns_than_rows_give_the_axes_of_a_singular_value_decomposition(points):
+    result = clustviz.run(points, "pca")
+    centred = points - points.mean(axis=0)
+    singular = np.linalg.svd(centred, compute_uv=False)
+    found = np.sqrt(result.explained_variance * (len(points) - 1))
+    close = {"rtol": 1e-8, "atol": 1e-14 * max(singular[0], np.abs(points).max() * 10)}
+    np.testing.assert_allclose(found, singular, **close)
+    np.testing.assert_allclose(np.linalg.norm(result.scores, axis=0), singular, **close)
+    products = result.components @ result.components.T
+    np.testing.assert_allclose(products, np.eye(len(points)), atol=1e-10)
+
+
+@pytest.mark.parametrize("offset", [0, 2, 1.7e9])
+def test_large_data_gives_the_same_scores_whether_or_not_it_needs_centring(offset):
+    points = np.random.default_rng(0).normal(size=(30_001, 4)) * [4, 3, 2, 1] + offset
+    expected = PCA(2, svd_solver="full").fit_transform(points - offset)
+    np.testing.assert_allclose(
+        clustviz.run(points, "pca", n_components=2).scores, expected, atol=1e-9 + offset * 1e-15
+    )

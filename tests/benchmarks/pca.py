@@ -58,4 +58,5 @@ def rows():
     yield _race("uniform 100,000 x 8", np.random.default_rng(0).random((100_000, 8)))
     yield _race("20,000 x 300", blobs(20_000, 300))
     yield _race("100 x 5,000", blobs(100, 5_000))
+    yield _race("500 x 10,000", blobs(500, 10_000))
     yield _drag()

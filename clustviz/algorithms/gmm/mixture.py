@@ -10,7 +10,7 @@ import numpy as np
 from clustviz.algorithms.gmm.passes import Gaussians, Moments, blend
 from clustviz.core.arrays import Flags, Floats
 from clustviz.core.blas import factorising
-from clustviz.data.preparation import Scaling
+from clustviz.data.scaling import Scaling
 
 FLOOR = 1e-6  # the least variance in any direction, as a share of the columns' own
 _LEAST_SIZE = 1e-200  # keeps the logarithm of an abandoned component's weight finite

@@ -6,6 +6,7 @@ from typing import Any, cast
 
 import numpy as np
 
+from clustviz.core.blocks import copied
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
 from clustviz.data.reading.limits import check_shape
@@ -17,7 +18,7 @@ def from_array(points: Any) -> Table:
         check_shape(points.shape[0], points.shape[-1])
         points = points.toarray()
     try:
-        array = np.ma.asarray(points) if np.ma.isMaskedArray(points) else np.asarray(points)
+        array = np.asarray(points)
     except (TypeError, ValueError):
         raise InputError(msg("The rows must all have the same length.")) from None
     if array.ndim not in (1, 2):
@@ -32,9 +33,11 @@ def from_array(points: Any) -> Table:
         if array.dtype.kind not in "biufOUS":
             raise TypeError
         # A copy, so that the caller's later edits cannot reach the table.
-        values = np.ma.filled(array.astype(float, order="C"), np.nan)
+        values = copied(array)
     except (TypeError, ValueError, OverflowError):
         return _with_words(np.array(points, object).reshape(array.shape))
+    if isinstance(points, np.ma.MaskedArray):
+        values[np.ma.getmaskarray(points).reshape(values.shape)] = np.nan
     return Table.of_points(values)
 
 

@@ -1,0 +1,96 @@
+"""Products of tall matrices, in short slices on our own threads, with no centred copy."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from clustviz.core.arrays import Floats
+from clustviz.core.blas import one_thread
+from clustviz.core.blocks import CACHED_VALUES
+from clustviz.core.jobs import CORES, in_slices
+
+_LOWEST_BLOCK = 1024  # rows; BLAS is slow on fewer
+_TERMS_IN_A_STEP = 20  # of work, as `in_slices` counts it
+# Together these give each core one slice at a time, as each slice holds a matrix of sums.
+_TERMS_AT_ONCE, _DEAREST_ROW = 10**9, 100_000
+
+
+def times(points: Floats, basis: Floats, centre: Floats | None = None) -> Floats:
+    """`(points - centre) @ basis`."""
+    if points.size <= CACHED_VALUES:
+        return (points if centre is None else points - centre) @ basis
+    out = np.empty((len(points), basis.shape[1]))
+    later = centre is not None and _is_near_zero(points, centre)  # there may be fewer to subtract
+    shift = None if centre is None or not later else np.tile(centre @ basis, (_height(points), 1))
+
+    def fill(start: int, stop: int) -> None:
+        for rows, block in _blocks(points, None if later else centre, start, stop):
+            np.matmul(block, basis, out=out[rows])
+            if shift is not None:
+                out[rows] -= shift[: len(block)]
+
+    with one_thread():
+        in_slices(fill, len(points), points.shape[1] + basis.size / _TERMS_IN_A_STEP)
+    return out
+
+
+def sums_about(points: Floats, centre: Floats | None) -> tuple[Floats, Floats]:
+    """With C as `points - centre`: the sum of its rows, and `C.T @ C`."""
+    rows, columns = points.shape
+    ones = np.ones(_height(points))
+
+    def add_up(part: Floats, start: int, stop: int) -> Floats:
+        sums = np.zeros((1 + columns, columns))
+        for _, block in _blocks(part, centre, start, stop):
+            sums[0] += ones[: len(block)] @ block
+            sums[1:] += block.T @ block
+        return sums
+
+    total, step = (
+        np.zeros((1 + columns, columns)),
+        CORES * max(_LOWEST_BLOCK, _TERMS_AT_ONCE // columns**2),
+    )
+    cost = min(columns + columns**2 / _TERMS_IN_A_STEP / 2, _DEAREST_ROW)
+    with one_thread():
+        for top in range(0, rows, step):
+            part = points[top : top + step]
+            total = sum(in_slices(partial(add_up, part), len(part), cost), total)
+    return total[0], total[1:]
+
+
+def mean_and_scatter(points: Floats) -> tuple[Floats, Floats]:
+    """In one pass, summed around a typical point so that large offsets cancel first."""
+    typical = np.median(_some(points), axis=0)
+    centre = None if _is_near_zero(points, typical) else typical
+    sums, products = sums_about(points, centre)
+    shift = sums / len(points)
+    return shift if centre is None else centre + shift, products - np.outer(shift, sums)
+
+
+def _some(points: Floats) -> Floats:
+    return points[:: 1 + len(points) // 64]
+
+
+def _is_near_zero(points: Floats, centre: Floats) -> bool:
+    """Whether centring could wait until after a product, at no real loss of precision."""
+    return bool((np.abs(centre) <= 4 * np.abs(_some(points) - centre).mean(axis=0)).all())
+
+
+def _height(points: Floats) -> int:
+    return min(max(CACHED_VALUES // points.shape[1], _LOWEST_BLOCK), len(points))
+
+
+def _blocks(
+    points: Floats, centre: Floats | None, start: int, stop: int
+) -> Iterator[tuple[slice, Floats]]:
+    """These rows less the centre, a few at a time."""
+    height = min(_height(points), stop - start)
+    if centre is not None:
+        centres = np.tile(centre, (height, 1))  # subtracts faster than one short row
+        spare = np.empty_like(centres)
+    for top in range(start, stop, height):
+        block = points[rows := slice(top, min(top + height, stop))]
+        if centre is not None:
+            block = np.subtract(block, centres[: len(block)], out=spare[: len(block)])
+        yield rows, block
