@@ -35,6 +35,8 @@ def rows():
     yield _same_start("100,000 x 16", blobs(100_000, 16))
     yield _same_start("uniform 100,000 x 8", np.random.default_rng(0).random((100_000, 8)))
     yield _same_start("uniform 20,000 x 50", np.random.default_rng(0).random((20_000, 50)))
+    yield _same_start("uniform 5,000 x 500", np.random.default_rng(0).random((5_000, 500)))
+    yield _same_start("50,000 x 50", blobs(50_000, 50))
     yield _same_start("50,000 x 3", blobs(50_000, 3, centres=100), 100)
     points = blobs(100_000, 2, seed=1)
     yield race(

@@ -5,12 +5,16 @@ the centres have drifted that far (Hamerly, 2010). The points in doubt are measu
 from one cluster, which share their nearby centres and let the loops vectorise.
 """
 
+from contextlib import nullcontext
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from clustviz.algorithms.kmeans.costs import cost, fill_costs
+from clustviz.algorithms.kmeans.screening import Screen, is_worth_screening
 from clustviz.core.arrays import Flags, Floats, Ints
+from clustviz.core.blas import one_thread
 from clustviz.core.jobs import in_slices
 from clustviz.core.kernels import kernel
 
@@ -40,17 +44,23 @@ class Assignment:
         self._points = _Points(points, self.labels, np.full(len(points), -np.inf))
         self._centres, self._medians = centres, medians
         self._drifts = np.zeros(len(centres))
+        self._screened = not medians and is_worth_screening(points, centres)
 
     def follow(self, centres: Floats) -> tuple[Ints, Ints]:
         """Assign to these centres. Returns the points that changed, and the clusters they left."""
         gaps = np.empty((len(centres), len(centres)))
         _measure_centres(centres, self._centres, self._medians, self._drifts, gaps)
         layout = _Centres(centres, self._medians, self._drifts, gaps, gaps.argsort(axis=1))
+        # The first time, nobody has a cluster to stay in.
+        if screened := self._screened and centres is not self._centres:
+            self._screen.face(centres)
         self._centres = centres
 
         def reassign(start: int, stop: int) -> Ints:
             labels, in_doubt = self.labels[start:stop], np.empty(stop - start, bool)
             _doubt(labels, self._points.safe_until[start:stop], self._drifts, in_doubt)
+            if screened:
+                self._screen.confirm(start, in_doubt)
             doubtful = in_doubt.nonzero()[0]
             moves = np.empty((2, len(doubtful)), np.int32)
             batches = np.empty((len(centres), _BATCH), np.uint32)
@@ -60,8 +70,13 @@ class Assignment:
             return moves[:, :count]
 
         cost_per_point = 2 + centres.size // 8
-        changed, left = np.hstack(in_slices(reassign, len(self.labels), cost_per_point))
+        with one_thread() if screened else nullcontext():
+            changed, left = np.hstack(in_slices(reassign, len(self.labels), cost_per_point))
         return changed, left
+
+    @cached_property
+    def _screen(self) -> Screen:
+        return Screen(self._points.positions, self.labels, self._drifts, self._points.safe_until)
 
     def force(self, point: int, cluster: int) -> None:
         self.labels[point] = cluster
