@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustviz.algorithms.kmeans.costs import least_costs
+from clustviz.algorithms.kmeans.costs import fill_costs
 from clustviz.algorithms.kmeans.lloyd import Descent, lloyd
 from clustviz.algorithms.kmeans.seeding import choose_centres
 from clustviz.core.arrays import Floats, Ints
+from clustviz.core.blocks import row_major
 from clustviz.metrics.space import Space
 
 _MOST_ITERATIONS = 300
@@ -25,9 +26,11 @@ class Cluster:
     def __init__(self, space: Space, members: Ints, rng: np.random.Generator) -> None:
         self.space, self.members, self._rng = space, members, rng
         self._medians = space.measure.name == "manhattan"
-        offsets = self._points() - space.points[members[0]]  # exactly 0 for equal points
-        middle = np.median(offsets, axis=0) if self._medians else offsets.mean(axis=0)
-        self._cost = float(least_costs(offsets, middle[None], self._medians).sum())
+        offsets = row_major(self._points().T)
+        offsets -= offsets[:, :1].copy()  # exactly 0 for equal points
+        middle = np.median(offsets, axis=1) if self._medians else offsets.mean(axis=1)
+        fill_costs(middle, offsets, self._medians, costs := np.empty(len(members)))
+        self._cost = float(costs.sum())
         self.height = self._cost if self._medians else (2 * self._cost) ** 0.5
 
     def split(self) -> tuple["Cluster", "Cluster", Halving]:
@@ -38,9 +41,9 @@ class Cluster:
             centres = points[[pick.point for pick in picks]]
             descent = lloyd(points, centres, _MOST_ITERATIONS, self._medians)
             sides = descent.labels == 1
-        leaving = int(2 * sides.sum() <= len(sides))
+        leaving = int(2 * np.count_nonzero(sides) <= len(sides))
         stays, leaves = (
-            Cluster(self.space, self.members[sides == side], self._rng)
+            Cluster(self.space, self.members.compress(sides == side), self._rng)
             for side in (1 - leaving, leaving)
         )
         return stays, leaves, Halving(descent, leaving, self._cost)
