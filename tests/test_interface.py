@@ -1,8 +1,10 @@
 """The public names and the known answers, through every way in that a user has."""
 
 import csv
+import gc
 import io
 import json
+import weakref
 
 import numpy as np
 import pandas as pd
@@ -220,3 +222,20 @@ def test_default_scaling(user):
     scale = clustviz.run(user.data(FIVE), "kmedoids").scale
     assert scale == ("none" if user.way in ("list", "array") else "zscore")
     assert clustviz.run(user.data(FIVE), "kmedoids", metric="canberra").scale == "none"
+
+
+def test_a_refusal_tells_a_program_what_to_pass_and_leaves_the_window_its_button():
+    with pytest.raises(clustviz.InputError, match=r"Try sample=10000\.$") as refusal:
+        clustviz.run(np.arange(10_001.0), "kmedoids")
+    assert "=" not in str(refusal.value.message)
+
+
+def test_a_dropped_result_is_freed_at_once():
+    gc.disable()
+    try:
+        result = clustviz.run(np.arange(50.0), "agglomerative")
+        space = weakref.ref(result.steps[-1].detail.tree.space)
+        del result
+        assert space() is None
+    finally:
+        gc.enable()

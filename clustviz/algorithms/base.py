@@ -72,10 +72,10 @@ def require_at_most(space: Space, limit: int, method: Message) -> None:
         raise InputError(
             msg(
                 "{method} compares every pair of rows, so it takes at most {limit} rows; "
-                "this data has {n}. Use a sample (sample={limit:d}).",
+                "this data has {n}. Use a sample.",
                 method=method,
                 limit=limit,
                 n=len(space),
             ),
-            Remedy(msg("Use a sample of {n} rows", n=limit), {"sample": limit}),
+            Remedy(msg("Use a sample of {n} rows", n=limit), {"sample": limit}, typed=True),
         )

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clustviz.algorithms.base import require_at_most
+from clustviz.algorithms.tree.linkage import root_of
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.jobs import checkpoint, stage
 from clustviz.core.kernels import kernel
@@ -194,7 +195,7 @@ def _join(forest: _Forest, chosen: Ints, leader: Ints, ends: Ints, lengths: Floa
             chosen[own] = i
     made = 0
     for own, i in enumerate(chosen):
-        one, other = _root(leader, own), _root(leader, component[partner[i]])
+        one, other = root_of(leader, own), root_of(leader, component[partner[i]])
         if one != other:
             leader[max(one, other)] = min(one, other)
             ends[made, 0], ends[made, 1], lengths[made] = i, partner[i], floor[i]
@@ -206,11 +207,3 @@ def _join(forest: _Forest, chosen: Ints, leader: Ints, ends: Ints, lengths: Floa
     for i in range(len(component)):
         component[i] = numbers[component[i]]
     return left
-
-
-@kernel(inline=True)
-def _root(leader: Ints, member: int) -> int:
-    while leader[member] != member:
-        leader[member] = leader[leader[member]]
-        member = leader[member]
-    return member

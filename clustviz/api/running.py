@@ -28,6 +28,7 @@ def run(
     """Run an algorithm to its end. `settings` are its parameters, `scale`, `seed` and the like."""
     work = Run(*understand(data, algorithm, metric, columns, settings))
     work.compute()
+    work.prepare().forget()
     return Result(work)
 
 

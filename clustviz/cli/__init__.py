@@ -25,7 +25,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         _dispatch(list(sys.argv[1:] if argv is None else argv))
         print(end="", flush=True)  # so that a full disk is met here, and not at exit
     except InputError as error:
-        return _refuse(error.message)
+        return _refuse(error.with_hint)
     except MemoryError:
         return _refuse(NO_MEMORY)
     except KeyboardInterrupt:
@@ -53,8 +53,10 @@ def _dispatch(words: list[str]) -> None:
     if chosen.language:
         set_language(chosen.language)
 
-    # With no words there is nothing to tell apart, and the window need not wait for the others.
-    found = declared_in(__name__, "COMMAND") if words else [window.COMMAND]
+    # A command need not wait for the others to be imported, nor need a bare window.
+    found = declared_in(__name__, "COMMAND", only=words[0]) if words else [window.COMMAND]
+    if words and words[0] not in [command.name for command in found]:
+        found = declared_in(__name__, "COMMAND")
     commands: dict[str, Command] = {command.name: command for command in found}
     name = words.pop(0) if words and words[0] and words[0] in commands else ""
     command = commands[name]

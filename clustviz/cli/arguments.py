@@ -7,12 +7,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
-from clustviz.api.inputs import load
 from clustviz.cli.output import with_progress
 from clustviz.core.errors import InputError
 from clustviz.core.messages import LANGUAGES, Message, msg
 from clustviz.core.parameters import SEED, Choice, Parameter
-from clustviz.data import preparation
+from clustviz.data import preparation, reading
 from clustviz.data.reading.options import OPTIONS
 from clustviz.data.table import Table
 from clustviz.metrics.measures import METRIC
@@ -108,7 +107,9 @@ def reading_options(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def read_table(arguments: argparse.Namespace) -> Table:
-    return with_progress(msg("Reading"), lambda: load(arguments.file, **reading_options(arguments)))
+    return with_progress(
+        msg("Reading"), lambda: reading.read(arguments.file, **reading_options(arguments))
+    )
 
 
 def settings(arguments: argparse.Namespace) -> dict[str, Any]:

@@ -27,15 +27,19 @@ class Remedy:
 
     label: Message
     settings: Mapping[str, Any]
+    typed: bool = False  # whether those who have no button are told what to type
 
 
 class InputError(ValueError):
     """The data or the settings cannot be used; the message names the cause."""
 
     def __init__(self, message: Message, remedy: Remedy | None = None) -> None:
-        super().__init__(message)
-        self.message = message
+        self.message = self.with_hint = message
         self.remedy = remedy
+        if remedy and remedy.typed:
+            settings = [f"{name}={value}" for name, value in remedy.settings.items()]
+            self.with_hint = msg("{reason} Try {settings}.", reason=message, settings=settings)
+        super().__init__(self.with_hint)
 
 
 def reason_for(error: Exception) -> Message | str:

@@ -1,5 +1,6 @@
 """Writing tables as CSV or xlsx, so that a spreadsheet never takes their text for a formula."""
 
+import codecs
 import csv
 import datetime
 import io
@@ -11,8 +12,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
+import msgspec
 import numpy as np
 
+from clustviz.core.arrays import Floats
 from clustviz.core.errors import InputError
 from clustviz.core.files import replacing
 from clustviz.core.jobs import checkpoint
@@ -21,7 +24,7 @@ from clustviz.data.table import Column, Table, distinct_names
 
 Cells = Column | np.ndarray | Sequence[Any]
 
-_CELLS_AT_ONCE = 20_000
+_CELLS_AT_ONCE, _FEWEST_ROWS_AT_ONCE = 20_000, 128
 _SHEET_ROWS, _SHEET_COLUMNS, _SHEET_CELL_LENGTH = 1_048_576, 16_384, 32_767
 _UNWRITTEN_SUFFIXES = (".xls", ".xlsm", ".ods", ".arff", ".npy", ".gz")
 _FORMULA = re.compile(r"\s*[-=+@]|[\t\r]")
@@ -50,8 +53,8 @@ def write_rows(
         if suffix == ".xlsx":
             _write_xlsx(stream, header, columns)
         else:
-            # Without the byte order mark, Excel garbles Korean.
-            text = io.TextIOWrapper(stream, "utf-8-sig", errors="replace", newline="")
+            stream.write(codecs.BOM_UTF8)  # without it, Excel garbles Korean
+            text = io.TextIOWrapper(stream, "utf-8", errors="replace", newline="")
             _write_csv(text, header, columns, "\t" if suffix == ".tsv" else ",", "\r\n")
             text.detach()
 
@@ -60,22 +63,28 @@ def _length(columns: Sequence[Cells]) -> int:
     return max((len(c.values if isinstance(c, Column) else c) for c in columns), default=0)
 
 
-def _rows(columns: Sequence[Cells], spell: Callable[[str], str] = str) -> Iterator[tuple[Any, ...]]:
+def _rows(
+    columns: Sequence[Cells], cells_of: Callable[[Cells, slice], list[Any]]
+) -> Iterator[tuple[Any, ...]]:
     length = _length(columns)
-    step = max(16, _CELLS_AT_ONCE // max(1, len(columns)))
+    step = max(_FEWEST_ROWS_AT_ONCE, _CELLS_AT_ONCE // max(1, len(columns)))
     for start in range(0, length, step):
-        checkpoint(start / length)
-        rows = slice(start, start + step)
-        parts = (
-            [spell(c) if isinstance(c, str) else c for c in _cells(each, rows)] for each in columns
-        )
-        yield from zip(*parts, strict=True)
+        parts = []
+        for column in columns:
+            checkpoint(start / length)
+            parts.append(cells_of(column, slice(start, start + step)))
+        for row in zip(*parts, strict=True):
+            checkpoint()
+            yield row
 
 
 def _cells(column: Cells, rows: slice) -> list[Any]:
     """Python's own numbers, text and dates, with None for a gap."""
     if not isinstance(column, Column):
-        return [_plain(cell) for cell in np.asarray(column[rows], object).tolist()]
+        cells = column[rows]
+        if isinstance(cells, np.ndarray) and cells.dtype.kind in "fi":
+            return _numbers(cells) if cells.dtype.kind == "f" else cells.tolist()
+        return [_plain(cell) for cell in np.asarray(cells, object).tolist()]
     cells = _cells(column.values, rows)
     if column.levels:
         cells = [None if code is None else column.levels[code] for code in cells]
@@ -83,6 +92,14 @@ def _cells(column: Cells, rows: slice) -> list[Any]:
         return cells
     written = column.written[rows]
     return [cell if was is None else _plain(was) for cell, was in zip(cells, written, strict=True)]
+
+
+def _numbers(values: Floats) -> list[Any]:
+    """Most are fractions, which are plain as they are."""
+    cells = values.tolist()
+    for row in np.flatnonzero(~(np.abs(np.modf(values)[0]) > 0)).tolist():
+        cells[row] = _plain(cells[row])
+    return cells
 
 
 def _plain(cell: Any) -> Any:
@@ -98,7 +115,14 @@ def _write_csv(
 ) -> None:
     writer = csv.writer(stream, delimiter=separator, lineterminator=line_end)
     writer.writerow(map(_defused, header))
-    writer.writerows(_rows(columns, _defused))
+    writer.writerows(_rows(columns, _spelt))
+
+
+def _spelt(column: Cells, rows: slice) -> list[Any]:
+    cells = _cells(column, rows)
+    if set(map(type, cells)) <= {float, int, type(None)}:  # msgspec spells them ten times as fast
+        return msgspec.json.encode(cells).decode()[1:-1].replace("null", "").split(",")
+    return [_defused(cell) if isinstance(cell, str) else cell for cell in cells]
 
 
 def _defused(text: str) -> str:
@@ -133,7 +157,7 @@ def _write_xlsx(stream: BinaryIO, header: Sequence[str], columns: Sequence[Cells
         sheet.freeze_panes(1, 0)
         sheet.set_column(0, len(columns) - 1, 14)
         sheet.write_row(0, 0, header, book.add_format({"bold": True}))
-        for index, row in enumerate(_rows(columns), 1):
+        for index, row in enumerate(_rows(columns, _cells), 1):
             sheet.write_row(index, 0, row)
         book.close()
     stream.write(packed.getbuffer())

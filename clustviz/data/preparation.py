@@ -56,7 +56,7 @@ SAMPLE = Integer(
 )
 PARAMETERS = (SCALE, MISSING, CLUSTER, REDUCE, SAMPLE)
 
-_FILL_GAPS = Remedy(MISSING.options["median"], {"missing": "median"})
+_FILL_GAPS = Remedy(MISSING.options["median"], {"missing": "median"}, typed=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +128,7 @@ class Prepared:
             return InputError(reason, remedy)
         message = msg(
             "{reason} Gaps in {names} leave only {kept} of the {all} rows. "
-            "Fill the gaps (missing=median), or choose fewer columns.",
+            "Fill the gaps, or choose fewer columns.",
             reason=reason,
             names=[column.name for column in self.columns if column.missing],
             kept=len(self.table) - self.dropped,

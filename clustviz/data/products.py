@@ -18,7 +18,7 @@ _TERMS_AT_ONCE, _DEAREST_ROW = 10**9, 100_000
 
 def times(points: Floats, basis: Floats, centre: Floats | None = None) -> Floats:
     """`(points - centre) @ basis`."""
-    if points.size <= CACHED_VALUES:
+    if points.ndim == 1 or points.size <= CACHED_VALUES:
         return (points if centre is None else points - centre) @ basis
     out = np.empty((len(points), basis.shape[1]))
     later = centre is not None and _is_near_zero(points, centre)  # there may be fewer to subtract

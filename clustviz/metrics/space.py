@@ -102,6 +102,10 @@ class Space:
             kept = self._memos[name] = (key, compute())
         return kept[1]
 
+    def forget(self) -> None:
+        """Where no rerun will come. Memos refer back to the space, which delays freeing it."""
+        self._memos.clear()
+
 
 @kernel
 def _fill_block(rule: Rule, sources: Floats, columns: Floats, out: Floats, spare: Floats) -> None:

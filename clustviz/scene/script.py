@@ -19,6 +19,7 @@ from clustviz.metrics.space import gap_rule
 from clustviz.scene.run import Run
 
 _MOST_PASTED_VALUES = 5000
+_RENUMBERED = msg("The same clusters may have other numbers here than in clustviz.")
 _SCALERS = {"zscore": "StandardScaler", "minmax": "MinMaxScaler"}
 _SCIPY_NAMES = {
     "manhattan": "cityblock",
@@ -150,6 +151,7 @@ def _tree(script: _Script) -> None:
         f"tree = {link}({source}, {script.values['linkage']!r})",
         f"# {msg('Cut by the order of the merges. Tied distances may merge in another order.')}",
         "order = np.arange(len(tree), dtype=float)",
+        f"# {_RENUMBERED}",
         f"labels = {cut}(tree, {clusters}, 'maxclust_monocrit', monocrit=order) - 1",
     ]
 
@@ -164,6 +166,7 @@ def _hdbscan(script: _Script) -> None:
     labels = script.fitted("HDBSCAN", arguments)
     script.lines += [
         f"# {msg('A point with tied distances may go another way.')}",
+        f"# {_RENUMBERED}",
         f"labels = {labels}",
     ]
 

@@ -73,7 +73,7 @@ class Problem(QFrame):
         self.hide()
 
     def report(self, error: InputError) -> None:
-        self.message.setText(str(error))
+        self.message.setText(str(error.message))
         self.show()
 
 

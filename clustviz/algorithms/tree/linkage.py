@@ -27,7 +27,7 @@ def linkage_from_edges(ends: Ints, lengths: Floats) -> Floats:
 def _name_merges(ends: Ints, parents: Ints, linkage: Floats) -> None:
     count = len(linkage) + 1
     for row in range(count - 1):
-        a, b = _root(parents, ends[row, 0]), _root(parents, ends[row, 1])
+        a, b = root_of(parents, ends[row, 0]), root_of(parents, ends[row, 1])
         parents[a] = parents[b] = count + row
         linkage[row, 0], linkage[row, 1] = min(a, b), max(a, b)
         size_a = linkage[a - count, 3] if a >= count else 1.0
@@ -36,7 +36,8 @@ def _name_merges(ends: Ints, parents: Ints, linkage: Floats) -> None:
 
 
 @kernel(inline=True)
-def _root(parents: Ints, node: int) -> int:
+def root_of(parents: Ints, node: int) -> int:
+    """In a union-find forest, whose paths it halves on the way."""
     while parents[node] != node:
         parents[node] = parents[parents[node]]
         node = parents[node]

@@ -45,7 +45,7 @@ class Banner(QFrame):
 
     def _show(self, error: InputError, about_the_run: bool = False) -> None:
         self._error, self._about_the_run = error, about_the_run
-        self.message.setText(str(error))
+        self.message.setText(str(error.message))
         self.remedy.setVisible(error.remedy is not None)
         self.remedy.setText(caption(error.remedy.label) if error.remedy else "")
         self.show()
