@@ -19,7 +19,7 @@ from clustviz.metrics.space import gap_rule
 from clustviz.scene.run import Run
 
 _MOST_PASTED_VALUES = 5000
-_RENUMBERED = msg("The same clusters may have other numbers here than in clustviz.")
+_RENUMBERED = msg("The same clusters may have other numbers here than in the window.")
 _SCALERS = {"zscore": "StandardScaler", "minmax": "MinMaxScaler"}
 _SCIPY_NAMES = {
     "manhattan": "cityblock",
