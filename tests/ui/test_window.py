@@ -1,8 +1,10 @@
+import threading
+
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QMouseEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel
 
 from clustviz.ui.takeaway.studio import Studio
 from clustviz.ui.theme import theme
@@ -59,6 +61,17 @@ def test_a_profile_is_shaded_in_its_own_clusters_colour_or_in_grey(app):
         else:
             assert shade.saturation() < 8
     assert shades.max() > 0.3 > -0.3 > shades.min()
+
+
+def test_exporting_a_tree_does_not_cancel_an_earlier_export(open_app, monkeypatch, tmp_path):
+    app, go_on, written = open_app(None, "agglomerative"), threading.Event(), []
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "t.nwk"), ""))
+    page = app.page("dendrogram")
+    app.window.files.writer.start(lambda: go_on.wait(5), written.append, written.append)
+    page.export.click()
+    go_on.set()
+    app.settle()
+    assert written == [True] and "Wait for the last export" in app.problem
 
 
 def _invitations(widget):

@@ -13,7 +13,7 @@ from clustviz.ui.charts.page import Chart, Page, Tab
 from clustviz.ui.plot.palette import blend
 from clustviz.ui.plot.pointer import Pointer
 from clustviz.ui.plot.sketch import Sketch
-from clustviz.ui.text import Text
+from clustviz.ui.text import Text, shortened
 from clustviz.ui.theme import theme
 from clustviz.ui.workspace import Workspace
 
@@ -51,7 +51,7 @@ class Blackboard(Chart):
         entries = board.new_row[: max(1, int(spare // line))]
         area = box.adjusted(0, 0, 0, -line * len(entries) - 4)
         count = len(board.nodes)
-        names = [_shortened(name, 9) for name in self._names]
+        names = [shortened(name, 9) for name in self._names]
         spell = brief if count <= _MOST_SPELT else _two_digits
         grid = self.grid = draw_grid(
             sketch, values, colours, names, names[:count], spell=spell, area=area
@@ -88,7 +88,7 @@ class Blackboard(Chart):
         return values, colours
 
     def _working(self, entry: Entry) -> str:
-        union, other = self._names[-1], _shortened(self._names[entry.other], 12)
+        union, other = self._names[-1], shortened(self._names[entry.other], 12)
         return f"d({union}, {other}) = {entry.working} = {number(entry.distance)}"
 
     def hover(self, pointer: Pointer | None) -> Text | None:
@@ -103,10 +103,6 @@ class Blackboard(Chart):
             return next((self._working(e) for e in self.board.new_row if e.other == column), None)
         distance = number(self.board.distances[cell])
         return f"d({self._names[row]}, {self._names[column]}) = {distance}"
-
-
-def _shortened(name: str, most: int) -> str:
-    return name if len(name) <= most else name[: most - 1] + "…"
 
 
 def _two_digits(value: float) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtGui import QFont, QFontMetricsF
 
-from clustviz.ui.text import Text, rich
+from clustviz.ui.text import Text, rich, shortened
 from clustviz.ui.theme import theme
 
 _LONGEST_TITLE = 60
@@ -43,9 +43,8 @@ class Axis(pg.AxisItem):
         text = str(title)
         if text != self._title:
             self._title = text
-            short = text if len(text) <= _LONGEST_TITLE else text[:_LONGEST_TITLE] + "…"
             style = {"color": theme().muted, "font-size": f"{theme().pixels(12)}px"}
-            self.setLabel(rich(short), **style)
+            self.setLabel(rich(shortened(text, _LONGEST_TITLE)), **style)
 
     def set_units(self, offset: float, spread: float) -> None:
         """Ticks read `offset + spread * coordinate`."""

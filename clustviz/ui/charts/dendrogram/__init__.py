@@ -1,6 +1,6 @@
 """A hierarchy beside the canvas: its dendrogram, what it suggests, and its export."""
 
-from functools import partial
+from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
@@ -10,7 +10,7 @@ from clustviz.core.messages import msg
 from clustviz.playback.moment import Moment
 from clustviz.ui.charts.dendrogram.chart import Dendrogram
 from clustviz.ui.charts.page import Page, Tab, is_on_screen, with_detail
-from clustviz.ui.files import Files, ask_save_path
+from clustviz.ui.files import Files
 from clustviz.ui.text import caption, tooltip
 from clustviz.ui.theme import theme
 from clustviz.ui.widgets import button, column, label, row, show_lines
@@ -61,13 +61,14 @@ class TreePage(QWidget):
         self._workspace.change(n_clusters=self.chart.tree.suggestion, at=END)
 
     def _ask_to_export(self) -> None:
-        tree = self.chart.tree
+        tree, files = self.chart.tree, self.window().findChild(Files)
+        assert files is not None
+
+        def write(path: Path) -> None:
+            write_tree(path, tree.linkage, tree.space.prepared)
+
         filters = f"Newick (*.nwk);;{msg('SciPy linkage table')} (*.csv)"
-        if path := ask_save_path(self, msg("Export tree"), "tree.nwk", filters):
-            work = partial(write_tree, path, tree.linkage, tree.space.prepared)
-            files = self.window().findChild(Files)  # its writer is waited for on closing
-            assert files is not None
-            files.writer.start(work, lambda _: None, self._workspace.refused.emit)
+        files.export(msg("Export tree"), "tree.nwk", filters, write)
 
 
 PAGES = (Page("dendrogram", Tab.STEPS, msg("Dendrogram"), TreePage, with_detail(Growth)),)

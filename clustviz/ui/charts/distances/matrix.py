@@ -16,7 +16,7 @@ from clustviz.metrics.space import Space
 from clustviz.playback.moment import Moment
 from clustviz.ui.charts.grid import Grid, draw_grid
 from clustviz.ui.charts.page import Chart, is_on_screen
-from clustviz.ui.files import Files, ask_save_path
+from clustviz.ui.files import Files
 from clustviz.ui.plot.palette import blend
 from clustviz.ui.plot.pointer import Pointer
 from clustviz.ui.plot.sketch import Sketch
@@ -238,8 +238,5 @@ class MatrixPage(QWidget):
         points = points[self.map.labels_and_order(space, points)[1]]
         name = "distances-sample.csv" if len(points) < len(space) else "distances.csv"
         filters = "CSV (*.csv);;Excel (*.xlsx)"
-        if path := ask_save_path(self, msg("Export the distances"), name, filters):
-            work = partial(write_matrix, path, space, points)
-            files.writer.start(
-                work, lambda _: files.exported.emit(path), self._workspace.refused.emit
-            )
+        title = msg("Export the distances")
+        files.export(title, name, filters, lambda path: write_matrix(path, space, points))

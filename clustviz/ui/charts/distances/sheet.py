@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QTextBrowser, QWidget
 from clustviz.core.messages import msg
 from clustviz.metrics.space import Space
 from clustviz.playback.moment import Moment
-from clustviz.ui.text import Text, rich
+from clustviz.ui.text import Text, rich, shortened
 from clustviz.ui.theme import theme
 from clustviz.ui.widgets import button, column, label, named, row
 from clustviz.ui.workspace import Workspace
@@ -33,8 +33,7 @@ def picked_pair(workspace: Workspace, moment: Moment) -> Pair | None:
 
 
 def short(name: str) -> str:
-    name = " ".join(name.split())
-    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+    return shortened(name, _LONGEST_NAME)
 
 
 def note(text: Text) -> str:

@@ -19,7 +19,7 @@ from clustviz.ui.charts.quality.sheet import (
     largest,
     scrolled,
 )
-from clustviz.ui.text import rich
+from clustviz.ui.text import rich, shortened
 from clustviz.ui.widgets import label, show_lines
 from clustviz.ui.workspace import Workspace
 
@@ -92,8 +92,7 @@ class ProfilesPage(JudgingPage[Verdict]):
 
 def _short(feature: Feature, value: float) -> str:
     text = feature.text(value)
-    cut = feature.shares is not None and len(text) > _LONGEST_CELL
-    return text[: _LONGEST_CELL - 1] + "…" if cut else text
+    return text if feature.shares is None else shortened(text, _LONGEST_CELL)
 
 
 def _comparison(feature: Feature, group: int) -> Message:
