@@ -25,6 +25,7 @@ from clustviz.scene.setup import Setup
 from clustviz.ui.plot import stamping
 
 _SHAPES = (40, 2), (40, 12), (10, 2)  # methods change course in many dimensions, or for few points
+_WIDE = 2000, 64  # enough work for K-means to screen points by matrix products
 _MOST_TAUGHT = "kmeans", "dbscan", "agglomerative", "gmm"
 
 
@@ -59,12 +60,13 @@ def _tasks() -> Iterator[Callable[[], object]]:
     """First what a user is likeliest to wait for: each algorithm as it opens."""
     random = np.random.default_rng(0)
     for name in dict.fromkeys([*_MOST_TAUGHT, *ALGORITHMS]):
-        yield Run(Table.of_points(random.random(_SHAPES[0])), Setup.of(name)).compute
+        yield partial(_play, Table.of_points(random.random(_SHAPES[0])), Setup.of(name))
     yield stamping.compile_now
     for setup, shape in product(_variants(), _SHAPES):
         points = random.random(shape)
         binary = setup.measure.domain is Domain.BINARY
         yield partial(_use, Table.of_points(points.round() if binary else points), setup)
+    yield partial(_play, Table.of_points(random.random(_WIDE)), Setup.of("kmeans", n_clusters=8))
 
 
 def _variants() -> Iterator[Setup]:
@@ -78,9 +80,16 @@ def _variants() -> Iterator[Setup]:
             yield from (Setup.of(name, metric) for metric in MEASURES)
 
 
-def _use(table: Table, setup: Setup) -> None:
+def _play(table: Table, setup: Setup) -> Run:
+    """Some kernels are needed only once a frame is asked for."""
     run = Run(table, setup)
     run.compute()
+    list(run.timeline)
+    return run
+
+
+def _use(table: Table, setup: Setup) -> None:
+    run = _play(table, setup)
     project(run.prepare(), None)
     if setup.algorithm.gives_labels:
         scores(table, run.timeline[-1].labels, metric=setup.metric)
