@@ -62,7 +62,6 @@ class Files(QObject):
 
     sceneOpened = Signal(object)  # the Path of a scene file
     lessonOpened = Signal(object)
-    exported = Signal(object)  # the Path written
     unreadChanged = Signal()
 
     def __init__(self, window: QWidget, workspace: Workspace) -> None:
@@ -71,7 +70,6 @@ class Files(QObject):
         self.reader, self.writer = Worker(self), Worker(self)
         self.unread: Source | None = None  # the last file to fail, until the scene changes
         workspace.sceneChanged.connect(self._set_unread)
-        self.exported.connect(self._announce)
 
     def new_drawing(self) -> None:
         self.reader.cancel()
