@@ -10,8 +10,8 @@ import numpy as np
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.kernels import kernel
 
-EUCLIDEAN, MANHATTAN, CHEBYSHEV, MINKOWSKI, HALF_SQUARED = range(5)
-CANBERRA, CZEKANOWSKI, MATCHING, JACCARD, DICE, ROGERS_TANIMOTO, RUSSELL_RAO, GOWER = range(5, 13)
+EUCLIDEAN, SQUARED, HALF_SQUARED, MANHATTAN, CHEBYSHEV, MINKOWSKI = range(6)  # from squares first
+CANBERRA, CZEKANOWSKI, MATCHING, JACCARD, DICE, ROGERS_TANIMOTO, RUSSELL_RAO, GOWER = range(6, 14)
 
 INTERVAL, NOMINAL, ASYMMETRIC = range(3)
 
@@ -36,7 +36,7 @@ def fill_row(
 ) -> None:
     """Fill `out` with the distances to the points from `start` on. `spare` is at least as long."""
     formula = rule.formula
-    if formula in (EUCLIDEAN, HALF_SQUARED):
+    if formula <= HALF_SQUARED:
         fill_squared(point, columns, start, out)
         for j in range(len(out)):
             out[j] = from_square(formula, out[j])
@@ -59,6 +59,8 @@ def from_square(formula: int, square: float) -> float:
     """Between unit vectors, half the squared distance is 1 - cos θ."""
     if formula == EUCLIDEAN:
         return np.sqrt(square)
+    if formula == SQUARED:
+        return square
     return min(square / 2, 2.0) if square > _SAME_DIRECTION else 0.0
 
 

@@ -1,7 +1,7 @@
 """What the searches of the kd-tree share: ruling nodes out, and measuring to a leaf's points."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from clustviz.metrics.formulas import (
     EUCLIDEAN,
     HALF_SQUARED,
     MANHATTAN,
+    SQUARED,
     fill_row,
     from_square,
     squared,
@@ -62,11 +63,27 @@ class Index:
     """A space's tree, which gains clearances once they would save more work than they take."""
 
     def __init__(self, space: Space) -> None:
-        self.tree = build_tree(space.points, space.rule)
+        self._in_squares = space.rule.formula == EUCLIDEAN
+        rule = space.rule._replace(formula=SQUARED) if self._in_squares else space.rule
+        self.tree = build_tree(space.points, rule)
 
     @staticmethod
     def of(space: Space) -> "Index":
         return space.memo("index", None, lambda: Index(space))
+
+    def to_tree(self, distances: Any) -> Any:
+        """The tree compares Euclidean distances by their squares, which saves every root."""
+        if not self._in_squares:
+            return distances
+        with np.errstate(over="ignore"):
+            squares = np.square(distances)
+        for _ in range(2):  # up to three squares share a root, and all are within that distance
+            above = np.nextafter(squares, np.inf)
+            squares = np.where(np.sqrt(above) <= distances, above, squares)
+        return squares
+
+    def from_tree(self, values: Floats) -> Floats:
+        return np.sqrt(values) if self._in_squares else values
 
     def search(self, work: Callable[[KDTree, Ints, Scratch], None], wanted: int = 1) -> None:
         """Do the work for all leaves. It looks for the `wanted` nearest to each point."""
@@ -86,7 +103,7 @@ class Index:
 
     def _would_clear(self, pairs: float) -> bool:
         tree = self.tree
-        possible = tree.rule.formula in (EUCLIDEAN, HALF_SQUARED) and not tree.clearances.shift
+        possible = tree.rule.formula <= HALF_SQUARED and not tree.clearances.shift
         return possible and pairs * tree.pair_cost * _TERM > cost_of_clearances(tree.points)
 
     def _spread(
@@ -118,7 +135,7 @@ def node_box(tree: KDTree, node: int) -> Box:
 @kernel(inline=True)
 def _flat(tree: KDTree) -> bool:
     """Whether this is the Euclidean plane, where a loop over features costs more than its sums."""
-    return tree.rule.formula == EUCLIDEAN and tree.points.shape[1] == 2
+    return tree.rule.formula == SQUARED and tree.points.shape[1] == 2
 
 
 @kernel(inline=True)
@@ -138,11 +155,11 @@ def gap_to(tree: KDTree, box: Box, node: int) -> float:
     low, high, place = box
     if _flat(tree):
         across, up = _gap_along(tree, low, high, node, 0), _gap_along(tree, low, high, node, 1)
-        return np.sqrt(across * across + up * up)
+        return across * across + up * up
     formula, total = tree.rule.formula, 0.0
     if formula > CANBERRA:
         return 0.0
-    squares = formula in (EUCLIDEAN, HALF_SQUARED)
+    squares = formula <= HALF_SQUARED
     if tree.clearances.shift and place != _NO_PLACE:
         return from_square(
             formula, clearance(tree.clearances, place, tree.start[node], tree.stop[node])
@@ -193,7 +210,7 @@ def scan(tree: KDTree, place: int, leaf: int, limit: float, scratch: Scratch) ->
         x, y = tree.points[place, 0], tree.points[place, 1]
         xs, ys = tree.columns[0][start:], tree.columns[1][start:]
         for j in range(len(run)):
-            run[j] = np.sqrt((x - xs[j]) * (x - xs[j]) + (y - ys[j]) * (y - ys[j]))
+            run[j] = (x - xs[j]) * (x - xs[j]) + (y - ys[j]) * (y - ys[j])
     elif tree.clearances.shift:
         _scan_cleared(tree, place, leaf, limit, scratch)
     else:

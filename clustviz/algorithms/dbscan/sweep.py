@@ -48,7 +48,7 @@ class _Growth(NamedTuple):
 def sweep(space: Space, eps: float, min_samples: int) -> Sweep:
     index, count = Index.of(space), len(space)
     tree = index.tree
-    balls = balls_of(tree, eps * TOLERANCE)
+    balls = balls_of(tree, float(index.to_tree(eps * TOLERANCE)))
     with stage(0, 0.5):
         core_by_place = crowded(index, balls, min_samples)
     core = in_space_order(tree, core_by_place)
