@@ -69,10 +69,10 @@ def spanning_tree(space: Space, core: Floats | None = None) -> tuple[Ints, Float
         np.empty(count),
         np.empty(len(tree.child), np.int32),
     )
-    ends, lengths = np.empty((count - 1, 2), np.int32), np.empty(count - 1)
+    ends, lengths = np.empty((count - 1, 2), np.intp), np.empty(count - 1)
 
     def search(tree: KDTree, leaves: Ints, scratch: Scratch) -> None:
-        _find_partners(tree, leaves, scratch, forest, np.empty(tree.leaf_size, np.int32))
+        _find_partners(tree, leaves, scratch, forest, np.empty(tree.leaf_size, np.uint32))
 
     components, work = count, np.empty((2, count), np.int32)
     while components > 1:
@@ -84,21 +84,21 @@ def spanning_tree(space: Space, core: Floats | None = None) -> tuple[Ints, Float
         chosen, leader = work[:, :components]
         components = _join(forest, chosen, leader, ends[made:], lengths[made:])
     checkpoint()
-    return _sorted(tree.order.take(ends), index.from_tree(lengths))
+    return _sorted(tree.order.take(ends.T), index.from_tree(lengths))
 
 
 def _sorted(ends: Ints, lengths: Floats) -> tuple[Ints, Floats]:
     """Equal lengths go in order of their ends."""
-    lower, upper = np.minimum(*ends.T), np.maximum(*ends.T)
+    lower, upper = np.minimum(*ends), np.maximum(*ends)
     order = lengths.argsort()
     checkpoint()
-    lengths = lengths[order]
+    lengths = lengths.take(order)
     same = np.flatnonzero(lengths[1:] == lengths[:-1])
     tied = np.zeros(len(order), bool)
     tied[same] = tied[same + 1] = True
     among = order[tied]
     order[tied] = among[np.lexsort((upper[among], lower[among], lengths[tied]))]
-    return np.column_stack([lower[order], upper[order]]), lengths
+    return np.column_stack([lower, upper]).take(order, axis=0), lengths
 
 
 @kernel(inline=True)
@@ -168,11 +168,13 @@ def _find_partners(
                     found, least = _NOBODY, core[i]
                     cores, components = core[start:], component[start:]
                     lengths = scratch.distances[: scan(tree, i, node, best, scratch)]
-                    for j in range(len(lengths)):
+                    near = 0
+                    for j in range(len(lengths)):  # most leaves hold nobody nearer; this vectorises
                         length = cores[j] if cores[j] > lengths[j] else lengths[j]
                         length = length if length > least else least
                         lengths[j] = length if components[j] != own else np.inf
-                    for j in range(len(lengths)):
+                        near += lengths[j] < best
+                    for j in range(len(lengths) if near else 0):
                         found = start + j if lengths[j] < best else found
                         best = lengths[j] if lengths[j] < best else best
                     if found != _NOBODY:

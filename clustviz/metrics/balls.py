@@ -39,8 +39,8 @@ def distances_from(space: Space, point: int) -> Floats:
 
 def balls_of(tree: KDTree, radius: float) -> Balls:
     leaves = len(tree.leaves)
-    home = np.repeat(np.arange(leaves, dtype=np.int32), (tree.stop - tree.start)[tree.leaves])
-    balls = Balls(radius, home, np.empty((leaves, NEARBY), np.int32), np.empty(leaves, np.int32))
+    home = np.repeat(np.arange(leaves, dtype=np.uint32), (tree.stop - tree.start)[tree.leaves])
+    balls = Balls(radius, home, np.empty((leaves, NEARBY), np.uint32), np.empty(leaves, np.int32))
     in_slices(lambda *span: _list_nearby(tree, balls, *span), leaves, 200 * tree.points.shape[1])
     return balls
 
@@ -84,9 +84,10 @@ def stack_nearby(
     listed, height = 0, 0
     for node in balls.nearby[home][: balls.counts[home]]:
         if tree.clearances.shift:  # which tell nothing about a node until it is a leaf
-            for below in range(balls.home[tree.start[node]], balls.home[tree.stop[node] - 1] + 1):
-                scratch.nodes[listed] = tree.leaves[below]
-                listed += wanted[tree.leaves[below]] > 0
+            first, last = balls.home[tree.start[node]], balls.home[tree.stop[node] - 1]
+            for leaf in tree.leaves[first : last + 1]:
+                scratch.nodes[listed] = leaf
+                listed += wanted[leaf] > 0
         else:
             scratch.nodes[listed] = node
             listed += wanted[node] > 0

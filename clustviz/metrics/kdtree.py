@@ -90,7 +90,7 @@ def _split_all(columns: Floats, leaf_size: int, order: Ints) -> tuple[Ints, Ints
     first, last, points, depth = 0, 1, len(order), -1
     while first < last:
         split = partial(_split, columns, leaf_size, order, links, first)
-        in_slices(split, last - first, 3 * points / (last - first))
+        in_slices(split, last - first, 6 * points / (last - first))
         first, (last, points), depth = last, _add_children(links, first, last), depth + 1
     start, stop, child, parent = links[:4, :last].copy()
     return start, stop, child, parent, depth

@@ -47,7 +47,7 @@ class Scratch(NamedTuple):
     @staticmethod
     def of(tree: KDTree, wanted: Flags = _EVERYONE) -> "Scratch":
         stack, row = max(tree.depth + NEARBY, len(tree.leaves) + 1), 2 * tree.leaf_size
-        nodes, gaps = np.empty(stack, np.int32), np.empty(stack)
+        nodes, gaps = np.empty(stack, np.uint32), np.empty(stack)
         return Scratch(
             nodes,
             gaps,
@@ -208,10 +208,14 @@ def scan(tree: KDTree, place: int, leaf: int, limit: float, scratch: Scratch) ->
     run = scratch.distances[: padded(stop - start)]
     if _flat(tree):
         x, y = tree.points[place, 0], tree.points[place, 1]
-        xs, ys = tree.columns[0][start:], tree.columns[1][start:]
         for j in range(len(run)):
-            run[j] = (x - xs[j]) * (x - xs[j]) + (y - ys[j]) * (y - ys[j])
-    elif tree.clearances.shift:
+            other = np.uint64(
+                start + j
+            )  # an unsigned index spares the test for counting from the end
+            across, up = x - tree.columns[0, other], y - tree.columns[1, other]
+            run[j] = across * across + up * up
+        return stop - start
+    if tree.clearances.shift:
         _scan_cleared(tree, place, leaf, limit, scratch)
     else:
         scratch.measured[0] += len(run)
