@@ -10,7 +10,7 @@ import numpy as np
 
 from clustviz.algorithms.base import require_at_most
 from clustviz.algorithms.tree.linkage import root_of
-from clustviz.core.arrays import Floats, Ints
+from clustviz.core.arrays import Floats, Ints, Places
 from clustviz.core.jobs import checkpoint, stage
 from clustviz.core.kernels import kernel
 from clustviz.core.messages import msg
@@ -131,7 +131,7 @@ def _begin_round(tree: KDTree, forest: _Forest, components: int) -> None:
 
 @kernel
 def _find_partners(
-    tree: KDTree, leaves: Ints, scratch: Scratch, forest: _Forest, waiting: Ints
+    tree: KDTree, leaves: Ints, scratch: Scratch, forest: _Forest, waiting: Places
 ) -> None:
     """The points of a leaf search together, each giving up at its component's ceiling.
 

@@ -80,8 +80,8 @@ def _widened(types: tuple[Any, ...]) -> tuple[Any, ...]:
     """One copy of a kernel serves for every width of integer, and for every constant."""
     import numba
 
-    signed = numba.types.signed_domain
-    return tuple(numba.int64 if numba.types.unliteral(t) in signed else t for t in types)
+    narrow = {*numba.types.signed_domain, numba.uint32}
+    return tuple(numba.int64 if numba.types.unliteral(t) in narrow else t for t in types)
 
 
 @cache

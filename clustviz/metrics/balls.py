@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustviz.core.arrays import Flags, Floats, Ints
+from clustviz.core.arrays import Flags, Floats, Ints, Places
 from clustviz.core.jobs import in_slices
 from clustviz.core.kernels import kernel
 from clustviz.metrics.kdtree import KDTree
@@ -25,8 +25,8 @@ class Balls(NamedTuple):
     """A few nodes for each leaf that hold all within its reach, so searches need not start high."""
 
     radius: float
-    home: Ints  # by place: which of `tree.leaves` the point is in
-    nearby: Ints
+    home: Places  # by place: which of `tree.leaves` the point is in
+    nearby: Places
     counts: Ints  # how much of each row of `nearby` is used
 
 
@@ -132,16 +132,11 @@ def _count(
             short = False
             for place in range(tree.start[own], tree.stop[own]):
                 if counts[place] < least and gap_to(tree, point_box(tree, place), leaf) <= radius:
-                    counts[place] += _within(tree, place, leaf, radius, scratch)
+                    within = 0
+                    for j in range(scan(tree, place, leaf, radius, scratch)):
+                        within += scratch.distances[j] <= radius
+                    counts[place] += within
                 short |= counts[place] < least
             leaf, height = next_leaf(tree, radius, box, every_node, scratch, height * short)
             if leaf == own:  # it came first, as it is often enough
                 leaf, height = next_leaf(tree, radius, box, every_node, scratch, height)
-
-
-@kernel(inline=True)
-def _within(tree: KDTree, place: int, leaf: int, radius: float, scratch: Scratch) -> int:
-    count = 0
-    for j in range(scan(tree, place, leaf, radius, scratch)):
-        count += scratch.distances[j] <= radius
-    return count

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from clustviz.core.arrays import Flags, Floats, Ints
+from clustviz.core.arrays import Flags, Floats, Ints, Places
 from clustviz.core.jobs import in_slices, stage
 from clustviz.core.kernels import kernel
 from clustviz.metrics.clearances import clearance, clearances_of, cost_of_clearances
@@ -16,6 +16,7 @@ from clustviz.metrics.formulas import (
     MANHATTAN,
     SQUARED,
     fill_row,
+    fill_squared,
     from_square,
     squared,
 )
@@ -36,7 +37,7 @@ Box = tuple[Floats, Floats, int]  # the low and high corners, and the place if i
 class Scratch(NamedTuple):
     """What one thread writes to while it searches."""
 
-    nodes: Ints  # a stack of nodes still to visit
+    nodes: Places  # a stack of nodes still to visit
     gaps: Floats  # how near each of those can be
     distances: Floats  # to the points of the leaf last scanned
     spare: Floats
@@ -209,9 +210,7 @@ def scan(tree: KDTree, place: int, leaf: int, limit: float, scratch: Scratch) ->
     if _flat(tree):
         x, y = tree.points[place, 0], tree.points[place, 1]
         for j in range(len(run)):
-            other = np.uint64(
-                start + j
-            )  # an unsigned index spares the test for counting from the end
+            other = np.uint64(start + j)
             across, up = x - tree.columns[0, other], y - tree.columns[1, other]
             run[j] = across * across + up * up
         return stop - start
@@ -243,7 +242,9 @@ def _scan_cleared(tree: KDTree, place: int, leaf: int, limit: float, scratch: Sc
                 count += from_square(formula, clearance(table, other, place, place + 1)) <= limit
         if count * _SINGLY > padded(last - first):
             out = scratch.distances[first - start :][: padded(last - first)]
-            fill_row(tree.rule, point, tree.columns, first, out, scratch.spare)
+            fill_squared(point, tree.columns, first, out)
+            for j in range(len(out)):
+                out[j] = from_square(formula, out[j])
         else:
             for other in scratch.near[:count]:
                 scratch.distances[other - start] = from_square(

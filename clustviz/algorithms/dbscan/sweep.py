@@ -89,7 +89,7 @@ def _grow(tree: KDTree, balls: Balls, growth: _Growth, scratch: Scratch, budget:
             queue[length], reached_by[length], free[seeds[seed]] = seeds[seed], turn, False
             length += 1
             _spend(tree, unspent, tree.leaves[balls.home[seeds[seed]]], 1)
-        point = np.uint32(queue[turn])
+        point = queue[turn]
         home, box = balls.home[point], point_box(tree, point)
         height = stack_nearby(tree, balls, home, box, unspent, scratch) if core[point] else 0
         while height:

@@ -1,6 +1,6 @@
 """DIANA's split (Kaufman and Rousseeuw, 1990): a splinter group leaves, point by point."""
 
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,6 @@ from clustviz.metrics.space import Space
 
 MOST_POINTS = 20_000  # it keeps no matrix, but measures every pair several times
 
-_FIRST = cast(int, np.int64(0))  # a literal 0 would make numba compile every formula again
 _WORK_PER_TURN = 40_000_000
 _ROUNDING = 1e-12  # relative; means within this are equal, as they would be by hand
 
@@ -76,7 +75,7 @@ def _survey(
     """Fills in the totals. Returns the least distance, the greatest, and the ends of that."""
     row, least, diameter, one, other = rows[0], np.inf, -1.0, 0, 0
     for i in range(start, stop):
-        fill_row(rule, points[i], columns, _FIRST, row, rows[1])
+        fill_row(rule, points[i], columns, 0, row, rows[1])
         row[i] = total = 0.0
         for j in range(len(row)):
             total += row[j]
@@ -117,7 +116,7 @@ def _leave(
         splinter.means[size, 0] = (totals[leaver] - to_splinter[leaver]) * per_other
         splinter.means[size, 1] = to_splinter[leaver] * per_gone
         size += 1
-        fill_row(rule, points[leaver], columns, _FIRST, row, spare)
+        fill_row(rule, points[leaver], columns, 0, row, spare)
         for i in range(len(points)):
             to_splinter[i] += row[i]
     return size
