@@ -70,7 +70,10 @@ class Kernel:
         """
         import numba
 
-        dispatcher = numba.njit(**self._options, no_cpython_wrapper=True)(self.function)
+        from clustviz.core.callees import CalleeCompiler
+
+        options = self._options | {"no_cpython_wrapper": True, "pipeline_class": CalleeCompiler}
+        dispatcher = numba.njit(**options)(self.function)
         template_for = dispatcher.get_call_template
         dispatcher.get_call_template = lambda types, named: template_for(_widened(types), named)
         return dispatcher

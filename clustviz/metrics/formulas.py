@@ -28,19 +28,37 @@ class Rule(NamedTuple):
     order: float  # Minkowski's p
     weights: Floats  # Gower: one per column
     kinds: Ints  # Gower: INTERVAL, NOMINAL or ASYMMETRIC for each column
+    # None in the Euclidean plane. That is a type of its own, for which numba leaves out whatever
+    # follows a test of an argument for None: those kernels are quicker to compile and to run.
+    general: bool | None
 
 
-@kernel
+@kernel(inline=True)
 def fill_row(
     rule: Rule, point: Floats, columns: Floats, start: int, out: Floats, spare: Floats
 ) -> None:
     """Fill `out` with the distances to the points from `start` on. `spare` is at least as long."""
-    formula = rule.formula
-    if formula <= HALF_SQUARED:
+    if rule.formula <= HALF_SQUARED:
         fill_squared(point, columns, start, out)
-        for j in range(len(out)):
-            out[j] = from_square(formula, out[j])
-    elif formula == MANHATTAN:
+        from_squares(rule.formula, out)
+    else:
+        _fill_otherwise(rule.general, rule, point, columns, start, out, spare)
+
+
+@kernel
+def _fill_otherwise(
+    general: bool | None,
+    rule: Rule,
+    point: Floats,
+    columns: Floats,
+    start: int,
+    out: Floats,
+    spare: Floats,
+) -> None:
+    if general is None:
+        return
+    formula = rule.formula
+    if formula == MANHATTAN:
         _manhattan(point, columns, start, out)
     elif formula == CHEBYSHEV:
         _chebyshev(point, columns, start, out)
@@ -62,6 +80,17 @@ def from_square(formula: int, square: float) -> float:
     if formula == SQUARED:
         return square
     return min(square / 2, 2.0) if square > _SAME_DIRECTION else 0.0
+
+
+@kernel(inline=True)
+def from_squares(formula: int, values: Floats) -> None:
+    """In place. A loop vectorises only for a formula that is fixed."""
+    if formula == EUCLIDEAN:
+        for j in range(len(values)):
+            values[j] = from_square(EUCLIDEAN, values[j])
+    elif formula == HALF_SQUARED:
+        for j in range(len(values)):
+            values[j] = from_square(HALF_SQUARED, values[j])
 
 
 @kernel(inline=True)

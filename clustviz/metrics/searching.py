@@ -18,6 +18,7 @@ from clustviz.metrics.formulas import (
     fill_row,
     fill_squared,
     from_square,
+    from_squares,
     squared,
 )
 from clustviz.metrics.kdtree import KDTree, build_tree, has_bounds, padded
@@ -134,12 +135,6 @@ def node_box(tree: KDTree, node: int) -> Box:
 
 
 @kernel(inline=True)
-def _flat(tree: KDTree) -> bool:
-    """Whether this is the Euclidean plane, where a loop over features costs more than its sums."""
-    return tree.rule.formula == SQUARED and tree.points.shape[1] == 2
-
-
-@kernel(inline=True)
 def _gap_along(tree: KDTree, low: Floats, high: Floats, node: int, feature: int) -> float:
     above = tree.low[node, feature] - high[feature]
     below = low[feature] - tree.high[node, feature]
@@ -153,8 +148,13 @@ def gap_to(tree: KDTree, box: Box, node: int) -> float:
 
     The arithmetic follows that of the formulas, so that rounding cannot put it above a distance.
     """
+    return _gap_to(tree.rule.general, tree, box, node)
+
+
+@kernel(inline=True)
+def _gap_to(general: bool | None, tree: KDTree, box: Box, node: int) -> float:
     low, high, place = box
-    if _flat(tree):
+    if general is None:  # a loop over two features would cost more than its sums
         across, up = _gap_along(tree, low, high, node, 0), _gap_along(tree, low, high, node, 1)
         return across * across + up * up
     formula, total = tree.rule.formula, 0.0
@@ -205,9 +205,16 @@ def scan(tree: KDTree, place: int, leaf: int, limit: float, scratch: Scratch) ->
 
     One that is above `limit`, or not wanted, may be given as infinite. A point is 0 from itself.
     """
+    return _scan(tree.rule.general, tree, place, leaf, limit, scratch)
+
+
+@kernel(inline=True)
+def _scan(
+    general: bool | None, tree: KDTree, place: int, leaf: int, limit: float, scratch: Scratch
+) -> int:
     start, stop = int(tree.start[leaf]), int(tree.stop[leaf])
     run = scratch.distances[: padded(stop - start)]
-    if _flat(tree):
+    if general is None:
         x, y = tree.points[place, 0], tree.points[place, 1]
         for j in range(len(run)):
             other = np.uint64(start + j)
@@ -243,8 +250,7 @@ def _scan_cleared(tree: KDTree, place: int, leaf: int, limit: float, scratch: Sc
         if count * _SINGLY > padded(last - first):
             out = scratch.distances[first - start :][: padded(last - first)]
             fill_squared(point, tree.columns, first, out)
-            for j in range(len(out)):
-                out[j] = from_square(formula, out[j])
+            from_squares(formula, out)
         else:
             for other in scratch.near[:count]:
                 scratch.distances[other - start] = from_square(

@@ -173,8 +173,9 @@ def build_space(table: Table, measure: Measure, values: Values) -> Space:
     formula = measure.formula
     if formula == formulas.MINKOWSKI:
         formula = _NAMED_ORDERS.get(order, formula)
-    rule = Rule(formula, order, embedding.weights, embedding.kinds)
     points = np.ascontiguousarray(embedding.forward(prepared.points))
+    plane = formula == formulas.EUCLIDEAN and points.shape[1] == 2
+    rule = Rule(formula, order, embedding.weights, embedding.kinds, None if plane else True)
     notes += [*prepared.notes, *embedding.notes]
     return Space(prepared, measure, embedding, rule, points, tuple(notes))
 
