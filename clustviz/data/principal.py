@@ -7,7 +7,7 @@ import numpy as np
 from clustviz.core.arrays import Floats
 from clustviz.core.blas import factorising
 from clustviz.core.blocks import copied, in_blocks
-from clustviz.data.products import mean_and_scatter, sums_about, times
+from clustviz.data.products import exact_mean, mean_and_scatter, sums_about, times
 
 _SHARP = 1e-5  # the least variance, beside the largest, that squaring leaves accurate
 _ROUNDING = 1e-15
@@ -43,7 +43,7 @@ def principal_axes(points: Floats) -> Axes:
                 squares, vectors = np.linalg.eigh(scatter)
             variances = squares[::-1].clip(min=0) / divisor
             return Axes(mean, with_fixed_signs(vectors.T[::-1]), variances)
-    mean = points[0] + (points - points[0]).mean(axis=0)  # exact for a constant column
+    mean = exact_mean(points)
     if rows <= columns:
         squares, components = _through_the_rows((points - mean).T)
         return Axes(mean, with_fixed_signs(components), squares / divisor)

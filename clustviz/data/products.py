@@ -10,6 +10,7 @@ from clustviz.core.blas import one_thread
 from clustviz.core.blocks import CACHED_VALUES
 from clustviz.core.jobs import CORES, in_slices
 
+_FEW_TERMS = 20_000
 _LOWEST_BLOCK = 1024  # rows; BLAS is slow on fewer
 _TERMS_IN_A_STEP = 20  # of work, as `in_slices` counts it
 # Together these give each core one slice at a time, as each slice holds a matrix of sums.
@@ -59,8 +60,16 @@ def sums_about(points: Floats, centre: Floats | None) -> tuple[Floats, Floats]:
     return total[0], total[1:]
 
 
+def exact_mean(points: Floats) -> Floats:
+    """That of a constant column is its value, to the last digit."""
+    return points[0] + (points - points[0]).mean(axis=0)
+
+
 def mean_and_scatter(points: Floats) -> tuple[Floats, Floats]:
-    """In one pass, summed around a typical point so that large offsets cancel first."""
+    """Of large data in one pass, summed around a typical point so that offsets cancel first."""
+    if points.size * points.shape[1] <= _FEW_TERMS:
+        centred = points - (mean := exact_mean(points))
+        return mean, centred.T @ centred
     typical = np.median(_some(points), axis=0)
     centre = None if _is_near_zero(points, typical) else typical
     sums, products = sums_about(points, centre)

@@ -17,6 +17,7 @@ from clustviz.algorithms.agglomerative.candidates import (
     turn_lasts,
 )
 from clustviz.algorithms.agglomerative.linkages import to_union
+from clustviz.algorithms.tree.pairs import MOST_CORRELATED, small_matrix
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.jobs import in_slices, stage
 from clustviz.core.kernels import kernel
@@ -55,7 +56,7 @@ def merge_by_matrix(space: Space, linkage: int) -> tuple[Ints, Floats]:
         linkage,
         space.points,
         space.columns,
-        rows=space.matrix() if keep else np.empty((count, count)),
+        rows=_all_rows(space) if keep else np.empty((count, count)),
         free=np.array([0 if keep else count, *reversed(range(count))]),
         alive=np.arange(count, dtype=np.uint32),
         row_of=np.arange(count) if keep else np.full(count, _NO_ROW),
@@ -75,6 +76,10 @@ def merge_by_matrix(space: Space, linkage: int) -> tuple[Ints, Floats]:
     with stage(0.3, 1):
         candidates.drain(lambda: _attempt(matrix, candidates, spare), cost)
     return candidates.ends, candidates.heights
+
+
+def _all_rows(space: Space) -> Floats:
+    return small_matrix(space).copy() if len(space) <= MOST_CORRELATED else space.matrix()
 
 
 @kernel

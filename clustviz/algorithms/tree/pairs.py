@@ -12,14 +12,19 @@ from clustviz.metrics.space import TILE, Space
 MOST_CORRELATED = 2000  # points; the work grows with the square
 
 
+def small_matrix(space: Space) -> Floats:
+    """Of at most `MOST_CORRELATED` points. Every tree over the space shares it."""
+    return space.memo("matrix", None, space.matrix)
+
+
 def cophenetic_correlation(space: Space, linkage: Floats, layout: Layout) -> float | None:
     """None where it would be slow, or where distances or heights do not vary."""
     if not 2 < len(space) <= MOST_CORRELATED or np.ptp(linkage[:, 2]) == 0:
         return None
     # Scaling and shifting leave the correlation alone, and keep the sums precise.
     unit, origin = linkage[:, 2].max(), linkage[0, 2]
-    distances, heights = space.matrix(layout.order), (linkage[:, 2] - origin) / unit
-    sums = _add_up(distances, _seams(layout), heights, origin, 1 / unit)
+    distances, heights = small_matrix(space), (linkage[:, 2] - origin) / unit
+    sums = _add_up(distances, layout.order, _seams(layout), heights, origin, 1 / unit)
     d, h, dd, hh, dh = np.array(sums) / (len(space) * (len(space) - 1) / 2)
     spread = (dd - d * d) * (hh - h * h)
     return float(np.clip((dh - d * h) / np.sqrt(spread), -1, 1)) if spread > 0 else None
@@ -52,14 +57,14 @@ def _seams(layout: Layout) -> Ints:
 
 @kernel
 def _add_up(
-    distances: Floats, seams: Ints, heights: Floats, origin: float, scale: float
+    distances: Floats, order: Ints, seams: Ints, heights: Floats, origin: float, scale: float
 ) -> tuple[float, ...]:
     sum_d = sum_h = sum_dd = sum_hh = sum_dh = 0.0
     for i in range(len(seams)):
-        merge = 0
+        merge, row = 0, distances[order[i]]
         for j in range(i + 1, len(seams)):
             merge = max(merge, seams[j])
-            d, h = (distances[i, j] - origin) * scale, heights[merge]
+            d, h = (row[order[j]] - origin) * scale, heights[merge]
             sum_d, sum_h = sum_d + d, sum_h + h
             sum_dd, sum_hh, sum_dh = sum_dd + d * d, sum_hh + h * h, sum_dh + d * h
     return sum_d, sum_h, sum_dd, sum_hh, sum_dh
