@@ -69,7 +69,7 @@ def spanning_tree(space: Space, core: Floats | None = None) -> tuple[Ints, Float
         np.empty(count),
         np.empty(len(tree.child), np.int32),
     )
-    ends, lengths = np.empty((count - 1, 2), np.intp), np.empty(count - 1)
+    ends, lengths = np.empty((count - 1, 2), np.int32), np.empty(count - 1)
 
     def search(tree: KDTree, leaves: Ints, scratch: Scratch) -> None:
         _find_partners(tree, leaves, scratch, forest, np.empty(tree.leaf_size, np.uint32))
@@ -82,14 +82,13 @@ def spanning_tree(space: Space, core: Floats | None = None) -> tuple[Ints, Float
             index.search(search)
         made = count - components
         chosen, leader = work[:, :components]
-        components = _join(forest, chosen, leader, ends[made:], lengths[made:])
+        components = _join(forest, tree.order, chosen, leader, ends[made:], lengths[made:])
     checkpoint()
-    return _sorted(tree.order.take(ends.T), index.from_tree(lengths))
+    return _sorted(ends, index.from_tree(lengths))
 
 
 def _sorted(ends: Ints, lengths: Floats) -> tuple[Ints, Floats]:
     """Equal lengths go in order of their ends."""
-    lower, upper = np.minimum(*ends), np.maximum(*ends)
     order = lengths.argsort()
     checkpoint()
     lengths = lengths.take(order)
@@ -97,8 +96,8 @@ def _sorted(ends: Ints, lengths: Floats) -> tuple[Ints, Floats]:
     tied = np.zeros(len(order), bool)
     tied[same] = tied[same + 1] = True
     among = order[tied]
-    order[tied] = among[np.lexsort((upper[among], lower[among], lengths[tied]))]
-    return np.column_stack([lower, upper]).take(order, axis=0), lengths
+    order[tied] = among[np.lexsort((ends[among, 1], ends[among, 0], lengths[tied]))]
+    return ends.take(order, axis=0), lengths
 
 
 @kernel(inline=True)
@@ -186,7 +185,9 @@ def _find_partners(
 
 
 @kernel
-def _join(forest: _Forest, chosen: Ints, leader: Ints, ends: Ints, lengths: Floats) -> int:
+def _join(
+    forest: _Forest, order: Ints, chosen: Ints, leader: Ints, ends: Ints, lengths: Floats
+) -> int:
     """Adds each component's shortest edge, renumbers the components, and counts them."""
     _, component, partner, _, floor, _, _ = forest
     for own in range(len(chosen)):
@@ -200,7 +201,8 @@ def _join(forest: _Forest, chosen: Ints, leader: Ints, ends: Ints, lengths: Floa
         one, other = root_of(leader, own), root_of(leader, component[partner[i]])
         if one != other:
             leader[max(one, other)] = min(one, other)
-            ends[made, 0], ends[made, 1], lengths[made] = i, partner[i], floor[i]
+            a, b = order[i], order[partner[i]]
+            ends[made, 0], ends[made, 1], lengths[made] = min(a, b), max(a, b), floor[i]
             made += 1
     numbers, left = chosen, 0
     for own in range(len(leader)):  # a leader always comes before those it leads

@@ -1,10 +1,11 @@
 """Long work: it reports progress, can be cancelled, and spreads over the processor's cores."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager
-from contextvars import ContextVar
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar, copy_context
 from itertools import pairwise
 from typing import TypeVar
 
@@ -15,6 +16,7 @@ CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os
 # Work is counted in simple operations, roughly a nanosecond each.
 _WORTH_A_THREAD = 300_000
 _LONGEST_SLICE = 40_000_000
+_UNEVEN_SLICES = 4  # for each core, so that none waits long for the others
 
 _pool = ThreadPoolExecutor(CORES, thread_name_prefix="clustviz-slice")
 _current: ContextVar["Job | None"] = ContextVar("job", default=None)
@@ -69,31 +71,48 @@ def stage(start: float, stop: float) -> Iterator[None]:
 
 
 def in_slices(
-    work: Callable[[int, int], T], count: int, cost: float, *, report: bool = False
+    work: Callable[[int, int], T],
+    count: int,
+    cost: float,
+    *,
+    report: bool = False,
+    uneven: bool = False,
 ) -> list[T]:
     """Call `work(start, stop)` over `range(count)` on all cores, and list the results in order.
 
     `cost` is the work per item. Slices are short, because a kernel cannot notice a cancellation.
-    With `report`, this loop is the progress of the current stage.
+    With `report`, this loop is the progress of the current stage. Where items differ much in
+    their work, `uneven` makes more slices.
     """
     total = count * cost
     if total < 2 * _WORTH_A_THREAD:
         checkpoint(0 if report else None)
         return [work(0, count)]
-    rounds = 1 + int(total / (_LONGEST_SLICE * CORES))
-    slices = max(1, min(count, rounds * CORES, int(total / _WORTH_A_THREAD)))
-    spans = list(pairwise(count * edge // slices for edge in range(slices + 1)))
-    results: list[T] = []
-    for first in range(0, slices, CORES):
-        checkpoint(first / slices if report else None)
-        mine, *theirs = spans[first : first + CORES]
-        futures = [_pool.submit(work, *span) for span in theirs]
+    each = max(1 + total // (_LONGEST_SLICE * CORES), _UNEVEN_SLICES if uneven else 1)
+    slices = int(max(1, min(count, each * CORES, total // _WORTH_A_THREAD)))
+    waiting = deque(enumerate(pairwise(count * edge // slices for edge in range(slices + 1))))
+    results: dict[int, T] = {}
+
+    def take_turns() -> None:
         try:
-            results.append(work(*mine))
-            # A slice that no thread has started is quicker done here, and cannot deadlock.
-            for future, span in zip(futures, theirs, strict=True):
-                results.append(work(*span) if future.cancel() else future.result())
-        except BaseException:
-            wait([future for future in futures if not future.cancel()])
-            raise
-    return results
+            while turn := _next_of(waiting):
+                checkpoint(len(results) / slices if report else None)
+                results[turn[0]] = work(*turn[1])
+        finally:
+            waiting.clear()  # after a failure, the others stop too
+
+    helpers = [_pool.submit(copy_context().run, take_turns) for _ in range(min(slices, CORES) - 1)]
+    try:
+        take_turns()
+    finally:
+        started = [helper for helper in helpers if not helper.cancel()]  # the rest could deadlock
+        wait(started)
+    for helper in started:
+        helper.result()
+    return [results[index] for index in range(slices)]
+
+
+def _next_of(waiting: deque[T]) -> T | None:
+    with suppress(IndexError):
+        return waiting.popleft()
+    return None

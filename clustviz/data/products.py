@@ -13,8 +13,7 @@ from clustviz.core.jobs import CORES, in_slices
 _FEW_TERMS = 20_000
 _LOWEST_BLOCK = 1024  # rows; BLAS is slow on fewer
 _TERMS_IN_A_STEP = 20  # of work, as `in_slices` counts it
-# Together these give each core one slice at a time, as each slice holds a matrix of sums.
-_TERMS_AT_ONCE, _DEAREST_ROW = 10**9, 100_000
+_TERMS_AT_ONCE = 10**9  # for each core, as one slice: every slice holds a matrix of sums
 
 
 def times(points: Floats, basis: Floats, centre: Floats | None = None) -> Floats:
@@ -41,9 +40,11 @@ def sums_about(points: Floats, centre: Floats | None) -> tuple[Floats, Floats]:
     rows, columns = points.shape
     ones = np.ones(_height(points))
 
-    def add_up(part: Floats, start: int, stop: int) -> Floats:
+    def add_up(part: Floats, first: int, last: int) -> Floats:
         sums = np.zeros((1 + columns, columns))
-        for _, block in _blocks(part, centre, start, stop):
+        for _, block in _blocks(
+            part, centre, len(part) * first // CORES, len(part) * last // CORES
+        ):
             sums[0] += ones[: len(block)] @ block
             sums[1:] += block.T @ block
         return sums
@@ -52,11 +53,11 @@ def sums_about(points: Floats, centre: Floats | None) -> tuple[Floats, Floats]:
         np.zeros((1 + columns, columns)),
         CORES * max(_LOWEST_BLOCK, _TERMS_AT_ONCE // columns**2),
     )
-    cost = min(columns + columns**2 / _TERMS_IN_A_STEP / 2, _DEAREST_ROW)
+    cost = (columns + columns**2 / _TERMS_IN_A_STEP / 2) / CORES
     with one_thread():
         for top in range(0, rows, step):
             part = points[top : top + step]
-            total = sum(in_slices(partial(add_up, part), len(part), cost), total)
+            total = sum(in_slices(partial(add_up, part), CORES, len(part) * cost), total)
     return total[0], total[1:]
 
 
@@ -94,7 +95,7 @@ def _blocks(
     points: Floats, centre: Floats | None, start: int, stop: int
 ) -> Iterator[tuple[slice, Floats]]:
     """These rows less the centre, a few at a time."""
-    height = min(_height(points), stop - start)
+    height = max(1, min(_height(points), stop - start))
     if centre is not None:
         centres = np.tile(centre, (height, 1))  # subtracts faster than one short row
         spare = np.empty_like(centres)

@@ -121,7 +121,7 @@ class Index:
         count, width = tree.points.shape
         near = (tree.leaf_size + wanted) * 2.0 ** min(width, 30) if has_bounds(tree.rule) else count
         cost = tree.leaf_size * (min(near, count) * tree.pair_cost + 100 * wanted)
-        return sum(in_slices(share, len(leaves), cost, report=True))
+        return sum(in_slices(share, len(leaves), cost, report=True, uneven=True))
 
 
 @kernel(inline=True)

@@ -1,3 +1,5 @@
+import time
+
 import numpy as np
 import pytest
 
@@ -80,3 +82,18 @@ def test_auto_ends_a_long_run_in_about_twenty_seconds_and_slows_for_the_last_ste
         step = pace.advance(step, steps, shown[-1][1])
     assert 15 < seconds < 26
     assert shown[-4:] == [(step, pace.LONGEST) for step in range(steps - 4, steps)]
+
+
+@pytest.mark.parametrize("failing", [0, 1, 7])
+def test_a_failure_in_any_slice_is_raised_and_stops_the_rest(failing):
+    done = []
+
+    def work(start, stop):
+        if start == failing:
+            raise ZeroDivisionError
+        time.sleep(0.001)
+        done.append(start)
+
+    with pytest.raises(ZeroDivisionError):
+        in_slices(work, 1000, 1e9)
+    assert len(done) < 500

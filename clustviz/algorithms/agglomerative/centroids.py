@@ -55,7 +55,7 @@ def merge_by_centroids(space: Space, ward: bool) -> tuple[Ints, Floats]:
     candidates = Candidates.of(count)
     index = _Index(space.rule, ward, candidates, points / unit, np.ones(count), np.arange(count))
     with stage(0, 0.2):
-        in_slices(index.search, count, index.cost, report=True)
+        in_slices(index.search, count, index.cost, report=True, uneven=True)
     with stage(0.2, 1):
         while candidates.remaining > 2 * _FEWEST_REPLANTED:
             candidates.drain(index.attempt, index.cost, leave=candidates.remaining // 2)
