@@ -38,7 +38,7 @@ LABEL = Phase("label", msg("label"), 5, "P(p) = λ_{p} / λ_{max}")
 
 
 @dataclass(frozen=True, eq=False)
-class Hierarchy:
+class DensityTree:
     """The detail of an HDBSCAN frame."""
 
     replay: "Replay"
@@ -83,7 +83,7 @@ class Replay:
             n=len(self.space),
             size=self.min_size,
         )
-        return Frame(unassigned(len(self.space)), message, Hierarchy(self))
+        return Frame(unassigned(len(self.space)), message, DensityTree(self))
 
     def _measured(self, point: int) -> Frame:
         message = msg(
@@ -101,7 +101,7 @@ class Replay:
                 low=self.core.min(),
                 high=self.core.max(),
             )
-        return Frame(unassigned(len(self.space)), message, Hierarchy(self, measured=point + 1))
+        return Frame(unassigned(len(self.space)), message, DensityTree(self, measured=point + 1))
 
     def _spanned(self, edge: int) -> Frame:
         one, other = self.ends[edge]
@@ -116,7 +116,7 @@ class Replay:
         )
         if edge == len(self.lengths) - 1:
             message = msg("{last} This longest edge completes the spanning tree.", last=message)
-        detail = Hierarchy(self, edges=edge + 1, edge=edge)
+        detail = DensityTree(self, edges=edge + 1, edge=edge)
         return Frame(unassigned(len(self.space)), message, detail)
 
     def _lowered(self, first: int, index: int) -> Frame:
@@ -124,7 +124,7 @@ class Replay:
         gone = tree.left_at <= cut
         labels = np.where(gone, NOISE, tree.labels(tree.living(cut)))
         edge = len(self.lengths) - 1 - cut
-        detail = Hierarchy(self, edges=edge, edge=edge, reached=tree.lambdas[cut])
+        detail = DensityTree(self, edges=edge, edge=edge, reached=tree.lambdas[cut])
         return Frame(labels, self._cut_sentence(cut), detail)
 
     def _cut_sentence(self, cut: int) -> Message:
@@ -158,7 +158,7 @@ class Replay:
 
     def _choice(self, undecided: int, message: Message, **marks: Any) -> Frame:
         chosen = self.tree.chosen(undecided)
-        detail = Hierarchy(self, edges=len(self.lengths), chosen=chosen, **marks)
+        detail = DensityTree(self, edges=len(self.lengths), chosen=chosen, **marks)
         return Frame(self.tree.labels(chosen), message, detail)
 
     def _condensed(self) -> Frame:

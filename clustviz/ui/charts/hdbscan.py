@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from clustviz.algorithms.hdbscan.condensed import Condensed
 from clustviz.algorithms.hdbscan.roots import MOST_ROOTS, Root, Roots, lay_out_roots
-from clustviz.algorithms.hdbscan.story import LOWER, Hierarchy, shown
+from clustviz.algorithms.hdbscan.story import LOWER, DensityTree, shown
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import msg
 from clustviz.core.timeline import NOISE
@@ -57,7 +57,7 @@ class CondensedChart(Chart):
     def draw(self, sketch: Sketch) -> None:
         if self.picture is None:
             return
-        detail: Hierarchy = self.moment.detail
+        detail: DensityTree = self.moment.detail
         roots = self.picture.roots
         sketch.lines(*self._forks, theme().faint)
         sketch.painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(roots) <= _MOST_SMOOTHED)
@@ -72,7 +72,7 @@ class CondensedChart(Chart):
         self._draw_focus(sketch, roots)
 
     def _draw_level(self, sketch: Sketch, roots: list[Root]) -> None:
-        detail: Hierarchy = self.moment.detail
+        detail: DensityTree = self.moment.detail
         numbers = detail.replay.tree.numbers[[root.branches[0] for root in roots]]
         colours = self.looks.colours(numbers).tolist()
         for root, colour in zip(roots, map(QColor.fromRgba, colours), strict=True):
@@ -85,7 +85,7 @@ class CondensedChart(Chart):
 
     def _draw_choice(self, sketch: Sketch, roots: list[Root]) -> None:
         """Chosen branches are solid, and what lies below them pale."""
-        detail: Hierarchy = self.moment.detail
+        detail: DensityTree = self.moment.detail
         assert detail.chosen is not None
         tree, palette = detail.replay.tree, self.looks
         holders = tree.holders(detail.chosen)[[root.branches[-1] for root in roots]]
@@ -174,5 +174,5 @@ def _label(sketch: Sketch, root: Root, slabs: Ints, stability: float) -> None:
 
 
 PAGES = (
-    Page("condensed", Tab.STEPS, msg("Condensed tree"), CondensedChart, with_detail(Hierarchy)),
+    Page("condensed", Tab.STEPS, msg("Condensed tree"), CondensedChart, with_detail(DensityTree)),
 )

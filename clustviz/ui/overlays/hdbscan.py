@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clustviz.algorithms.hdbscan.story import Hierarchy, Replay
+from clustviz.algorithms.hdbscan.story import DensityTree, Replay
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import msg
 from clustviz.core.timeline import NOISE
@@ -27,11 +27,11 @@ _FAINTEST = 50  # of 255
 
 
 class HDBSCANOverlay(Overlay):
-    detail = Hierarchy
+    detail = DensityTree
     switches = (TREE, MEMBERSHIP)
 
     def restyle(self, shot: Shot, points: Cloud) -> None:
-        detail: Hierarchy = shot.detail
+        detail: DensityTree = shot.detail
         if detail.measured:
             core = detail.replay.core
             typical = np.median(core[:: len(core) // 1000 + 1]) or core.max() or 1
@@ -45,7 +45,7 @@ class HDBSCANOverlay(Overlay):
             points.colours = points.colours & 0xFFFFFF | alpha << 24
 
     def under(self, sketch: Sketch, shot: Shot) -> None:
-        detail: Hierarchy = shot.detail
+        detail: DensityTree = shot.detail
         replay = detail.replay
         if detail.measured:
             examples = sample_of(len(replay.core), _MOST_BALLS)
@@ -58,7 +58,7 @@ class HDBSCANOverlay(Overlay):
             sketch.lines(starts, ends, faded(theme().muted, 0.8), width)
 
     def over(self, sketch: Sketch, shot: Shot) -> None:
-        detail: Hierarchy = shot.detail
+        detail: DensityTree = shot.detail
         replay, places = detail.replay, shot.projection.positions
         if detail.edge is not None:
             one, other = places[replay.ends[detail.edge]]
