@@ -1,7 +1,7 @@
 """Work off the GUI thread. The thread holds no Qt object; a timer collects its result."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -60,6 +60,12 @@ class Worker(QObject):
         """Wait for the work, where dropping it would lose something."""
         while self._order:
             self._order.future.exception()
+            self._poll()
+
+    def wait(self, seconds: float) -> None:
+        """Like `finish`, but for no longer than this."""
+        if self._order:
+            wait([self._order.future], seconds)
             self._poll()
 
     def close(self, *, wait: bool = True) -> None:

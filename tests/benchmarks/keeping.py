@@ -5,7 +5,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from tests.benchmarks.harness import blobs
-from tests.benchmarks.painting import opened, waited
+from tests.benchmarks.painting import opened, settle, waited
 
 
 def _exporting(window, path, where):
@@ -24,7 +24,7 @@ def _keeping(count, folder):
     from PySide6.QtWidgets import QFileDialog
 
     window = opened(blobs(count, 2), "kmeans", n_clusters=10, n_init=1, max_iter=12)
-    window.workspace.player.seek(-1)
+    settle(window, window.workspace.player.seek, -1)
     where, scene = f"{count:,} points", folder / f"{count}.clustviz"
     for suffix in (".png", ".svg", ".gif"):
         yield from _exporting(window, scene.with_suffix(suffix), where)

@@ -2,6 +2,7 @@
 
 import shutil
 import xml.etree.ElementTree as ElementTree
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,8 @@ import pandas as pd
 import pytest
 from PIL import Image
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -30,6 +33,7 @@ from clustviz.data.generators import generate
 from clustviz.scene.storage import read_scene
 from clustviz.ui.dialogs import KeepOrDiscard
 from clustviz.ui.gallery import Gallery
+from clustviz.ui.plot.sketch import Sketch
 from clustviz.ui.recovery import Recovery
 from clustviz.ui.theme import DARK, theme
 from tests.benchmarks.harness import blobs
@@ -223,9 +227,28 @@ def test_svg_is_vectors_and_keeps_names_as_text(qapp, target):
     assert main(["render", str(target), str(target.with_suffix(".svg"))]) == 0
     elements = list(ElementTree.parse(target.with_suffix(".svg")).iter())
     tags = [element.tag.rpartition("}")[2] for element in elements]
-    assert tags.count("path") > 1500
+    assert tags.count("use") == 1500
     assert "image" not in tags
     assert {"age<30", "R&D"} <= {(element.text or "").strip() for element in elements}
+
+
+@pytest.mark.parametrize("algorithm", ["kmeans", "pca"])  # in many shapes, and translucent
+def test_a_crowd_in_svg_looks_as_qt_would_draw_it(qapp, target, monkeypatch, algorithm):
+    placeholder = '<rect x="-987654" y="0" width="0" height="0"/>'
+    clustviz.run(pd.DataFrame(blobs(1100, 2), columns=[placeholder, "y"]), algorithm).save(target)
+
+    def drawn(path):
+        assert main(["render", str(target), str(path)]) == 0
+        image = QImage(720, 600, QImage.Format.Format_RGB32)
+        with QPainter(image) as painter:
+            QSvgRenderer(str(path)).render(painter)
+        return path.read_text("utf-8").count("<use"), np.array(image.constBits(), int)
+
+    uses, short = drawn(target.with_name("short.svg"))
+    monkeypatch.setattr(Sketch, "cloud", lambda s, c: s._trace(s.painter, replace(c, rim=None)))
+    no_uses, spelt_out = drawn(target.with_name("long.svg"))
+    assert (uses >= 1100, no_uses) == (True, 0)
+    assert np.abs(short - spelt_out).max() < 32
 
 
 def test_a_gif_plays_the_whole_run_and_leaves_the_window_where_it_was(app, tmp_path, qtbot):

@@ -40,7 +40,7 @@ class Plot(pg.GraphicsView):
         self._press: Pointer | None = None
         self._drag: Drag | None = None
         self._dragging = False
-        self.medium = Medium.SCREEN
+        self.medium = Medium()
         self._compiler = Worker(self)
         self.box.disableAutoRange()
         self.box.setMouseEnabled(zoom_x, zoom_y)

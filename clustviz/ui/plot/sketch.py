@@ -1,7 +1,6 @@
 """Drawing in a plot's own coordinates, with sizes in pixels. The same calls paint and export."""
 
 from dataclasses import dataclass, field
-from enum import Enum, auto
 from functools import lru_cache
 from typing import Any
 
@@ -15,6 +14,7 @@ from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QImage, QPainter
 from clustviz.core.arrays import Floats
 from clustviz.data.preparation import sample_of
 from clustviz.ui.plot import shapes, stamping
+from clustviz.ui.plot.crowds import Crowds, Marks
 from clustviz.ui.plot.viewport import Viewport
 from clustviz.ui.text import Text
 from clustviz.ui.theme import faded, theme
@@ -26,10 +26,10 @@ _FEW_PLAIN_MARKS = 120
 _MOST_VECTOR_MARKS = 20_000  # more would make an SVG that nothing opens
 
 
-class Medium(Enum):
-    SCREEN = auto()
-    PIXELS = auto()
-    VECTORS = auto()
+@dataclass(frozen=True)
+class Medium:
+    exporting: bool = False
+    crowds: Crowds | None = None  # only an SVG has them
 
 
 @dataclass(eq=False)
@@ -45,9 +45,9 @@ class Cloud:
 
 
 class Sketch:
-    def __init__(self, painter: QPainter, view: Viewport, medium: Medium = Medium.SCREEN) -> None:
-        self.painter, self.view, self._medium = painter, view, medium
-        self.exporting = medium is not Medium.SCREEN
+    def __init__(self, painter: QPainter, view: Viewport, medium: Medium) -> None:
+        self.painter, self.view = painter, view
+        self.exporting, self._crowds = medium.exporting, medium.crowds
         self.incomplete = False  # marks were left out, as their kernel is not compiled yet
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
@@ -185,8 +185,10 @@ class Sketch:
 
     def cloud(self, cloud: Cloud) -> None:
         count, view, painter = len(cloud.places), self.view, self.painter
-        if self._medium is Medium.VECTORS and count <= _MOST_VECTOR_MARKS:
+        if self._crowds and count <= _FEW_MARKS:
             self._trace(painter, cloud)
+        elif self._crowds and count <= _MOST_VECTOR_MARKS:
+            self._crowds.add(painter, self._in_view(cloud), cloud.size * theme().zoom)
         elif count > _FEW_MARKS and not (stamping.is_compiled() or self.exporting):
             self.incomplete = True
             self._trace(painter, cloud, sample_of(count, _FEW_MARKS))
@@ -226,22 +228,22 @@ class Sketch:
         image.setDevicePixelRatio(ratio)
         return image
 
-    def _trace(self, painter: QPainter, cloud: Cloud, chosen: Any = slice(None)) -> None:
-        size = cloud.size * theme().zoom
+    def _in_view(self, cloud: Cloud, chosen: Any = slice(None)) -> Marks:
         pixels = self.view.to_pixels(cloud.places[chosen])
-        left, top, right, bottom = self.view.edges(size)
+        left, top, right, bottom = self.view.edges(cloud.size * theme().zoom)
         visible = ((pixels >= (left, top)) & (pixels <= (right, bottom))).all(axis=1)
-        colours, marks = (
-            cloud.colours[chosen][visible].tolist(),
-            cloud.shapes[chosen][visible].tolist(),
-        )
-        brushes = {colour: QBrush(QColor.fromRgba(colour)) for colour in set(colours)}
-        paths = {shape: shapes.sized(shape, size) for shape in set(marks)}
-        rimmed = cloud.rim is not None and len(pixels) <= _FEW_MARKS
+        return Marks(pixels[visible], cloud.colours[chosen][visible], cloud.shapes[chosen][visible])
+
+    def _trace(self, painter: QPainter, cloud: Cloud, chosen: Any = slice(None)) -> None:
+        marks, size = self._in_view(cloud, chosen), cloud.size * theme().zoom
+        brushes = {
+            colour: QBrush(QColor.fromRgba(colour)) for colour in set(marks.colours.tolist())
+        }
+        paths = {shape: shapes.sized(shape, size) for shape in set(marks.shapes.tolist())}
         rim = _pen(cloud.rim, 1 + size / 20)
-        for (x, y), colour, shape in zip(pixels[visible].tolist(), colours, marks, strict=True):
+        for (x, y), colour, shape in marks.each():
             path = paths[shape].translated(x, y)
-            if rimmed:
+            if cloud.rim is not None:
                 painter.strokePath(path, rim)
             painter.fillPath(path, brushes[colour])
 

@@ -20,6 +20,10 @@ if TYPE_CHECKING:
     from clustviz.ui.takeaway.studio import Studio
     from clustviz.ui.window import Window
 
+Shots = Generator[float, None, Callable[[], None]]
+
+_BREATH_MS = 5  # between pictures, so that the window's own painting gets a turn to itself
+
 
 class Takeaway(QObject):
     def __init__(self, window: "Window", workspace: Workspace) -> None:
@@ -48,7 +52,7 @@ class Takeaway(QObject):
         progress.setWindowModality(Qt.WindowModality.WindowModal)
         progress.setMinimumDuration(400)
         progress.destroyed.connect(studio.dispose)
-        QTimer.singleShot(0, progress, partial(self._continue, shoot(studio, path), progress, path))
+        self._continue_soon(shoot(studio, path), progress, path)
 
     def copy_picture(self) -> None:
         from clustviz.ui.takeaway.pictures import picture_size
@@ -94,18 +98,16 @@ class Takeaway(QObject):
 
         return Studio(self._workspace.snapshot(), size, chart, self._window.stage.canvases)
 
-    def _continue(
-        self,
-        shots: Generator[float, None, Callable[[], None]],
-        progress: QProgressDialog,
-        path: Path,
-    ) -> None:
+    def _continue_soon(self, shots: Shots, progress: QProgressDialog, path: Path) -> None:
+        QTimer.singleShot(_BREATH_MS, progress, partial(self._continue, shots, progress, path))
+
+    def _continue(self, shots: Shots, progress: QProgressDialog, path: Path) -> None:
         """One picture for each turn of the event loop, so that Cancel can be pressed."""
         workspace = self._workspace
         try:
             if not progress.wasCanceled():
                 progress.setValue(round(99 * next(shots)))
-                QTimer.singleShot(0, progress, partial(self._continue, shots, progress, path))
+                self._continue_soon(shots, progress, path)
                 return
         except StopIteration as end:
             self.writer.finish()

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -34,17 +35,18 @@ def picture_size(
 def shoot(studio: Studio, path: Path) -> Generator[float, None, Callable[[], None]]:
     """Yields its progress between pictures, and returns the work of writing the file."""
     suffix = path.suffix.lower()
+    while not studio.is_ready(_TURN):
+        yield 0.0
     if suffix == ".svg":
         drawing = studio.svg()
-        return _writing(path, lambda stream: stream.write(drawing))
+        return _writing(path, lambda stream: stream.write(drawing()))
     if suffix == ".png":
         picture = _to_pillow(studio.picture())
-        return _writing(path, lambda stream: picture.save(stream, "PNG"))
+        return _writing(path, lambda stream: picture().save(stream, "PNG"))
     reductions, durations = [], []
     with ThreadPoolExecutor(CORES) as threads:  # choosing 256 colours is far slower than drawing
         for image, milliseconds, progress in studio.film():
-            picture = _to_pillow(image)
-            reductions.append(threads.submit(picture.quantize, method=Image.Quantize.MEDIANCUT))
+            reductions.append(threads.submit(_in_256_colours, _to_pillow(image)))
             durations.append(milliseconds)
             yield progress
             while wait(reductions[:-CORES], _TURN).not_done:  # full-colour frames must not pile up
@@ -91,9 +93,14 @@ def render(
         studio.dispose()
 
 
-def _to_pillow(image: QImage) -> Image.Image:
+def _to_pillow(image: QImage) -> Callable[[], Image.Image]:
+    """The conversion, which is left to another thread. That thread holds no Qt object."""
     size = image.width(), image.height()
-    return Image.frombytes("RGB", size, bytes(image.constBits()), "raw", "BGRX")
+    return partial(Image.frombytes, "RGB", size, bytes(image.constBits()), "raw", "BGRX")
+
+
+def _in_256_colours(picture: Callable[[], Image.Image]) -> Image.Image:
+    return picture().quantize(method=Image.Quantize.MEDIANCUT)
 
 
 def _writing(path: Path, encode: Callable[[Any], object]) -> Callable[[], None]:

@@ -1,6 +1,6 @@
 """An unseen copy of the canvas and its chart, at any size, for making pictures."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QImage, QPainter
@@ -13,6 +13,7 @@ from clustviz.scene.snapshot import Snapshot
 from clustviz.ui.canvas.canvas import Canvas
 from clustviz.ui.charts.page import Tab
 from clustviz.ui.panels.deck import all_pages
+from clustviz.ui.plot.crowds import Crowds
 from clustviz.ui.plot.plot import Plot
 from clustviz.ui.plot.sketch import Medium
 from clustviz.ui.theme import apply_theme, theme
@@ -36,6 +37,7 @@ class Studio(QFrame):
         super().__init__()
         self.setObjectName("paper")
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        self.setUpdatesEnabled(False)  # or Qt would paint every picture a second time, for nobody
         apply_theme(self)
         self._size = size
         self._workspace = workspace = Workspace(self, snapshot.scene)
@@ -61,7 +63,7 @@ class Studio(QFrame):
         )
         self._page = pages[0].make(workspace) if chart and pages else None
         if self._page:
-            self._page.refresh(workspace.moment)  # Qt may paint it before the first picture
+            self._page.refresh(workspace.moment)  # its work begins now
             plots.addWidget(self._page, 2)
         self._sentence = label(style="sentence")
         self._sentence.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -73,15 +75,22 @@ class Studio(QFrame):
         )
         self.show()
 
+    def is_ready(self, patience: float) -> bool:
+        """Whether the chart's work is done, after waiting for up to so many seconds."""
+        if busy := self._busy():
+            busy[0].wait(patience)
+        return not self._busy()
+
     def picture(self) -> QImage:
         image = QImage(self._size, QImage.Format.Format_RGB32)
         image.fill(theme().surface)
         image.setDevicePixelRatio(self._size.width() / self.width())
-        self._paint_on(image, vectors=False)
+        self._paint_on(image, Medium(exporting=True))
         image.setDevicePixelRatio(1)
         return image
 
-    def svg(self) -> bytes:
+    def svg(self) -> Callable[[], bytes]:
+        """Paints now, and returns the rest of the work, which any thread can do."""
         buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
         generator.setOutputDevice(buffer)
         generator.setSize(self.size())
@@ -89,8 +98,10 @@ class Studio(QFrame):
         generator.setResolution(self.logicalDpiX())
         generator.setTitle("clustviz")
         generator.setDescription(str(self._workspace.scene.setup.algorithm.label))
-        self._paint_on(generator, vectors=True)
-        return bytes(buffer.data().data()).translate(None, _NOT_XML)
+        crowds = Crowds()
+        self._paint_on(generator, Medium(exporting=True, crowds=crowds))
+        drawing = bytes(buffer.data().data())
+        return lambda: crowds.fill_in(drawing.translate(None, _NOT_XML))
 
     def film(self) -> Iterator[tuple[QImage, int, float]]:
         """The run at the pace of Auto: each picture, its milliseconds, and the share done."""
@@ -125,19 +136,24 @@ class Studio(QFrame):
             canvas.hold_glide(glide)
         return self.picture()
 
+    def _busy(self) -> list[Worker]:
+        return [worker for worker in self.findChildren(Worker) if worker.busy]
+
     def _settle(self) -> None:
-        while busy := [worker for worker in self.findChildren(Worker) if worker.busy]:
+        while busy := self._busy():
             busy[0].finish()
 
-    def _paint_on(self, device: QImage | QSvgGenerator, vectors: bool) -> None:
+    def _paint_on(self, device: QImage | QSvgGenerator, medium: Medium) -> None:
         if self._page:
             self._page.refresh(self._workspace.moment)
             self._settle()
             for control in self._page.findChildren(QAbstractButton):
                 control.hide()
         for plot in self.findChildren(Plot):
-            plot.medium = Medium.VECTORS if vectors else Medium.PIXELS
+            plot.medium = medium
         for _ in range(3):  # widgets, then the plots inside them, then their axes
             QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        self.setUpdatesEnabled(True)
         with QPainter(device) as painter:
             self.render(painter, QPoint())
+        self.setUpdatesEnabled(False)
