@@ -1,5 +1,6 @@
 """Scenes, comparison, pictures and presenting."""
 
+import re
 import shutil
 import xml.etree.ElementTree as ElementTree
 from dataclasses import replace
@@ -234,7 +235,7 @@ def test_svg_is_vectors_and_keeps_names_as_text(qapp, target):
 
 @pytest.mark.parametrize("algorithm", ["kmeans", "pca"])  # in many shapes, and translucent
 def test_a_crowd_in_svg_looks_as_qt_would_draw_it(qapp, target, monkeypatch, algorithm):
-    placeholder = '<rect x="-987654" y="0" width="0" height="0"/>'
+    placeholder = '<path d="M-987654,0 Z"/>'
     clustviz.run(pd.DataFrame(blobs(1100, 2), columns=[placeholder, "y"]), algorithm).save(target)
 
     def drawn(path):
@@ -249,6 +250,28 @@ def test_a_crowd_in_svg_looks_as_qt_would_draw_it(qapp, target, monkeypatch, alg
     no_uses, spelt_out = drawn(target.with_name("long.svg"))
     assert (uses >= 1100, no_uses) == (True, 0)
     assert np.abs(short - spelt_out).max() < 32
+
+
+def test_no_words_of_an_svg_are_clipped_away(qapp, target):
+    """Browsers obey its clips, which Qt's own renderer ignores."""
+    clustviz.run(blobs(50, 2), "kmeans").save(target)
+    assert main(["render", str(target), str(target.with_suffix(".svg")), "--chart"]) == 0
+    root = ElementTree.parse(target.with_suffix(".svg")).getroot()
+
+    def pairs(text):
+        return np.array(re.findall(r"-?[\d.]+(?:e-?\d+)?", text), float).reshape(-1, 2)
+
+    clips = {f"url(#{c.get('id')})": pairs(c[0].get("d")) for c in root.findall(".//{*}clipPath")}
+    seen = {}
+    for clipped in root.findall(".//*[@clip-path]"):
+        corners = clips[clipped.get("clip-path")]
+        for group in clipped:
+            for text in group.findall("{*}text"):
+                x, y = float(text.get("x")), float(text.get("y"))
+                place = [x + 2, y - 2, 1] @ pairs(group.get("transform"))
+                seen[text.text] = (corners.min(0) <= place).all() & (place <= corners.max(0)).all()
+    assert len(seen) > 10
+    assert all(seen.values())
 
 
 def test_a_gif_plays_the_whole_run_and_leaves_the_window_where_it_was(app, tmp_path, qtbot):

@@ -11,9 +11,9 @@ from PySide6.QtGui import QPainter, QPainterPath
 from clustviz.core.arrays import Floats
 from clustviz.ui.plot import shapes
 
-# An empty rectangle far outside any picture. No text can pass for it, as Qt escapes every "<".
+# A square far outside any picture. No text can pass for it, as Qt escapes every "<".
 _FAR = -987654
-_PLACEHOLDER = re.compile(rf'<rect x="{_FAR}" y="(\d+)" width="0" height="0"/>'.encode())
+_PLACEHOLDER = re.compile(rf'<path [^<>]*d="M{_FAR},(\d+) [^<>]*/>'.encode())
 _COMMANDS = {
     QPainterPath.ElementType.MoveToElement: "M",
     QPainterPath.ElementType.LineToElement: "L",
@@ -40,7 +40,7 @@ class Crowds:
     def add(self, painter: QPainter, marks: Marks, size: float) -> None:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(Qt.GlobalColor.black)
-        painter.drawRect(QRectF(_FAR, len(self._crowds), 0, 0))
+        painter.drawRect(QRectF(_FAR, len(self._crowds), 1, 1))
         used = set(marks.shapes.tolist())
         self._crowds.append((marks, {s: _attributes(shapes.sized(s, size)) for s in used}))
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage, QPainter, QPicture
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QAbstractButton, QFrame
 
@@ -98,8 +98,11 @@ class Studio(QFrame):
         generator.setResolution(self.logicalDpiX())
         generator.setTitle("clustviz")
         generator.setDescription(str(self._workspace.scene.setup.algorithm.label))
-        crowds = Crowds()
-        self._paint_on(generator, Medium(exporting=True, crowds=crowds))
+        # Painted directly, each clip would lack its widget's offset and hide what it should show.
+        crowds, recording = Crowds(), QPicture()
+        self._paint_on(recording, Medium(exporting=True, crowds=crowds))
+        with QPainter(generator) as painter:
+            recording.play(painter)
         drawing = bytes(buffer.data().data())
         return lambda: crowds.fill_in(drawing.translate(None, _NOT_XML))
 
@@ -143,7 +146,7 @@ class Studio(QFrame):
         while busy := self._busy():
             busy[0].finish()
 
-    def _paint_on(self, device: QImage | QSvgGenerator, medium: Medium) -> None:
+    def _paint_on(self, device: QImage | QPicture, medium: Medium) -> None:
         if self._page:
             self._page.refresh(self._workspace.moment)
             self._settle()
