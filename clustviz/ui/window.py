@@ -155,12 +155,16 @@ class Window(QMainWindow):
         QTimer.singleShot(0, self, self._build)
 
     def _build(self) -> None:
+        overlays = []
         if old := self.takeCentralWidget():
+            overlays = [canvas.overlay for canvas in self.stage.canvases]
             close_workers(old)
             for widget in (old, self.menuBar()):
                 shiboken6.delete(widget)
         self._take_theme_and_language()
         self._lay_out()
+        for canvas, overlay in zip(self.stage.canvases, overlays, strict=False):
+            canvas.overlay.take_over(overlay)
         self.stage.canvas.setFocus()
         self._retitle()
         self._make_room()
@@ -174,7 +178,8 @@ class Window(QMainWindow):
 
     def _lay_out(self) -> None:
         workspace, content = self.workspace, QWidget()
-        self.stage, self.deck = Stage(workspace), Deck(workspace)
+        self.stage: Stage = Stage(workspace)
+        self.deck = Deck(workspace)
         self.explanation, self.transport = Explanation(workspace), Transport(workspace)
         self.lesson_bar = LessonBar(self.course)
         menus = MenuBar(self, content)

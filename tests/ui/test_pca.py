@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter
 
 from clustviz.data.generators import generate
 from clustviz.data.samples import sample
@@ -118,6 +119,35 @@ def test_biplot_arrows_are_in_proportion_to_the_columns_correlations_with_the_ax
     ratios = arrows(app.canvas.shot) / correlations
     np.testing.assert_allclose(ratios, abs(ratios[0, 0]))
     assert "Columns: loading × σ" in legend(app)
+
+
+def test_no_two_names_of_a_biplot_overlap(open_app, monkeypatch):
+    app = open_app(sample("usarrests"), "pca")
+    app.key("End")
+    app.canvas.hold_glide(1)
+    areas, draw = {}, QPainter.drawText
+
+    def note(painter, *arguments):
+        if isinstance(arguments[0], QRectF):
+            areas[arguments[-1]] = arguments[0].adjusted(1, 1, -1, -1)
+        draw(painter, *arguments)
+
+    monkeypatch.setattr(QPainter, "drawText", note)
+    app.canvas.viewport().grab()
+    columns = ["Murder", "Assault", "UrbanPop", "Rape", "PC1", "PC2"]
+    states = [name for name in sample("usarrests").columns[0].levels if name in areas]
+    assert len(states) > 25
+    assert [(c, s) for c in columns for s in states if areas[c].intersects(areas[s])] == []
+
+
+def test_the_trial_axis_stays_turned_in_another_theme(open_app):
+    app = open_app(generate("ellipse"), "pca")
+    app.press(app.widget("trial"))
+    unturned = app.canvas.overlay.trial.direction.tolist()
+    app.drag(app.canvas.overlay.trial.handles(app.canvas.shot, app.canvas.view)[0], (0, 3))
+    turned = app.canvas.overlay.trial.direction.tolist()
+    app.trigger("dark")
+    assert app.canvas.overlay.trial.direction.tolist() == turned != unturned
 
 
 def test_a_picked_digit_is_rebuilt_better_from_more_components(open_app):

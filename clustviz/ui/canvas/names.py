@@ -1,7 +1,5 @@
 """Names beside points, each where it hides nothing."""
 
-from collections.abc import Iterable
-
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF
@@ -20,15 +18,6 @@ NAMES = Switch("names", msg("Names of points"), default=True)
 _MOST_NUMBERS, _MOST_NAMES = 30, 60
 
 
-def claim(sketch: Sketch, spots: Iterable[QRectF], taken: list[QRectF]) -> QRectF | None:
-    """The first of these areas that is in view and meets none of `taken`, which it then joins."""
-    for spot in spots:
-        if sketch.view.box.contains(spot) and not any(map(spot.intersects, taken)):
-            taken.append(spot)
-            return spot
-    return None
-
-
 def has_room_for_names(projection: Projection) -> bool:
     """Real names earn more of the canvas than row numbers do."""
     prepared = projection.space.prepared
@@ -37,16 +26,16 @@ def has_room_for_names(projection: Projection) -> bool:
 
 
 def draw_names(sketch: Sketch, shot: Shot, points: Cloud) -> None:
-    """Each goes on the first side of its point where it meets no other name or point."""
+    """Each goes on the first side of its point where it meets no other words or point."""
     if not (has_room_for_names(shot.projection) and shot.shows(NAMES)):
         return
     metrics, reach = QFontMetricsF(sketch.font(11)), theme().pixels(points.size / 2 + 8)
     pixels = sketch.view.to_pixels(points.places).tolist()
-    taken = [QRectF(x - 4, y - 4, 8, 8) for x, y in pixels]
+    sketch.taken += [QRectF(x - 4, y - 4, 8, 8) for x, y in pixels]
     if len(pair := shot.workspace.selection.points(shot.moment)) == 2:  # paths may join them
         start, end = pixels[pair[0]], pixels[pair[1]]
         for target in (end, [end[0], start[1]]):  # straight, and the taxi's first leg
-            taken += [
+            sketch.taken += [
                 QRectF(x - 1, y - 1, 2, 2) for x, y in np.linspace(start, target, 40).tolist()
             ]
     sketch.painter.setPen(theme().muted)
@@ -58,5 +47,5 @@ def draw_names(sketch: Sketch, shot: Shot, points: Cloud) -> None:
             for line in (0, -1, 1)
             for left in (x + reach, x - reach - width)
         ]
-        if spot := claim(sketch, spots, taken):  # or else it is left to the hover
+        if spot := sketch.claim(spots):  # or else it is left to the hover
             sketch.painter.drawText(spot, Qt.TextFlag.TextDontClip, name)

@@ -98,6 +98,9 @@ class Overlay:
     glides: ClassVar[bool] = False  # be redrawn for a moment after each step, as `glide` rises
     moves_points: ClassVar[bool] = False  # `restyle` depends on `glide`
 
+    def take_over(self, earlier: "Overlay") -> None:
+        """Keep what was set by hand, when the widgets are built afresh."""
+
     def restyle(self, shot: Shot, points: Cloud) -> None:
         """Replace the points' colours, shapes or places. Called once for each frame."""
 

@@ -1,5 +1,6 @@
 """Drawing in a plot's own coordinates, with sizes in pixels. The same calls paint and export."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -49,6 +50,7 @@ class Sketch:
         self.painter, self.view = painter, view
         self.exporting, self._crowds = medium.exporting, medium.crowds
         self.incomplete = False  # marks were left out, as their kernel is not compiled yet
+        self.taken: list[QRectF] = []  # pixels with words on them, which names keep clear of
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def lines(
@@ -117,8 +119,12 @@ class Sketch:
         """Rows of packed ARGB, the first at the top, between two opposite corners."""
         pixels = np.ascontiguousarray(colours, np.uint32)
         picture = QImage(pixels.data, pixels.shape[1], len(pixels), QImage.Format.Format_ARGB32)
+        area = self._between(one, other)
+        if self._crowds and not smooth:  # an SVG's viewer would blur large cells into each other
+            shown = area.size().boundedTo(self.view.box.size()).toSize() * 2
+            picture = picture.scaled(shown.expandedTo(picture.size()))
         self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
-        self.painter.drawImage(self._between(one, other), picture)
+        self.painter.drawImage(area, picture)
 
     def text(
         self,
@@ -156,6 +162,15 @@ class Sketch:
         self.painter.setPen(_pen(theme().line, 1))
         self.painter.setBrush(faded(theme().surface, 0.93))
         self.painter.drawRoundedRect(area, 5, 5)
+        self.taken.append(area)
+
+    def claim(self, spots: Iterable[QRectF]) -> QRectF | None:
+        """The first of these areas that is in view and not yet taken, which it then is."""
+        for spot in spots:
+            if self.view.box.contains(spot) and not any(map(spot.intersects, self.taken)):
+                self.taken.append(spot)
+                return spot
+        return None
 
     def font(self, size: float = 12, bold: bool = False) -> QFont:
         """Sets the painter's font, and returns it."""

@@ -2,7 +2,7 @@
 
 from clustviz.algorithms.pca.story import PrincipalInPlane
 from clustviz.core.messages import msg
-from clustviz.ui.canvas.overlay import Entry, Shot
+from clustviz.ui.canvas.overlay import Entry, Overlay, Shot
 from clustviz.ui.overlays.pca.axes import RESIDUALS, AxesOverlay
 from clustviz.ui.overlays.pca.biplot import biplot_entry, draw_biplot
 from clustviz.ui.overlays.pca.rivals import TrialAxis, draw_least_squares, least_squares_entry
@@ -21,7 +21,7 @@ class ManyColumnsOverlay(AxesOverlay):
     def over(self, sketch: Sketch, shot: Shot) -> None:
         super().over(sketch, shot)
         if _has_biplot(shot):
-            draw_biplot(sketch, shot, self.label_areas)
+            draw_biplot(sketch, shot)
 
     def legend(self, shot: Shot) -> list[Entry]:
         return super().legend(shot) + [biplot_entry(shot)] * _has_biplot(shot)
@@ -39,6 +39,10 @@ class TwoColumnsOverlay(AxesOverlay):
     def __init__(self) -> None:
         super().__init__()
         self.trial = TrialAxis()
+
+    def take_over(self, earlier: Overlay) -> None:
+        if isinstance(earlier, TwoColumnsOverlay):
+            self.trial = earlier.trial
 
     def under(self, sketch: Sketch, shot: Shot) -> None:
         super().under(sketch, shot)

@@ -1,7 +1,6 @@
 """The mean, the axes as they are found, and the points sliding onto them."""
 
 import numpy as np
-from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
 from clustviz.algorithms.pca.story import Principal, Stage
@@ -35,7 +34,6 @@ class AxesOverlay(Overlay):
 
     def __init__(self) -> None:
         self.labelled_ends: dict[int, Floats] = {}
-        self.label_areas: list[QRectF] = []  # as last drawn
         self._rebuilt: dict[tuple[object, int], Floats] = {}
 
     def restyle(self, shot: Shot, points: Cloud) -> None:
@@ -67,7 +65,6 @@ class AxesOverlay(Overlay):
     def over(self, sketch: Sketch, shot: Shot) -> None:
         detail: Principal = shot.detail
         centre, known = centre_of(shot), (shot.before or detail).found
-        self.label_areas = []
         for k, half in reversed(list(enumerate(half_axes(shot)[: min(detail.found, _MOST_AXES)]))):
             if np.hypot(*(half * sketch.view.scale)) < _SHORTEST:
                 continue
@@ -105,7 +102,7 @@ class AxesOverlay(Overlay):
     def _draw_axis(self, sketch: Sketch, centre: Floats, half: Floats, k: int) -> None:
         sketch.lines(centre - half, centre + half, _colour(k), 3)
         outward = np.sign(half) * (np.abs(half) > np.abs(half).max() / 2) * [1, -1]
-        area = sketch.text(
+        sketch.text(
             centre + half,
             f"PC{k + 1}",
             _colour(k),
@@ -114,7 +111,6 @@ class AxesOverlay(Overlay):
             bold=True,
             boxed=sketch.view.box.contains(*sketch.view.to_pixels(centre + half)),
         )
-        self.label_areas.append(area)
 
     def _sliding(self, shot: Shot) -> Floats:
         """Where the points are now: in place, or on their way to or from their rebuilt copies."""

@@ -6,7 +6,6 @@ from PySide6.QtGui import QFontMetricsF
 
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import msg
-from clustviz.ui.canvas.names import claim
 from clustviz.ui.canvas.overlay import Entry, Shot
 from clustviz.ui.overlays.marks import draw_arrow
 from clustviz.ui.overlays.pca.lines import basis_of, centre_of, half_axes
@@ -33,8 +32,7 @@ def biplot_entry(shot: Shot) -> Entry:
     return Entry(name, None, theme().ink, shapes.TRIANGLE)
 
 
-def draw_biplot(sketch: Sketch, shot: Shot, taken: list[QRectF]) -> None:
-    """The names keep clear of the `taken` areas, and of each other."""
+def draw_biplot(sketch: Sketch, shot: Shot) -> None:
     view, loadings, centre = sketch.view, arrows(shot), centre_of(shot)
     lengths, names = np.hypot(*loadings.T), shot.projection.space.prepared.names
     stretch = (view.high - view.low).min() * _REACH / lengths.max()
@@ -44,10 +42,10 @@ def draw_biplot(sketch: Sketch, shot: Shot, taken: list[QRectF]) -> None:
     for tip in tips.values():
         draw_arrow(sketch, view.to_pixels(centre), tip, faded(theme().ink, 0.7), 1.3)
     for j, tip in tips.items():
-        _name(sketch, names[j], tip, loadings[j] / lengths[j] * [1, -1], taken)
+        _name(sketch, names[j], tip, loadings[j] / lengths[j] * [1, -1])
 
 
-def _name(sketch: Sketch, name: str, tip: Floats, outward: Floats, taken: list[QRectF]) -> None:
+def _name(sketch: Sketch, name: str, tip: Floats, outward: Floats) -> None:
     """Just past the tip, or else a line or two above or below, wherever there is room."""
     metrics = QFontMetricsF(sketch.font(11))
     text = metrics.elidedText(name, Qt.TextElideMode.ElideRight, theme().pixels(_WIDEST_NAME))
@@ -56,6 +54,6 @@ def _name(sketch: Sketch, name: str, tip: Floats, outward: Floats, taken: list[Q
     x, y = tip + outward * 3 + (outward / np.abs(outward).max() - 1) * size / 2
     x = max(box.left() + 1, min(x, box.right() - size[0] - 1))
     shifts = np.array([0, 0.5, -0.5, 1, -1, 1.5, 2]) * np.copysign(size[1], outward[1])
-    if area := claim(sketch, (QRectF(x, y + shift, *size) for shift in shifts), taken):
+    if area := sketch.claim(QRectF(x, y + shift, *size) for shift in shifts):
         sketch.painter.fillRect(area, faded(theme().surface, 0.75))
         sketch.text(sketch.view.to_places(area.center().toTuple()), text, size=11)
