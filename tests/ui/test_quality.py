@@ -2,13 +2,16 @@ import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 import clustviz
 from clustviz.core.messages import RESOURCES
+from clustviz.data.generators import generate
 from clustviz.playback.worker import Worker
 from clustviz.quality.sweep import BIC, SILHOUETTE
 from clustviz.ui.charts.quality import silhouette
+from clustviz.ui.theme import theme
 
 IRIS = RESOURCES / "samples" / "iris.csv"
 LINE = [0, 1, 10, 11, -50, 60]
@@ -74,6 +77,18 @@ def test_there_is_nothing_to_judge_before_the_first_assignment(app, name):
     assert page.content.isVisible()
     app.trigger("reset")
     assert not page.content.isVisible()
+
+
+def test_thinned_silhouette_bars_leave_the_gaps_between_clusters_empty(open_app):
+    app = open_app(generate("blobs", count=3000, noise=0.3))
+    app.trigger("finish")
+    chart = app.page("silhouette").chart
+    picture, bars = chart.viewport().grab().toImage(), chart.bars
+    for last in np.flatnonzero(np.diff(bars.labels)):
+        gap = [bars.values[last] / 2, -bars.tops[last : last + 2].mean()]
+        assert picture.pixelColor(*chart.view.to_pixels(gap).astype(int).tolist()) == QColor(
+            theme().surface
+        )
 
 
 def test_the_silhouette_is_that_of_the_frame_on_show(open_app):

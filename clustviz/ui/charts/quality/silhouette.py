@@ -66,7 +66,9 @@ class SilhouetteChart(Chart):
         if bars is None:
             return
         first, last = bars.at(view.high[1]), bars.at(view.low[1])
-        shown = np.unique(np.linspace(first, last, _MOST_BARS).round().astype(int))
+        spread = np.linspace(first, last, _MOST_BARS).round().astype(int)
+        heads = bars.labels.searchsorted(bars.labels[spread])  # or a bar would reach across a gap
+        shown = np.union1d(spread, heads.clip(first))
         colours = self.looks.colours(bars.labels[shown])
         # Each bar also stands for the undrawn ones below it.
         bottoms = bars.tops[np.append(shown[1:] - 1, last)] + 1
