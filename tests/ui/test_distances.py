@@ -136,6 +136,14 @@ def test_gowers_weights_are_set_column_by_column(open_app):
     assert "s = 1.5 / 3 = 0.5" in words(app.page("pair"))
 
 
+def test_a_bad_weight_is_refused_by_the_name_of_its_column(open_app):
+    app = open_app(Table((Column("age", [0, 4, 8, 1]),)), "kmedoids", metric="gower")
+    app.page("gower-weights")
+    app.type("Weight of age", -1)
+    assert app.problem.startswith("Weight of age must be a number from 0")
+    assert app.values["weights"] is None
+
+
 def test_k_medoids_explains_its_points_and_its_chart_seeks(open_app):
     app = open_app([0, 1, 2, 10, 11, 12], "kmedoids", n_clusters=2)
     chart = app.page("medoid-cost")

@@ -6,7 +6,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
+from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
+from clustviz.core.parameters import Number
 from clustviz.data.table import Column
 from clustviz.metrics.formulas import ASYMMETRIC
 from clustviz.metrics.gower import ASYMMETRIC_COLUMNS, WEIGHT, is_binary
@@ -57,8 +59,9 @@ class WeightsPage(QWidget):
         self._columns, self.fields, self.ticks = columns, {}, {}
         for line, feature in enumerate(columns[:_MOST_COLUMNS]):
             name = feature.name
-            weight = replace(WEIGHT, label=msg("Weight of {name}", name=name))
-            field = self.fields[name] = TextField(weight, partial(self._weigh, name))
+            title = msg("Weight of {name}", name=name)
+            weight = replace(WEIGHT, name=str(title), label=title)  # a refusal gives the name
+            field = self.fields[name] = TextField(weight, partial(self._weigh, name, weight))
             field.setFixedWidth(theme().pixels(70))
             self._grid.addWidget(label(name), line, 0)
             self._grid.addWidget(field, line, 1)
@@ -66,9 +69,13 @@ class WeightsPage(QWidget):
                 self.ticks[name] = check_box(ASYMMETRIC_COLUMNS.label, partial(self._tick, name))
                 self._grid.addWidget(self.ticks[name], line, 2)
 
-    def _weigh(self, name: str, typed: str | None, gesture: Hashable) -> None:
-        weights = {**self._weights, name: typed or 1}
-        uneven = {key: value for key, value in weights.items() if value not in (1, "1")}
+    def _weigh(self, name: str, weight: Number, typed: str | None, gesture: Hashable) -> None:
+        try:
+            weights = {**self._weights, name: weight.parse(typed or 1)}
+        except InputError as error:
+            self._workspace.refused.emit(error)
+            return
+        uneven = {key: value for key, value in weights.items() if value != 1}
         self._workspace.change(weights=uneven or None)
 
     def _tick(self, name: str, on: bool) -> None:
