@@ -41,7 +41,9 @@ def shoot(studio: Studio, path: Path) -> Generator[float, None, Callable[[], Non
         drawing = studio.svg()
         return _writing(path, lambda stream: stream.write(drawing()))
     if suffix == ".png":
-        picture = _to_pillow(studio.picture())
+        image = studio.picture()
+        yield 0.5
+        picture = _to_pillow(image)
         return _writing(path, lambda stream: picture().save(stream, "PNG"))
     reductions, durations = [], []
     with ThreadPoolExecutor(CORES) as threads:  # choosing 256 colours is far slower than drawing
