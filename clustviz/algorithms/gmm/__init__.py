@@ -159,6 +159,7 @@ ALGORITHM = Algorithm(
             msg("How many starts are tried. The one with the highest log-likelihood plays."),
             1,
             high=1000,
+            advanced=True,
         ),
         Integer(
             "max_iter",

@@ -16,6 +16,7 @@ from clustviz.ui.workspace import Switch
 NAMES = Switch("names", msg("Names of points"), default=True)
 
 _MOST_NUMBERS, _MOST_NAMES = 30, 60
+_A_HANDFUL = 12  # points, whose names are read out in class and must carry to the back row
 
 
 def has_room_for_names(projection: Projection) -> bool:
@@ -29,7 +30,8 @@ def draw_names(sketch: Sketch, shot: Shot, points: Cloud) -> None:
     """Each goes on the first side of its point where it meets no other words or point."""
     if not (has_room_for_names(shot.projection) and shot.shows(NAMES)):
         return
-    metrics, reach = QFontMetricsF(sketch.font(11)), theme().pixels(points.size / 2 + 8)
+    size, colour = (14, theme().ink) if len(points.places) <= _A_HANDFUL else (11, theme().muted)
+    metrics, reach = QFontMetricsF(sketch.font(size)), theme().pixels(points.size / 2 + size - 3)
     pixels = sketch.view.to_pixels(points.places).tolist()
     sketch.taken += [QRectF(x - 4, y - 4, 8, 8) for x, y in pixels]
     if len(pair := shot.workspace.selection.points(shot.moment)) == 2:  # paths may join them
@@ -38,7 +40,7 @@ def draw_names(sketch: Sketch, shot: Shot, points: Cloud) -> None:
             sketch.taken += [
                 QRectF(x - 1, y - 1, 2, 2) for x, y in np.linspace(start, target, 40).tolist()
             ]
-    sketch.painter.setPen(theme().muted)
+    sketch.painter.setPen(colour)
     for point, (x, y) in enumerate(pixels):
         name = shortened(shot.projection.space.prepared.point_name(point))
         width, height = metrics.horizontalAdvance(name) + 2, metrics.height()

@@ -42,8 +42,8 @@ class ProgressChart(Chart):
         reached = int(np.searchsorted(series.frames, self.moment.index, side="right"))
         sketch.curve(places, theme().line, 2)
         sketch.curve(places[:reached], theme().accent, 2)
+        marks = np.full(len(places), series.shapes)
         if len(places) <= _MOST_DOTS:
-            marks = np.full(len(places), series.shapes)
             for part, colour in (
                 (slice(reached, None), theme().faint),
                 (slice(reached), theme().accent),
@@ -52,7 +52,8 @@ class ProgressChart(Chart):
                 sketch.marks(places[part], colour, marks[part], 8)
         if reached:
             now = places[reached - 1]
-            sketch.marks(now, theme().accent, size=11, rim=theme().surface)
+            sketch.marks(now, theme().surface, size=13)
+            sketch.marks(now, theme().accent, marks[reached - 1], 12)
             sketch.text(now, number(now[1]), anchor=(0, 1), offset=(14, -10), bold=True, boxed=True)
 
     def hover(self, pointer: Pointer | None) -> Text | None:

@@ -29,7 +29,7 @@ from clustviz.ui.widgets import button, column, label, named, row, show_lines
 from clustviz.ui.workspace import Workspace
 
 _VISIBLE_COLUMNS = 5
-_LONGEST_NOTE = 600  # pixels: about three lines, since a note may list hundreds of columns
+_LONGEST_NOTE = 660  # pixels: about three lines, since a note may list hundreds of columns
 
 
 class DataPanel(QWidget):
