@@ -193,14 +193,14 @@ class Sketch:
         packed = colour if isinstance(colour, np.ndarray) else QColor(colour).rgba()
         count = len(spots)
         cloud = Cloud(spots, np.full(count, packed, np.uint32), np.full(count, shape), size, rim)
-        if self._stamps(cloud):
+        if self._is_crowd(cloud):
             self.cloud(cloud)
         else:
             self._trace(self.painter, cloud)
 
     def cloud(self, cloud: Cloud) -> None:
         count, view, painter = len(cloud.places), self.view, self.painter
-        if self._crowds and count <= _FEW_MARKS:
+        if self._crowds and not self._is_crowd(cloud):
             self._trace(painter, cloud)
         elif self._crowds and count <= _MOST_VECTOR_MARKS:
             self._crowds.add(painter, self._in_view(cloud), cloud.size * theme().zoom)
@@ -214,15 +214,16 @@ class Sketch:
                 cloud._picture = key, self._photograph(cloud, ratio)
             painter.drawImage(view.box.topLeft(), cloud._picture[1])
 
-    def _stamps(self, cloud: Cloud) -> bool:
-        """Stamps have no rim and sit on whole pixels, but are much quicker than paths."""
-        plain = cloud.rim is None and not self.exporting and stamping.is_compiled()
+    def _is_crowd(self, cloud: Cloud) -> bool:
+        """Stamps, and an SVG's crowds, have no rims but are much quicker than paths."""
+        quick = bool(self._crowds) if self.exporting else stamping.is_compiled()
+        plain = quick and cloud.rim is None
         return len(cloud.places) > (_FEW_PLAIN_MARKS if plain else _FEW_MARKS)
 
     def _photograph(self, cloud: Cloud, ratio: float) -> QImage:
         view = self.view
         width, height = (max(1, round(side * ratio)) for side in view.box.size().toTuple())
-        if self._stamps(cloud):
+        if self._is_crowd(cloud):
             image = stamping.stamp(
                 np.require(cloud.places, float, ["C", "W"]),
                 np.require(cloud.colours, np.uint32, ["C", "W"]),

@@ -35,10 +35,11 @@ def picture_size(
 def shoot(studio: Studio, path: Path) -> Generator[float, None, Callable[[], None]]:
     """Yields its progress between pictures, and returns the work of writing the file."""
     suffix = path.suffix.lower()
+    yield 0.0  # building the studio was enough for one turn
     while not studio.is_ready(_TURN):
         yield 0.0
     if suffix == ".svg":
-        drawing = studio.svg()
+        drawing = yield from studio.svg()
         return _writing(path, lambda stream: stream.write(drawing()))
     if suffix == ".png":
         image = studio.picture()

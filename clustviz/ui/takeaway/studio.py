@@ -1,6 +1,6 @@
 """An unseen copy of the canvas and its chart, at any size, for making pictures."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 
 from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QPicture
@@ -89,8 +89,8 @@ class Studio(QFrame):
         image.setDevicePixelRatio(1)
         return image
 
-    def svg(self) -> Callable[[], bytes]:
-        """Paints now, and returns the rest of the work, which any thread can do."""
+    def svg(self) -> Generator[float, None, Callable[[], bytes]]:
+        """Paints in two turns, and returns the rest of the work, which any thread can do."""
         buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
         generator.setOutputDevice(buffer)
         generator.setSize(self.size())
@@ -101,6 +101,7 @@ class Studio(QFrame):
         # Painted directly, each clip would lack its widget's offset and hide what it should show.
         crowds, recording = Crowds(), QPicture()
         self._paint_on(recording, Medium(exporting=True, crowds=crowds))
+        yield 0.5
         with QPainter(generator) as painter:
             recording.play(painter)
         drawing = bytes(buffer.data().data())
