@@ -59,7 +59,7 @@ def spanning_tree(space: Space, core: Floats | None = None) -> tuple[Ints, Float
     require_searchable(space)
     index, count = Index.of(space), len(space)
     tree = index.tree
-    core = np.zeros(count) if core is None else index.to_tree(core[tree.order])
+    core = np.zeros(count) if core is None else core[tree.order]
     forest = _Forest(
         core,
         np.arange(count, dtype=np.int32),
@@ -84,7 +84,7 @@ def spanning_tree(space: Space, core: Floats | None = None) -> tuple[Ints, Float
         chosen, leader = work[:, :components]
         components = _join(forest, tree.order, chosen, leader, ends[made:], lengths[made:])
     checkpoint()
-    return _sorted(ends, index.from_tree(lengths))
+    return _sorted(ends, lengths)
 
 
 def _sorted(ends: Ints, lengths: Floats) -> tuple[Ints, Floats]:

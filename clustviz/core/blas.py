@@ -14,25 +14,17 @@ from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 _SMALL = 1000  # rows and columns
 
 _controller = cache(ThreadpoolController)
-# The limit is global, so the first user sets it and the last one lifts it.
-_counting, _limit, _users = threading.Lock(), ExitStack(), 0
+_limiting = threading.Lock()  # the limit is global, and only the thread that set it can lift it
 
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """BLAS leaves each product to the thread that asks for it."""
-    global _users
-    with _counting:
-        if not _users:
-            _limit.enter_context(_controller().limit(limits=1, user_api="blas"))
-        _users += 1
-    try:
+    """BLAS leaves each product to the thread that asks. A second user shares the first's limit."""
+    with ExitStack() as stack:
+        if _limiting.acquire(blocking=False):
+            stack.callback(_limiting.release)
+            stack.enter_context(_controller().limit(limits=1, user_api="blas"))
         yield
-    finally:
-        with _counting:
-            _users -= 1
-            if not _users:
-                _limit.close()
 
 
 def factorising(size: int) -> AbstractContextManager[None]:

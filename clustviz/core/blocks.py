@@ -39,6 +39,11 @@ def row_major(array: Floats) -> Floats:
     return array if array.flags.c_contiguous else copied(array)
 
 
+def some_rows(array: Floats) -> Floats:
+    """Enough to tell what is typical."""
+    return array[:: 1 + len(array) // 64]
+
+
 def evened(items: Ints) -> Ints:
     """Items whose work falls steadily, with the two ends alternating so that slices are alike."""
     return np.column_stack([items, items[::-1]]).ravel()[: len(items)]

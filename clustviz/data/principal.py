@@ -62,10 +62,11 @@ def _through_the_rows(rest: Floats) -> tuple[Floats, Floats]:
     axes: list[Floats] = []  # those of each round
     flat = False  # once nothing but rounding is left, any axes at right angles will do
     while rest.size:
-        if not flat and max(rest.max(), -rest.min()) <= squares.max(initial=0) ** 0.5 * _ROUNDING:
-            flat, rest = True, np.random.default_rng(0).normal(size=rest.shape)
         for earlier in 2 * axes:  # once leaves too much rounding
             rest = rest - times(earlier, times(earlier.T, rest))
+        if not flat and max(rest.max(), -rest.min()) <= squares.max(initial=0) ** 0.5 * _ROUNDING:
+            flat, rest = True, np.random.default_rng(0).normal(size=rest.shape)
+            continue
         products = sums_about(rest, None)[1]
         with factorising(len(products)):
             values, vectors = np.linalg.eigh(products)

@@ -7,7 +7,7 @@ import numpy as np
 
 from clustviz.core.arrays import Floats
 from clustviz.core.blas import one_thread
-from clustviz.core.blocks import CACHED_VALUES
+from clustviz.core.blocks import CACHED_VALUES, some_rows
 from clustviz.core.jobs import CORES, in_slices
 
 _FEW_TERMS = 20_000
@@ -71,20 +71,16 @@ def mean_and_scatter(points: Floats) -> tuple[Floats, Floats]:
     if points.size * points.shape[1] <= _FEW_TERMS:
         centred = points - (mean := exact_mean(points))
         return mean, centred.T @ centred
-    typical = np.median(_some(points), axis=0)
+    typical = np.median(some_rows(points), axis=0)
     centre = None if _is_near_zero(points, typical) else typical
     sums, products = sums_about(points, centre)
     shift = sums / len(points)
     return shift if centre is None else centre + shift, products - np.outer(shift, sums)
 
 
-def _some(points: Floats) -> Floats:
-    return points[:: 1 + len(points) // 64]
-
-
 def _is_near_zero(points: Floats, centre: Floats) -> bool:
     """Whether centring could wait until after a product, at no real loss of precision."""
-    return bool((np.abs(centre) <= 4 * np.abs(_some(points) - centre).mean(axis=0)).all())
+    return bool((np.abs(centre) <= 4 * np.abs(some_rows(points) - centre).mean(axis=0)).all())
 
 
 def _height(points: Floats) -> int:

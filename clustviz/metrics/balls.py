@@ -7,6 +7,8 @@ import numpy as np
 from clustviz.core.arrays import Flags, Floats, Ints, Places
 from clustviz.core.jobs import in_slices
 from clustviz.core.kernels import kernel
+from clustviz.metrics.clearances import has_table
+from clustviz.metrics.formulas import EUCLIDEAN, SQUARED
 from clustviz.metrics.kdtree import KDTree
 from clustviz.metrics.searching import (
     NEARBY,
@@ -24,7 +26,7 @@ from clustviz.metrics.space import Space
 class Balls(NamedTuple):
     """A few nodes for each leaf that hold all within its reach, so searches need not start high."""
 
-    radius: float
+    radius: float  # as the tree from `for_balls` gives distances
     home: Places  # by place: which of `tree.leaves` the point is in
     nearby: Places
     counts: Ints  # how much of each row of `nearby` is used
@@ -37,7 +39,16 @@ def distances_from(space: Space, point: int) -> Floats:
     return distances
 
 
+def for_balls(tree: KDTree) -> KDTree:
+    """Euclidean distances are only compared with the radius, so their squares will do."""
+    if tree.rule.formula != EUCLIDEAN:
+        return tree
+    return tree._replace(rule=tree.rule._replace(formula=SQUARED))
+
+
 def balls_of(tree: KDTree, radius: float) -> Balls:
+    tree = for_balls(tree)
+    radius *= radius if tree.rule.formula == SQUARED else 1
     leaves = len(tree.leaves)
     home = np.repeat(np.arange(leaves, dtype=np.uint32), (tree.stop - tree.start)[tree.leaves])
     balls = Balls(radius, home, np.empty((leaves, NEARBY), np.uint32), np.empty(leaves, np.int32))
@@ -51,7 +62,7 @@ def crowded(index: Index, balls: Balls, least: int) -> Flags:
     every_node = np.ones(len(index.tree.child), np.int32)
 
     def count(tree: KDTree, leaves: Ints, scratch: Scratch) -> None:
-        _count(tree, leaves, scratch, balls, least, every_node, counts)
+        _count(for_balls(tree), leaves, scratch, balls, least, every_node, counts)
 
     index.search(count, min(least, len(counts)))
     return counts >= least
@@ -83,7 +94,7 @@ def stack_nearby(
     """Stack the `wanted` nodes within reach of a box in this leaf, and return the height."""
     listed, height = 0, 0
     for node in balls.nearby[home][: balls.counts[home]]:
-        if tree.clearances.shift:  # which tell nothing about a node until it is a leaf
+        if has_table(tree.clearances):  # which tell nothing about a node until it is a leaf
             first, last = balls.home[tree.start[node]], balls.home[tree.stop[node] - 1]
             for leaf in tree.leaves[first : last + 1]:
                 scratch.nodes[listed] = leaf

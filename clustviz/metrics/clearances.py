@@ -10,8 +10,8 @@ import numpy as np
 
 from clustviz.core.arrays import Floats
 from clustviz.core.blas import one_thread
-from clustviz.core.blocks import evened
-from clustviz.core.jobs import in_slices, stage
+from clustviz.core.blocks import evened, in_blocks
+from clustviz.core.jobs import checkpoint, in_slices, stage
 from clustviz.core.kernels import kernel
 from clustviz.metrics.floors import Floors, Singles
 
@@ -22,11 +22,16 @@ _BAND = 128  # points, whose products stay in the processor's second cache
 
 class Clearances(NamedTuple):
     floors: Singles  # by point and run
-    shift: int  # a run is 2 ** shift points; 0 if there is no table
+    shift: int  # a run is 2 ** shift points
     unit: float  # of length
 
 
 NO_CLEARANCES = Clearances(np.empty((0, 0), np.float32), 0, 1.0)
+
+
+@kernel(inline=True)
+def has_table(table: Clearances) -> bool:
+    return len(table.floors) > 0
 
 
 @kernel(inline=True)
@@ -55,6 +60,8 @@ def clearances_of(points: Floats) -> Clearances:
     layers = factors.right(left).take(places, axis=0, mode="clip").transpose(1, 2, 0).copy()
     runs, band = len(places), max(1, _BAND >> shift)
     floors = np.empty((*places.shape, runs), np.float32)
+    # Taking up its memory now keeps the first slices short: they write all over it.
+    in_blocks(lambda rows: floors[rows].fill(0), runs, floors[0].size)
     tops = evened(np.arange(0, runs, band))
 
     def fill(first: int, last: int) -> None:
@@ -64,6 +71,7 @@ def clearances_of(points: Floats) -> Clearances:
             rows = left.take(places[own].ravel(), axis=0, mode="clip")
             least = np.full((len(rows), runs - top), np.inf, np.float32)
             for member, layer in enumerate(layers):
+                checkpoint()
                 products = rows @ layer[:, top:]
                 np.minimum(least, products, out=least)
                 floors[top:, member, own] = (

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clustviz.core.arrays import Floats
-from clustviz.core.blocks import in_blocks
+from clustviz.core.blocks import in_blocks, some_rows
 
 Singles = NDArray[np.float32]
 
@@ -23,13 +23,14 @@ class Floors:
     """
 
     def __init__(self, points: Floats) -> None:
-        self._origin = points[:: 1 + len(points) // 64].mean(axis=0)
+        self._origin = np.median(some_rows(points), axis=0)
         reaches = in_blocks(lambda rows: np.abs(points[rows] - self._origin).max(), *points.shape)
         self.unit = 2.0 ** int(np.frexp(max(reaches))[1])
         # Each term of the sum can be off by a rounding of ‖a‖² + ‖b‖².
         self._shading = 2 * (points.shape[1] + 8) * _ROUNDING
 
     def left(self, positions: Floats) -> Singles:
+        """A row (a, 1, ‖a‖²) for each position."""
         factors = np.ones((len(positions), positions.shape[1] + 2), np.float32)
 
         def fill(rows: slice) -> None:
@@ -42,7 +43,8 @@ class Floors:
 
     @staticmethod
     def right(left: Singles) -> Singles:
-        return np.hstack([-2 * left[:, :-2], left[:, :-3:-1]])
+        """From (b, 1, ‖b‖²) to (−2b, ‖b‖², 1)."""
+        return np.column_stack([-2 * left[:, :-2], left[:, -1], left[:, -2]])
 
     def slack(self, left: Singles) -> Floats:
         """A squared distance is above its floor by less than the slack of both positions."""

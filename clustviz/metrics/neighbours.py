@@ -29,7 +29,7 @@ def k_distances(space: Space, k: int) -> Floats:
             lambda tree, leaves, scratch: _k_distances(tree, leaves, scratch, np.empty(shape), out),
             k,
         )
-        return frozen(in_space_order(index.tree, index.from_tree(out)))
+        return frozen(in_space_order(index.tree, out))
 
     return space.memo("k-distances", k, measure)
 

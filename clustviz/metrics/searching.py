@@ -1,20 +1,18 @@
 """What the searches of the kd-tree share: ruling nodes out, and measuring to a leaf's points."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from clustviz.core.arrays import Flags, Floats, Ints, Places
 from clustviz.core.jobs import in_slices, stage
 from clustviz.core.kernels import kernel
-from clustviz.metrics.clearances import clearance, clearances_of, cost_of_clearances
+from clustviz.metrics.clearances import clearance, clearances_of, cost_of_clearances, has_table
 from clustviz.metrics.formulas import (
     CANBERRA,
-    EUCLIDEAN,
     HALF_SQUARED,
     MANHATTAN,
-    SQUARED,
     fill_row,
     fill_squared,
     from_square,
@@ -65,27 +63,11 @@ class Index:
     """A space's tree, which gains clearances once they would save more work than they take."""
 
     def __init__(self, space: Space) -> None:
-        self._in_squares = space.rule.formula == EUCLIDEAN
-        rule = space.rule._replace(formula=SQUARED) if self._in_squares else space.rule
-        self.tree = build_tree(space.points, rule)
+        self.tree = build_tree(space.points, space.rule)
 
     @staticmethod
     def of(space: Space) -> "Index":
         return space.memo("index", None, lambda: Index(space))
-
-    def to_tree(self, distances: Any) -> Any:
-        """The tree compares Euclidean distances by their squares, which saves every root."""
-        if not self._in_squares:
-            return distances
-        with np.errstate(over="ignore"):
-            squares = np.square(distances)
-        for _ in range(2):  # up to three squares share a root, and all are within that distance
-            above = np.nextafter(squares, np.inf)
-            squares = np.where(np.sqrt(above) <= distances, above, squares)
-        return squares
-
-    def from_tree(self, values: Floats) -> Floats:
-        return np.sqrt(values) if self._in_squares else values
 
     def search(self, work: Callable[[KDTree, Ints, Scratch], None], wanted: int = 1) -> None:
         """Do the work for all leaves. It looks for the `wanted` nearest to each point."""
@@ -105,7 +87,7 @@ class Index:
 
     def _would_clear(self, pairs: float) -> bool:
         tree = self.tree
-        possible = tree.rule.formula <= HALF_SQUARED and not tree.clearances.shift
+        possible = tree.rule.formula <= HALF_SQUARED and not tree.clearances.floors.size
         return possible and pairs * tree.pair_cost * _TERM > cost_of_clearances(tree.points)
 
     def _spread(
@@ -156,15 +138,15 @@ def _gap_to(general: bool | None, tree: KDTree, box: Box, node: int) -> float:
     low, high, place = box
     if general is None:  # a loop over two features would cost more than its sums
         across, up = _gap_along(tree, low, high, node, 0), _gap_along(tree, low, high, node, 1)
-        return across * across + up * up
+        return from_square(tree.rule.formula, across * across + up * up)
     formula, total = tree.rule.formula, 0.0
     if formula > CANBERRA:
         return 0.0
     squares = formula <= HALF_SQUARED
-    if tree.clearances.shift and place != _NO_PLACE:
-        return from_square(
-            formula, clearance(tree.clearances, place, tree.start[node], tree.stop[node])
-        )
+    if has_table(tree.clearances) and place != _NO_PLACE:
+        floor = clearance(tree.clearances, place, tree.start[node], tree.stop[node])
+        if floor > 0:  # far from the origin, rounding can leave the table with nothing to say
+            return from_square(formula, floor)
     for feature in range(len(low)):
         gap = _gap_along(tree, low, high, node, feature)
         if squares:
@@ -220,8 +202,9 @@ def _scan(
             other = np.uint64(start + j)
             across, up = x - tree.columns[0, other], y - tree.columns[1, other]
             run[j] = across * across + up * up
+        from_squares(tree.rule.formula, run)
         return stop - start
-    if tree.clearances.shift:
+    if has_table(tree.clearances):
         _scan_cleared(tree, place, leaf, limit, scratch)
     else:
         scratch.measured[0] += len(run)

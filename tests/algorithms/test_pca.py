@@ -166,3 +166,18 @@ def test_large_data_gives_the_same_scores_whether_or_not_it_needs_centring(offse
     np.testing.assert_allclose(
         clustviz.run(points, "pca", n_components=2).scores, expected, atol=1e-9 + offset * 1e-15
     )
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_small_tables_with_constant_or_repeated_columns_have_axes_at_right_angles(seed):
+    rng = np.random.default_rng(seed)
+    rows = rng.integers(3, 6)
+    pool = np.column_stack(
+        [rng.permutation(rows) * 10, rng.integers(9, size=(rows, 2)), [0] * rows]
+    )
+    points = pool[:, [0, *rng.integers(4, size=rows - 1 + rng.integers(3))]]
+    result = clustviz.run(points, "pca")
+    np.testing.assert_allclose(result.components @ result.components.T, np.eye(rows), atol=1e-10)
+    np.testing.assert_allclose(
+        result.scores.var(axis=0, ddof=1), result.explained_variance, atol=1e-9
+    )

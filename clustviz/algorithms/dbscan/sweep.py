@@ -9,7 +9,7 @@ from clustviz.core.arrays import Flags, Ints
 from clustviz.core.jobs import checkpoint, stage
 from clustviz.core.kernels import kernel
 from clustviz.core.timeline import NOISE
-from clustviz.metrics.balls import Balls, balls_of, crowded, next_leaf, stack_nearby
+from clustviz.metrics.balls import Balls, balls_of, crowded, for_balls, next_leaf, stack_nearby
 from clustviz.metrics.kdtree import KDTree, in_space_order
 from clustviz.metrics.searching import Index, Scratch, point_box, scan
 from clustviz.metrics.space import Space
@@ -48,7 +48,7 @@ class _Growth(NamedTuple):
 def sweep(space: Space, eps: float, min_samples: int) -> Sweep:
     index, count = Index.of(space), len(space)
     tree = index.tree
-    balls = balls_of(tree, float(index.to_tree(eps * TOLERANCE)))
+    balls = balls_of(tree, eps * TOLERANCE)
     with stage(0, 0.5):
         core_by_place = crowded(index, balls, min_samples)
     core = in_space_order(tree, core_by_place)
@@ -60,7 +60,7 @@ def sweep(space: Space, eps: float, min_samples: int) -> Sweep:
         core_by_place, seeds, np.ones(count, bool), unspent, queue, reached_by, joined, cursor
     )
     scratch = Scratch.of(tree, growth.free)
-    while _grow(index.tree, balls, growth, scratch, _WORK_AT_A_TIME // tree.pair_cost):
+    while _grow(for_balls(index.tree), balls, growth, scratch, _WORK_AT_A_TIME // tree.pair_cost):
         checkpoint(0.5 + cursor[1] / count / 2)
         index.expect(scratch.measured[0] * max(len(seeds) / cursor[2] - 1, 1))
 

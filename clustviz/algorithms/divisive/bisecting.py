@@ -30,7 +30,7 @@ class Cluster:
         offsets -= offsets[:, :1].copy()  # exactly 0 for equal points
         middle = np.median(offsets, axis=1) if self._medians else offsets.mean(axis=1)
         fill_costs(middle, offsets, self._medians, costs := np.empty(len(members)))
-        self._cost = float(costs.sum())
+        self._cost = float(f"{costs.sum():.13g}")  # rounding must not decide between equal ones
         self.height = self._cost if self._medians else (2 * self._cost) ** 0.5
 
     def split(self) -> tuple["Cluster", "Cluster", Halving]:

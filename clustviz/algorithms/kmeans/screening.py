@@ -47,12 +47,14 @@ class Screen:
         for first in range(0, len(doubtful), size):
             batch = doubtful[first : first + size]
             floors = self._centres @ self._points.take(batch, axis=0).T
-            _confirm(floors, batch, self._margins, *self._state, start, in_doubt)
+            ceilings = np.empty(len(batch))
+            _confirm(floors, ceilings, batch, self._margins, *self._state, start, in_doubt)
 
 
 @kernel
 def _confirm(
     floors: Singles,
+    ceilings: Floats,
     batch: Ints,
     margins: _Margins,
     labels: Ints,
@@ -61,10 +63,10 @@ def _confirm(
     start: int,
     in_doubt: Flags,
 ) -> None:
-    """`floors` is by centre and place in the batch, and is used up."""
+    """`floors` is by centre and place in the batch, and is used up. `ceilings` is scratch."""
     for j in range(len(batch)):
         own = np.uint32(labels[batch[j]])
-        safe_until[batch[j]] = floors[own, j] + margins.by_point[batch[j]] + margins.by_centre[own]
+        ceilings[j] = floors[own, j] + margins.by_point[batch[j]] + margins.by_centre[own]
         floors[own, j] = np.inf
     rivals = floors[0]
     for k in range(1, len(floors)):
@@ -72,6 +74,6 @@ def _confirm(
         for j in range(len(batch)):  # adding 0 makes this a plain store, which is quicker
             rivals[j] = (others[j] if others[j] < rivals[j] else rivals[j]) + np.float32(0)
     for j in range(len(batch)):
-        lead = np.sqrt(max(rivals[j], 0.0)) - np.sqrt(safe_until[batch[j]])
+        lead = np.sqrt(max(rivals[j], 0.0)) - np.sqrt(ceilings[j])
         safe_until[batch[j]] = drifts[np.uint32(labels[batch[j]])] + lead * margins.unit
         in_doubt[batch[j] - start] = lead <= 0

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustviz.algorithms.kmeans.costs import fill_costs
+from clustviz.algorithms.kmeans.costs import fill_costs, least_costs
 from clustviz.core.arrays import Floats
 from clustviz.core.blocks import row_major
 from clustviz.core.jobs import in_slices
@@ -31,8 +31,8 @@ def choose_centres(
         return _at_random(points, count, rng)
     candidates = candidates or 2 + int(math.log(count))
     picks = [Pick(int(rng.integers(len(points))), 1 / len(points))]
-    columns, weights = row_major(points.T), np.empty(len(points))
-    fill_costs(points[picks[0].point], columns, medians, weights)
+    weights = least_costs(points, points[[picks[0].point]], medians)
+    columns = row_major(points.T)
     while len(picks) < count:
         running = np.cumsum(weights)
         if method == "farthest":

@@ -86,8 +86,6 @@ class Replay:
 
     def chapters(self) -> Iterator[Chapter]:
         phases = _phases(self.medians)
-        first = self.space.points[:1]
-        least_costs(first, first, self.medians)  # compiles here, and not when a frame is drawn
         yield Chapter.of(READY, self._ready)
         if self.method == "random":
             yield Chapter.of(phases["random"], self._picked_at_random)
