@@ -8,17 +8,17 @@ from clustviz.core.arrays import Flags, Floats, Ints, Places
 from clustviz.core.jobs import in_slices
 from clustviz.core.kernels import kernel
 from clustviz.metrics.clearances import has_table
-from clustviz.metrics.formulas import EUCLIDEAN, SQUARED
+from clustviz.metrics.formulas import raw_within
 from clustviz.metrics.kdtree import KDTree
 from clustviz.metrics.searching import (
     NEARBY,
     Box,
     Index,
     Scratch,
-    gap_to,
     node_box,
     point_box,
-    scan,
+    raw_gap,
+    raw_scan,
 )
 from clustviz.metrics.space import Space
 
@@ -26,7 +26,7 @@ from clustviz.metrics.space import Space
 class Balls(NamedTuple):
     """A few nodes for each leaf that hold all within its reach, so searches need not start high."""
 
-    radius: float  # as the tree from `for_balls` gives distances
+    radius: float  # raw, since distances are only compared with it
     home: Places  # by place: which of `tree.leaves` the point is in
     nearby: Places
     counts: Ints  # how much of each row of `nearby` is used
@@ -39,16 +39,8 @@ def distances_from(space: Space, point: int) -> Floats:
     return distances
 
 
-def for_balls(tree: KDTree) -> KDTree:
-    """Euclidean distances are only compared with the radius, so their squares will do."""
-    if tree.rule.formula != EUCLIDEAN:
-        return tree
-    return tree._replace(rule=tree.rule._replace(formula=SQUARED))
-
-
 def balls_of(tree: KDTree, radius: float) -> Balls:
-    tree = for_balls(tree)
-    radius *= radius if tree.rule.formula == SQUARED else 1
+    radius = raw_within(tree.rule.formula, radius)
     leaves = len(tree.leaves)
     home = np.repeat(np.arange(leaves, dtype=np.uint32), (tree.stop - tree.start)[tree.leaves])
     balls = Balls(radius, home, np.empty((leaves, NEARBY), np.uint32), np.empty(leaves, np.int32))
@@ -62,10 +54,15 @@ def crowded(index: Index, balls: Balls, least: int) -> Flags:
     every_node = np.ones(len(index.tree.child), np.int32)
 
     def count(tree: KDTree, leaves: Ints, scratch: Scratch) -> None:
-        _count(for_balls(tree), leaves, scratch, balls, least, every_node, counts)
+        _count(tree, leaves, scratch, balls, least, every_node, counts)
 
     index.search(count, min(least, len(counts)))
     return counts >= least
+
+
+@kernel(inline=True)
+def _reaches(tree: KDTree, radius: float, box: Box, node: int) -> bool:
+    return raw_gap(tree.rule.general, tree, box, node) <= radius
 
 
 @kernel
@@ -83,7 +80,7 @@ def _list_nearby(tree: KDTree, balls: Balls, first: int, last: int) -> None:
             nearby[settled] = nearby[count]
             for node in range(child, child + 2):
                 nearby[count] = node
-                count += gap_to(tree, node_box(tree, leaf), node) <= balls.radius
+                count += _reaches(tree, balls.radius, node_box(tree, leaf), node)
         balls.counts[home] = count
 
 
@@ -104,7 +101,7 @@ def stack_nearby(
             listed += wanted[node] > 0
     for node in scratch.nodes[:listed]:
         scratch.nodes[height] = node
-        height += gap_to(tree, box, node) <= balls.radius
+        height += _reaches(tree, balls.radius, box, node)
     return height
 
 
@@ -120,7 +117,7 @@ def next_leaf(
             return scratch.nodes[height], height
         for node in range(child, child + 2):
             scratch.nodes[height] = node
-            height += wanted[node] > 0 and gap_to(tree, box, node) <= radius
+            height += wanted[node] > 0 and _reaches(tree, radius, box, node)
     return -1, 0
 
 
@@ -142,9 +139,9 @@ def _count(
         while leaf >= 0:
             short = False
             for place in range(tree.start[own], tree.stop[own]):
-                if counts[place] < least and gap_to(tree, point_box(tree, place), leaf) <= radius:
+                if counts[place] < least and _reaches(tree, radius, point_box(tree, place), leaf):
                     within = 0
-                    for j in range(scan(tree, place, leaf, radius, scratch)):
+                    for j in range(raw_scan(tree.rule.general, tree, place, leaf, radius, scratch)):
                         within += scratch.distances[j] <= radius
                     counts[place] += within
                 short |= counts[place] < least

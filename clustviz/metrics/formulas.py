@@ -10,8 +10,8 @@ import numpy as np
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.kernels import kernel
 
-EUCLIDEAN, SQUARED, HALF_SQUARED, MANHATTAN, CHEBYSHEV, MINKOWSKI = range(6)  # from squares first
-CANBERRA, CZEKANOWSKI, MATCHING, JACCARD, DICE, ROGERS_TANIMOTO, RUSSELL_RAO, GOWER = range(6, 14)
+EUCLIDEAN, HALF_SQUARED, MANHATTAN, CHEBYSHEV, MINKOWSKI = range(5)  # from squares first
+CANBERRA, CZEKANOWSKI, MATCHING, JACCARD, DICE, ROGERS_TANIMOTO, RUSSELL_RAO, GOWER = range(5, 13)
 
 INTERVAL, NOMINAL, ASYMMETRIC = range(3)
 
@@ -38,9 +38,17 @@ def fill_row(
     rule: Rule, point: Floats, columns: Floats, start: int, out: Floats, spare: Floats
 ) -> None:
     """Fill `out` with the distances to the points from `start` on. `spare` is at least as long."""
+    fill_raw(rule, point, columns, start, out, spare)
+    finish_all(rule.formula, out)
+
+
+@kernel(inline=True)
+def fill_raw(
+    rule: Rule, point: Floats, columns: Floats, start: int, out: Floats, spare: Floats
+) -> None:
+    """A raw distance is the sum of squares where there is one. It is quicker, and sorts alike."""
     if rule.formula <= HALF_SQUARED:
         fill_squared(point, columns, start, out)
-        from_squares(rule.formula, out)
     else:
         _fill_otherwise(rule.general, rule, point, columns, start, out, spare)
 
@@ -73,24 +81,29 @@ def _fill_otherwise(
 
 
 @kernel(inline=True)
-def from_square(formula: int, square: float) -> float:
-    """Between unit vectors, half the squared distance is 1 - cos θ."""
-    if formula == EUCLIDEAN:
-        return np.sqrt(square)
-    if formula == SQUARED:
-        return square
-    return min(square / 2, 2.0) if square > _SAME_DIRECTION else 0.0
+def finished(formula: int, raw: float) -> float:
+    if formula == HALF_SQUARED:  # between unit vectors, this is 1 - cos θ
+        return min(raw / 2, 2.0) if raw > _SAME_DIRECTION else 0.0
+    return np.sqrt(raw) if formula == EUCLIDEAN else raw
 
 
 @kernel(inline=True)
-def from_squares(formula: int, values: Floats) -> None:
+def finish_all(formula: int, values: Floats) -> None:
     """In place. A loop vectorises only for a formula that is fixed."""
     if formula == EUCLIDEAN:
         for j in range(len(values)):
-            values[j] = from_square(EUCLIDEAN, values[j])
+            values[j] = finished(EUCLIDEAN, values[j])
     elif formula == HALF_SQUARED:
         for j in range(len(values)):
-            values[j] = from_square(HALF_SQUARED, values[j])
+            values[j] = finished(HALF_SQUARED, values[j]) if values[j] < np.inf else np.inf
+
+
+@kernel(inline=True)
+def raw_within(formula: int, distance: float) -> float:
+    """No raw distance above this is within the given one."""
+    if formula == HALF_SQUARED:
+        return max(2 * distance, _SAME_DIRECTION) if distance < 2 else np.inf
+    return distance * distance * (1 + 1e-15) if formula == EUCLIDEAN else distance
 
 
 @kernel(inline=True)

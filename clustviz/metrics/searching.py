@@ -13,10 +13,11 @@ from clustviz.metrics.formulas import (
     CANBERRA,
     HALF_SQUARED,
     MANHATTAN,
-    fill_row,
+    fill_raw,
     fill_squared,
-    from_square,
-    from_squares,
+    finish_all,
+    finished,
+    raw_within,
     squared,
 )
 from clustviz.metrics.kdtree import KDTree, build_tree, has_bounds, padded
@@ -126,30 +127,27 @@ def _gap_along(tree: KDTree, low: Floats, high: Floats, node: int, feature: int)
 
 @kernel(inline=True)
 def gap_to(tree: KDTree, box: Box, node: int) -> float:
-    """No point of the node is nearer than this to the box.
-
-    The arithmetic follows that of the formulas, so that rounding cannot put it above a distance.
-    """
-    return _gap_to(tree.rule.general, tree, box, node)
+    """No point of the node is nearer than this to the box."""
+    return finished(tree.rule.formula, raw_gap(tree.rule.general, tree, box, node))
 
 
 @kernel(inline=True)
-def _gap_to(general: bool | None, tree: KDTree, box: Box, node: int) -> float:
+def raw_gap(general: bool | None, tree: KDTree, box: Box, node: int) -> float:
+    """The arithmetic follows that of the formulas, so rounding cannot put it above a distance."""
     low, high, place = box
     if general is None:  # a loop over two features would cost more than its sums
         across, up = _gap_along(tree, low, high, node, 0), _gap_along(tree, low, high, node, 1)
-        return from_square(tree.rule.formula, across * across + up * up)
+        return across * across + up * up
     formula, total = tree.rule.formula, 0.0
     if formula > CANBERRA:
         return 0.0
-    squares = formula <= HALF_SQUARED
     if has_table(tree.clearances) and place != _NO_PLACE:
         floor = clearance(tree.clearances, place, tree.start[node], tree.stop[node])
         if floor > 0:  # far from the origin, rounding can leave the table with nothing to say
-            return from_square(formula, floor)
+            return floor
     for feature in range(len(low)):
         gap = _gap_along(tree, low, high, node, feature)
-        if squares:
+        if formula <= HALF_SQUARED:
             total += gap * gap
         elif formula == MANHATTAN:
             total += gap
@@ -159,7 +157,7 @@ def _gap_to(general: bool | None, tree: KDTree, box: Box, node: int) -> float:
             total += (1 - 1e-12) * gap / (abs(side) + abs(facing)) if gap else 0.0
         elif gap > total:  # Chebyshev, which no Minkowski distance is below
             total = gap
-    return from_square(formula, total) if squares else total
+    return total
 
 
 @kernel(inline=True)
@@ -187,11 +185,14 @@ def scan(tree: KDTree, place: int, leaf: int, limit: float, scratch: Scratch) ->
 
     One that is above `limit`, or not wanted, may be given as infinite. A point is 0 from itself.
     """
-    return _scan(tree.rule.general, tree, place, leaf, limit, scratch)
+    formula = tree.rule.formula
+    size = raw_scan(tree.rule.general, tree, place, leaf, raw_within(formula, limit), scratch)
+    finish_all(formula, scratch.distances[: padded(size)])
+    return size
 
 
 @kernel(inline=True)
-def _scan(
+def raw_scan(
     general: bool | None, tree: KDTree, place: int, leaf: int, limit: float, scratch: Scratch
 ) -> int:
     start, stop = int(tree.start[leaf]), int(tree.stop[leaf])
@@ -202,13 +203,12 @@ def _scan(
             other = np.uint64(start + j)
             across, up = x - tree.columns[0, other], y - tree.columns[1, other]
             run[j] = across * across + up * up
-        from_squares(tree.rule.formula, run)
         return stop - start
     if has_table(tree.clearances):
         _scan_cleared(tree, place, leaf, limit, scratch)
     else:
         scratch.measured[0] += len(run)
-        fill_row(tree.rule, tree.points[place], tree.columns, start, run, scratch.spare)
+        fill_raw(tree.rule, tree.points[place], tree.columns, start, run, scratch.spare)
     if start <= place < stop:
         run[place - start] = 0.0
     return stop - start
@@ -218,24 +218,21 @@ def _scan(
 def _scan_cleared(tree: KDTree, place: int, leaf: int, limit: float, scratch: Scratch) -> None:
     """A pair is measured only if each of its points has a low clearance from the other's run."""
     table, start, stop = tree.clearances, int(tree.start[leaf]), int(tree.stop[leaf])
-    formula, point = tree.rule.formula, tree.points[place]
+    point = tree.points[place]
     for j in range(stop - start):
         scratch.distances[j] = np.inf
     for run in range(start >> table.shift, ((stop - 1) >> table.shift) + 1):
         first, last = max(run << table.shift, start), min((run + 1) << table.shift, stop)
-        if from_square(formula, clearance(table, place, first, last)) > limit:
+        if clearance(table, place, first, last) > limit:
             continue
         count = 0
         for other in range(first, last):
             if not len(scratch.wanted) or scratch.wanted[other]:
                 scratch.near[count] = other
-                count += from_square(formula, clearance(table, other, place, place + 1)) <= limit
+                count += clearance(table, other, place, place + 1) <= limit
         if count * _SINGLY > padded(last - first):
             out = scratch.distances[first - start :][: padded(last - first)]
             fill_squared(point, tree.columns, first, out)
-            from_squares(formula, out)
         else:
             for other in scratch.near[:count]:
-                scratch.distances[other - start] = from_square(
-                    formula, squared(point, tree.points[other])
-                )
+                scratch.distances[other - start] = squared(point, tree.points[other])

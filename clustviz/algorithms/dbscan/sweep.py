@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustviz.core.arrays import Flags, Ints
+from clustviz.core.arrays import Flags, Floats, Ints
 from clustviz.core.jobs import checkpoint, stage
 from clustviz.core.kernels import kernel
 from clustviz.core.timeline import NOISE
-from clustviz.metrics.balls import Balls, balls_of, crowded, for_balls, next_leaf, stack_nearby
+from clustviz.metrics.balls import Balls, balls_of, crowded, next_leaf, stack_nearby
 from clustviz.metrics.kdtree import KDTree, in_space_order
-from clustviz.metrics.searching import Index, Scratch, point_box, scan
+from clustviz.metrics.searching import Index, Scratch, point_box, raw_scan
 from clustviz.metrics.space import Space
 
 TOLERANCE = 1 + 1e-9  # so that 0.4 - 0.3 is within 0.1, as it is by hand
@@ -60,7 +60,7 @@ def sweep(space: Space, eps: float, min_samples: int) -> Sweep:
         core_by_place, seeds, np.ones(count, bool), unspent, queue, reached_by, joined, cursor
     )
     scratch = Scratch.of(tree, growth.free)
-    while _grow(for_balls(index.tree), balls, growth, scratch, _WORK_AT_A_TIME // tree.pair_cost):
+    while _grow(index.tree, balls, growth, scratch, _WORK_AT_A_TIME // tree.pair_cost):
         checkpoint(0.5 + cursor[1] / count / 2)
         index.expect(scratch.measured[0] * max(len(seeds) / cursor[2] - 1, 1))
 
@@ -97,24 +97,36 @@ def _grow(tree: KDTree, balls: Balls, growth: _Growth, scratch: Scratch, budget:
             if leaf < 0:
                 break
             budget -= tree.leaf_size
-            start, before = tree.start[leaf], length
-            size, unclaimed, new = scan(tree, point, leaf, balls.radius, scratch), free[start:], 0
-            for j in range(size):  # most scans find nobody new, and this loop vectorises
-                new += (scratch.distances[j] <= balls.radius) & unclaimed[j]
-            j = start
-            while length < before + new:
-                queue[length] = j
-                length += (scratch.distances[j - start] <= balls.radius) & free[j]
-                j += 1
-            for j in range(before, length):
-                reached_by[j], free[queue[j]] = turn, False
-            if new:
-                _spend(tree, unspent, leaf, new)
+            size = raw_scan(tree.rule.general, tree, point, leaf, balls.radius, scratch)
+            before = length
+            length = _enqueue(
+                growth, length, tree.start[leaf], size, scratch.distances, balls.radius
+            )
+            if length > before:
+                for new in range(before, length):
+                    reached_by[new], free[queue[new]] = turn, False
+                _spend(tree, unspent, leaf, length - before)
         joined[turn] = length
         turn += 1
         budget -= 1
     cursor[0], cursor[1], cursor[2] = seed, turn, length
     return budget <= 0
+
+
+@kernel(inline=True)
+def _enqueue(
+    growth: _Growth, length: int, start: int, size: int, distances: Floats, radius: float
+) -> int:
+    """Queues a leaf's free points that are within the radius, and returns the new length."""
+    free, end = growth.free[start:], length
+    for j in range(size):  # most leaves hold nobody new, and counting first vectorises
+        end += (distances[j] <= radius) & free[j]
+    j = 0
+    while length < end:
+        growth.queue[length] = start + j
+        length += (distances[j] <= radius) & free[j]
+        j += 1
+    return length
 
 
 @kernel(inline=True)
