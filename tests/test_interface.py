@@ -239,3 +239,9 @@ def test_a_dropped_result_is_freed_at_once():
         assert space() is None
     finally:
         gc.enable()
+
+
+def test_a_bad_value_is_named_as_it_is_typed_and_as_the_window_labels_it():
+    with pytest.raises(clustviz.InputError, match=r"^eps must be") as refusal:
+        clustviz.run([1, 2, 3], "dbscan", eps=-1)
+    assert str(refusal.value.message).startswith("Radius ε must be")

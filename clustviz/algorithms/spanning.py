@@ -14,15 +14,16 @@ from clustviz.core.arrays import Floats, Ints, Places
 from clustviz.core.jobs import checkpoint, stage
 from clustviz.core.kernels import kernel
 from clustviz.core.messages import msg
-from clustviz.metrics.kdtree import KDTree, has_bounds
+from clustviz.metrics.formulas import finish_all, raw_within
+from clustviz.metrics.kdtree import KDTree, has_bounds, padded
 from clustviz.metrics.searching import (
     Index,
     Scratch,
     begin,
     descend,
-    gap_to,
     point_box,
-    scan,
+    raw_gap,
+    raw_scan,
 )
 from clustviz.metrics.space import Space
 
@@ -136,7 +137,7 @@ def _find_partners(
 
     Threads share the ceilings without a lock: a lost update only leaves one higher than need be.
     """
-    core, component, partner, reach, floor, ceiling, owner = forest
+    _, component, partner, reach, floor, ceiling, owner = forest
     for leaf in leaves:
         searching, radius = 0, 0.0
         for i in range(tree.start[leaf], tree.stop[leaf]):
@@ -153,35 +154,46 @@ def _find_partners(
             if tree.child[node]:
                 height = descend(tree, leaf, node, scratch, height)
                 continue
-            radius, start = 0.0, tree.start[node]
+            radius = 0.0
             for i in waiting[:searching]:
                 own, best = component[i], reach[i]
                 limit = ceiling[own]
                 if limit < best:
                     best, partner[i] = limit, _NOBODY
-                if (
-                    floor[i] < best
-                    and owner[node] != own
-                    and gap_to(tree, point_box(tree, i), node) < best
-                ):
-                    found, least = _NOBODY, core[i]
-                    cores, components = core[start:], component[start:]
-                    lengths = scratch.distances[: scan(tree, i, node, best, scratch)]
-                    near = 0
-                    for j in range(len(lengths)):  # most leaves hold nobody nearer; this vectorises
-                        length = cores[j] if cores[j] > lengths[j] else lengths[j]
-                        length = length if length > least else least
-                        lengths[j] = length if components[j] != own else np.inf
-                        near += lengths[j] < best
-                    for j in range(len(lengths) if near else 0):
-                        found = start + j if lengths[j] < best else found
-                        best = lengths[j] if lengths[j] < best else best
+                if floor[i] < best and owner[node] != own:
+                    found, best = _nearest_outsider(tree, forest, scratch, i, node, best)
                     if found != _NOBODY:
                         partner[i], ceiling[own] = found, min(limit, _just_above(best))
                 reach[i] = best
                 radius = max(radius, best if floor[i] < best else 0.0)
         for i in waiting[:searching]:
             floor[i] = max(floor[i], reach[i])
+
+
+@kernel(inline=True)
+def _nearest_outsider(
+    tree: KDTree, forest: _Forest, scratch: Scratch, i: int, leaf: int, best: float
+) -> tuple[int, float]:
+    """The leaf's point of another component with the shortest edge to i, if that beats `best`."""
+    rule, start, found = tree.rule, tree.start[leaf], _NOBODY
+    within = raw_within(rule.formula, best)
+    if raw_gap(rule.general, tree, point_box(tree, i), leaf) > within:
+        return found, best
+    lengths = scratch.distances[: raw_scan(rule.general, tree, i, leaf, within, scratch)]
+    own, components, near = forest.component[i], forest.component[start:], 0
+    for j in range(len(lengths)):  # most leaves hold nobody nearer, and this vectorises
+        near += (lengths[j] <= within) & (components[j] != own)
+    if near:
+        finish_all(rule.formula, scratch.distances[: padded(len(lengths))])
+        least, cores = forest.core[i], forest.core[start:]
+        for j in range(len(lengths)):
+            length = cores[j] if cores[j] > lengths[j] else lengths[j]
+            length = length if length > least else least
+            lengths[j] = length if components[j] != own else np.inf
+        for j in range(len(lengths)):
+            found = start + j if lengths[j] < best else found
+            best = lengths[j] if lengths[j] < best else best
+    return found, best
 
 
 @kernel

@@ -25,7 +25,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         _dispatch(list(sys.argv[1:] if argv is None else argv))
         print(end="", flush=True)  # so that a full disk is met here, and not at exit
     except InputError as error:
-        return _refuse(error.with_hint)
+        return _refuse(error.typed)
     except MemoryError:
         return _refuse(NO_MEMORY)
     except KeyboardInterrupt:

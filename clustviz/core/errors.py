@@ -31,15 +31,19 @@ class Remedy:
 
 
 class InputError(ValueError):
-    """The data or the settings cannot be used; the message names the cause."""
+    """The data or the settings cannot be used.
 
-    def __init__(self, message: Message, remedy: Remedy | None = None) -> None:
-        self.message = self.with_hint = message
-        self.remedy = remedy
+    `message` names the cause in the window's words, and `typed` for those who type their settings.
+    """
+
+    def __init__(
+        self, message: Message, remedy: Remedy | None = None, *, typed: Message | None = None
+    ) -> None:
+        self.message, self.remedy, self.typed = message, remedy, typed or message
         if remedy and remedy.typed:
             settings = [f"{name}={value}" for name, value in remedy.settings.items()]
-            self.with_hint = msg("{reason} Try {settings}.", reason=message, settings=settings)
-        super().__init__(self.with_hint)
+            self.typed = msg("{reason} Try {settings}.", reason=self.typed, settings=settings)
+        super().__init__(self.typed)
 
 
 def reason_for(error: Exception) -> Message | str:

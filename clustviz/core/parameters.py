@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -31,14 +31,21 @@ class Parameter:
         raise NotImplementedError
 
     def refusal(self, value: Any, expected: Message) -> InputError:
-        return InputError(
+        return self.complaint(
             msg(
                 "{name} must be {expected}, not “{value}”.",
-                name=self.name,
                 expected=expected,
                 value=str(value)[:60],
             )
         )
+
+    def complaint(self, message: Message) -> InputError:
+        """With `{name}` as the window shows it, and as it is typed."""
+        shown, typed = (
+            replace(message, values={**message.values, "name": name})
+            for name in (self.label, self.name)
+        )
+        return InputError(shown, typed=typed)
 
 
 def _as_number(value: Any) -> float:

@@ -131,9 +131,9 @@ def _column_weights(prepared: Prepared, given: Any) -> Floats:
     names = [column.name for column in prepared.columns]
     if given and not isinstance(given[0], tuple):
         if len(given) != len(names):
-            raise InputError(
+            raise WEIGHTS.complaint(
                 msg(
-                    "weights needs one number for each of {names}, but has {n}.",
+                    "{name} must have one number for each of {names}, but has {n}.",
                     names=names,
                     n=len(given),
                 )
@@ -155,7 +155,7 @@ def _offering_reset(parameter: Parameter) -> Iterator[None]:
         yield
     except InputError as error:
         reset = Remedy(msg("Reset “{setting}”", setting=parameter.label), {parameter.name: None})
-        raise InputError(error.message, reset) from None
+        raise InputError(error.message, reset, typed=error.typed) from None
 
 
 def is_binary(column: Column) -> bool:

@@ -78,5 +78,5 @@ class Lesson:
 
 
 def at_stop(path: Path, number: int, error: Exception) -> InputError:
-    reason = error.message if isinstance(error, InputError) else error
+    reason = error.typed if isinstance(error, InputError) else error
     return InputError(msg("{name}, stop {n}: {reason}", name=path.name, n=number, reason=reason))

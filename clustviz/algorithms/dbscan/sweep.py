@@ -122,11 +122,11 @@ def _enqueue(
     for j in range(size):  # most leaves hold nobody new, and counting first vectorises
         end += (distances[j] <= radius) & free[j]
     j = 0
-    while length < end:
-        growth.queue[length] = start + j
-        length += (distances[j] <= radius) & free[j]
+    while length < end:  # an unsigned index spares the test for counting from the end
+        growth.queue[np.uint32(length)] = start + j
+        length += (distances[np.uint32(j)] <= radius) & free[np.uint32(j)]
         j += 1
-    return length
+    return end
 
 
 @kernel(inline=True)
