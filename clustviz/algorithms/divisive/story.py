@@ -16,10 +16,10 @@ from clustviz.core.parameters import Values
 from clustviz.core.timeline import READY, Chapter, Frame, Phase, Stops, unassigned
 from clustviz.metrics.measures import Measure
 
-_LEAD = "mean_{j ∈ rest} d(i, j) − mean_{j ∈ splinter} d(i, j)"
+_LEAD = "mean_{j ∈ C ∖ S} d(i, j) − mean_{j ∈ S} d(i, j)"
 DIAMETER = "height = max_{i, j ∈ C} d(i, j)"
 _CHOOSE = Phase("choose", msg("choose a cluster"), 2, DIAMETER)
-_START = Phase("start", msg("start a splinter"), 3, "argmax_{i} mean_{j ∈ C} d(i, j)")
+_START = Phase("start", msg("start a splinter"), 3, "S ← argmax_{i} mean_{j ∈ C} d(i, j)")
 _MOVE = Phase("move", msg("move a point"), 4, f"argmax_{{i}} {_LEAD}")
 _SPLIT = Phase("split", msg("split"), 5, f"{_LEAD} ≤ 0")
 
