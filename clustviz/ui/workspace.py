@@ -204,10 +204,10 @@ class Workspace(QObject):
 
     def _follow(self, before: Scene, at: int | None = None) -> None:
         scene = self.scene
+        self._match_players()  # before any signal, whose listeners ask for the active one
         if len(scene.table) != len(before.table):  # rows have other numbers now
             self.selection.clear()
         self.highlight.clear()
-        self._match_players()
         for pane, player in enumerate(self.players):
             affected = pane == scene.active or scene.table is not before.table
             player.load(self._request(pane), at if affected else None)

@@ -160,3 +160,15 @@ def test_the_lab_survives_an_empty_drawing(open_app):
     app.workspace.open_table(app.table.without_rows(np.arange(5)))
     app.settle()
     assert not len(app.moment.projection.positions)
+
+
+def test_undoing_back_to_two_panes_with_a_point_singled_out(app):
+    app.workspace.show_page("pair")
+    for _ in range(2):
+        app.workspace.toggle_comparison()
+        app.settle()
+    app.workspace.highlight.set_points(app.moment, [3])
+    app.action("undo").trigger()
+    app.settle()
+    assert len(app.window.stage.canvases) == 2
+    assert app.moment.frame
