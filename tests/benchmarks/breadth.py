@@ -136,7 +136,7 @@ def _pca(points):
     return (
         partial(clustviz.run, points, "pca"),
         {"scikit-learn": partial(PCA().fit_transform, points)},
-        lambda ours, theirs: np.allclose(np.abs(ours.scores), np.abs(theirs), atol=1e-6),
+        lambda ours, theirs: np.allclose(abs(ours.scores), abs(theirs), atol=1e-7 * theirs.max()),
     )
 
 
