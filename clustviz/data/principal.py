@@ -55,9 +55,11 @@ def principal_axes(points: Floats) -> Axes:
 def _through_the_rows(rest: Floats) -> tuple[Floats, Floats]:
     """The sums of squares and the axes of a few centred rows, from their products with each other.
 
-    The rows arrive as columns. Squaring blurs the narrow axes, so each round keeps the wide ones
-    and looks again at the rest.
+    The rows arrive as columns, and are used up. Squaring blurs the narrow axes, so each round keeps
+    the wide ones and looks again at the rest.
     """
+    unit = 2.0 ** int(np.frexp(max(rest.max(), -rest.min()))[1])  # so that no square vanishes
+    rest /= unit
     squares = np.empty(0)
     axes: list[Floats] = []  # those of each round
     flat = False  # once nothing but rounding is left, any axes at right angles will do
@@ -74,7 +76,7 @@ def _through_the_rows(rest: Floats) -> tuple[Floats, Floats]:
         turn = vectors[:, ::-1] / np.sqrt(np.append(sharp, np.ones(len(values) - len(sharp))))
         found, rest = np.hsplit(times(rest, turn), [len(sharp)])
         squares, axes = np.append(squares, sharp * (not flat)), [*axes, found]
-    return squares, np.hstack(axes).T
+    return squares * unit * unit, np.hstack(axes).T
 
 
 def with_fixed_signs(vectors: Floats) -> Floats:

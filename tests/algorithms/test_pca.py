@@ -181,3 +181,9 @@ def test_small_tables_with_constant_or_repeated_columns_have_axes_at_right_angle
     np.testing.assert_allclose(
         result.scores.var(axis=0, ddof=1), result.explained_variance, atol=1e-9
     )
+
+
+def test_axes_whose_variance_is_too_small_for_a_float_are_still_at_right_angles():
+    noise = np.random.default_rng(0).normal(size=(12, 40))
+    axes = clustviz.run((noise[:, :1] * noise[:1] + noise * 1e-13) * 1e-150, "pca").components
+    np.testing.assert_allclose(axes @ axes.T, np.eye(12), atol=1e-10)
