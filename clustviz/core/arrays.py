@@ -1,5 +1,6 @@
 """Names for the kinds of array that pass between layers."""
 
+import math
 from typing import Any, TypeVar
 
 import numpy as np
@@ -20,3 +21,8 @@ def frozen(array: _Array) -> _Array:
     view = array.view()
     view.flags.writeable = False
     return view
+
+
+def unit_above(size: float) -> float:
+    """The next power of two: dividing by it brings values within ±1, with no rounding."""
+    return 2.0 ** math.frexp(size)[1]

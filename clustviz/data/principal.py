@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clustviz.core.arrays import Floats
+from clustviz.core.arrays import Floats, unit_above
 from clustviz.core.blas import factorising
 from clustviz.core.blocks import copied, in_blocks
 from clustviz.data.products import exact_mean, mean_and_scatter, sums_about, times
@@ -58,7 +58,7 @@ def _through_the_rows(rest: Floats) -> tuple[Floats, Floats]:
     The rows arrive as columns, and are used up. Squaring blurs the narrow axes, so each round keeps
     the wide ones and looks again at the rest.
     """
-    unit = 2.0 ** int(np.frexp(max(rest.max(), -rest.min()))[1])  # so that no square vanishes
+    unit = unit_above(max(rest.max(), -rest.min()))  # so that no square vanishes
     rest /= unit
     squares = np.empty(0)
     axes: list[Floats] = []  # those of each round

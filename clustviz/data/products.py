@@ -10,7 +10,7 @@ from clustviz.core.blas import one_thread
 from clustviz.core.blocks import CACHED_VALUES, some_rows
 from clustviz.core.jobs import CORES, in_slices
 
-_FEW_TERMS = 20_000
+_FEW_TERMS = 20_000  # in a product that is not worth slicing
 _LOWEST_BLOCK = 1024  # rows; BLAS is slow on fewer
 _TERMS_IN_A_STEP = 20  # of work, as `in_slices` counts it
 _TERMS_AT_ONCE = 10**9  # for each core, as one slice: every slice holds a matrix of sums
@@ -21,11 +21,13 @@ def times(points: Floats, basis: Floats, centre: Floats | None = None) -> Floats
     if points.ndim == 1 or points.size <= CACHED_VALUES:
         return (points if centre is None else points - centre) @ basis
     out = np.empty((len(points), basis.shape[1]))
-    later = centre is not None and _is_near_zero(points, centre)  # there may be fewer to subtract
-    shift = None if centre is None or not later else np.tile(centre @ basis, (_height(points), 1))
+    shift = None
+    if centre is not None and _is_near_zero(points, centre):  # afterwards there may be less to do
+        shift = np.tile(centre @ basis, (_height(points), 1))
+        centre = None
 
     def fill(start: int, stop: int) -> None:
-        for rows, block in _blocks(points, None if later else centre, start, stop):
+        for rows, block in _blocks(points, centre, start, stop):
             np.matmul(block, basis, out=out[rows])
             if shift is not None:
                 out[rows] -= shift[: len(block)]
@@ -42,17 +44,14 @@ def sums_about(points: Floats, centre: Floats | None) -> tuple[Floats, Floats]:
 
     def add_up(part: Floats, first: int, last: int) -> Floats:
         sums = np.zeros((1 + columns, columns))
-        for _, block in _blocks(
-            part, centre, len(part) * first // CORES, len(part) * last // CORES
-        ):
+        start, stop = len(part) * first // CORES, len(part) * last // CORES
+        for _, block in _blocks(part, centre, start, stop):
             sums[0] += ones[: len(block)] @ block
             sums[1:] += block.T @ block
         return sums
 
-    total, step = (
-        np.zeros((1 + columns, columns)),
-        CORES * max(_LOWEST_BLOCK, _TERMS_AT_ONCE // columns**2),
-    )
+    total = np.zeros((1 + columns, columns))
+    step = CORES * max(_LOWEST_BLOCK, _TERMS_AT_ONCE // columns**2)
     cost = (columns + columns**2 / _TERMS_IN_A_STEP / 2) / CORES
     with one_thread():
         for top in range(0, rows, step):

@@ -7,7 +7,7 @@ shaded down to a floor, which can only rule pairs out. Those that remain are sti
 import numpy as np
 from numpy.typing import NDArray
 
-from clustviz.core.arrays import Floats
+from clustviz.core.arrays import Floats, unit_above
 from clustviz.core.blocks import in_blocks, some_rows
 
 Singles = NDArray[np.float32]
@@ -25,7 +25,7 @@ class Floors:
     def __init__(self, points: Floats) -> None:
         self._origin = np.median(some_rows(points), axis=0)
         reaches = in_blocks(lambda rows: np.abs(points[rows] - self._origin).max(), *points.shape)
-        self.unit = 2.0 ** int(np.frexp(max(reaches))[1])
+        self.unit = unit_above(max(reaches))
         # Each term of the sum can be off by a rounding of ‖a‖² + ‖b‖².
         self._shading = 2 * (points.shape[1] + 8) * _ROUNDING
 

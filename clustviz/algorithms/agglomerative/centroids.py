@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clustviz.algorithms.agglomerative.candidates import Candidates, propose, take_best, turn_lasts
-from clustviz.core.arrays import Floats, Ints
+from clustviz.core.arrays import Floats, Ints, unit_above
 from clustviz.core.jobs import checkpoint, in_slices, stage
 from clustviz.core.kernels import kernel
 from clustviz.metrics.formulas import Rule, fill_squared
@@ -49,9 +49,9 @@ class _Scratch(NamedTuple):
 def merge_by_centroids(space: Space, ward: bool) -> tuple[Ints, Floats]:
     """The merges in order, and their heights."""
     count = len(space)
-    # Centroids are more precise near the origin, and a power of two rescales without rounding.
+    # Centroids are more precise near the origin.
     points = space.points - np.median(space.points[:: 1 + count // 100], axis=0)
-    unit = 2.0 ** np.frexp(np.abs(points).max())[1]
+    unit = unit_above(np.abs(points).max())
     candidates = Candidates.of(count)
     index = _Index(space.rule, ward, candidates, points / unit, np.ones(count), np.arange(count))
     with stage(0, 0.2):

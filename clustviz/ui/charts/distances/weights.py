@@ -60,7 +60,7 @@ class WeightsPage(QWidget):
         for line, feature in enumerate(columns[:_MOST_COLUMNS]):
             name = feature.name
             title = msg("Weight of {name}", name=name)
-            weight = replace(WEIGHT, name=str(title), label=title)  # a refusal gives the name
+            weight = replace(WEIGHT, name=str(title), label=title)  # each field has its own
             field = self.fields[name] = TextField(weight, partial(self._weigh, name, weight))
             field.setFixedWidth(theme().pixels(70))
             self._grid.addWidget(label(name), line, 0)
