@@ -16,7 +16,7 @@ _HOMES = {
     "silhouette": "api.judging",
     "sweep": "api.judging",
     "scores": "api.judging",
-    "show": "ui.launch",
+    "show": "ui.app.launch",
 }
 __all__ = list(_HOMES)
 

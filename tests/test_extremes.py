@@ -7,7 +7,7 @@ import pytest
 import clustviz
 from clustviz.algorithms.registry import ALGORITHMS
 from clustviz.data.magnitudes import largest_value
-from clustviz.metrics.measures import MEASURES, Domain
+from clustviz.distance.measures import MEASURES, Domain
 
 pytestmark = pytest.mark.filterwarnings("error")
 

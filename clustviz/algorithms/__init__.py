@@ -1,1 +1,1 @@
-"""The algorithms. A module that declares `ALGORITHM` is in the registry."""
+"""The algorithms, one package each. Read `contract.py`, then any package's `algorithm.py`."""

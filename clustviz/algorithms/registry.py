@@ -1,13 +1,15 @@
 """Every algorithm, by name, in menu order."""
 
-from clustviz.algorithms.base import Algorithm
+from clustviz.algorithms.contract import Algorithm
 from clustviz.core.discovery import declared_in
 from clustviz.core.messages import msg
 from clustviz.core.parameters import Choice
 
 ALGORITHMS: dict[str, Algorithm] = {
     algorithm.name: algorithm
-    for algorithm in sorted(declared_in("clustviz.algorithms", "ALGORITHM"), key=lambda a: a.rank)
+    for algorithm in sorted(
+        declared_in("clustviz.algorithms.*.algorithm", "ALGORITHM"), key=lambda a: a.rank
+    )
 }
 
 METHOD = Choice(

@@ -8,8 +8,8 @@ from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
 from clustviz.data import reading
 from clustviz.data.table import Table
-from clustviz.metrics.measures import METRIC
-from clustviz.metrics.space import usable
+from clustviz.distance.measures import METRIC
+from clustviz.distance.points import usable
 from clustviz.scene.setup import Setup
 
 Columns = Sequence[str] | str | None
@@ -31,7 +31,7 @@ def as_table(data: Any) -> Table:
     return reading.from_array(data)
 
 
-def understand(
+def parse_inputs(
     data: Any, algorithm: str, metric: str | None, columns: Columns, settings: dict[str, Any]
 ) -> tuple[Table, Setup]:
     """Refuses what the window would only set aside: here, the caller asked for it by name."""

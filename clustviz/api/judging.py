@@ -6,18 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from clustviz.algorithms.base import N_CLUSTERS
+from clustviz.algorithms.contract import N_CLUSTERS
 from clustviz.algorithms.registry import ALGORITHMS
-from clustviz.api.inputs import Columns, as_table, understand
+from clustviz.api.inputs import Columns, as_table, parse_inputs
 from clustviz.api.labellings import Labelling, as_column, labelling, setting_aside
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.errors import InputError
-from clustviz.core.jobs import stage
+from clustviz.core.jobs import progress_between
 from clustviz.core.messages import msg
 from clustviz.core.parameters import Integer, Values
 from clustviz.data.table import Column
+from clustviz.quality import choose_k as sweeping
 from clustviz.quality import silhouette as widths
-from clustviz.quality import sweep as sweeping
 from clustviz.quality.agreement import against_classes
 from clustviz.quality.profiles import Profiles, profiles
 from clustviz.scene.run import Run
@@ -80,7 +80,7 @@ def sweep(
     first = K_MIN.parse(k_min)
     counts = range(first, replace(K_MAX, low=first).parse(k_max) + 1)
     sample = SILHOUETTE_SAMPLE.parse(silhouette_sample)
-    work = Run(*understand(data, algorithm, metric, columns, settings))
+    work = Run(*parse_inputs(data, algorithm, metric, columns, settings))
     count, given = work.setup.algorithm.count, work.setup.given
     swept = with_count(work.setup, first).given
     if clashes := [name for name in given if name == count or given[name] != swept.get(name)]:
@@ -155,9 +155,9 @@ def scores(
     """
     sample, table = SILHOUETTE_SAMPLE.parse(silhouette_sample), as_table(data)
     known = table.classes if classes is None else as_column(table, classes, len(table))
-    with stage(0, 0.7):
+    with progress_between(0, 0.7):
         judged = labelling(setting_aside(table, classes), labels, metric, columns, settings)
-    with stage(0.7, 1):
+    with progress_between(0.7, 1):
         found = widths.silhouette(judged.space, judged.labels, sample)
     groups, means = profiles(judged.space.prepared, judged.labels), found.cluster_means()
     clusters = [

@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 
 from clustviz.algorithms.registry import ALGORITHMS
-from clustviz.api.inputs import Columns, understand
+from clustviz.api.inputs import Columns, parse_inputs
 from clustviz.api.measuring import measured
 from clustviz.core.arrays import Ints
 from clustviz.core.errors import InputError
 from clustviz.core.messages import Message, msg
 from clustviz.core.timeline import LEFT_OUT, cluster_name
 from clustviz.data.table import Column, Kind, Role, Table
-from clustviz.metrics.space import Space
 from clustviz.scene.run import Run
+from clustviz.space import Space
 
 _LARGEST_LABEL = 2**53  # beyond it, neighbouring whole numbers are one float
 
@@ -35,7 +35,7 @@ def labelling(
 ) -> Labelling:
     """`labels` is one for each row, the name of an algorithm to run, or a column's name."""
     if isinstance(labels, str) and labels.lower() in ALGORITHMS:
-        return _computed(Run(*understand(table, labels, metric, columns, settings)))
+        return _computed(Run(*parse_inputs(table, labels, metric, columns, settings)))
     if isinstance(labels, str) and labels not in (column.name for column in table.columns):
         raise InputError(
             msg(

@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from clustviz.api.inputs import Columns, understand
+from clustviz.api.inputs import Columns, parse_inputs
 from clustviz.core.arrays import Floats
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
 from clustviz.core.parameters import resolve
 from clustviz.data import preparation
-from clustviz.metrics.measures import MEASURES, METRIC
-from clustviz.metrics.space import Space
+from clustviz.distance.measures import MEASURES, METRIC
 from clustviz.scene.run import space_for
+from clustviz.space import Space
 
 LARGEST_MATRIX = 20_000
 
@@ -23,7 +23,7 @@ def measured(data: Any, metric: str | None, columns: Columns, settings: dict[str
     owner = msg("{metric} distance", metric=measure.label)
     resolve((*measure.parameters, *preparation.PARAMETERS), settings, owner)
     # K-medoids stands for any algorithm that takes every metric.
-    return space_for(*understand(data, "kmedoids", metric, columns, settings))
+    return space_for(*parse_inputs(data, "kmedoids", metric, columns, settings))
 
 
 def distances(

@@ -7,7 +7,7 @@ from typing import Any, overload
 
 import numpy as np
 
-from clustviz.api.inputs import Columns, understand
+from clustviz.api.inputs import Columns, parse_inputs
 from clustviz.core.arrays import Ints
 from clustviz.core.errors import InputError
 from clustviz.core.messages import Message, msg
@@ -26,7 +26,7 @@ def run(
     **settings: Any,
 ) -> "Result":
     """Run an algorithm to its end. `settings` are its parameters, `scale`, `seed` and the like."""
-    work = Run(*understand(data, algorithm, metric, columns, settings))
+    work = Run(*parse_inputs(data, algorithm, metric, columns, settings))
     work.compute()
     work.prepare().forget()
     return Result(work)
@@ -83,13 +83,13 @@ class Result:
         self, path: str | os.PathLike[str], *, silhouette: bool = False, components: int = 0
     ) -> None:
         """Write the original rows with their cluster, or their PCA scores, as CSV or xlsx."""
-        from clustviz.scene.extras import export_rows
+        from clustviz.export.rows import export_rows
 
         export_rows(path, self._work, silhouette=silhouette, components=components)
 
     def export_tree(self, path: str | os.PathLike[str]) -> None:
         """Write a hierarchy as Newick (.nwk), or as SciPy's linkage table (CSV or xlsx)."""
-        from clustviz.algorithms.tree.export import write_tree
+        from clustviz.export.tree import write_tree
 
         if "tree" not in self.fields:
             raise InputError(msg("Only agglomerative and divisive clustering make a tree."))

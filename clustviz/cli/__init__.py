@@ -54,9 +54,11 @@ def _dispatch(words: list[str]) -> None:
         set_language(chosen.language)
 
     # A command need not wait for the others to be imported, nor need a bare window.
-    found = declared_in(__name__, "COMMAND", only=words[0]) if words else [window.COMMAND]
+    found = [window.COMMAND]
+    if words and words[0].isidentifier():
+        found = declared_in(f"{__name__}.{words[0]}", "COMMAND")
     if words and words[0] not in [command.name for command in found]:
-        found = declared_in(__name__, "COMMAND")
+        found = declared_in(f"{__name__}.*", "COMMAND")
     commands: dict[str, Command] = {command.name: command for command in found}
     name = words.pop(0) if words and words[0] and words[0] in commands else ""
     command = commands[name]

@@ -14,7 +14,7 @@ from clustviz.core.parameters import SEED, Choice, Parameter
 from clustviz.data import preparation, reading
 from clustviz.data.reading.options import OPTIONS
 from clustviz.data.table import Table
-from clustviz.metrics.measures import METRIC
+from clustviz.distance.measures import METRIC
 
 _SETTINGS = (METRIC, *preparation.PARAMETERS, SEED)
 _COMPLAINTS = {  # argparse makes them in English only

@@ -5,7 +5,6 @@ from argparse import Namespace
 
 import numpy as np
 
-from clustviz.algorithms.base import require_at_most
 from clustviz.api.measuring import LARGEST_MATRIX, measured
 from clustviz.cli.arguments import (
     Command,
@@ -19,8 +18,9 @@ from clustviz.cli.arguments import (
 from clustviz.cli.output import print_notes, with_progress
 from clustviz.core.messages import msg
 from clustviz.data.preparation import SCALE
-from clustviz.metrics.export import write_matrix
-from clustviz.metrics.measures import MEASURES
+from clustviz.distance.limits import require_at_most
+from clustviz.distance.measures import MEASURES
+from clustviz.export.distance_matrix import write_matrix
 
 
 def _declare(parser: Parser) -> None:

@@ -6,7 +6,7 @@ from argparse import Namespace
 
 from clustviz.cli.arguments import Command, Parser
 from clustviz.core.messages import msg
-from clustviz.scene.picture import HEIGHT, WIDTH
+from clustviz.export.picture_size import HEIGHT, WIDTH
 
 
 def _declare(parser: Parser) -> None:
@@ -22,7 +22,7 @@ def _declare(parser: Parser) -> None:
 
 def _act(arguments: Namespace) -> None:
     from clustviz.scene.storage import read_scene
-    from clustviz.ui.launch import application
+    from clustviz.ui.app.launch import application
 
     width = arguments.width and WIDTH.parse(arguments.width)
     height = arguments.height and HEIGHT.parse(arguments.height)
@@ -30,7 +30,7 @@ def _act(arguments: Namespace) -> None:
     if sys.platform == "linux":  # elsewhere the usual platform needs no screen, and has the fonts
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     application()
-    from clustviz.ui.takeaway.pictures import render
+    from clustviz.ui.export.pictures import render
 
     render(snapshot, arguments.picture, width, height, chart=arguments.chart, dark=arguments.dark)
 

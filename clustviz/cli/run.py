@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from clustviz.algorithms.base import Algorithm
+from clustviz.algorithms.contract import Algorithm
 from clustviz.algorithms.registry import ALGORITHMS, METHOD
 from clustviz.api.running import Result, run
 from clustviz.cli.arguments import (
@@ -24,7 +24,7 @@ from clustviz.core.messages import msg, number
 from clustviz.core.timeline import cluster_name
 from clustviz.data.preparation import SCALE
 from clustviz.data.table import Table
-from clustviz.metrics.measures import MEASURES, Measure
+from clustviz.distance.measures import MEASURES, Measure
 
 _LONGEST_SHOWN = 200
 

@@ -16,7 +16,7 @@ from clustviz.cli.arguments import (
 )
 from clustviz.cli.output import print_grid, print_json, printable, with_progress
 from clustviz.core.messages import msg
-from clustviz.quality.sweep import Criterion, Curves, score_text
+from clustviz.quality.choose_k import Criterion, Curves, score_text
 
 
 def _declare(parser: Parser) -> None:

@@ -8,7 +8,7 @@ from clustviz.core.messages import msg
 
 
 def _act(arguments: Namespace) -> None:
-    from clustviz.ui.warm_up import warm_up
+    from clustviz.ui.app.precompile import warm_up
 
     with_progress(msg("Compiling"), warm_up)
 

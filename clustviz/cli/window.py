@@ -13,7 +13,7 @@ def _declare(parser: Parser) -> None:
 
 
 def _act(arguments: Namespace) -> None:
-    from clustviz.ui.launch import open_window
+    from clustviz.ui.app.launch import open_window
 
     open_window(arguments.file, reading_options(arguments), arguments.language)
 

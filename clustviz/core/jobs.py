@@ -48,7 +48,7 @@ class Job:
 
 
 def checkpoint(progress: float | None = None) -> None:
-    """Stop here if the job was cancelled, and report the share of this stage that is done."""
+    """Stop here if the job was cancelled, and report the share of this part that is done."""
     job = _current.get()
     if job is None:
         return
@@ -60,7 +60,7 @@ def checkpoint(progress: float | None = None) -> None:
 
 
 @contextmanager
-def stage(start: float, stop: float) -> Iterator[None]:
+def progress_between(start: float, stop: float) -> Iterator[None]:
     """Count the progress reported inside as this part of the whole. Do not yield inside."""
     outer_start, outer_width = _span.get()
     token = _span.set((outer_start + outer_width * start, outer_width * (stop - start)))
@@ -81,7 +81,7 @@ def in_slices(
     """Call `work(start, stop)` over `range(count)` on all cores, and list the results in order.
 
     `cost` is the work per item. Slices are short, because a kernel cannot notice a cancellation.
-    With `report`, this loop is the progress of the current stage. Where items differ much in
+    With `report`, this loop is the progress of the current part. Where items differ much in
     their work, `uneven` makes more slices.
     """
     total = count * cost

@@ -50,7 +50,7 @@ class Frame:
         object.__setattr__(self, "labels", frozen(self.labels))
 
 
-class Stops(Enum):
+class StepEnds(Enum):
     """Where in a chapter a whole Step comes to rest. A fine step rests on every frame."""
 
     EACH = auto()
@@ -65,12 +65,14 @@ class Chapter:
     phase: Phase
     length: int
     frame: Callable[[int], Frame]
-    stops: Stops = Stops.EACH
+    step_ends: StepEnds = StepEnds.EACH
 
     @staticmethod
-    def of(phase: Phase, frame: Callable[[], Frame], stops: Stops = Stops.EACH) -> "Chapter":
+    def of(
+        phase: Phase, frame: Callable[[], Frame], step_ends: StepEnds = StepEnds.EACH
+    ) -> "Chapter":
         """A chapter of one frame."""
-        return Chapter(phase, 1, lambda _: frame(), stops)
+        return Chapter(phase, 1, lambda _: frame(), step_ends)
 
 
 class Timeline:
@@ -102,10 +104,10 @@ class Timeline:
         """The indices of the frames in the phase of this name."""
         return self._indices(lambda chapter: chapter.length * (chapter.phase.name == phase))
 
-    def stops(self) -> Ints:
+    def step_ends(self) -> Ints:
         """The indices at which a whole Step comes to rest; the two ends are among them."""
-        counts = {Stops.LAST: 1, Stops.NONE: 0}
-        inner = self._indices(lambda chapter: counts.get(chapter.stops, chapter.length))
+        counts = {StepEnds.LAST: 1, StepEnds.NONE: 0}
+        inner = self._indices(lambda chapter: counts.get(chapter.step_ends, chapter.length))
         return np.concatenate([[0], inner[(inner > 0) & (inner < len(self) - 1)], [len(self) - 1]])
 
     def _indices(self, count: Callable[[Chapter], int]) -> Ints:

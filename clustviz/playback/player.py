@@ -15,7 +15,7 @@ from clustviz.core.errors import InputError
 from clustviz.core.timeline import Phase, Timeline
 from clustviz.data.table import Table
 from clustviz.playback import pace
-from clustviz.playback.moment import Moment
+from clustviz.playback.state import PlayerState
 from clustviz.playback.worker import Worker, close_workers
 from clustviz.scene.projection import Projection, project
 from clustviz.scene.run import Run, space_for
@@ -42,7 +42,7 @@ class Player(QObject):
 
     def __init__(self, parent: QObject, request: Request) -> None:
         super().__init__(parent)
-        self.moment = Moment(Run(request.table, request.setup))
+        self.state = PlayerState(Run(request.table, request.setup))
         self.worker = Worker(self)
         # A thread of its own: points must show even while a cancelled run is still compiling.
         self._layouts = Worker(self)
@@ -52,10 +52,10 @@ class Player(QObject):
         self.speed = 1.0
         self.playing = False
         self.fine = False
-        self.stops: Ints = np.zeros(1, int)  # the frames that Step rests on
+        self.step_ends: Ints = np.zeros(1, int)  # the frames that Step rests on
         self._latest: Request | None = None
         self._computing: Request | None = None
-        self._draft = self.moment  # what there is so far of the run being computed
+        self._draft = self.state  # what there is so far of the run being computed
         self._started = 0.0
         self._bookmark: Bookmark = lambda timeline: 0
         self._queued: list[Callable[[], None]] = []
@@ -75,14 +75,14 @@ class Player(QObject):
     @property
     def position(self) -> int:
         """How many steps have been taken."""
-        return int(np.searchsorted(self.stops, self.moment.index, side="right")) - 1
+        return int(np.searchsorted(self.step_ends, self.state.index, side="right")) - 1
 
     def coming(self) -> list[Phase]:
         """The phases that the next Step goes through."""
-        if self.moment.frame is None or self.moment.is_last:
+        if self.state.frame is None or self.state.is_last:
             return []
-        timeline = self.moment.run.timeline
-        ends = self.moment.index + 1, int(self.stops[self.position + 1])
+        timeline = self.state.run.timeline
+        ends = self.state.index + 1, int(self.step_ends[self.position + 1])
         return list(dict.fromkeys(map(timeline.phase, ends)))
 
     def load(self, request: Request, at: int | None = None) -> None:
@@ -104,34 +104,34 @@ class Player(QObject):
         if self.busy:
             self._queued.append(partial(self.step, count, fine=fine))
         elif fine:
-            self.seek(max(0, self.moment.index + count))
+            self.seek(max(0, self.state.index + count))
         else:
-            between = self.stops[self.position] != self.moment.index
+            between = self.step_ends[self.position] != self.state.index
             self.go_to(self.position + count + (between and count < 0))
 
     def go_to(self, position: int) -> None:
-        self.seek(int(self.stops[np.clip(position, 0, len(self.stops) - 1)]))
+        self.seek(int(self.step_ends[np.clip(position, 0, len(self.step_ends) - 1)]))
 
     def seek(self, index: int) -> None:
         """To a frame, counted from the end if negative."""
         if self.busy:
             self._queued.append(partial(self.seek, index))
-        elif self.moment.frame:
-            length = len(self.moment.run.timeline)
+        elif self.state.frame:
+            length = len(self.state.run.timeline)
             index = min(index, length - 1) % length
-            if index != self.moment.index:
-                self._show(self.moment, index)
+            if index != self.state.index:
+                self._show(self.state, index)
 
     def set_fine(self, fine: bool) -> None:
         self.fine = fine
-        self._find_stops(self.moment)
+        self._find_step_ends(self.state)
         self.stateChanged.emit()
 
     def set_playing(self, playing: bool) -> None:
-        self.playing = playing and (self.busy or self.moment.frame is not None)
+        self.playing = playing and (self.busy or self.state.frame is not None)
         self._timer.stop()
         if self.playing and not self.busy:
-            if self.moment.is_last:
+            if self.state.is_last:
                 self.seek(0)
             else:
                 self.step()
@@ -146,28 +146,28 @@ class Player(QObject):
         assert request is not None
         self._started = time.monotonic()
         self._timer.stop()
-        shown = self.moment.run
+        shown = self.state.run
         if shown.fields is not None and (shown.table, shown.setup) == request[:2]:
             run = shown
         else:
             run = Run(request.table, request.setup, earlier=shown)
-        self._draft = Moment(run)
+        self._draft = PlayerState(run)
         self.worker.cancel()
         self._layouts.start(partial(_lay_out, run, request.axes), self._compute, self._end)
         self.stateChanged.emit()
 
     def _compute(self, projection: Projection | None) -> None:
         run = self._draft.run
-        self._draft = Moment(run, projection)
+        self._draft = PlayerState(run, projection)
         work = run.compute if run.fields is None else lambda: None
         self.worker.start(work, lambda _: self._end(), self._end)
 
     def _while_waiting(self) -> None:
         """A slow run shows its points in grey; a quick one replaces the last without a flicker."""
         slow = self.is_slow
-        unseen = self._draft.projection and self.moment is not self._draft
-        other_data = self._draft.run.table.source is not self.moment.run.table.source
-        if unseen and (slow or other_data or not self.moment.projection):
+        unseen = self._draft.projection and self.state is not self._draft
+        other_data = self._draft.run.table.source is not self.state.run.table.source
+        if unseen and (slow or other_data or not self.state.projection):
             self._show(self._draft)
         if slow and self._computing != self._latest:
             self._begin()
@@ -180,7 +180,7 @@ class Player(QObject):
             self._show(replace(self._draft, error=error))
         else:
             timeline = self._draft.run.timeline
-            self._find_stops(self._draft)
+            self._find_step_ends(self._draft)
             self._show(
                 self._draft, self._bookmark(timeline) % len(timeline), keep_bookmark=outdated
             )
@@ -192,29 +192,31 @@ class Player(QObject):
             move()
         self.stateChanged.emit()
 
-    def _find_stops(self, moment: Moment) -> None:
-        if moment.run.fields is not None:
-            timeline = moment.run.timeline
-            self.stops = np.arange(len(timeline)) if self.fine else timeline.stops()
+    def _find_step_ends(self, state: PlayerState) -> None:
+        if state.run.fields is not None:
+            timeline = state.run.timeline
+            self.step_ends = np.arange(len(timeline)) if self.fine else timeline.step_ends()
 
-    def _show(self, moment: Moment, index: int | None = None, keep_bookmark: bool = False) -> None:
+    def _show(
+        self, state: PlayerState, index: int | None = None, keep_bookmark: bool = False
+    ) -> None:
         if index is None:
-            self.stops = np.zeros(1, int)
+            self.step_ends = np.zeros(1, int)
         else:
-            moment = replace(moment, frame=moment.run.timeline[index], index=index)
+            state = replace(state, frame=state.run.timeline[index], index=index)
             if not keep_bookmark:
-                self._bookmark = _same_stage(moment)
-        self.moment, self._shown_at = moment, time.monotonic()
-        self.playing &= not moment.is_last
-        if self.playing and moment.frame:
-            seconds = pace.dwell(self.position, len(self.stops) - 1) / self.speed
+                self._bookmark = _same_stage(state)
+        self.state, self._shown_at = state, time.monotonic()
+        self.playing &= not state.is_last
+        if self.playing and state.frame:
+            seconds = pace.dwell(self.position, len(self.step_ends) - 1) / self.speed
             self._timer.start(round(1000 * max(seconds, _FRAME_SECONDS)))
-        self.frameChanged.emit(moment)
+        self.frameChanged.emit(state)
 
     def _tick(self) -> None:
         if self.playing:
             seconds = (time.monotonic() - self._shown_at) * self.speed
-            self.go_to(pace.advance(self.position, len(self.stops) - 1, seconds))
+            self.go_to(pace.advance(self.position, len(self.step_ends) - 1, seconds))
 
 
 def _lay_out(run: Run, axes: tuple[str, str] | None) -> Projection | None:
@@ -225,15 +227,15 @@ def _lay_out(run: Run, axes: tuple[str, str] | None) -> Projection | None:
     return None
 
 
-def _same_stage(moment: Moment) -> Bookmark:
+def _same_stage(state: PlayerState) -> Bookmark:
     """Finds in another run the frame like this one, such as the second update or the end."""
 
     def find(timeline: Timeline) -> int:
-        if moment.is_last:
+        if state.is_last:
             return -1
-        name = moment.phase.name
+        name = state.phase.name
         alike = timeline.frames_of(name)
-        ordinal = int(np.searchsorted(moment.run.timeline.frames_of(name), moment.index))
+        ordinal = int(np.searchsorted(state.run.timeline.frames_of(name), state.index))
         return int(alike[min(ordinal, len(alike) - 1)]) if len(alike) else 0
 
     return find

@@ -7,13 +7,14 @@ from itertools import pairwise
 import numpy as np
 
 from clustviz.core.arrays import Floats, Ints
+from clustviz.core.jit.kernel import kernel
 from clustviz.core.jobs import checkpoint, in_slices
-from clustviz.core.kernels import kernel
 from clustviz.core.messages import Message, msg
 from clustviz.core.timeline import NOISE
 from clustviz.data.preparation import sample_of
-from clustviz.metrics.formulas import Rule, fill_row
-from clustviz.metrics.space import TILE, Space
+from clustviz.distance.formulas import Rule, fill_row
+from clustviz.distance.points import TILE
+from clustviz.space import Space
 
 SAMPLE_SIZE = 20_000  # charts and summaries measure at most this many points
 

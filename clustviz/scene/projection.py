@@ -8,9 +8,9 @@ from clustviz.core.arrays import Floats
 from clustviz.core.messages import Message, msg
 from clustviz.data.principal import principal_axes
 from clustviz.data.scaling import Scaling
-from clustviz.metrics.layout import classical_mds
-from clustviz.metrics.measures import Domain
-from clustviz.metrics.space import Space
+from clustviz.distance.mds import classical_mds
+from clustviz.distance.measures import Domain
+from clustviz.space import Space
 
 _UNSCALED = Scaling(np.zeros(2), np.ones(2))
 

@@ -9,12 +9,12 @@ from clustviz.core.jobs import checkpoint
 from clustviz.core.messages import Message, msg
 from clustviz.core.timeline import LEFT_OUT, Timeline
 from clustviz.data.table import Column, Kind, Role, Table
-from clustviz.metrics.space import Space, build_space
 from clustviz.scene.setup import Setup
+from clustviz.space import Space
 
 
 def space_for(table: Table, setup: Setup) -> Space:
-    return build_space(table, setup.measure, setup.values_of(setup.space_parameters))
+    return Space.of(table, setup.measure, setup.values_of(setup.space_parameters))
 
 
 class Run:
@@ -41,8 +41,8 @@ class Run:
     def compute(self) -> dict[str, Any]:
         space, setup = self.prepare(), self.setup
         algorithm = setup.algorithm
-        if objection := algorithm.objection(setup.measure, setup.values):
-            raise objection
+        if refusal := algorithm.check_compatible(setup.measure, setup.values):
+            raise refusal
         if not space.points.size:
             raise InputError(msg("There are no points to work on."))
         story = algorithm.run(space, setup.values["seed"], **setup.values_of(algorithm.parameters))

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from clustviz.algorithms.base import Algorithm
+from clustviz.algorithms.contract import Algorithm
 from clustviz.algorithms.registry import ALGORITHMS, METHOD
 from clustviz.core.parameters import SEED, ChoiceOrPoints, Parameter, Values, resolve
 from clustviz.data import preparation
-from clustviz.metrics.measures import MEASURES, METRIC, Measure
+from clustviz.distance.measures import MEASURES, METRIC, Measure
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,9 @@ class Setup:
         if metric is None and str(given.get("cluster")).lower() == "columns":
             correlated = Setup.of(algorithm, "correlation", **given)
             chosen = correlated.algorithm
-            if chosen.takes_metric and not chosen.objection(correlated.measure, correlated.values):
+            if chosen.takes_metric and not chosen.check_compatible(
+                correlated.measure, correlated.values
+            ):
                 return correlated  # the rest stay Euclidean, which on z-scores orders pairs alike
         names = METHOD.parse(algorithm), METRIC.parse(metric or METRIC.default)
         draft = Setup(*names, given)

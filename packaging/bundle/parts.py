@@ -11,8 +11,8 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from clustviz.core.messages import RESOURCES
-from clustviz.ui.about import libraries, notices
-from clustviz.ui.theme import LIGHT
+from clustviz.ui.app.about import libraries, notices
+from clustviz.ui.kit.theme import LIGHT
 
 _MACOS_MARGIN = 72  # its icons leave room for a shadow
 

@@ -15,9 +15,9 @@ from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit
 import clustviz
 from clustviz.algorithms.registry import ALGORITHMS
 from clustviz.data.generators import generate
+from clustviz.lessons.reader import shipped
 from clustviz.playback.worker import Worker
-from clustviz.scene.lessons import shipped
-from clustviz.ui.panels.deck import all_pages
+from clustviz.ui.panels.chart_tabs import all_pages
 
 _PATIENCE = 300  # seconds
 _NAMES: list[Any] = ["키", "몸무게"]
@@ -32,7 +32,7 @@ class SelfTest:
         self.window = clustviz.show(block=False)
         self.workspace = self.window.workspace
         self.workspace.refused.connect(self.faults.append)
-        self._wait(lambda: self.workspace.moment.frame)
+        self._wait(lambda: self.workspace.state.frame)
 
     def algorithms(self) -> None:
         self.workspace.open_table(generate("blobs", count=1500))  # so many are stamped
@@ -41,9 +41,9 @@ class SelfTest:
             self._wait()
             for action in ("step", "step", "finish"):
                 self._trigger(action)
-            assert self.workspace.moment.is_last, name
+            assert self.workspace.state.is_last, name
             for page in all_pages():
-                if page.applies(self.workspace.moment):
+                if page.applies(self.workspace.state):
                     self.workspace.show_page(page.name)
                     self._wait()
         self.workspace.change(algorithm="kmeans")
@@ -78,7 +78,7 @@ class SelfTest:
                 self._trigger("next_stop")
 
     def korean(self) -> None:
-        self.window.speak("ko")
+        self.window.switch_language("ko")
         self._wait()
         self.window.course.open(next(iter(shipped())), 1)
         self._wait()
@@ -87,7 +87,7 @@ class SelfTest:
         assert self.window.grab().save("window.png")
 
     def picture(self) -> None:
-        self.window.takeaway.export(Path("picture.png"), QSize(900, 600), chart=True)
+        self.window.exports.export(Path("picture.png"), QSize(900, 600), chart=True)
         self._wait(Path("picture.png").exists)
         assert QImage("picture.png").size() == QSize(900, 600)
 
@@ -116,7 +116,7 @@ class SelfTest:
                 QApplication.processEvents()
             self.window.repaint()
         assert not self.faults, self.faults
-        assert not self.workspace.moment.error, self.workspace.moment.error
+        assert not self.workspace.state.error, self.workspace.state.error
 
     def _note_fault(self, *fault: Any) -> None:
         self.faults.append(fault[1])

@@ -10,7 +10,7 @@ import clustviz
 from clustviz.algorithms.agglomerative.linkages import LINKAGES
 from clustviz.core.timeline import UNASSIGNED
 from clustviz.data.table import Table
-from clustviz.metrics.measures import MEASURES, Domain
+from clustviz.distance.measures import MEASURES, Domain
 from clustviz.scene.run import Run
 from clustviz.scene.setup import Setup
 

@@ -8,7 +8,7 @@ from clustviz.algorithms.registry import ALGORITHMS
 from clustviz.core.jobs import Cancelled, Job
 from clustviz.core.parameters import Choice
 from clustviz.data.table import Table
-from clustviz.metrics.measures import MEASURES, Domain
+from clustviz.distance.measures import MEASURES, Domain
 from clustviz.scene.run import Run
 from clustviz.scene.setup import Setup
 
@@ -123,7 +123,7 @@ def test_each_metric_runs_or_is_declared_invalid(name, metric):
     algorithm, measure = ALGORITHMS[name], MEASURES[metric]
     points = np.random.default_rng(2).random((30, 6))
     points = points.round() if measure.domain is Domain.BINARY else points
-    invalid = algorithm.objection(measure, Setup.of(name, metric).values)
+    invalid = algorithm.check_compatible(measure, Setup.of(name, metric).values)
     if invalid or not (algorithm.takes_metric or metric == "euclidean"):
         with pytest.raises(clustviz.InputError):
             clustviz.run(points, name, metric=metric)

@@ -11,7 +11,7 @@ import clustviz
 from clustviz.algorithms.dbscan.radius import k_distance_curve
 from clustviz.data.generators import generate
 from clustviz.data.table import Table
-from clustviz.metrics.measures import MEASURES, Domain
+from clustviz.distance.measures import MEASURES, Domain
 from clustviz.scene.run import Run
 from clustviz.scene.setup import Setup
 
@@ -116,7 +116,7 @@ def test_the_story_follows_the_textbook():
 def test_a_whole_step_adds_one_whole_cluster():
     run = Run(Table.of_points(np.array(LINE, float)[:, None]), Setup.of("dbscan", eps=1))
     run.compute()
-    _, first, second, _ = run.timeline.stops()
+    _, first, second, _ = run.timeline.step_ends()
     assert run.timeline[first].labels.tolist() == [-3, 0, 0, 0, 0, -3, -3, -3]
     assert run.timeline[second].labels.tolist() == [-3, 0, 0, 0, 0, 1, 1, 1]
 

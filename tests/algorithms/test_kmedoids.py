@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import clustviz
-from clustviz.metrics.measures import MEASURES, Domain
+from clustviz.distance.measures import MEASURES, Domain
 
 # Ruspini (1970), from R's cluster package.
 RUSPINI = np.fromstring(

@@ -8,14 +8,14 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import squareform
 
 from clustviz import InputError
-from clustviz.algorithms.dbscan.sweep import sweep
-from clustviz.algorithms.spanning import MOST_ROWS_WITHOUT_BOUNDS, spanning_tree
+from clustviz.algorithms.dbscan.expansion import sweep
 from clustviz.core import jobs
 from clustviz.data.table import Table
-from clustviz.metrics import clearances
-from clustviz.metrics.measures import MEASURES, Domain
-from clustviz.metrics.neighbours import k_distances
-from clustviz.metrics.searching import Index
+from clustviz.distance.measures import MEASURES, Domain
+from clustviz.neighbours import block_bounds
+from clustviz.neighbours.knn import k_distances
+from clustviz.neighbours.spanning_tree import MOST_ROWS_WITHOUT_BOUNDS, spanning_tree
+from clustviz.neighbours.traversal import Index
 from clustviz.scene.run import space_for
 from clustviz.scene.setup import Setup
 
@@ -96,7 +96,7 @@ WIDE = {
 @pytest.mark.parametrize("metric", ["euclidean", "cosine"])
 @pytest.mark.parametrize("name", WIDE)
 def test_clearances_change_no_answer(name, metric, most_runs, monkeypatch):
-    monkeypatch.setattr(clearances, "_MOST_RUNS", most_runs)
+    monkeypatch.setattr(block_bounds, "_MOST_RUNS", most_runs)
     boxed, cleared = space_of(WIDE[name], metric), space_of(WIDE[name], metric)
     Index.of(cleared).expect(np.inf)
     monkeypatch.setattr(Index, "expect", lambda index, pairs: None)

@@ -6,8 +6,8 @@ from sklearn.cluster import DBSCAN, HDBSCAN
 from sklearn.metrics import adjusted_rand_score
 
 import clustviz
-from clustviz.algorithms.spanning import spanning_tree
 from clustviz.data.table import Table
+from clustviz.neighbours.spanning_tree import spanning_tree
 from clustviz.scene.run import Run, space_for
 from clustviz.scene.setup import Setup
 from tests.benchmarks.harness import Row, blobs, fastest, race

@@ -9,13 +9,13 @@ from tests.benchmarks.painting import opened, settle, waited
 
 
 def _exporting(window, path, where):
-    from clustviz.ui.takeaway.pictures import picture_size
+    from clustviz.ui.export.pictures import picture_size
 
     size = picture_size(path.suffix, wide=True)
     return waited(
         f"Export {path.suffix[1:].upper()} with the chart, {where}",
         window,
-        lambda: window.takeaway.export(path, size, chart=True),
+        lambda: window.exports.export(path, size, chart=True),
         until=path.exists,
     )
 

@@ -61,7 +61,7 @@ def _time_the_window(launched):
     from PySide6.QtWidgets import QApplication
 
     def since(start):
-        while window.workspace.player.busy or not window.workspace.moment.frame:
+        while window.workspace.player.busy or not window.workspace.state.frame:
             QApplication.processEvents()
             time.sleep(0.001)
         window.repaint()

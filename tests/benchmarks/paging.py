@@ -11,18 +11,20 @@ _CLUSTERING_PAGES = "sweep silhouette profiles classes pair measures distance-ma
 
 
 def _turning(count, algorithm, width, settings, pages):
-    from clustviz.ui.panels.deck import all_pages
+    from clustviz.ui.panels.chart_tabs import all_pages
 
     table = Table.of_points(blobs(count, width))
     classes = Column("class", np.arange(count) % 5, role=Role.LABEL)
     window = opened(Table((*table.columns, classes), same_units=True), algorithm, **settings)
     workspace, player = window.workspace, window.workspace.player
-    positions = np.linspace(len(player.stops) // 2, len(player.stops) - 1, 8, dtype=int).tolist()
+    positions = np.linspace(
+        len(player.step_ends) // 2, len(player.step_ends) - 1, 8, dtype=int
+    ).tolist()
     for page in pages:
         player.seek(-1)
         pause = settle(window, workspace.show_page, page)
         pause = max(pause, *(settle(window, player.go_to, position) for position in positions[:3]))
-        assert next(p for p in all_pages() if p.name == page).applies(workspace.moment), page
+        assert next(p for p in all_pages() if p.name == page).applies(workspace.state), page
         where = f"the page `{page}` on top, {count:,} points"
         yield Row(f"Step with {where}", typical(player.go_to, dict.fromkeys(positions)))
         yield Row(f"Longest pause with {where}", pause)

@@ -96,7 +96,7 @@ def stock(count):
 def _stepping(name, settings, count):
     window = opened(blobs(count, 2), name, **settings)
     player = window.workspace.player
-    positions = np.linspace(1, len(player.stops) - 1, 15, dtype=int).tolist()
+    positions = np.linspace(1, len(player.step_ends) - 1, 15, dtype=int).tolist()
     seconds = typical(player.go_to, dict.fromkeys(positions))
     window.close()
     return Row(f"Step or scrub, {name}, {count:,} points", seconds, STOCK, stock(count))
@@ -108,7 +108,7 @@ def _handling(count):
 
     window = opened(blobs(count, 2), "kmeans", n_clusters=20, n_init=1, max_iter=20)
     window.workspace.player.seek(-1)
-    canvas = window.stage.canvas
+    canvas = window.canvas_area.canvas
     canvas.hold_glide(1)
     work = {
         "Recolour and paint": (lambda _: canvas.restyle(), range(15)),

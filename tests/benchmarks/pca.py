@@ -27,9 +27,9 @@ def _drag():
     from PySide6.QtTest import QTest
 
     window = clustviz.show(generate("ellipse", count=100_000), "pca", block=False)
-    workspace, canvas = window.workspace, window.stage.canvas
+    workspace, canvas = window.workspace, window.canvas_area.canvas
     workspace.set_tool("select")
-    while not workspace.moment.is_last:
+    while not workspace.state.is_last:
         workspace.player.seek(-1)
         QTest.qWait(50)
     QTest.qWait(1000)
@@ -37,9 +37,9 @@ def _drag():
     QTest.mousePress(canvas.viewport(), Qt.MouseButton.LeftButton, pos=spot)
     times = []
     for pixels in range(10, 100, 2):
-        before, start = workspace.moment, time.perf_counter()
+        before, start = workspace.state, time.perf_counter()
         QTest.mouseMove(canvas.viewport(), spot + QPoint(pixels, pixels))
-        while workspace.moment is before:
+        while workspace.state is before:
             time.sleep(2e-4)  # lets the worker have the interpreter
             QTest.qWait(0)
         QTest.qWait(0)

@@ -16,7 +16,7 @@ def _spray(window, seconds):
     from PySide6.QtTest import QTest
     from PySide6.QtWidgets import QApplication
 
-    viewport, turns, shown = window.stage.canvas.viewport(), [], set()
+    viewport, turns, shown = window.canvas_area.canvas.viewport(), [], set()
     QTest.mousePress(viewport, Qt.MouseButton.LeftButton, pos=QPoint(200, 200))
     end = time.perf_counter() + seconds
     while (start := time.perf_counter()) < end:
@@ -24,7 +24,7 @@ def _spray(window, seconds):
         QApplication.processEvents()
         flush()
         turns.append(time.perf_counter() - start)
-        shown.add(len(window.workspace.moment.run.table))
+        shown.add(len(window.workspace.state.run.table))
         time.sleep(max(0, 1 / 60 - turns[-1]))
     QTest.mouseRelease(viewport, Qt.MouseButton.LeftButton)
     settle(window)

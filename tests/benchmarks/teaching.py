@@ -5,7 +5,7 @@ from tests.benchmarks.painting import opened, waited
 
 
 def rows():
-    from clustviz.scene.lessons import shipped
+    from clustviz.lessons.reader import shipped
 
     window = opened(None, "kmeans")
     course, pauses = window.course, []

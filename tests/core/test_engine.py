@@ -5,24 +5,24 @@ import pytest
 
 from clustviz.core.errors import InputError
 from clustviz.core.files import replacing
-from clustviz.core.jobs import Cancelled, Job, checkpoint, in_slices, stage
+from clustviz.core.jobs import Cancelled, Job, checkpoint, in_slices, progress_between
 from clustviz.core.messages import msg, number, told_apart
-from clustviz.core.timeline import Chapter, Frame, Phase, Stops, Timeline
+from clustviz.core.timeline import Chapter, Frame, Phase, StepEnds, Timeline
 from clustviz.playback import pace
 
 
 def test_a_whole_step_rests_where_the_chapters_say():
     timeline = Timeline()
-    for name, length, stops in [
-        ("a", 1, Stops.NONE),
-        ("b", 2, Stops.EACH),
-        ("c", 0, Stops.LAST),
-        ("d", 3, Stops.LAST),
-        ("b", 2, Stops.NONE),
+    for name, length, step_ends in [
+        ("a", 1, StepEnds.NONE),
+        ("b", 2, StepEnds.EACH),
+        ("c", 0, StepEnds.LAST),
+        ("d", 3, StepEnds.LAST),
+        ("b", 2, StepEnds.NONE),
     ]:
         phase = Phase(name, msg("x"))
-        timeline.append(Chapter(phase, length, lambda i: Frame(np.array([i]), msg("x")), stops))
-    assert timeline.stops().tolist() == [0, 1, 2, 5, 7]
+        timeline.append(Chapter(phase, length, lambda i: Frame(np.array([i]), msg("x")), step_ends))
+    assert timeline.step_ends().tolist() == [0, 1, 2, 5, 7]
     assert timeline.frames_of("b").tolist() == [1, 2, 6, 7]
     assert [frame.labels[0] for frame in timeline] == [0, 0, 1, 0, 1, 2, 0, 1]
 
@@ -42,7 +42,7 @@ def test_a_job_is_cancelled_between_slices():
 
 def test_progress_is_scaled_to_its_stage():
     def work():
-        with stage(0.5, 1), stage(0, 0.5):
+        with progress_between(0.5, 1), progress_between(0, 0.5):
             checkpoint(0.5)
 
     job = Job()

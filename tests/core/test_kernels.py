@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from clustviz.core.machine_code import prune
+from clustviz.core.jit.cache import prune
 
 CALLEE = """
 from clustviz.core.kernels import kernel

@@ -3,8 +3,8 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from clustviz.api.measuring import measured
-from clustviz.metrics.contours import contour
-from clustviz.metrics.layout import classical_mds
+from clustviz.distance.explain.contours import contour
+from clustviz.distance.mds import classical_mds
 
 POINTS = np.random.default_rng(0).random((50, 2)) @ [[1, 40], [0, 3]] + 1
 

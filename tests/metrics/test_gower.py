@@ -7,7 +7,7 @@ from scipy.spatial.distance import squareform
 from clustviz import InputError, distances
 from clustviz.api.measuring import measured
 from clustviz.data.table import Column, Kind, Table
-from clustviz.metrics.worked import coordinates, work_out
+from clustviz.distance.explain.terms import coordinates, work_out
 
 GAP = np.nan
 MIXED = Table(

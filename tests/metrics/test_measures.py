@@ -9,8 +9,8 @@ from scipy.spatial.distance import pdist, squareform
 import clustviz
 from clustviz import InputError, distances
 from clustviz.api.measuring import measured
-from clustviz.metrics.measures import MEASURES, Domain
-from clustviz.metrics.worked import distance_between
+from clustviz.distance.explain.terms import distance_between
+from clustviz.distance.measures import MEASURES, Domain
 from clustviz.scene.setup import Setup
 
 SCIPY = {

@@ -6,7 +6,7 @@ from sklearn.metrics import silhouette_samples
 import clustviz
 from clustviz.api.measuring import measured
 from clustviz.core.jobs import Cancelled, Job
-from clustviz.metrics.measures import MEASURES, Domain
+from clustviz.distance.measures import MEASURES, Domain
 from clustviz.quality.silhouette import silhouette, work_out
 
 

@@ -6,11 +6,11 @@ from sklearn.metrics import silhouette_score
 
 import clustviz
 from clustviz.algorithms.registry import ALGORITHMS
-from clustviz.api.inputs import understand
+from clustviz.api.inputs import parse_inputs
 from clustviz.api.judging import sweep_of
 from clustviz.cli import main
 from clustviz.core.messages import RESOURCES
-from clustviz.quality.sweep import Curves
+from clustviz.quality.choose_k import Curves
 from clustviz.scene.run import Run
 
 CORNERS = np.array([[0, 0], [0, 9], [9, 0], [9, 9]])
@@ -35,7 +35,7 @@ def test_each_k_scores_the_run_that_setting_it_gives(name):
 
 
 def test_each_k_arrives_as_it_is_computed():
-    work = Run(*understand(POINTS, "kmeans", None, None, {"init": CORNERS}))
+    work = Run(*parse_inputs(POINTS, "kmeans", None, None, {"init": CORNERS}))
     arrivals = sweep_of(work, range(2, 5), Curves())
     assert [curves.counts for curves in arrivals] == [(2,), (2, 3), (2, 3, 4)]
 

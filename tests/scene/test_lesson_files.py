@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 
 from clustviz import InputError
 from clustviz.data.generators import generate
-from clustviz.scene import lessons
-from clustviz.scene.lessons import read_lesson
+from clustviz.lessons import reader
+from clustviz.lessons.lesson import Vocabulary, spoken
+from clustviz.lessons.reader import read_lesson
 from clustviz.scene.run import Run
 from clustviz.scene.scene import Scene
 from clustviz.scene.setup import Setup
 from clustviz.scene.snapshot import Snapshot
-from clustviz.scene.stops import Vocabulary, spoken
 from clustviz.scene.storage import write_scene
 
 KNOWN = Vocabulary(["cost", "silhouette"], ["select", "predict"], ["spokes", "cells"])
@@ -131,7 +131,7 @@ def test_a_table_or_a_scene_beside_the_lesson(stops, tmp_path):
 
 
 def test_words_follow_the_language_and_fall_back_on_the_first(monkeypatch):
-    monkeypatch.setattr("clustviz.scene.stops.language", lambda: "ko")
+    monkeypatch.setattr("clustviz.lessons.lesson.language", lambda: "ko")
     assert spoken({"en": "Centre", "ko": "중심"}) == "중심"
     assert spoken({"de": "Mitte", "en": "Centre"}) == "Mitte"
     assert spoken(" one\n  line\n") == "one line"
@@ -193,7 +193,7 @@ def test_a_damaged_file_is_refused_with_the_cause(tmp_path, content, cause):
 
 
 def test_too_much_data_is_refused(stops, monkeypatch):
-    monkeypatch.setattr(lessons, "_MOST_CELLS", 2000)
+    monkeypatch.setattr(reader, "_MOST_CELLS", 2000)
     assert len(stops(*["", "step = 1"] * 5)) == 10  # stops share their table
     with pytest.raises(InputError, match=r"stop 3: .* at most 2,000 cells"):
         stops(*['data.shape = "moons"'] * 3)

@@ -5,18 +5,18 @@ import pandas as pd
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from clustviz.api.inputs import understand
+from clustviz.api.inputs import parse_inputs
 from clustviz.data.samples import sample
-from clustviz.metrics.measures import MEASURES, Domain
+from clustviz.distance.measures import MEASURES, Domain
+from clustviz.export.script import needs_a_file, script_for
 from clustviz.scene.run import Run
-from clustviz.scene.script import needs_a_file, script_for
 from tests.benchmarks.harness import blobs
 
 POINTS = blobs(90, 3, centres=4, seed=4) + 15
 
 
 def both(data, algorithm, metric=None, file=None, **settings):
-    run = Run(*understand(data, algorithm, metric, None, settings))
+    run = Run(*parse_inputs(data, algorithm, metric, None, settings))
     run.compute()
     code, namespace = script_for(run, file), {}
     exec(code, namespace)

@@ -16,18 +16,18 @@ class Driver:
 
     def __init__(self, window, qtbot):
         self.window, self.qtbot, self.workspace = window, qtbot, window.workspace
-        qtbot.waitUntil(lambda: bool(self.moment.frame or self.moment.error), timeout=120_000)
+        qtbot.waitUntil(lambda: bool(self.state.frame or self.state.error), timeout=120_000)
         self.settle()
 
-    moment = property(lambda self: self.workspace.moment)
+    state = property(lambda self: self.workspace.state)
     table = property(lambda self: self.workspace.scene.table)
     values = property(lambda self: self.workspace.scene.setup.values)
-    canvas = property(lambda self: self.window.stage.canvas)
+    canvas = property(lambda self: self.window.canvas_area.canvas)
     sentence = property(lambda self: self.window.explanation.sentence.text())
 
     @property
     def problem(self):
-        banner = self.window.stage.banner
+        banner = self.window.canvas_area.banner
         return banner.message.text() if banner.isVisible() else None
 
     def settle(self):
@@ -88,7 +88,7 @@ class Driver:
     def page(self, name):
         self.workspace.show_page(name)
         self.settle()
-        return self.window.deck.current
+        return self.window.chart_tabs.current
 
     def hover(self, place, plot=None):
         """Returns the text shown beside the pointer."""

@@ -19,13 +19,13 @@ class Pane:
     def __init__(self, app, index=0):
         self._player = app.workspace.players[index]
 
-    moment = property(lambda self: self._player.moment)
-    table = property(lambda self: self.moment.run.table)
-    values = property(lambda self: self.moment.run.setup.values)
-    fields = property(lambda self: self.moment.run.fields)
-    detail = property(lambda self: self.moment.detail)
-    labels = property(lambda self: self.moment.labels)
-    points = property(lambda self: self.moment.projection.positions)
+    state = property(lambda self: self._player.state)
+    table = property(lambda self: self.state.run.table)
+    values = property(lambda self: self.state.run.setup.values)
+    fields = property(lambda self: self.state.run.fields)
+    detail = property(lambda self: self.state.detail)
+    labels = property(lambda self: self.state.labels)
+    points = property(lambda self: self.state.projection.positions)
     classes = property(lambda self: self.table.classes.values.astype(int))
     clusters = property(lambda self: self.labels.max() + 1)
     noise = property(lambda self: (self.labels == -1).sum())
@@ -36,11 +36,11 @@ class Pane:
     homes = property(lambda self: [commonest(self.labels[self.classes == c]) for c in range(3)])
 
     def rerun(self, **changes):
-        setup = self.moment.run.setup.changed(**changes)
+        setup = self.state.run.setup.changed(**changes)
         return clustviz.run(self.table, setup.algorithm_name, metric=setup.metric, **setup.given)
 
     def distance(self, a, b):
-        return self.moment.projection.space.matrix(np.array([a, b]))[0, 1]
+        return self.state.projection.space.matrix(np.array([a, b]))[0, 1]
 
 
 def commonest(values):
@@ -137,9 +137,12 @@ def where_k_means_fails(app):
 
 def dbscan(app):
     it = Pane(app)
-    assert it.moment.phase.name == "start"
+    assert it.state.phase.name == "start"
     yield [it.values["eps"], it.values["min_samples"]]
-    assert [b.text() for b in app.window.stage.bars["predict"].choices] == ["Core", "Not core"]
+    assert [b.text() for b in app.window.canvas_area.bars["predict"].choices] == [
+        "Core",
+        "Not core",
+    ]
     yield [it.values["min_samples"]]
     core = it.fields["core"]
     yield [it.clusters, core.sum(), (~core & (it.labels >= 0)).sum(), it.noise]
@@ -163,7 +166,7 @@ def hdbscan(app):
     least = it.values["min_samples"]
     cores = np.sort(cdist(it.points, it.points))[:, least - 1]
     yield [least, round(cores[it.classes == 0].mean() / cores[it.classes > 0].mean())]
-    assert it.moment.phase.name == "span"
+    assert it.state.phase.name == "span"
     yield []
     assert len(set(it.homes) - {-1}) == 3
     yield [it.clusters, it.noise, size]
@@ -222,7 +225,7 @@ def linkages(app):
     assert it.fields["tree"][1, :2].tolist() == [d, e] and app.canvas.tool.name == "predict"
     yield [it.fields["tree"][2, 2]]
     assert cdist(it.points, it.points).mean(axis=1).argmax() == e
-    timeline = it.moment.run.timeline
+    timeline = it.state.run.timeline
     assert timeline[timeline.frames_of("move")[-1]].detail.splinter.tolist() == [e, d, f]
     yield []
     right = Pane(app, 1)
@@ -240,15 +243,15 @@ def linkages(app):
 def mixtures(app):
     it = Pane(app)
     yield it.fields["responsibilities"][app.workspace.selection.rows[0]]
-    assert (it.moment.phase.name, it.values["init"]) == ("expect", "random")
+    assert (it.state.phase.name, it.values["init"]) == ("expect", "random")
     yield []
-    assert it.moment.phase.name == "maximise"
+    assert it.state.phase.name == "maximise"
     assert (np.diff([each.log_likelihood for each in it.detail.ascent.rounds]) >= 0).all()
     yield []
     assert it.agreement == 1 and Pane(app, 1).agreement < 0.4
     assert adjusted_rand_score(it.classes, it.rerun(covariance_type="tied").labels) == 1
     yield []
-    curves = app.window.deck.current.curves
+    curves = app.window.chart_tabs.current.curves
     yield [curves.best(curves.judge), *sorted(it.fields["means"][:, 0])]
 
 

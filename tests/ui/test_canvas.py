@@ -10,8 +10,8 @@ import clustviz
 from clustviz.core import folders
 from clustviz.data.generators import generate
 from clustviz.data.samples import sample
-from clustviz.ui.faults import report_faults
-from clustviz.ui.plot import stamping
+from clustviz.ui.app.crash_log import report_faults
+from clustviz.ui.plot import rasteriser
 from clustviz.ui.tools.drawing import Place
 from tests.benchmarks.harness import blobs
 
@@ -32,9 +32,9 @@ def test_three_drawn_blobs_reach_their_first_step_in_five_actions(app):
     for place in [(-3, -2), (3, -2), (0, 3)]:
         app.click(place)
     app.key("Right")
-    assert (len(app.table), app.moment.index) == (75, 1)
+    assert (len(app.table), app.state.index) == (75, 1)
     app.key("End")
-    assert np.bincount(app.moment.labels).tolist() == [25, 25, 25]
+    assert np.bincount(app.state.labels).tolist() == [25, 25, 25]
 
 
 def test_points_can_be_drawn_while_an_earlier_run_is_stuck_compiling(app, qtbot):
@@ -70,10 +70,10 @@ def test_a_drag_pans_and_f_fits_again(app):
 
 def test_one_click_shows_what_an_outlier_does_from_the_same_start(app):
     app.key("End")
-    before = app.moment.run.fields
+    before = app.state.run.fields
     app.click(FAR)
-    after = app.moment.run.fields
-    assert app.moment.is_last
+    after = app.state.run.fields
+    assert app.state.is_last
     np.testing.assert_array_equal(after["initial_centers"], before["initial_centers"])
     assert after["inertia"] > before["inertia"]
 
@@ -81,12 +81,12 @@ def test_one_click_shows_what_an_outlier_does_from_the_same_start(app):
 def test_an_edit_part_way_keeps_the_stage_of_the_run(app):
     app.key(*["Right"] * 4)
     app.click(FAR)
-    assert (app.moment.phase.name, app.moment.detail.half_step) == ("update", 1)
+    assert (app.state.phase.name, app.state.detail.half_step) == ("update", 1)
 
 
 def test_a_point_placed_on_scaled_data_gets_the_units_of_the_axes(open_app):
     app = open_app(sample("faithful"))
-    app.click(app.moment.projection.from_units(np.array([2.0, 90.0])))
+    app.click(app.state.projection.from_units(np.array([2.0, 90.0])))
     assert [column.values[-1] for column in app.table.columns] == pytest.approx([2, 90])
     assert app.canvas.view.scale[0] == pytest.approx(-app.canvas.view.scale[1], rel=0.01)
 
@@ -105,7 +105,7 @@ def test_spray_erase_and_parameters_each_undo_as_one(app):
     app.key("Ctrl+Z")
     assert app.values["n_clusters"] == 3
     for table in reversed(tables):
-        assert app.moment.run.table is table
+        assert app.state.run.table is table
         app.key("Ctrl+Z")
     app.key("Ctrl+Y", "Ctrl+Y", "Ctrl+Y")
     assert (app.table, app.values["n_clusters"]) == (tables[2], 5)
@@ -129,7 +129,7 @@ def test_hovering_shows_the_row(open_app):
     app.key("End")
     lines = app.hover(app.canvas.points.places[1]).splitlines()
     assert lines[:3] == ["Alaska (row 2)", "Murder: 10", "Assault: 263"]
-    assert lines[-1] == f"Cluster {app.moment.labels[1]}"
+    assert lines[-1] == f"Cluster {app.state.labels[1]}"
     assert app.workspace.highlight.rows.tolist() == [1]
 
 
@@ -142,31 +142,31 @@ def test_centres_can_be_placed_dragged_and_given_up(app):
     np.testing.assert_allclose(app.values["init"], [(-4, 3), (1, -4)])
     app.key("End")
     expected = clustviz.run(app.table, "kmeans", init=app.values["init"])
-    np.testing.assert_array_equal(app.moment.labels, expected.labels)
+    np.testing.assert_array_equal(app.state.labels, expected.labels)
     app.type("n_clusters", 4)
     assert (app.values["init"], app.problem) == ("k-means++", None)
 
 
 def test_the_cost_chart_seeks_and_a_bar_replays_its_start(open_app):
     app = open_app(blobs(400, 2, centres=8), n_clusters=8, init="random")
-    page, costs = app.page("cost"), app.moment.run.fields["start_inertias"]
+    page, costs = app.page("cost"), app.state.run.fields["start_inertias"]
     app.click((1.5, page.cost.view.high[1] * 0.9), page.cost)
-    assert (app.moment.phase.name, app.moment.detail.half_step) == ("assign", 2)
+    assert (app.state.phase.name, app.state.detail.half_step) == ("assign", 2)
     app.click((costs.argmax(), costs.max() / 2), page.starts)
-    assert app.moment.run.fields["inertia"] == costs.max()
+    assert app.state.run.fields["inertia"] == costs.max()
 
 
 def test_more_than_two_features_are_never_passed_off_as_a_plane(open_app):
     app = open_app(sample("wine"))
-    assert str(app.moment.projection.caption) == "Computed in 13 dimensions, shown on PC1 and PC2"
+    assert str(app.state.projection.caption) == "Computed in 13 dimensions, shown on PC1 and PC2"
     assert not app.widget("cells").isEnabled()
     assert not app.action("place").isEnabled()
     app.key("End")
-    labels = app.moment.labels
-    app.window.stage._axes._boxes[0].activated.emit(3)
+    labels = app.state.labels
+    app.window.canvas_area._axes._boxes[0].activated.emit(3)
     app.settle()
-    assert app.moment.projection.columns == ("ash", "alcohol")
-    assert app.moment.labels is labels or (app.moment.labels == labels).all()
+    assert app.state.projection.columns == ("ash", "alcohol")
+    assert app.state.labels is labels or (app.state.labels == labels).all()
 
 
 def test_too_few_points_give_a_plain_message_and_lose_nothing(app):
@@ -197,18 +197,18 @@ def test_a_value_that_is_refused_stays_as_typed(app):
 
 @pytest.mark.parametrize("count", [300, 30_000])
 def test_points_are_painted_where_they_are_in_their_clusters_colour(open_app, count):
-    stamping.compile_now()
+    rasteriser.compile_now()
     app = open_app(generate("blobs", count=count, noise=0.3))
     for name in ("cells", "trails"):
         app.press(app.widget(name))
     app.key("End")
     app.canvas.hold_glide(1)
     image, view = app.canvas.grab().toImage(), app.canvas.view
-    stars = app.moment.detail.positions
-    clear = np.linalg.norm(xy(app.table) - stars[app.moment.labels], axis=1) * view.scale[0] > 18
+    stars = app.state.detail.positions
+    clear = np.linalg.norm(xy(app.table) - stars[app.state.labels], axis=1) * view.scale[0] > 18
     hits = [
         image.pixelColor(*view.to_pixels(xy(app.table)[row]).astype(int))
-        == app.canvas.shot.palette.colour(app.moment.labels[row])
+        == app.canvas.context.palette.colour(app.state.labels[row])
         for row in np.flatnonzero(clear)[:200]
     ]
     assert np.mean(hits) > 0.7
@@ -224,4 +224,4 @@ def test_an_unexpected_exception_is_logged_and_shown_and_the_work_survives(app, 
     assert "IndexError" in app.problem
     assert "IndexError" in (folders.settings() / "faults.log").read_text()
     app.key("End")
-    assert len(app.moment.labels) == 301
+    assert len(app.state.labels) == 301

@@ -32,11 +32,11 @@ from clustviz.cli import main
 from clustviz.core import folders
 from clustviz.data.generators import generate
 from clustviz.scene.storage import read_scene
-from clustviz.ui.dialogs import KeepOrDiscard
-from clustviz.ui.gallery import Gallery
+from clustviz.ui.app.gallery import Gallery
+from clustviz.ui.app.recovery import Recovery
+from clustviz.ui.kit.dialogs import KeepOrDiscard
+from clustviz.ui.kit.theme import DARK, theme
 from clustviz.ui.plot.sketch import Sketch
-from clustviz.ui.recovery import Recovery
-from clustviz.ui.theme import DARK, theme
 from tests.benchmarks.harness import blobs
 from tests.ui.test_canvas import FAR, corners
 
@@ -67,8 +67,8 @@ def test_a_saved_scene_reopens_with_its_points_step_and_view(app, open_app, targ
     other = open_app()
     other.window.files.open(target)
     other.settle()
-    assert (other.sentence, other.moment.index) == (app.sentence, app.moment.index)
-    np.testing.assert_array_equal(other.moment.labels, app.moment.labels)
+    assert (other.sentence, other.state.index) == (app.sentence, app.state.index)
+    np.testing.assert_array_equal(other.state.labels, app.state.labels)
     np.testing.assert_allclose(corners(other), corners(app))
 
 
@@ -135,7 +135,7 @@ def test_work_is_offered_back_after_a_crash_but_not_while_its_window_lives(app, 
     )
     later.press(restore)
     assert (len(later.table), later.window.isWindowModified()) == (301, True)
-    assert later.moment.index == 2
+    assert later.state.index == 2
     second.end()
     assert copies() == []
 
@@ -144,16 +144,19 @@ def test_two_panes_share_the_transport_the_view_and_their_colours(app):
     app.key("Ctrl+2")
     app.choose("algorithm", "agglomerative")
     app.key("End")
-    left, right = app.window.stage.canvases
-    assert [canvas.shot.moment.is_last for canvas in (left, right)] == [True, True]
+    left, right = app.window.canvas_area.canvases
+    assert [canvas.context.state.is_last for canvas in (left, right)] == [True, True]
     same = (left.points.colours == right.points.colours).mean()
     assert same > 0.95
-    assert f"{same:.0%} of the points" in app.window.stage.agreement.text()
+    assert f"{same:.0%} of the points" in app.window.canvas_area.agreement.text()
     app.drag((0, 0), (2, 1), left)
     np.testing.assert_allclose(left.view.low, right.view.low, atol=0.05)
     assert app.workspace.scene.setup.algorithm_name == "kmeans"
     app.key("Ctrl+2")
-    assert (len(app.window.stage.canvases), app.moment.run.setup.algorithm_name) == (1, "kmeans")
+    assert (len(app.window.canvas_area.canvases), app.state.run.setup.algorithm_name) == (
+        1,
+        "kmeans",
+    )
 
 
 def test_the_gallery_shows_every_algorithm_and_a_click_opens_one(open_app):
@@ -163,7 +166,7 @@ def test_the_gallery_shows_every_algorithm_and_a_click_opens_one(open_app):
     assert all(len(thumbnail.points.places) == 300 for thumbnail in thumbnails.values())
     assert str(thumbnails["gmm"].caption) == "2 clusters"
     app.click((0, 0), thumbnails["dbscan"])
-    assert (app.moment.run.setup.algorithm_name, app.moment.is_last) == ("dbscan", True)
+    assert (app.state.run.setup.algorithm_name, app.state.is_last) == ("dbscan", True)
 
 
 @pytest.mark.parametrize("name", ALGORITHMS)
@@ -178,8 +181,8 @@ def test_render_draws_the_saved_step_as_the_window_would(open_app, target, name)
     app = open_app()
     app.workspace.restore(read_scene(target))
     app.settle()
-    assert app.moment.index == len(result.steps) // 2
-    app.window.takeaway.export(exported, QSize(700, 400), chart=True)
+    assert app.state.index == len(result.steps) // 2
+    app.window.exports.export(exported, QSize(700, 400), chart=True)
     app.qtbot.waitUntil(exported.exists)
     assert Image.open(drawn).size == (700, 400)
     assert len(Image.open(drawn).getcolors(10**6)) > 100
@@ -206,7 +209,7 @@ def test_a_picture_shows_the_pair_being_measured(open_app, tmp_path, qtbot):
     app.key("M")
     app.click(points[1])
     app.click(points[2])
-    app.window.takeaway.export(tmp_path / "pair.svg", QSize(900, 500), chart=True)
+    app.window.exports.export(tmp_path / "pair.svg", QSize(900, 500), chart=True)
     qtbot.waitUntil((tmp_path / "pair.svg").exists)
     words = " ".join(ElementTree.parse(tmp_path / "pair.svg").getroot().itertext())
     assert "Straight (Euclidean) 7.071" in words
@@ -218,7 +221,7 @@ def test_a_picture_shows_the_trial_axis_as_it_was_turned(open_app):
     app.press(app.widget("trial"))
     before = copied_picture(app)
     assert copied_picture(app) == before
-    app.drag(app.canvas.overlay.trial.handles(app.canvas.shot, app.canvas.view)[0], (0, 3))
+    app.drag(app.canvas.overlay.trial.handles(app.canvas.context, app.canvas.view)[0], (0, 3))
     assert copied_picture(app) != before
 
 
@@ -276,10 +279,10 @@ def test_no_words_of_an_svg_are_clipped_away(qapp, target):
 
 def test_a_gif_plays_the_whole_run_and_leaves_the_window_where_it_was(app, tmp_path, qtbot):
     app.key("Right")
-    app.window.takeaway.export(tmp_path / "run.gif", QSize(360, 300), chart=False)
+    app.window.exports.export(tmp_path / "run.gif", QSize(360, 300), chart=False)
     qtbot.waitUntil((tmp_path / "run.gif").exists, timeout=60_000)
-    assert Image.open(tmp_path / "run.gif").n_frames >= len(app.workspace.player.stops)
-    assert app.moment.index == 1
+    assert Image.open(tmp_path / "run.gif").n_frames >= len(app.workspace.player.step_ends)
+    assert app.state.index == 1
 
 
 def test_the_picture_and_the_script_go_to_the_clipboard(app):
@@ -288,7 +291,7 @@ def test_the_picture_and_the_script_go_to_the_clipboard(app):
     app.key("Ctrl+Shift+C")
     namespace = {}
     exec(QApplication.clipboard().text(), namespace)
-    np.testing.assert_array_equal(namespace["labels"], app.moment.labels)
+    np.testing.assert_array_equal(namespace["labels"], app.state.labels)
 
 
 def test_theme_and_presenting_keep_the_work_and_the_theme_is_remembered(app, open_app):
@@ -299,7 +302,7 @@ def test_theme_and_presenting_keep_the_work_and_the_theme_is_remembered(app, ope
     assert (theme().surface, theme().zoom > 1) == (DARK.surface, True)
     app.window.activateWindow()
     app.key("PgDown", "Esc")
-    assert (app.moment.index, len(app.table), app.window.isFullScreen()) == (3, 301, False)
+    assert (app.state.index, len(app.table), app.window.isFullScreen()) == (3, 301, False)
     assert open_app().window.dark
 
 

@@ -34,7 +34,7 @@ def drawn(monkeypatch):
 
 
 def counted(app):
-    return {str(entry.name): entry.count for entry in app.canvas.overlay.legend(app.canvas.shot)}
+    return {str(entry.name): entry.count for entry in app.canvas.overlay.legend(app.canvas.context)}
 
 
 def test_steps_count_spread_and_end_with_noise(open_app, drawn):
@@ -83,9 +83,9 @@ def test_dragging_the_line_recolours_and_undoes_as_one(open_app, drawn):
     page = app.page("k-distance")
     app.drag([100, 0.4], [100, 0.2], page.chart)
     assert app.values["eps"] == 0.2
-    assert app.moment.is_last
+    assert app.state.is_last
     under = page.chart.curve.by_point <= 0.2
-    np.testing.assert_array_equal(app.moment.detail.core, under)
+    np.testing.assert_array_equal(app.state.detail.core, under)
     assert f"{under.sum()} of 300 are core" in drawn(page.chart)[0]
     app.key("Ctrl+Z")
     assert app.values["eps"] is None
@@ -96,10 +96,10 @@ def test_the_slider_sets_min_pts_and_the_suggestion_comes_back(open_app):
     page = app.page("k-distance")
     app.press(page.slider)
     assert app.values["min_samples"] == 1
-    assert app.moment.detail.replay.clusters == 300
+    assert app.state.detail.replay.clusters == 300
     app.type("min_samples", 4)
     app.press(page.suggest)
-    assert app.moment.detail.replay.clusters == 2
+    assert app.state.detail.replay.clusters == 2
 
 
 def test_the_curve_points_at_the_canvas(open_app):
@@ -115,7 +115,7 @@ def test_the_condensed_tree_seeks_and_highlights(open_app):
     assert "Stability 1.75" in app.hover([4.5, -0.4], chart)
     assert app.workspace.highlight.rows.tolist() == [0, 1, 2]
     app.click([3, -0.7], chart)
-    assert app.moment.labels.tolist() == [1, 1, -1, 0, 0, 0]
+    assert app.state.labels.tolist() == [1, 1, -1, 0, 0, 0]
 
 
 @pytest.mark.parametrize("algorithm", ["dbscan", "hdbscan"])
@@ -124,10 +124,10 @@ def test_the_condensed_tree_seeks_and_highlights(open_app):
 )
 def test_every_frame_of_awkward_data_is_drawn_finite(open_app, drawn, algorithm, points):
     app = open_app(np.array(points, float), algorithm, min_samples=2)
-    chart = app.window.deck.current
+    chart = app.window.chart_tabs.current
     chart = getattr(chart, "chart", chart)
     app.workspace.selection.set_rows([0])
-    for index in range(len(app.moment.run.timeline)):
+    for index in range(len(app.state.run.timeline)):
         app.workspace.player.seek(index)
         texts, curves = drawn(chart)
         assert curves

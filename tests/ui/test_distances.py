@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog
 import clustviz
 from clustviz.data.samples import sample
 from clustviz.data.table import Column, Table
-from clustviz.metrics.measures import MEASURES, Domain
+from clustviz.distance.measures import MEASURES, Domain
 from clustviz.ui.tools import measuring
 
 POINTS = np.array([[1, 2], [4, 6], [9, 1], [2, 1], [8, 2.5]])
@@ -34,13 +34,13 @@ def lab(open_app):
 def test_two_clicks_work_out_the_pair(lab):
     lab.click(POINTS[0])
     lab.hover(POINTS[2])
-    assert "√65 = 8.062" in words(lab.window.deck.current)
+    assert "√65 = 8.062" in words(lab.window.chart_tabs.current)
     lab.click(POINTS[1])
     assert "√25 = 5 P Q P − Q (P − Q)2 x 1 4 −3 9 y 2 6 −4 16 Σ 25" in words(
-        lab.window.deck.current
+        lab.window.chart_tabs.current
     )
     lab.choose("metric", "czekanowski")
-    text = words(lab.window.deck.current)
+    text = words(lab.window.chart_tabs.current)
     assert "s = 2 × 3 / 13 = 0.4615 d = 1 − s = 0.5385" in text
     assert "s runs from 0 to 1, and large means near" in text
 
@@ -79,7 +79,7 @@ def test_contours_are_drawn_for_every_measure_on_numbers(lab):
 
 def test_baskets_show_what_counting_absences_changes(open_app):
     app = open_app(sample("shopping"), "kmedoids", metric="matching")
-    assert "classical MDS" in str(app.moment.projection.caption)
+    assert "classical MDS" in str(app.state.projection.caption)
     app.workspace.selection.set_rows([4, 9])
     text = words(app.page("pair"))
     assert "a = 0 b = 1 cola P = 0 c = 1 kimchi d = 12" in text
@@ -148,7 +148,7 @@ def test_k_medoids_explains_its_points_and_its_chart_seeks(open_app):
     app = open_app([0, 1, 2, 10, 11, 12], "kmedoids", n_clusters=2)
     chart = app.page("medoid-cost")
     app.click([3, 4], chart)
-    assert app.moment.detail.swap == (2, 1)
+    assert app.state.detail.swap == (2, 1)
     assert app.hover([1, 0]).endswith("The medoid of cluster 0")
     assert app.hover([12, 0]).endswith("Cluster 1: 1 from its medoid, point 5")
 
@@ -159,7 +159,7 @@ def test_the_lab_survives_an_empty_drawing(open_app):
     app.page("gower-weights")
     app.workspace.open_table(app.table.without_rows(np.arange(5)))
     app.settle()
-    assert not len(app.moment.projection.positions)
+    assert not len(app.state.projection.positions)
 
 
 def test_undoing_back_to_two_panes_with_a_point_singled_out(app):
@@ -167,8 +167,8 @@ def test_undoing_back_to_two_panes_with_a_point_singled_out(app):
     for _ in range(2):
         app.workspace.toggle_comparison()
         app.settle()
-    app.workspace.highlight.set_points(app.moment, [3])
+    app.workspace.highlight.set_points(app.state, [3])
     app.action("undo").trigger()
     app.settle()
-    assert len(app.window.stage.canvases) == 2
-    assert app.moment.frame
+    assert len(app.window.canvas_area.canvases) == 2
+    assert app.state.frame

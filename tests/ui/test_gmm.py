@@ -6,8 +6,8 @@ from PySide6.QtGui import QColor
 
 from clustviz.data.generators import generate
 from clustviz.data.samples import sample
-from clustviz.ui.overlays import gmm
-from clustviz.ui.overlays.ellipses import ellipses
+from clustviz.ui.canvas.ellipses import ellipses
+from clustviz.ui.views.gmm import overlay
 
 
 @pytest.fixture
@@ -16,7 +16,7 @@ def app(open_app):
 
 
 def most_shared(app):
-    shares = app.moment.run.fields["responsibilities"]
+    shares = app.state.run.fields["responsibilities"]
     point = shares.min(axis=1).argmax()
     return point, shares[point]
 
@@ -33,7 +33,7 @@ def test_e_recolours_and_m_does_not(app):
 
 def test_a_shared_point_has_a_mixed_colour_and_its_values_on_hover(app):
     app.key("End")
-    (point, shares), palette = most_shared(app), app.canvas.shot.palette
+    (point, shares), palette = most_shared(app), app.canvas.context.palette
     expected = shares @ [palette.colour(k).getRgb() for k in (0, 1)]
     shown = QColor.fromRgba(int(app.canvas.points.colours[point])).getRgb()
     np.testing.assert_allclose(shown, expected, atol=0.51)
@@ -44,10 +44,10 @@ def test_a_shared_point_has_a_mixed_colour_and_its_values_on_hover(app):
 
 
 def test_too_many_points_to_blend_are_plain_and_the_legend_says_so(app, monkeypatch):
-    monkeypatch.setattr(gmm, "_BLENDING_WORK", 10)
+    monkeypatch.setattr(overlay, "_BLENDING_WORK", 10)
     app.key("End")
     assert len(set(app.canvas.points.colours)) == 2
-    assert str(app.canvas.overlay.legend(app.canvas.shot)[0].name) == "Too large to blend"
+    assert str(app.canvas.overlay.legend(app.canvas.context)[0].name) == "Too large to blend"
 
 
 def test_an_ellipse_is_one_standard_deviation_out_all_round():
@@ -59,8 +59,8 @@ def test_an_ellipse_is_one_standard_deviation_out_all_round():
 def test_the_density_map_shades_where_the_mixture_is(open_app):
     app = open_app(sample("faithful"), "gmm", n_components=2)
     app.key("End")
-    app.qtbot.waitUntil(lambda: app.canvas.shot.glide == 1)
-    places = app.moment.projection.from_units(np.array([[4.3, 80], [2, 90]]))
+    app.qtbot.waitUntil(lambda: app.canvas.context.glide == 1)
+    places = app.state.projection.from_units(np.array([[4.3, 80], [2, 90]]))
 
     def lightness():
         image = app.canvas.viewport().grab().toImage()

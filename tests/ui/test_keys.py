@@ -11,7 +11,7 @@ def test_a_step_too_many_changes_no_setting(app, field):
     before = app.workspace.scene.setup
     app.widget(field).editor.setFocus()
     app.key("Enter", "Home", "Left", "PgUp", "C", "End")
-    assert app.moment.is_last
+    assert app.state.is_last
     app.key("End", "Right", "PgDown")
     assert app.workspace.scene.setup == before
 
@@ -32,7 +32,7 @@ def test_enter_hands_the_keys_back_to_the_run(open_app):
     app = open_app(algorithm="dbscan")
     QTest.mouseClick(app.widget("eps").editor, LEFT)
     app.key("5", "Left", ".", "Return", "Right")
-    assert (app.values["eps"], app.moment.index) == (0.5, 1)
+    assert (app.values["eps"], app.state.index) == (0.5, 1)
 
 
 def test_a_field_keeps_the_focus_when_its_form_gains_a_line(open_app):

@@ -15,14 +15,14 @@ def save_button():
 def test_switching_language_mid_run_keeps_the_points_the_step_and_the_history(app):
     app.type("n_clusters", 4)
     app.key("Right", "Right")
-    table, sentence, labels = app.table, app.sentence, app.moment.frame.labels.copy()
+    table, sentence, labels = app.table, app.sentence, app.state.frame.labels.copy()
 
     app.trigger("ko")
-    assert app.sentence == str(app.moment.frame.message) != sentence
+    assert app.sentence == str(app.state.frame.message) != sentence
     assert app.action("reset").text() == "처음으로"
     assert "저장" in save_button()
     assert app.table is table
-    assert np.array_equal(app.moment.frame.labels, labels)
+    assert np.array_equal(app.state.frame.labels, labels)
 
     app.trigger("en")
     assert app.sentence == sentence

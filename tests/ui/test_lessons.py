@@ -5,10 +5,10 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QLabel
 
-from clustviz.scene.lessons import read_lesson, shipped
+from clustviz.lessons.reader import read_lesson, shipped
 from clustviz.ui.lessons.course import vocabulary
 from clustviz.ui.lessons.menu import LessonsMenu
-from clustviz.ui.panels.deck import all_pages
+from clustviz.ui.panels.chart_tabs import all_pages
 from tests.ui.lesson_claims import CLAIMS, Pane
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text("utf-8")
@@ -51,7 +51,7 @@ def test_a_lesson_shows_what_it_says(app, name):
         assert (bar.counter.text(), app.problem) == (f"{number} / {len(course.lesson.stops)}", None)
         assert words(app) == " ".join(stop.text["en"].split())
         assert app.canvas.tool.name == stop.tool
-        assert all(page.applies(app.moment) for page in all_pages() if page.name == stop.place.page)
+        assert all(page.applies(app.state) for page in all_pages() if page.name == stop.place.page)
         for label in bar.findChildren(QLabel):
             assert not label.isVisible() or label.heightForWidth(label.width()) <= label.height()
 
@@ -88,7 +88,7 @@ def test_the_stop_and_the_students_work_outlast_a_rebuild(app):
     app.key("Alt+Right", "End")
     before = words(app)
     app.trigger("present")
-    assert (words(app), app.moment.is_last) == (before, True)
+    assert (words(app), app.state.is_last) == (before, True)
     app.key("Alt+Right")  # with the menus tucked away
     assert app.window.lesson_bar.counter.text() == "3 / 5"
 
@@ -98,7 +98,7 @@ def test_closing_leaves_the_scene_and_undo_brings_back_the_one_before(app):
     begin(app, "12-pca")
     app.trigger("close_lesson")
     assert not app.window.lesson_bar.isVisible()
-    assert app.moment.run.setup.algorithm_name == "pca"
+    assert app.state.run.setup.algorithm_name == "pca"
     app.trigger("undo")
     assert app.table is mine
 

@@ -12,7 +12,7 @@ def test_the_runs_of_earlier_data_are_freed(open_app, qtbot):
     for count in (200, 210):
         app.workspace.open_table(generate("blobs", count=count))
         app.settle()
-        spaces.append(weakref.ref(app.moment.run.space))
+        spaces.append(weakref.ref(app.state.run.space))
         qtbot.wait(450)  # long enough to outlive a collection
     app.workspace.open_table(generate("blobs"))
     qtbot.waitUntil(lambda: not any(space() for space in spaces))

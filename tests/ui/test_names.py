@@ -15,9 +15,9 @@ from PySide6.QtWidgets import QGraphicsTextItem, QLabel, QTextEdit, QWidget
 import clustviz
 from clustviz.algorithms.registry import ALGORITHMS
 from clustviz.cli import main
-from clustviz.scene.script import script_for
-from clustviz.ui.panels.deck import all_pages
-from clustviz.ui.takeaway.pictures import render
+from clustviz.export.script import script_for
+from clustviz.ui.export.pictures import render
+from clustviz.ui.panels.chart_tabs import all_pages
 
 # Were any taken for markup, "§" would come to stand without the tag before it.
 AWKWARD = [
@@ -113,6 +113,6 @@ def test_in_svg_and_scripts(open_app, path, tmp_path):
     app.trigger("finish")
     render(app.workspace.snapshot(), tmp_path / "picture.svg", None, None, chart=True, dark=False)
     assert_text(ElementTree.parse(tmp_path / "picture.svg").getroot().itertext())
-    script = ast.parse(script_for(app.moment.run))
+    script = ast.parse(script_for(app.state.run))
     columns = next(line.value for line in script.body if isinstance(line, ast.Assign))
     assert ast.literal_eval(columns) == AWKWARD[2:4]

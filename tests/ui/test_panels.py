@@ -5,24 +5,24 @@ from shiboken6 import isValid
 
 from clustviz.data.generators import generate
 from clustviz.data.samples import sample
-from clustviz.ui.fields import Field
-from clustviz.ui.gallery import Gallery
+from clustviz.ui.app.gallery import Gallery
+from clustviz.ui.kit.fields import Field
 from clustviz.ui.plot.sketch import Sketch
 from tests.ui.driver import LEFT
 
 
 def test_a_clicked_tab_outlasts_a_change_of_theme(app):
-    tabs = app.window.deck.findChild(QTabBar)
+    tabs = app.window.chart_tabs.findChild(QTabBar)
     QTest.mouseClick(tabs, LEFT, pos=tabs.tabRect(2).center())
     app.trigger("dark")
-    assert app.window.deck.findChild(QTabBar).currentIndex() == 2
+    assert app.window.chart_tabs.findChild(QTabBar).currentIndex() == 2
     assert app.workspace.snapshot().page == "pair"
 
 
 def test_an_algorithm_chosen_beside_a_finished_run_is_finished(app):
     app.key("End", "Ctrl+2")
     app.choose("algorithm", "dbscan")
-    assert [player.moment.is_last for player in app.workspace.players] == [True, True]
+    assert [player.state.is_last for player in app.workspace.players] == [True, True]
 
 
 def test_unset_preparation_says_what_it_means(app):
@@ -39,14 +39,14 @@ def test_the_charts_of_a_sweep_line_up_and_a_click_shows_the_result(open_app):
     cost, silhouette, _ = app.page("sweep").charts
     assert cost.view.box.left() == silhouette.view.box.left()
     app.click([4, silhouette.view.low[1] / 2 + silhouette.view.high[1] / 2], silhouette)
-    assert (app.values["n_clusters"], app.moment.is_last) == (4, True)
+    assert (app.values["n_clusters"], app.state.is_last) == (4, True)
 
 
 def test_gowers_weights_are_a_click_away_and_the_view_follows_them(open_app):
     app = open_app(sample("penguins"), "kmedoids", metric="gower")
     assert not any(field.isVisible() for field in app.window.findChildren(Field, "weights"))
     app.press(next(b for b in app.window.findChildren(QToolButton) if "Weigh the" in b.text()))
-    assert "island" in app.window.deck.current.fields
+    assert "island" in app.window.chart_tabs.current.fields
     app.workspace.change(weights={"sex": 50})
     app.settle()
     view, places = app.canvas.view, app.canvas.points.places

@@ -5,13 +5,13 @@ from PySide6.QtGui import QColor, QPainter
 
 from clustviz.data.generators import generate
 from clustviz.data.samples import sample
-from clustviz.ui.overlays.pca.biplot import arrows
-from clustviz.ui.theme import theme
+from clustviz.ui.kit.theme import theme
+from clustviz.ui.views.pca.biplot import arrows
 
 
 def go(app, phase, ordinal=0):
-    app.workspace.player.seek(int(app.moment.run.timeline.frames_of(phase)[ordinal]))
-    app.qtbot.waitUntil(lambda: app.canvas.shot.glide == 1)
+    app.workspace.player.seek(int(app.state.run.timeline.frames_of(phase)[ordinal]))
+    app.qtbot.waitUntil(lambda: app.canvas.context.glide == 1)
     app.settle()
 
 
@@ -21,7 +21,7 @@ def colour_at(app, place):
 
 
 def legend(app):
-    return [str(entry.name) for entry in app.canvas.overlay.legend(app.canvas.shot)]
+    return [str(entry.name) for entry in app.canvas.overlay.legend(app.canvas.context)]
 
 
 @pytest.fixture
@@ -32,11 +32,11 @@ def ellipse(open_app):
 def test_the_red_axis_follows_a_dragged_point(ellipse):
     app = ellipse
     app.key("End", "V")
-    before = app.moment.detail.analysis.axes.components[0]
+    before = app.state.detail.analysis.axes.components[0]
     places = app.canvas.points.places
     app.drag(places[places[:, 0].argmax()], [3.5, -3])
-    axes = app.moment.detail.analysis.axes
-    assert app.moment.is_last
+    axes = app.state.detail.analysis.axes
+    assert app.state.is_last
     assert abs(axes.components[0] @ before) < 0.999
     along = axes.mean + axes.components[0] * 1.5 * axes.variances[0] ** 0.5
     assert colour_at(app, along) == QColor(theme().red)
@@ -45,16 +45,16 @@ def test_the_red_axis_follows_a_dragged_point(ellipse):
 def test_a_label_keeps_its_end_when_the_sign_convention_turns_the_axis(open_app):
     app = open_app([[-2, 1.9], [2, -1.9], [0.2, 0.2], [-0.2, -0.2]], "pca")
     app.key("End", "V")
-    signed, end = app.moment.run.fields["components"][0], app.canvas.overlay.labelled_ends[0]
+    signed, end = app.state.run.fields["components"][0], app.canvas.overlay.labelled_ends[0]
     app.drag([2, -1.9], [1.4, -2.2])
-    assert app.moment.run.fields["components"][0] @ signed < -0.9
+    assert app.state.run.fields["components"][0] @ signed < -0.9
     assert app.canvas.overlay.labelled_ends[0] @ end > 0
 
 
 def test_points_slide_onto_the_line_at_right_angles_and_back(ellipse):
     app, places = ellipse, ellipse.canvas.points.places
     go(app, "reconstruct")
-    axes, slid = app.moment.detail.analysis.axes, app.canvas.points.places
+    axes, slid = app.state.detail.analysis.axes, app.canvas.points.places
     np.testing.assert_allclose((slid - axes.mean) @ axes.components[1], 0, atol=1e-9)
     np.testing.assert_allclose((slid - places) @ axes.components[0], 0, atol=1e-9)
     assert "Distance from its rebuilt copy" in app.hover(slid[slid[:, 0].argmax()])
@@ -65,10 +65,10 @@ def test_points_slide_onto_the_line_at_right_angles_and_back(ellipse):
 def test_the_trial_axis_keeps_most_when_turned_onto_pc1(ellipse):
     app = ellipse
     app.press(app.widget("trial"))
-    trial, axes = app.canvas.overlay.trial, app.moment.detail.analysis.axes
+    trial, axes = app.canvas.overlay.trial, app.state.detail.analysis.axes
     for direction, variance in zip(axes.components, axes.variances, strict=True):
-        app.drag(trial.handles(app.canvas.shot, app.canvas.view)[0], axes.mean + direction * 2)
-        assert trial.variance_kept(app.canvas.shot) == pytest.approx(variance)
+        app.drag(trial.handles(app.canvas.context, app.canvas.view)[0], axes.mean + direction * 2)
+        assert trial.variance_kept(app.canvas.context) == pytest.approx(variance)
     assert len(app.table) == 60
 
 
@@ -85,18 +85,18 @@ def test_the_scree_line_and_bars_choose_the_count_and_one_click_clusters_on_it(o
     page = app.page("scree")
     assert page.cluster.text() == "Cluster on the first 10 components"
     app.drag([3, 0.95], [3, 0.8], page.chart)
-    assert (app.values["n_components"], app.moment.run.fields["n_components"]) == (0.8, 5)
+    assert (app.values["n_components"], app.state.run.fields["n_components"]) == (0.8, 5)
     app.click([2, 0.1], page.chart)
-    assert app.moment.run.fields["scores"].shape == (178, 2)
+    assert app.state.run.fields["scores"].shape == (178, 2)
     app.press(page.cluster)
-    assert app.moment.run.setup.algorithm_name == "kmeans"
-    assert app.moment.projection.space.points.shape == (178, 2)
+    assert app.state.run.setup.algorithm_name == "kmeans"
+    assert app.state.projection.space.points.shape == (178, 2)
 
 
 def test_a_share_can_be_typed(open_app):
     app = open_app(sample("iris"), "pca")
     app.type("n_components", 0.9)
-    assert app.moment.run.fields["n_components"] == 2
+    assert app.state.run.fields["n_components"] == 2
 
 
 @pytest.mark.parametrize(
@@ -114,9 +114,9 @@ def test_a_cell_gives_its_number(open_app, page, expected):
 def test_biplot_arrows_are_in_proportion_to_the_columns_correlations_with_the_axes(open_app):
     app = open_app(sample("usarrests"), "pca")
     app.key("End")
-    projection = app.moment.projection
+    projection = app.state.projection
     correlations = np.corrcoef(projection.space.points.T, projection.positions.T)[:4, 4:]
-    ratios = arrows(app.canvas.shot) / correlations
+    ratios = arrows(app.canvas.context) / correlations
     np.testing.assert_allclose(ratios, abs(ratios[0, 0]))
     assert "Columns: loading × σ" in legend(app)
 
@@ -144,7 +144,7 @@ def test_the_trial_axis_stays_turned_in_another_theme(open_app):
     app = open_app(generate("ellipse"), "pca")
     app.press(app.widget("trial"))
     unturned = app.canvas.overlay.trial.direction.tolist()
-    app.drag(app.canvas.overlay.trial.handles(app.canvas.shot, app.canvas.view)[0], (0, 3))
+    app.drag(app.canvas.overlay.trial.handles(app.canvas.context, app.canvas.view)[0], (0, 3))
     turned = app.canvas.overlay.trial.direction.tolist()
     app.trigger("dark")
     assert app.canvas.overlay.trial.direction.tolist() == turned != unturned
@@ -181,7 +181,7 @@ def test_odd_data_is_drawn_at_every_step(open_app, points, settings):
     app.workspace.propose(
         app.workspace.scene.switched("trial", True).switched("least_squares", True)
     )
-    while not app.moment.is_last:
+    while not app.state.is_last:
         app.key("Right")
     for page in ("scree", "loadings", "rebuild", "covariance"):
         assert app.page(page).isVisible()

@@ -6,8 +6,8 @@ from sklearn.cluster import DBSCAN
 
 from clustviz.core.messages import number
 from clustviz.data.generators import generate
-from clustviz.ui.overlays.kmeans import CELLS
-from clustviz.ui.tools.predict.quiz import Quiz
+from clustviz.ui.tools.quiz.quiz import Quiz
+from clustviz.ui.views.kmeans.overlay import CELLS
 
 SIX = np.array([[1, 1], [2, 1.4], [1.2, 2.6], [5, 4], [6.4, 4.4], [5.6, 1.2]])
 
@@ -27,8 +27,8 @@ def go_on(app):
 
 
 def distances_to_stars(app, quiz, metric="euclidean"):
-    stars = app.moment.detail.positions
-    return stars, cdist(app.moment.projection.positions[[quiz.question.point]], stars, metric)[0]
+    stars = app.state.detail.positions
+    return stars, cdist(app.state.projection.positions[[quiz.question.point]], stars, metric)[0]
 
 
 @pytest.mark.parametrize(
@@ -37,15 +37,15 @@ def distances_to_stars(app, quiz, metric="euclidean"):
 def test_every_assignment_of_a_run_is_asked_and_scored(predicting, metric, reference):
     app, quiz = predicting(init="random", n_init=1, metric=metric)
     assert quiz.question is None  # there are no centres yet
-    rounds = app.moment.run.fields["n_iter"]
+    rounds = app.state.run.fields["n_iter"]
     for turn in range(rounds):
         go_on(app)
-        point, before = quiz.question.point, app.moment.index
+        point, before = quiz.question.point, app.state.index
         stars, distances = distances_to_stars(app, quiz, reference)
         guess = distances.argmax() if turn == 1 else distances.argmin()
         app.click(stars[guess])
-        assert app.moment.index == before + 1
-        assert app.moment.labels[point] == distances.argmin()
+        assert app.state.index == before + 1
+        assert app.state.labels[point] == distances.argmin()
         assert quiz.verdict.right == (turn != 1)
         assert number(distances[guess]) in str(quiz.verdict.reason)
     assert (quiz.right, quiz.asked, quiz.has_more) == (rounds - 1, rounds, False)
@@ -54,12 +54,12 @@ def test_every_assignment_of_a_run_is_asked_and_scored(predicting, metric, refer
 def test_the_cells_are_hidden_until_the_answer_is_given(predicting):
     app, quiz = predicting()
     go_on(app)
-    assert CELLS in app.canvas.tool.conceals(app.canvas.shot)
+    assert CELLS in app.canvas.tool.conceals(app.canvas.context)
     go_on(app)  # a click that is on no star is no answer
     assert (quiz.asked, quiz.verdict) == (0, None)
-    app.click(app.moment.detail.positions[0])
+    app.click(app.state.detail.positions[0])
     assert quiz.asked == 1
-    assert CELLS not in app.canvas.tool.conceals(app.canvas.shot)
+    assert CELLS not in app.canvas.tool.conceals(app.canvas.context)
 
 
 def test_a_second_go_scores_nothing_and_the_score_lasts_until_other_data(predicting):
@@ -89,12 +89,12 @@ def test_a_wrong_pair_is_measured_by_the_linkage(predicting, method):
     assert not quiz.verdict.right
     assert f"Your pair is at {number(apart)};" in str(quiz.verdict.reason)
     assert number(linkage(SIX, method)[1, 2]) in str(quiz.verdict.reason)
-    assert (app.moment.index, quiz.right, quiz.asked) == (2, 1, 2)
+    assert (app.state.index, quiz.right, quiz.asked) == (2, 1, 2)
 
 
 def test_every_kind_of_question_can_be_answered_with_keys(predicting):
     app, quiz = predicting()
-    bar = app.window.stage.bars["predict"]
+    bar = app.window.canvas_area.bars["predict"]
     app.key("Return")
     _, distances = distances_to_stars(app, quiz)
     app.key(*["Down"] * (distances.argmin() + 1), "Return")
@@ -114,10 +114,10 @@ def test_every_kind_of_question_can_be_answered_with_keys(predicting):
 def test_the_keys_of_a_quiz_leave_the_settings_alone(predicting):
     app, _ = predicting()
     app.type("n_clusters", 5)
-    assert (app.values["n_clusters"], app.moment.index) == (5, 0)
+    assert (app.values["n_clusters"], app.state.index) == (5, 0)
     app.key("P", "Return")
-    assert app.moment.index == 0
-    assert not app.window.stage.bars["predict"].isVisible()
+    assert app.state.index == 0
+    assert not app.window.canvas_area.bars["predict"].isVisible()
 
 
 def test_either_side_of_a_tie_is_right(predicting):
@@ -137,22 +137,22 @@ def test_among_many_points_only_the_last_merges_are_asked(predicting):
     app, quiz = predicting(None, "agglomerative")
     assert quiz.question is None
     go_on(app)
-    assert quiz.question and app.moment.detail.count == 8
+    assert quiz.question and app.state.detail.count == 8
 
 
 def test_core_points_are_those_of_scikit_learn(predicting):
     table = generate("outliers", count=60, seed=1)
     app, quiz = predicting(table, "dbscan", eps=0.6, min_samples=4)
-    core = DBSCAN(0.6, min_samples=4).fit(app.moment.projection.positions).core_sample_indices_
+    core = DBSCAN(0.6, min_samples=4).fit(app.state.projection.positions).core_sample_indices_
     truths = []
     while quiz.has_more:
         if quiz.verdict:
             go_on(app)
         point = quiz.question.point
-        app.press(app.window.stage.bars["predict"].choices[0])
+        app.press(app.window.canvas_area.bars["predict"].choices[0])
         truths.append(point in core)
         assert quiz.verdict.right == truths[-1]
-        assert app.moment.detail.point == point
+        assert app.state.detail.point == point
     assert (quiz.right, quiz.asked) == (sum(truths), len(truths))
     assert 0.2 < np.mean(truths) < 0.8  # always saying the same does not pay
 
@@ -174,4 +174,4 @@ def test_elsewhere_it_is_disabled_with_the_reason(open_app, data, algorithm, rea
 def test_one_centre_leaves_nothing_to_ask(predicting):
     app, quiz = predicting(n_clusters=1)
     go_on(app)
-    assert (quiz.question, quiz.has_more, app.moment.index) == (None, False, 0)
+    assert (quiz.question, quiz.has_more, app.state.index) == (None, False, 0)

@@ -9,9 +9,9 @@ import clustviz
 from clustviz.core.messages import RESOURCES
 from clustviz.data.generators import generate
 from clustviz.playback.worker import Worker
-from clustviz.quality.sweep import BIC, SILHOUETTE
-from clustviz.ui.charts.quality import silhouette
-from clustviz.ui.theme import theme
+from clustviz.quality.choose_k import BIC, SILHOUETTE
+from clustviz.ui.kit.theme import theme
+from clustviz.ui.pages.quality import silhouette
 
 IRIS = RESOURCES / "samples" / "iris.csv"
 LINE = [0, 1, 10, 11, -50, 60]
@@ -37,14 +37,14 @@ def test_the_sweep_suggests_a_k_and_a_click_applies_one(app):
 
 def test_the_sweep_leaves_step_free_and_rests_while_hidden(app):
     app.workspace.show_page("sweep")
-    page = app.window.deck.current
+    page = app.window.chart_tabs.current
     app.workspace.show_page("cost")
     app.settle()
     assert page.curves.counts == ()
 
     app.workspace.show_page("sweep")
     app.action("step").trigger()
-    assert app.moment.index == 1
+    assert app.state.index == 1
     assert page.findChild(Worker, options=Qt.FindChildOption.FindDirectChildrenOnly).busy
     app.settle()
     assert page.curves.counts == tuple(range(1, 11))
@@ -96,8 +96,8 @@ def test_the_silhouette_is_that_of_the_frame_on_show(open_app):
     chart = app.page("silhouette").chart
     for action in ("step", "step", "finish"):
         app.trigger(action)
-        if app.moment.labels.min() >= 0:
-            expected = silhouette_score(app.moment.run.space.points, app.moment.labels)
+        if app.state.labels.min() >= 0:
+            expected = silhouette_score(app.state.run.space.points, app.state.labels)
             assert chart.bars.mean == pytest.approx(expected)
 
 
@@ -114,7 +114,7 @@ def test_a_point_is_worked_out_from_either_view(open_app):
         "s = (b − a) / max(a, b) = 0.905 for point 1",
     ]
     app.workspace.set_tool("select")
-    app.hover(app.moment.projection.positions[5])
+    app.hover(app.state.projection.positions[5])
     assert page.working.text() == "Point 6 is in no cluster, so it has no silhouette."
     app.drag([0.5, -0.5], [0.5, -3], page.chart)
     assert sorted(app.workspace.selection.rows) == [0, 1, 3]
@@ -140,7 +140,7 @@ def test_profiles_are_in_original_units_and_names_stay_text(open_app):
 def test_a_cell_of_the_contingency_table_selects_its_points(open_app):
     app = open_app(IRIS)
     app.trigger("finish")
-    page, labels, species = app.page("classes"), app.moment.labels, app.table.classes.values
+    page, labels, species = app.page("classes"), app.state.labels, app.table.classes.values
     assert page.index.text().endswith(f"{adjusted_rand_score(species, labels):.4g}")
     cluster = labels[60]
     app.click(cell(page.chart, 1, cluster), page.chart)
@@ -174,4 +174,4 @@ def test_every_page_survives_awkward_results(open_app, data, algorithm, settings
     app.trigger("finish")
     for name in ("sweep", "silhouette", "profiles"):
         page = app.page(name)
-    assert page.chart.sheet.texts[0][-1] == str(len(app.moment.frame.labels))
+    assert page.chart.sheet.texts[0][-1] == str(len(app.state.frame.labels))

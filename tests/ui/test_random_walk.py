@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
 from clustviz.data.generators import SHAPES, generate
 from clustviz.data.reading import read_text
 from clustviz.scene.run import Run
-from clustviz.ui.panels.deck import all_pages
+from clustviz.ui.panels.chart_tabs import all_pages
 from clustviz.ui.plot.plot import Plot
 from tests.ui.driver import LEFT
 
@@ -59,7 +59,7 @@ class Walker:
         return name
 
     def seek(self):
-        self.workspace.player.go_to(self.rng.randrange(len(self.workspace.player.stops)))
+        self.workspace.player.go_to(self.rng.randrange(len(self.workspace.player.step_ends)))
 
     def menu(self):
         actions = [
@@ -78,7 +78,7 @@ class Walker:
         start, end = (low + (high - low) * [self.rng.random(), self.rng.random()] for _ in "xy")
         if (
             plot is self.app.canvas
-            and plot.shot
+            and plot.context
             and len(plot.points.places)
             and self.rng.random() < 0.5
         ):
@@ -133,17 +133,17 @@ def assert_nothing_is_stale(app):
     type(app).settle(app)
     scene = app.workspace.scene
     for setup, player, canvas in zip(
-        scene.panes, app.workspace.players, app.window.stage.canvases, strict=True
+        scene.panes, app.workspace.players, app.window.canvas_area.canvases, strict=True
     ):
-        moment = player.moment
-        assert (moment.run.table, moment.run.setup) == (scene.table, setup)
-        assert canvas.shot is None or canvas.shot.moment is moment
-        assert bool(moment.frame) != bool(moment.error)
-        if moment.frame:
+        state = player.state
+        assert (state.run.table, state.run.setup) == (scene.table, setup)
+        assert canvas.context is None or canvas.context.state is state
+        assert bool(state.frame) != bool(state.error)
+        if state.frame:
             fresh = Run(scene.table, setup)
             fresh.compute()
-            np.testing.assert_array_equal(moment.frame.labels, fresh.timeline[moment.index].labels)
-    assert not app.moment.frame or app.sentence == str(app.moment.frame.message)
+            np.testing.assert_array_equal(state.frame.labels, fresh.timeline[state.index].labels)
+    assert not app.state.frame or app.sentence == str(app.state.frame.message)
 
 
 @pytest.mark.parametrize("first", range(0, ACTIONS, _ACTIONS_IN_A_WINDOW))

@@ -78,7 +78,7 @@ def features(app):
 def test_a_file_opens_straight_to_the_canvas_and_becomes_recent(app, path, answer):
     answer("getOpenFileName", path)
     app.trigger("open")
-    assert app.moment.run.space.prepared.names == ["maths", "art"]
+    assert app.state.run.space.prepared.names == ["maths", "art"]
     assert "decimal comma, header in row 2" in panel(app).reading.text()
     app.trigger("new")
     recent = app.window.findChild(QMenu, "recent")
@@ -168,7 +168,7 @@ def test_a_slow_load_shows_progress_and_can_be_cancelled(app, path, monkeypatch,
 
 def test_a_tick_chooses_a_column(marks):
     click_cell(marks, panel(marks).columns, 2, x=10)
-    assert marks.moment.run.space.prepared.names == ["maths"]
+    assert marks.state.run.space.prepared.names == ["maths"]
     assert panel(marks).edit.text() == "1/5 columns…"
 
 
@@ -183,7 +183,7 @@ def test_a_column_can_be_made_ordinal_and_ordered(marks):
     marks.press(editor.up)
     marks.press(editor.up)
     assert marks.table["size"].levels == ("tiny", "fair", "huge")
-    assert marks.moment.run.space.prepared.names == ["maths", "art", "size"]
+    assert marks.state.run.space.prepared.names == ["maths", "art", "size"]
 
 
 def test_roles_change_for_several_columns_and_the_label_can_be_shown(marks):
@@ -211,7 +211,7 @@ def test_the_table_sorts_and_shares_the_selection(marks):
     marks.trigger("finish")
     page = marks.page("table")
     view, header = page.view, page.view.horizontalHeader()
-    assert shown(view, 0) == [str(k) if k >= 0 else "Left out" for k in marks.moment.labels]
+    assert shown(view, 0) == [str(k) if k >= 0 else "Left out" for k in marks.state.labels]
     for expected in (["2", "2.5", "8", "9", ""], ["9", "8", "2.5", "2", ""]):
         QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionPosition(3) + 15, 8))
         marks.settle()
@@ -221,7 +221,7 @@ def test_the_table_sorts_and_shares_the_selection(marks):
     assert marks.workspace.selection.rows.tolist() == [4, 2]
 
     marks.workspace.set_tool("select")
-    marks.click(marks.moment.projection.positions[1])
+    marks.click(marks.state.projection.positions[1])
     marks.press(page.only_selected)
     assert shown(view, 1) == ["Lee"]
     marks.trigger("new")
@@ -249,6 +249,6 @@ def test_export_adds_what_was_asked_for(marks, answer, tmp_path):
     out = pd.read_excel(tmp_path / "out.xlsx", engine="openpyxl")
     assert list(out.columns[4:]) == ["class", "cluster", "silhouette", "PC1", "PC2"]
     assert out.cluster[3] == -2
-    kept, points = out.drop(3), marks.moment.run.space.prepared.points
+    kept, points = out.drop(3), marks.state.run.space.prepared.points
     np.testing.assert_allclose(kept.silhouette, silhouette_samples(points, kept.cluster))
     np.testing.assert_allclose(abs(kept[["PC1", "PC2"]]), abs(PCA().fit_transform(points)))

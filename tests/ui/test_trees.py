@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QWheelEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog
 
 from clustviz.algorithms.agglomerative.linkages import LINKAGES
-from clustviz.ui.theme import theme
+from clustviz.ui.kit.theme import theme
 from tests.benchmarks.harness import blobs
 
 # Under single linkage: heights 1, 2, 4 and 23, and the leaves e a b c d.
@@ -59,7 +59,7 @@ def test_a_divisive_tree_grows_from_the_root(open_app):
 def test_dragging_the_cut_sets_the_count_and_undoes_as_one(app, chart):
     tree = chart.tree
     app.drag((2, 3), (2, 25), chart)
-    assert (app.values["n_clusters"], app.moment.is_last) == (1, True)
+    assert (app.values["n_clusters"], app.state.is_last) == (1, True)
     assert chart.tree is tree
     app.key("Ctrl+Z")
     assert app.values["n_clusters"] == 3
@@ -71,12 +71,12 @@ def test_a_cut_that_was_set_by_height_is_dragged_by_height(app, chart):
     app.type("distance_threshold", 3)
     app.drag((2, 3), (2, 10), chart)
     assert app.values["distance_threshold"] == pytest.approx(10, abs=0.2)
-    assert app.moment.labels.tolist() == [0, 0, 0, 0, 1]
+    assert app.state.labels.tolist() == [0, 0, 0, 0, 1]
 
 
 def test_the_largest_gap_is_one_click_away(app):
     app.press(app.page("dendrogram").suggest)
-    assert app.moment.labels.tolist() == [0, 0, 0, 0, 1]
+    assert app.state.labels.tolist() == [0, 0, 0, 0, 1]
 
 
 def test_a_branch_highlights_and_selects_its_points_and_the_reverse(app, chart):
@@ -162,10 +162,10 @@ def test_every_step_shows_what_it_measured(open_app, settings):
     app = open_app(blobs(6, 3), n_clusters=2, **settings)
     switch = next(b for b in app.window.findChildren(QCheckBox) if "measured" in b.text())
     app.key("Right")
-    while not app.moment.is_last:
+    while not app.state.is_last:
         with_measure = app.canvas.grab().toImage()
         app.press(switch)
-        if app.moment.phase.name not in ("choose", "split"):
+        if app.state.phase.name not in ("choose", "split"):
             assert app.canvas.grab().toImage() != with_measure
         app.press(switch)
         app.key("Right")

@@ -7,10 +7,10 @@ from unittest.mock import Mock
 import pytest
 
 import clustviz
-from clustviz.core.kernels import Kernel
-from clustviz.core.machine_code import Store
-from clustviz.ui import warm_up
-from clustviz.ui.warming import Warming
+from clustviz.core.jit.cache import Store
+from clustviz.core.jit.kernel import Kernel
+from clustviz.ui.app import precompile
+from clustviz.ui.app.precompile_process import PrecompileProcess
 
 
 def every_kernel():
@@ -31,25 +31,25 @@ def test_the_warm_up_reaches_every_kernel_and_is_then_no_longer_due(monkeypatch,
     called, call = set(), Kernel.__call__
     monkeypatch.setattr(Kernel, "__call__", lambda k, *a: called.add(k) or call(k, *a))
     monkeypatch.setattr(Store, "use_shipped", True)
-    monkeypatch.setattr(warm_up, "own_folder", lambda: tmp_path)
-    monkeypatch.setattr(warm_up, "prune", pruning := Mock())
-    assert warm_up.is_due()
-    warm_up.warm_up()
+    monkeypatch.setattr(precompile, "own_folder", lambda: tmp_path)
+    monkeypatch.setattr(precompile, "prune", pruning := Mock())
+    assert precompile.is_due()
+    precompile.warm_up()
     pruning.assert_called_once()
     assert not [kernel.function.__name__ for kernel in every_kernel() - with_callees(called)]
-    assert not warm_up.is_due()
+    assert not precompile.is_due()
 
 
 def test_it_is_not_due_where_nothing_can_be_kept(monkeypatch):
     monkeypatch.setenv("CLUSTVIZ_HOME", __file__)
-    assert not warm_up.is_due()
+    assert not precompile.is_due()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="reads a POSIX priority")
 def test_it_runs_behind_the_window_and_ends_with_it(app, qtbot, monkeypatch, tmp_path):
     monkeypatch.setenv("CLUSTVIZ_HOME", str(tmp_path))
-    warming = Warming(app.window)
-    app.window.frameChanged.emit(app.window.workspace.moment)
+    warming = PrecompileProcess(app.window)
+    app.window.frameChanged.emit(app.window.workspace.state)
     qtbot.waitUntil(lambda: warming.process is not None)
     assert os.getpriority(os.PRIO_PROCESS, warming.process.pid) == 19
     qtbot.waitUntil(lambda: any(tmp_path.glob("cache/kernels/*/*-*")), timeout=120_000)

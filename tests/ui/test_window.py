@@ -6,8 +6,8 @@ from PySide6.QtGui import QColor, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel
 
-from clustviz.ui.takeaway.studio import Studio
-from clustviz.ui.theme import theme
+from clustviz.ui.export.offscreen import OffscreenRenderer
+from clustviz.ui.kit.theme import theme
 from tests.ui.driver import LEFT, NO_KEYS
 
 
@@ -19,7 +19,7 @@ def test_a_second_pane_plays_like_the_first(app):
     app.settle()
     second = app.workspace.player
     assert second is not first and second.speed == 4.0
-    np.testing.assert_array_equal(second.stops, first.stops)
+    np.testing.assert_array_equal(second.step_ends, first.step_ends)
 
 
 def test_leaving_a_presentation_never_fills_the_screen(app):
@@ -43,10 +43,10 @@ def test_a_picture_asks_for_no_click(app):
     app.workspace.player.seek(-1)
     for page in ("cost", "silhouette", "distance-matrix"):
         assert _invitations(app.page(page))
-        studio = Studio(app.workspace.snapshot(), QSize(700, 400), chart=True)
-        studio.picture()
-        assert not _invitations(studio)
-        studio.dispose()
+        renderer = OffscreenRenderer(app.workspace.snapshot(), QSize(700, 400), chart=True)
+        renderer.picture()
+        assert not _invitations(renderer)
+        renderer.dispose()
 
 
 def test_a_profile_is_shaded_in_its_own_clusters_colour_or_in_grey(app):

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from clustviz.core.arrays import Floats, Ints
+from clustviz.core.jit.kernel import kernel
 from clustviz.core.jobs import checkpoint
-from clustviz.core.kernels import kernel
 
 _WORK_PER_TURN = 40_000_000
 _NEVER = 2**62

@@ -11,11 +11,11 @@ import numpy as np
 
 from clustviz.algorithms.agglomerative.candidates import Candidates, propose, take_best, turn_lasts
 from clustviz.core.arrays import Floats, Ints, unit_above
-from clustviz.core.jobs import checkpoint, in_slices, stage
-from clustviz.core.kernels import kernel
-from clustviz.metrics.formulas import Rule, fill_squared
-from clustviz.metrics.kdtree import build_tree, padded
-from clustviz.metrics.space import Space
+from clustviz.core.jit.kernel import kernel
+from clustviz.core.jobs import checkpoint, in_slices, progress_between
+from clustviz.distance.formulas import Rule, fill_squared
+from clustviz.neighbours.kdtree import build_tree, padded
+from clustviz.space import Space
 
 _FEWEST_REPLANTED = 500  # clusters
 
@@ -54,9 +54,9 @@ def merge_by_centroids(space: Space, ward: bool) -> tuple[Ints, Floats]:
     unit = unit_above(np.abs(points).max())
     candidates = Candidates.of(count)
     index = _Index(space.rule, ward, candidates, points / unit, np.ones(count), np.arange(count))
-    with stage(0, 0.2):
+    with progress_between(0, 0.2):
         in_slices(index.search, count, index.cost, report=True, uneven=True)
-    with stage(0.2, 1):
+    with progress_between(0.2, 1):
         while candidates.remaining > 2 * _FEWEST_REPLANTED:
             candidates.drain(index.attempt, index.cost, leave=candidates.remaining // 2)
             index = _Index(space.rule, ward, candidates, *index.survivors())

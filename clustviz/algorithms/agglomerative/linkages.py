@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clustviz.core.kernels import kernel
+from clustviz.core.jit.kernel import kernel
 from clustviz.core.messages import Message, msg
 
 SINGLE, COMPLETE, AVERAGE, CENTROID, WARD = range(5)

@@ -19,10 +19,11 @@ from clustviz.algorithms.agglomerative.candidates import (
 from clustviz.algorithms.agglomerative.linkages import to_union
 from clustviz.algorithms.tree.pairs import MOST_CORRELATED, small_matrix
 from clustviz.core.arrays import Floats, Ints
-from clustviz.core.jobs import in_slices, stage
-from clustviz.core.kernels import kernel
-from clustviz.metrics.formulas import Rule, fill_row
-from clustviz.metrics.space import TILE, Space
+from clustviz.core.jit.kernel import kernel
+from clustviz.core.jobs import in_slices, progress_between
+from clustviz.distance.formulas import Rule, fill_row
+from clustviz.distance.points import TILE
+from clustviz.space import Space
 
 MOST_POINTS = 20_000  # their rows take about 1 GB, and at worst 3.2 GB
 
@@ -71,9 +72,9 @@ def merge_by_matrix(space: Space, linkage: int) -> tuple[Ints, Floats]:
         _search_all(matrix, candidates, np.empty((2, TILE)), start, stop)
 
     spare = np.empty(TILE)
-    with stage(0, 0.3):
+    with progress_between(0, 0.3):
         in_slices(search, count, count if keep else cost / 2, report=True)
-    with stage(0.3, 1):
+    with progress_between(0.3, 1):
         candidates.drain(lambda: _attempt(matrix, candidates, spare), cost)
     return candidates.ends, candidates.heights
 

@@ -10,7 +10,7 @@ from clustviz.core.arrays import Ints
 from clustviz.core.messages import Message, msg, plural, told_apart
 from clustviz.core.parameters import Values
 from clustviz.core.timeline import READY, Chapter, Frame, Phase, unassigned
-from clustviz.metrics.measures import Measure
+from clustviz.distance.measures import Measure
 
 
 def pseudocode(measure: Measure, values: Values) -> tuple[Message, ...]:

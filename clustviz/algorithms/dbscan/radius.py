@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustviz.algorithms.spanning import spanning_tree
 from clustviz.core.arrays import Floats
-from clustviz.metrics.neighbours import k_distances
-from clustviz.metrics.space import Space
+from clustviz.neighbours.knn import k_distances
+from clustviz.neighbours.spanning_tree import spanning_tree
+from clustviz.space import Space
 
 # At the knee itself, thin shapes break up wherever chance has left them sparse. The margin is one
 # of volume, because with many features a slightly longer radius already takes in everything.

@@ -6,14 +6,14 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from clustviz.algorithms.dbscan.sweep import TOLERANCE, Sweep
+from clustviz.algorithms.dbscan.expansion import TOLERANCE, Sweep
 from clustviz.core.arrays import Flags, Floats, Ints
 from clustviz.core.messages import Message, msg, plural
 from clustviz.core.parameters import Values
-from clustviz.core.timeline import NOISE, READY, UNASSIGNED, Chapter, Frame, Phase, Stops
-from clustviz.metrics.balls import distances_from
-from clustviz.metrics.measures import Measure
-from clustviz.metrics.space import Space
+from clustviz.core.timeline import NOISE, READY, UNASSIGNED, Chapter, Frame, Phase, StepEnds
+from clustviz.distance.measures import Measure
+from clustviz.neighbours.radius_search import distances_from
+from clustviz.space import Space
 
 
 def pseudocode(measure: Measure, values: Values) -> tuple[Message, ...]:
@@ -92,12 +92,14 @@ class Replay:
         for k, first in enumerate(firsts):
             if passed[k] < passed[k + 1]:
                 points = aside[passed[k] : passed[k + 1]]
-                yield Chapter(COUNT, len(points), partial(self._aside, points, first), Stops.NONE)
+                yield Chapter(
+                    COUNT, len(points), partial(self._aside, points, first), StepEnds.NONE
+                )
             if k < len(firsts) - 1:
                 rest = firsts[k + 1] - first - 1
-                stops = Stops.NONE if rest else Stops.LAST
-                yield Chapter(START, 1, partial(self._visit, first), stops)
-                yield Chapter(SPREAD, rest, partial(self._visit, first + 1), Stops.LAST)
+                step_ends = StepEnds.NONE if rest else StepEnds.LAST
+                yield Chapter(START, 1, partial(self._visit, first), step_ends)
+                yield Chapter(SPREAD, rest, partial(self._visit, first + 1), StepEnds.LAST)
         yield Chapter.of(MARK_NOISE, self._noise)
 
     def _frame(self, message: Message, detail: Expansion) -> Frame:

@@ -9,7 +9,7 @@ from clustviz.algorithms.kmeans.lloyd import Descent, lloyd
 from clustviz.algorithms.kmeans.seeding import choose_centres
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.blocks import row_major
-from clustviz.metrics.space import Space
+from clustviz.space import Space
 
 _MOST_ITERATIONS = 300
 

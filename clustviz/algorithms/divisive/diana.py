@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from clustviz.core.arrays import Flags, Floats, Ints
+from clustviz.core.jit.kernel import kernel
 from clustviz.core.jobs import checkpoint, in_slices
-from clustviz.core.kernels import kernel
-from clustviz.metrics.formulas import Rule, fill_row
-from clustviz.metrics.space import Space
+from clustviz.distance.formulas import Rule, fill_row
+from clustviz.space import Space
 
 MOST_POINTS = 20_000  # it keeps no matrix, but measures every pair several times
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from clustviz.algorithms.tree.linkage import Layout, lay_out, linkage_from_edges
 from clustviz.core.arrays import Floats, Ints
-from clustviz.core.jobs import checkpoint, stage
+from clustviz.core.jobs import checkpoint, progress_between
 
 Record = TypeVar("Record")
 _Told = TypeVar("_Told", covariant=True)
@@ -40,7 +40,7 @@ def divide(root: Group[Record], most: int) -> Division[Record]:
     while waiting and len(records) + 1 < most:
         checkpoint((len(records) / most) ** 0.1)  # the first splits are by far the largest
         group = heapq.heappop(waiting)[2]
-        with stage(0, 0):
+        with progress_between(0, 0):
             stays, leaves, record = group.split()
         ends.append([[stays.members[0], leaves.members[0]]])
         heights.append([group.height])

@@ -13,8 +13,8 @@ from clustviz.algorithms.tree.hierarchy import Cut, Growth, Hierarchy
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import Message, msg, plural, told_apart
 from clustviz.core.parameters import Values
-from clustviz.core.timeline import READY, Chapter, Frame, Phase, Stops, unassigned
-from clustviz.metrics.measures import Measure
+from clustviz.core.timeline import READY, Chapter, Frame, Phase, StepEnds, unassigned
+from clustviz.distance.measures import Measure
 
 _LEAD = "mean_{j ∈ C ∖ S} d(i, j) − mean_{j ∈ S} d(i, j)"
 DIAMETER = "height = max_{i, j ∈ C} d(i, j)"
@@ -79,22 +79,22 @@ class Replay:
 
     def _splintering(self, count: int, splinter: Splinter) -> Iterator[Chapter]:
         moved = partial(self._moved, count, splinter)
-        yield Chapter.of(_CHOOSE, partial(self._chosen, count, splinter), Stops.NONE)
-        yield Chapter(_START, 1, moved, Stops.NONE)
-        yield Chapter(_MOVE, len(splinter.points) - 1, lambda i: moved(i + 1), Stops.NONE)
+        yield Chapter.of(_CHOOSE, partial(self._chosen, count, splinter), StepEnds.NONE)
+        yield Chapter(_START, 1, moved, StepEnds.NONE)
+        yield Chapter(_MOVE, len(splinter.points) - 1, lambda i: moved(i + 1), StepEnds.NONE)
         yield Chapter.of(_SPLIT, partial(self._split, count, None))
 
     def _halving(self, count: int, halving: Halving, formula: str) -> Iterator[Chapter]:
         choose = Phase("choose", _CHOOSE.action, 2, formula)
-        yield Chapter.of(choose, partial(self._chosen, count, halving), Stops.NONE)
+        yield Chapter.of(choose, partial(self._chosen, count, halving), StepEnds.NONE)
         if halving.descent:
             steps = halving.descent.half_steps
             rounds = [i for i, step in enumerate(steps) if step.act is Act.ASSIGN][1:-1]
             assigned = partial(self._assigned, count, halving)
             seed = Phase("seed", msg("pick two centres"), 3, formula)
             iterate = Phase("iterate", msg("update and assign"), 4, formula)
-            yield Chapter(seed, 1, assigned, Stops.NONE)
-            yield Chapter(iterate, len(rounds), lambda i: assigned(rounds[i]), Stops.NONE)
+            yield Chapter(seed, 1, assigned, StepEnds.NONE)
+            yield Chapter(iterate, len(rounds), lambda i: assigned(rounds[i]), StepEnds.NONE)
         split = Phase("split", _SPLIT.action, 5, formula)
         yield Chapter.of(split, partial(self._split, count, halving))
 
@@ -172,7 +172,7 @@ class Replay:
     def _centres(self, halving: Halving, index: int) -> Floats:
         assert halving.descent
         centres = halving.descent.half_steps[index].centres[[1 - halving.leaving, halving.leaving]]
-        return self.tree.space.embedding.backward(centres)
+        return self.tree.space.transform.backward(centres)
 
     def _split(self, count: int, halving: Halving | None) -> Frame:
         tree, row = self.tree, len(self.tree) - 1 - count

@@ -9,7 +9,7 @@ from clustviz.algorithms.gmm.passes import expect
 from clustviz.algorithms.kmeans.lloyd import lloyd
 from clustviz.algorithms.kmeans.seeding import choose_centres
 from clustviz.core.arrays import Floats, Ints
-from clustviz.core.jobs import checkpoint, stage
+from clustviz.core.jobs import checkpoint, progress_between
 from clustviz.core.timeline import unassigned
 
 _KMEANS_ITERATIONS = 300
@@ -35,14 +35,14 @@ def first_mixture(
         broad = family.of_groups([family.columns] * size)
         return replace(broad, standard_means=family.columns.T[picks].copy())
     picks = [pick.point for pick in choose_centres(points, size, "k-means++", rng)]
-    with stage(0, 0.1):
+    with progress_between(0, 0.1):
         descent = lloyd(points, points[picks], _KMEANS_ITERATIONS)
     # Numbered along the first column, so that colours survive an edit of the points.
     order = descent.half_steps[-1].centres[:, 0].argsort(kind="stable")
     return family.of_groups([family.columns.compress(descent.labels == k, axis=1) for k in order])
 
 
-def climb(mixture: Mixture, max_iter: int, tol: float) -> list[Round]:
+def fit_em(mixture: Mixture, max_iter: int, tol: float) -> list[Round]:
     """E and M steps in turn, until the log-likelihood gains less than `tol` for each point."""
     family, rounds = mixture.family, list[Round]()
     size = family.columns.shape[1]

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from clustviz.core.arrays import Floats, Ints
+from clustviz.core.jit.kernel import kernel
 from clustviz.core.jobs import in_slices
-from clustviz.core.kernels import kernel
 
 _TILE = 256
 _UNDERFLOW = -600.0  # further down, products become subnormal and very slow

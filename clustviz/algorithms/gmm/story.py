@@ -10,8 +10,8 @@ from clustviz.algorithms.gmm.em import Round
 from clustviz.algorithms.gmm.mixture import Mixture
 from clustviz.core.arrays import Ints
 from clustviz.core.messages import Message, msg, plural, told_apart
-from clustviz.core.timeline import READY, Chapter, Frame, Phase, Stops, unassigned
-from clustviz.metrics.space import Space
+from clustviz.core.timeline import READY, Chapter, Frame, Phase, StepEnds, unassigned
+from clustviz.space import Space
 
 PSEUDOCODE = (
     msg("choose K starting Gaussians"),
@@ -65,7 +65,7 @@ class Ascent:
         yield Chapter.of(READY, self._ready)
         yield Chapter.of(_START, self._started)
         for index in range(len(self.rounds) - 1):
-            yield Chapter.of(_EXPECT, partial(self._expected, index), Stops.NONE)
+            yield Chapter.of(_EXPECT, partial(self._expected, index), StepEnds.NONE)
             yield Chapter.of(maximise, partial(self._maximised, index + 1))
         yield Chapter.of(_STOP, partial(self._expected, len(self.rounds) - 1))
 

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from clustviz.core.arrays import Flags, Floats, Ints
-from clustviz.core.kernels import kernel
+from clustviz.core.jit.kernel import kernel
 from clustviz.core.timeline import NOISE
 
 _STILL_IN = -1

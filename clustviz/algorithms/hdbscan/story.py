@@ -12,9 +12,9 @@ from clustviz.algorithms.hdbscan.condensed import Condensed
 from clustviz.core.arrays import Flags, Floats, Ints
 from clustviz.core.messages import Message, msg, plural
 from clustviz.core.parameters import Values
-from clustviz.core.timeline import NOISE, READY, Chapter, Frame, Phase, Stops, unassigned
-from clustviz.metrics.measures import Measure
-from clustviz.metrics.space import Space
+from clustviz.core.timeline import NOISE, READY, Chapter, Frame, Phase, StepEnds, unassigned
+from clustviz.distance.measures import Measure
+from clustviz.space import Space
 
 
 def pseudocode(measure: Measure, values: Values) -> tuple[Message, ...]:
@@ -64,12 +64,14 @@ class Replay:
     def chapters(self) -> Iterator[Chapter]:
         splits, cuts = self.tree.splits.tolist(), len(self.lengths)
         yield Chapter.of(READY, self._ready)
-        yield Chapter(CORE, len(self.space), self._measured, Stops.LAST)
-        yield Chapter(SPAN, cuts, self._spanned, Stops.LAST)
+        yield Chapter(CORE, len(self.space), self._measured, StepEnds.LAST)
+        yield Chapter(SPAN, cuts, self._spanned, StepEnds.LAST)
         last = int(self.tree.left_at.max())
         for before, cut in pairwise([-1, *splits, last]):
-            stops = Stops.NONE if cut == last else Stops.LAST  # an empty canvas is no place to rest
-            yield Chapter(LOWER, cut - before, partial(self._lowered, before + 1), stops)
+            step_ends = (
+                StepEnds.NONE if cut == last else StepEnds.LAST
+            )  # an empty canvas is no place to rest
+            yield Chapter(LOWER, cut - before, partial(self._lowered, before + 1), step_ends)
         yield Chapter.of(CONDENSE, self._condensed)
         yield Chapter(SELECT, max(len(splits) - 1, 0), self._judged)
         yield Chapter.of(LABEL, self._labelled)

@@ -15,8 +15,8 @@ from clustviz.algorithms.kmeans.costs import cost, fill_costs
 from clustviz.algorithms.kmeans.screening import Screen, is_worth_screening
 from clustviz.core.arrays import Flags, Floats, Ints
 from clustviz.core.blas import one_thread
+from clustviz.core.jit.kernel import kernel
 from clustviz.core.jobs import in_slices
-from clustviz.core.kernels import kernel
 
 _SLACK = 1 + 1e-9  # rounding in the bounds must not hide a tie
 _BATCH = 80  # not a power of two, whose rows would compete for the same cache lines

@@ -3,8 +3,8 @@
 import numpy as np
 
 from clustviz.core.arrays import Floats, Ints
+from clustviz.core.jit.kernel import kernel
 from clustviz.core.jobs import in_slices
-from clustviz.core.kernels import kernel
 
 _GROUP = 8  # features added up before a total goes back to memory
 

@@ -8,8 +8,8 @@ import numpy as np
 from clustviz.algorithms.kmeans.assignment import Assignment
 from clustviz.algorithms.kmeans.costs import cost, own_costs
 from clustviz.core.arrays import Floats, Ints
+from clustviz.core.jit.kernel import kernel
 from clustviz.core.jobs import checkpoint
-from clustviz.core.kernels import kernel
 
 _NOBODY = np.empty(0, np.int32)
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from clustviz.core.arrays import Flags, Floats, Ints
-from clustviz.core.kernels import kernel
-from clustviz.metrics.floors import Floors, Singles
+from clustviz.core.jit.kernel import kernel
+from clustviz.neighbours.float32_bounds import Floors, Singles
 
 _NARROWEST, _FEWEST_CENTRES, _LEAST_WORK = 20, 4, 500_000  # below these, measuring is as quick
 _BATCH_VALUES = 200_000

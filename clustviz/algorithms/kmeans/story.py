@@ -12,9 +12,9 @@ from clustviz.algorithms.kmeans.seeding import Pick
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import Message, msg, plural, told_apart
 from clustviz.core.parameters import Values
-from clustviz.core.timeline import READY, Chapter, Frame, Phase, Stops, unassigned
-from clustviz.metrics.measures import Measure
-from clustviz.metrics.space import Space
+from clustviz.core.timeline import READY, Chapter, Frame, Phase, StepEnds, unassigned
+from clustviz.distance.measures import Measure
+from clustviz.space import Space
 
 
 def pseudocode(measure: Measure, values: Values) -> tuple[Message, ...]:
@@ -69,7 +69,7 @@ class Replay:
     @cached_property
     def path(self) -> Floats:
         """The centres after each half-step."""
-        return self.space.embedding.backward(np.array([s.centres for s in self.descent.half_steps]))
+        return self.space.transform.backward(np.array([s.centres for s in self.descent.half_steps]))
 
     @cached_property
     def costs(self) -> Floats:
@@ -93,8 +93,8 @@ class Replay:
             yield Chapter(phases[self.method], len(self.picks), self._picked)
         *moves, _ = self.descent.half_steps
         for index, step in enumerate(moves):
-            stops = Stops.NONE if step.act is Act.ASSIGN else Stops.EACH
-            yield Chapter.of(phases[step.act.name.lower()], partial(self._moved, index), stops)
+            step_ends = StepEnds.NONE if step.act is Act.ASSIGN else StepEnds.EACH
+            yield Chapter.of(phases[step.act.name.lower()], partial(self._moved, index), step_ends)
         yield Chapter.of(phases["stop"], partial(self._moved, len(moves)))
 
     def _grey(self, message: Message, shown: int, weights: Floats | None = None) -> Frame:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from clustviz.core.arrays import Floats, Ints
+from clustviz.core.jit.kernel import kernel
 from clustviz.core.jobs import in_slices
-from clustviz.core.kernels import kernel
 
 _ROUNDING = 1e-12  # relative; costs or distances this close are tied
 

@@ -11,8 +11,8 @@ from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import Message, msg, plural, told_apart
 from clustviz.core.parameters import Values
 from clustviz.core.timeline import READY, Chapter, Frame, Phase, unassigned
-from clustviz.metrics.measures import Measure
-from clustviz.metrics.space import Space
+from clustviz.distance.measures import Measure
+from clustviz.space import Space
 
 _COST = "Σ_{i} min_{k} d(x_{i}, m_{k})"
 FIRST = Phase("first", msg("build"), 0, "m_{0} = argmin_{h} Σ_{i} d(x_{i}, h)")

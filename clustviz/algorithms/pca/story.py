@@ -10,7 +10,7 @@ import numpy as np
 from clustviz.algorithms.pca.analysis import Analysis
 from clustviz.core.arrays import Ints
 from clustviz.core.messages import Message, msg, plural
-from clustviz.core.timeline import READY, Chapter, Frame, Phase, Stops, unassigned
+from clustviz.core.timeline import READY, Chapter, Frame, Phase, StepEnds, unassigned
 
 PSEUDOCODE = (
     msg("centre each column, and scale it if asked"),
@@ -72,7 +72,7 @@ def chapters(analysis: Analysis) -> Iterator[Chapter]:
     yield Chapter.of(centre, teller.centred)
     yield Chapter.of(_COVARIANCE, teller.covariance)
     yield Chapter(_AXIS, single, partial(teller.axis, 0))
-    yield Chapter(_AXIS, count - single, partial(teller.axis, single), Stops.LAST)
+    yield Chapter(_AXIS, count - single, partial(teller.axis, single), StepEnds.LAST)
     yield Chapter.of(_PROJECT, teller.projected)
     yield Chapter(_REBUILD, analysis.kept, teller.rebuilt)
 

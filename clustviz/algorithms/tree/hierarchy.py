@@ -6,11 +6,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from clustviz.algorithms.base import N_CLUSTERS
+from clustviz.algorithms.contract import N_CLUSTERS
 from clustviz.algorithms.tree.linkage import Layout
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import Message, msg
-from clustviz.metrics.space import Space
+from clustviz.space import Space
 
 _ROUNDING = 1 + 1e-9  # so that a cut at a height worked out by hand includes that merge
 _MOST_LISTED = 4

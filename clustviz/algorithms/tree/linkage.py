@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from clustviz.core.arrays import Flags, Floats, Ints
+from clustviz.core.jit.kernel import kernel
 from clustviz.core.jobs import checkpoint
-from clustviz.core.kernels import kernel
 from clustviz.core.timeline import unassigned
+from clustviz.core.union_find import root_of
 
 
 def linkage_from_edges(ends: Ints, lengths: Floats) -> Floats:
@@ -33,15 +34,6 @@ def _name_merges(ends: Ints, parents: Ints, linkage: Floats) -> None:
         size_a = linkage[a - count, 3] if a >= count else 1.0
         size_b = linkage[b - count, 3] if b >= count else 1.0
         linkage[row, 3] = size_a + size_b
-
-
-@kernel(inline=True)
-def root_of(parents: Ints, node: int) -> int:
-    """In a union-find forest, whose paths it halves on the way."""
-    while parents[node] != node:
-        parents[node] = parents[parents[node]]
-        node = parents[node]
-    return node
 
 
 class Layout(NamedTuple):

@@ -4,10 +4,11 @@ import numpy as np
 
 from clustviz.algorithms.tree.linkage import Layout
 from clustviz.core.arrays import Floats, Ints
+from clustviz.core.jit.kernel import kernel
 from clustviz.core.jobs import in_slices
-from clustviz.core.kernels import kernel
-from clustviz.metrics.formulas import Rule, fill_row
-from clustviz.metrics.space import TILE, Space
+from clustviz.distance.formulas import Rule, fill_row
+from clustviz.distance.points import TILE
+from clustviz.space import Space
 
 MOST_CORRELATED = 2000  # points; the work grows with the square
 

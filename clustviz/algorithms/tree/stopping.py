@@ -3,12 +3,12 @@
 from collections.abc import Generator
 from typing import Any
 
-from clustviz.algorithms.base import N_CLUSTERS
+from clustviz.algorithms.contract import N_CLUSTERS
 from clustviz.algorithms.tree.hierarchy import Cut, Hierarchy
 from clustviz.core.errors import Remedy
 from clustviz.core.messages import Message, msg, plural
 from clustviz.core.parameters import Number
-from clustviz.metrics.space import Space
+from clustviz.space import Space
 
 THRESHOLD = Number(
     "distance_threshold",

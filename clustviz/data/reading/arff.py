@@ -7,11 +7,11 @@ import numpy as np
 
 from clustviz.core.errors import InputError
 from clustviz.core.messages import Message, msg
-from clustviz.data.reading.cells import Cells, objects, patiently
+from clustviz.data.reading.cells import Cells, cancellable, objects
 from clustviz.data.reading.grids import names_for, table_of
 from clustviz.data.reading.kinds import Decimal, column_of, kind_and_order
 from clustviz.data.reading.limits import check_shape
-from clustviz.data.reading.spelling import tidy
+from clustviz.data.reading.parse_cell import tidy
 from clustviz.data.table import Column, Kind, Role, Table
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
@@ -43,7 +43,7 @@ def read_arff(text: str) -> Table:
     rows: list[list[str]] = []
     zeros = None  # known once the data starts
     check_shape(text.count("\n") // 2, 1)
-    for number, line in enumerate(patiently(re.split(r"\r\n?|\n", text)), 1):
+    for number, line in enumerate(cancellable(re.split(r"\r\n?|\n", text)), 1):
         line = line.strip()
         if not line or line.startswith("%"):
             continue

@@ -11,12 +11,12 @@ import pandas as pd
 
 from clustviz.core.arrays import Flags, Floats, Ints
 from clustviz.core.jobs import checkpoint
-from clustviz.data.reading.spelling import are_tidy, loses_digits, tidy
+from clustviz.data.reading.parse_cell import are_tidy, loses_digits, tidy
 
 _BETWEEN_CHECKPOINTS = 10_000
 
 
-def patiently(items: Sequence[Any] | np.ndarray) -> Iterator[Any]:
+def cancellable(items: Sequence[Any] | np.ndarray) -> Iterator[Any]:
     """The items, with a chance to cancel now and then."""
 
     def batch(start: int) -> Any:
@@ -61,11 +61,11 @@ class Cells:
                 continue
             found, distinct = pd.factorize(part.astype(object, copy=False))
             if pd.api.types.infer_dtype(distinct) != "string":
-                fits = np.fromiter(map(_fits_a_float, patiently(distinct)), bool)
+                fits = np.fromiter(map(_fits_a_float, cancellable(distinct)), bool)
                 numbers[rows] = np.append(np.where(fits, distinct, np.nan), np.nan)[found]
                 found, distinct = np.append(renumbered(~fits), -1)[found], distinct[~fits]
             codes[rows] = np.where(found < 0, -1, found + len(others))
-            others += map(tidy, patiently(distinct))
+            others += map(tidy, cancellable(distinct))
         merged, distinct = pd.factorize(objects(others))
         return cls(numbers, (merged - 1).astype(np.int32)[codes.clip(0)], distinct[1:])
 
@@ -94,7 +94,9 @@ class Cells:
     def where(self, test: Callable[[Any], Any]) -> Flags:
         if not len(self.distinct):
             return np.zeros(len(self), bool)
-        return self.spread(np.fromiter(map(bool, map(test, patiently(self.distinct))), bool), False)
+        return self.spread(
+            np.fromiter(map(bool, map(test, cancellable(self.distinct))), bool), False
+        )
 
     def written(self, wanted: Flags) -> np.ndarray | None:
         """These distinct cells in their rows, and None in the others."""

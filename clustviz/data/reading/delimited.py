@@ -14,14 +14,14 @@ from itertools import chain, pairwise
 from clustviz.core.errors import InputError
 from clustviz.core.jobs import CORES, checkpoint, in_slices
 from clustviz.core.messages import msg
-from clustviz.data.reading.blocks import BlockParser
+from clustviz.data.reading.first_rows import Row
 from clustviz.data.reading.grids import Run, head_is_complete, run_of
 from clustviz.data.reading.layout import Layout
 from clustviz.data.reading.limits import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, check_shape
 from clustviz.data.reading.options import SEPARATORS
-from clustviz.data.reading.sample import Row
+from clustviz.data.reading.parse_cell import amount
 from clustviz.data.reading.separators import find_separator, split
-from clustviz.data.reading.spelling import amount
+from clustviz.data.reading.text_blocks import BlockParser
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _DECLARATION = re.compile(r'"?sep=([,;|\t ])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)

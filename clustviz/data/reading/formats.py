@@ -12,7 +12,7 @@ import charset_normalizer
 import numpy as np
 
 from clustviz.core.errors import InputError, reason_for
-from clustviz.core.jobs import checkpoint, stage
+from clustviz.core.jobs import checkpoint, progress_between
 from clustviz.core.messages import msg, plural
 from clustviz.core.parameters import Values, resolve
 from clustviz.data.reading import options as declared
@@ -56,7 +56,7 @@ def read_source(source: Source) -> Table:
     else:
         text, encoding = _decoded(data, options["encoding"])
         del data
-        with stage(0.05, 1):
+        with progress_between(0.05, 1):
             reading = _from_text(text, options)
         reading.options["encoding"] = encoding
     table, found, head = reading

@@ -8,18 +8,18 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from clustviz.core.errors import InputError
-from clustviz.core.jobs import checkpoint, stage
+from clustviz.core.jobs import checkpoint, progress_between
 from clustviz.core.messages import Message, msg, plural
 from clustviz.core.parameters import Values
-from clustviz.data.reading.asides import data_rows
 from clustviz.data.reading.cells import Cells, objects
+from clustviz.data.reading.first_rows import Row
 from clustviz.data.reading.kinds import Decimal, column_of
 from clustviz.data.reading.layout import Layout, find_layout
 from clustviz.data.reading.limits import check_shape
+from clustviz.data.reading.non_data_rows import data_rows
 from clustviz.data.reading.options import DECIMAL, DECIMALS, LAST_HEADER_ROW, header_text
+from clustviz.data.reading.parse_cell import amount, as_text, is_gap, proven_mark, tidy
 from clustviz.data.reading.roles import with_roles
-from clustviz.data.reading.sample import Row
-from clustviz.data.reading.spelling import amount, as_text, is_gap, proven_mark, tidy
 from clustviz.data.table import Column, Role, Table, distinct_names
 
 Run = list[np.ndarray]  # some consecutive rows, as one array for each column
@@ -60,7 +60,7 @@ def read_grid(grid: Grid, options: Values) -> Reading:
     notes: list[Message] = []
     chosen = DECIMALS.get(options["decimal"])
     decimal = Decimal(chosen or _guess_mark(grid, layout, notes), forced=bool(chosen))
-    with stage(0, 0.6):
+    with progress_between(0, 0.6):
         runs = grid.body(layout, decimal.mark)
     columns = []
     for index in range(layout.width):

@@ -11,8 +11,8 @@ from pandas.api.types import infer_dtype
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import Message, msg, plural
 from clustviz.data.reading import vocabulary
-from clustviz.data.reading.cells import Cells, objects, patiently, renumbered
-from clustviz.data.reading.spelling import (
+from clustviz.data.reading.cells import Cells, cancellable, objects, renumbered
+from clustviz.data.reading.parse_cell import (
     GAPS,
     Amount,
     amount,
@@ -69,14 +69,14 @@ def numbers_of(name: str, cells: Cells, decimal: Decimal, notes: list[Message]) 
     sample = cells.distinct[:: 1 + len(cells.distinct) // _SAMPLE]
     if np.isnan(cells.numbers).all() and not any(map(amount, sample)):
         return None
-    amounts = [amount(cell) for cell in patiently(cells.distinct)]
+    amounts = [amount(cell) for cell in cancellable(cells.distinct)]
     unit = _usual_unit(amounts, cells)
     units = {unit} if unit in vocabulary.MULTIPLIERS else {unit, ""}
     amounts = [found if found and found.unit in units else None for found in amounts]
     mark = decimal.mark if decimal.forced else proven_mark(amounts) or decimal.mark
-    parsed = np.array([_value(found, mark, decimal.forced) for found in patiently(amounts)])
+    parsed = np.array([_value(found, mark, decimal.forced) for found in cancellable(amounts)])
     bad = np.isnan(parsed)
-    bad[bad] = [not is_gap(cell) for cell in patiently(cells.distinct[bad])]
+    bad[bad] = [not is_gap(cell) for cell in cancellable(cells.distinct[bad])]
     values = np.where(cells.codes < 0, cells.numbers, cells.spread(parsed, np.nan))
     if not _are_measurements(values, cells.counts[bad], unit):
         return None
@@ -133,11 +133,11 @@ def _are_measurements(values: Floats, bad_counts: np.ndarray, unit: str) -> bool
 
 def _words_of(name: str, cells: Cells) -> Column:
     if not np.isnan(cells.numbers).all():
-        spelt = objects(as_text(cells[row]) for row in patiently(range(len(cells))))
+        spelt = objects(as_text(cells[row]) for row in cancellable(range(len(cells))))
         cells = Cells.of([spelt])
     words = cells.distinct
     if infer_dtype(words, skipna=False) != "string":
-        words = objects(map(str, patiently(words)))
+        words = objects(map(str, cancellable(words)))
     gaps = _gaps_among(words)
     levels = words[~gaps].tolist()
     filled = cells.counts[~gaps].sum()
@@ -168,7 +168,7 @@ def kind_and_order(levels: list[str]) -> tuple[Kind, list[str]]:
 
 def _gaps_among(words: np.ndarray) -> np.ndarray:
     """A word for a gap is a category where the others look like it: NA beside KR, - beside +."""
-    gaps = np.fromiter(map(GAPS.__contains__, map(str.lower, patiently(words))), bool)
+    gaps = np.fromiter(map(GAPS.__contains__, map(str.lower, cancellable(words))), bool)
     others = words[np.flatnonzero(~gaps)[:_SAMPLE]]
     for look in (r"[A-Z]{2}", r"[A-Z][a-z]?", r"[-+]+"):
         if sum(bool(re.fullmatch(look, word)) for word in others) > len(others) * 0.9:

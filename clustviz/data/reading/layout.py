@@ -9,9 +9,9 @@ from itertools import filterfalse, pairwise, zip_longest
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
 from clustviz.data.reading import vocabulary
+from clustviz.data.reading.first_rows import Row, Sample, filled, is_remark
 from clustviz.data.reading.options import header_rows
-from clustviz.data.reading.sample import Row, Sample, filled, is_remark
-from clustviz.data.reading.spelling import as_text, is_date
+from clustviz.data.reading.parse_cell import as_text, is_date
 from clustviz.data.table import Role
 
 _LONGEST_PREAMBLE = 40

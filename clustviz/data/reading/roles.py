@@ -11,7 +11,7 @@ from clustviz.core.jobs import checkpoint
 from clustviz.core.messages import Message, msg, plural
 from clustviz.data.reading import vocabulary as words
 from clustviz.data.reading.kinds import FEW_LEVELS, are_dates
-from clustviz.data.reading.spelling import loses_digits
+from clustviz.data.reading.parse_cell import loses_digits
 from clustviz.data.table import Column, Kind, Role
 
 _MOST_CLASSES = 100

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from clustviz.data.reading import vocabulary
-from clustviz.data.reading.spelling import amount, is_date, is_gap, tidy
+from clustviz.data.reading.parse_cell import amount, is_date, is_gap, tidy
 
 # A comma or a space often stands inside a cell; a tab hardly ever does.
 _PREFERENCE = {"\t": 0.3, ";": 0.1, "|": 0.1, ",": 0.05, " ": 0.0}

@@ -18,11 +18,11 @@ from clustviz.core.errors import InputError
 from clustviz.core.jobs import Cancelled
 from clustviz.core.messages import msg
 from clustviz.data.reading.archives import check_archive
-from clustviz.data.reading.cells import patiently
+from clustviz.data.reading.cells import cancellable
+from clustviz.data.reading.first_rows import Row
 from clustviz.data.reading.grids import Run, head_is_complete, run_of
 from clustviz.data.reading.layout import Layout
 from clustviz.data.reading.limits import check_shape
-from clustviz.data.reading.sample import Row
 
 
 @contextmanager
@@ -69,7 +69,7 @@ class Workbook:
             last_row, last_column = sheet.end or (0, 0)
             check_shape(last_row, last_column + 1)
             cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-            rows = [list(map(_plain, row)) for row in patiently(cells)]
+            rows = [list(map(_plain, row)) for row in cancellable(cells)]
             merged = sheet.merged_cell_ranges if self._has_merges else None
         for (top, left), (bottom, _) in merged or ():
             # A word merged down several rows stands for each of them; a number would count twice.

@@ -6,13 +6,13 @@ from clustviz.core.arrays import Ints
 from clustviz.core.messages import msg, number
 from clustviz.core.timeline import UNASSIGNED
 from clustviz.data.table import Column
-from clustviz.ui.canvas.overlay import MOST_ENTRIES, Entry, Overlay, Shot
+from clustviz.ui.canvas.overlay import MOST_ENTRIES, DrawContext, Entry, Overlay
+from clustviz.ui.kit.text import Text, shortened
+from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.palette import Palette
 from clustviz.ui.plot.sketch import Cloud, Sketch
-from clustviz.ui.text import Text, shortened
-from clustviz.ui.theme import faded, theme
-from clustviz.ui.workspace import Switch
+from clustviz.ui.state.workspace import Switch
 
 CLASSES = Switch("classes", msg("Known classes"))
 
@@ -20,15 +20,15 @@ _MOST_VALUES = 6
 _MOST_RINGS = 3000
 
 
-def style_points(shot: Shot, overlay: Overlay) -> tuple[Cloud, list[Entry]]:
-    labels, palette = shot.labels, shot.palette
-    places, rim = shot.projection.positions, faded(theme().surface, 0.8)
-    points = Cloud(places, palette.colours(labels), palette.shapes(labels), shot.point_size, rim)
-    overlay.restyle(shot, points)
-    prepared = shot.projection.space.prepared
-    if shot.shows(CLASSES) and prepared.table.classes and not prepared.by_columns:
+def style_points(context: DrawContext, overlay: Overlay) -> tuple[Cloud, list[Entry]]:
+    labels, palette = context.labels, context.palette
+    places, rim = context.projection.positions, faded(theme().surface, 0.8)
+    points = Cloud(places, palette.colours(labels), palette.shapes(labels), context.point_size, rim)
+    overlay.restyle(context, points)
+    prepared = context.projection.space.prepared
+    if context.shows(CLASSES) and prepared.table.classes and not prepared.by_columns:
         return points, _colour_by_class(points, prepared.table.classes, prepared.rows)
-    return points, overlay.legend(shot)
+    return points, overlay.legend(context)
 
 
 def _colour_by_class(points: Cloud, classes: Column, rows: Ints) -> list[Entry]:
@@ -42,8 +42,8 @@ def _colour_by_class(points: Cloud, classes: Column, rows: Ints) -> list[Entry]:
     ]
 
 
-def draw_focus(sketch: Sketch, shot: Shot, points: Cloud) -> None:
-    for chosen, colour in shot.workspace.foci(shot.moment):
+def draw_focus(sketch: Sketch, context: DrawContext, points: Cloud) -> None:
+    for chosen, colour in context.workspace.marked_points(context.state):
         places = points.places[chosen]
         if len(places) <= _MOST_RINGS:
             sketch.marks(places, colour, shapes.RING, max(points.size + 8, 12))
@@ -51,8 +51,8 @@ def draw_focus(sketch: Sketch, shot: Shot, points: Cloud) -> None:
             sketch.marks(places, colour, shapes.CIRCLE, points.size)
 
 
-def describe_row(shot: Shot, point: int) -> list[Text]:
-    prepared = shot.projection.space.prepared
+def describe_row(context: DrawContext, point: int) -> list[Text]:
+    prepared = context.projection.space.prepared
     name = shortened(prepared.point_name(point))
     if prepared.by_columns:
         return [name]
@@ -60,7 +60,7 @@ def describe_row(shot: Shot, point: int) -> list[Text]:
     heading = msg("Row {row}", row=row + 1)
     if name != str(row + 1):
         heading = msg("{name} (row {row})", name=name, row=row + 1)
-    on_axes_first = sorted(prepared.columns, key=lambda c: c.name not in shot.projection.columns)
+    on_axes_first = sorted(prepared.columns, key=lambda c: c.name not in context.projection.columns)
     columns = on_axes_first[:_MOST_VALUES] + [c for c in [prepared.table.classes] if c]
     return [heading, *(f"{shortened(column.name)}: {_cell(column, row)}" for column in columns)]
 

@@ -10,23 +10,28 @@ from PySide6.QtCore import QEasingCurve, Qt, QVariantAnimation
 from clustviz.core.arrays import Floats
 from clustviz.core.discovery import declared_in
 from clustviz.core.messages import msg
-from clustviz.playback.moment import Moment
+from clustviz.playback.state import PlayerState
 from clustviz.scene.projection import Projection
 from clustviz.ui.canvas import annotations, framing
 from clustviz.ui.canvas.captions import draw_captions
 from clustviz.ui.canvas.legend import draw_legend
 from clustviz.ui.canvas.names import draw_names
-from clustviz.ui.canvas.overlay import TEXT_LINE, Entry, Overlay, Shot
+from clustviz.ui.canvas.overlay import TEXT_LINE, DrawContext, Entry, Overlay
 from clustviz.ui.canvas.tool import Tool
+from clustviz.ui.kit.text import Text
+from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot.plot import Plot
 from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Cloud, Sketch
-from clustviz.ui.text import Text
-from clustviz.ui.theme import theme
-from clustviz.ui.workspace import Workspace
+from clustviz.ui.state.workspace import Workspace
 
 TOOLS: list[type[Tool]] = sorted(
-    (tool for tools in declared_in("clustviz.ui.tools", "TOOLS") for tool in tools),
+    (
+        tool
+        for place in ("clustviz.ui.tools.*", "clustviz.ui.views.*.tool")
+        for tools in declared_in(place, "TOOLS")
+        for tool in tools
+    ),
     key=lambda tool: tool.rank,
 )
 
@@ -36,19 +41,19 @@ _GLIDE_MS = 380
 @cache
 def all_overlays() -> dict[type, type[Overlay]]:
     """By the type of detail that each draws. Imported on first use, like the pages."""
-    declared = declared_in("clustviz.ui.overlays", "OVERLAYS")
+    declared = declared_in("clustviz.ui.views.*.overlay", "OVERLAYS")
     return {overlay.detail: overlay for overlays in declared for overlay in overlays}
 
 
-def overlay_for(moment: Moment) -> type[Overlay]:
-    return all_overlays().get(type(moment.detail), Overlay) if moment.frame else Overlay
+def overlay_for(state: PlayerState) -> type[Overlay]:
+    return all_overlays().get(type(state.detail), Overlay) if state.frame else Overlay
 
 
 class Canvas(Plot):
     def __init__(self, workspace: Workspace, pane: int = 0) -> None:
         super().__init__(zoom_x=True, zoom_y=True)
         self.workspace, self.pane = workspace, pane
-        self.shot: Shot | None = None
+        self.context: DrawContext | None = None
         self.overlay = Overlay()
         self._tools = {tool.name: tool() for tool in TOOLS}
         self._styled: tuple[Cloud, list[Entry]] | None = None
@@ -73,13 +78,15 @@ class Canvas(Plot):
         workspace.toolChanged.connect(self._hover_again)
         for focus in (workspace.selection, workspace.highlight):
             focus.changed.connect(self.redraw)
-        self._show(player.moment)
+        self._show(player.state)
 
     @property
     def tool(self) -> Tool:
         """The chosen tool where it can be used, and otherwise the one that always can."""
         tool = self._tools[self.workspace.tool]
-        return self._tools["select"] if self.shot and tool.objection(self.shot) else tool
+        return (
+            self._tools["select"] if self.context and tool.check_compatible(self.context) else tool
+        )
 
     @property
     def points(self) -> Cloud:
@@ -103,46 +110,50 @@ class Canvas(Plot):
 
     def restyle(self) -> None:
         self._styled = None
-        if self.shot:
-            self.shot = replace(self.shot, palette=self.workspace.palette(self.shot.moment))
+        if self.context:
+            self.context = replace(self.context, palette=self.workspace.palette(self.context.state))
         self.redraw()
 
     def draw(self, sketch: Sketch) -> None:
-        if self.shot is None:
+        if self.context is None:
             return
-        shot = replace(self.shot, pointer=self.pointer, concealed=self.tool.conceals(self.shot))
+        context = replace(
+            self.context, pointer=self.pointer, concealed=self.tool.conceals(self.context)
+        )
         points, legend = self._style()
-        self.overlay.under(sketch, shot)
+        self.overlay.under(sketch, context)
         sketch.cloud(points)
-        self.overlay.over(sketch, shot)
-        draw_names(sketch, shot, points)
-        annotations.draw_focus(sketch, shot, points)
-        self.tool.draw(sketch, shot)
-        draw_captions(sketch, shot, self.pane)
+        self.overlay.over(sketch, context)
+        draw_names(sketch, context, points)
+        annotations.draw_focus(sketch, context, points)
+        self.tool.draw(sketch, context)
+        draw_captions(sketch, context, self.pane)
         draw_legend(sketch, legend)
 
     def grab_at(self, pointer: Pointer) -> Drag | None:
         self.workspace.activate(self.pane)
-        if self.shot is None or self.shot.is_outdated:
+        if self.context is None or self.context.is_outdated:
             return None
-        return self.overlay.grab_at(self.shot, pointer) or self.tool.grab_at(self.shot, pointer)
+        return self.overlay.grab_at(self.context, pointer) or self.tool.grab_at(
+            self.context, pointer
+        )
 
     def click(self, pointer: Pointer) -> None:
-        if self.shot and not self.shot.is_outdated:
-            self.tool.click(self.shot, pointer)
+        if self.context and not self.context.is_outdated:
+            self.tool.click(self.context, pointer)
 
     def hover(self, pointer: Pointer | None) -> Text | None:
-        shot, point = self.shot, None
-        if shot and pointer:
-            handle = self.overlay.grab_at(shot, pointer)
+        context, point = self.context, None
+        if context and pointer:
+            handle = self.overlay.grab_at(context, pointer)
             self.viewport().setCursor(Qt.CursorShape.OpenHandCursor if handle else self.tool.cursor)
             if self.tool.hovers and not handle:
                 point = pointer.nearest(self.points.places)
-        if shot is None or point is None:
+        if context is None or point is None:
             self.workspace.highlight.clear()
             return None
-        self.workspace.highlight.set_points(shot.moment, [point])
-        lines = [*annotations.describe_row(shot, point), *self.overlay.describe(shot, point)]
+        self.workspace.highlight.set_points(context.state, [point])
+        lines = [*annotations.describe_row(context, point), *self.overlay.describe(context, point)]
         return "\n".join(map(str, lines))
 
     def _hover_again(self) -> None:
@@ -154,26 +165,26 @@ class Canvas(Plot):
         if not self._held:
             self._take_view()
 
-    def _show(self, moment: Moment) -> None:
-        earlier, projection = self.shot, moment.projection
+    def _show(self, state: PlayerState) -> None:
+        earlier, projection = self.context, state.projection
         self._glide.stop()
         self._styled, self.hint = None, None
         self.redraw()
         if projection is None:
-            self.shot = None
+            self.context = None
             return
-        if type(self.overlay) is not (kind := overlay_for(moment)):
+        if type(self.overlay) is not (kind := overlay_for(state)):
             self.overlay = kind()
-        self.shot = Shot(self.workspace, moment, projection, self.workspace.palette(moment))
+        self.context = DrawContext(self.workspace, state, projection, self.workspace.palette(state))
         if earlier is None or earlier.projection is not projection or self._expecting:
             self._frame(earlier.projection if earlier else None, projection)
         elif (
             self.overlay.glides
-            and earlier.moment.run is moment.run
-            and type(earlier.detail) is type(moment.detail)
+            and earlier.state.run is state.run
+            and type(earlier.detail) is type(state.detail)
             and self.isVisible()
         ):
-            self.shot = replace(self.shot, before=earlier.detail, glide=0.0)
+            self.context = replace(self.context, before=earlier.detail, glide=0.0)
             self._glide.setDuration(round(_GLIDE_MS / max(1, self.workspace.player.speed)))
             self._glide.start()
 
@@ -195,20 +206,20 @@ class Canvas(Plot):
 
     def _take_view(self) -> None:
         """The workspace's view, where it is in this canvas's units; or else all the points."""
-        if self.shot and not self._sharing:
-            mine, theirs = self.shot.projection, self.workspace.moment.projection
+        if self.context and not self._sharing:
+            mine, theirs = self.context.projection, self.workspace.state.projection
             view, self._held = self.workspace.view, False
             if view is None or (theirs and theirs.titles != mine.titles):
                 legend = theme().pixels(TEXT_LINE) * len(self.workspace.players)  # two are narrow
-                above = self.shot.headroom
+                above = self.context.headroom
                 self._look_at(framing.around(mine.positions, self.view.box, above, legend))
             else:
                 self._look_at(mine.from_units(np.array(view)))
 
     def _share_view(self) -> None:
-        if self.shot:
+        if self.context:
             view = self.view
-            low, high = self.shot.projection.to_units(np.array([view.low, view.high])).tolist()
+            low, high = self.context.projection.to_units(np.array([view.low, view.high])).tolist()
             self._sharing = True
             self.workspace.activate(self.pane)
             self.workspace.look_at(((low[0], low[1]), (high[0], high[1])))
@@ -218,15 +229,15 @@ class Canvas(Plot):
         self.set_view(corners[0], corners[1], padding=0)
 
     def _style(self) -> tuple[Cloud, list[Entry]]:
-        shot = self.shot
-        assert shot is not None
+        context = self.context
+        assert context is not None
         if self._styled is None:
-            self._styled = annotations.style_points(shot, self.overlay)
+            self._styled = annotations.style_points(context, self.overlay)
         return self._styled
 
     def _glide_on(self, glide: float) -> None:
-        if self.shot:
-            self.shot = replace(self.shot, glide=glide)
+        if self.context:
+            self.context = replace(self.context, glide=glide)
             if self.overlay.moves_points:
                 self._styled = None
             self.redraw()

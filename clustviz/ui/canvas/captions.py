@@ -10,30 +10,30 @@ from clustviz.core.messages import Message, msg
 from clustviz.core.parameters import Choice
 from clustviz.data.preparation import SCALE
 from clustviz.scene.setup import Setup
-from clustviz.ui.canvas.overlay import Shot
+from clustviz.ui.canvas.overlay import DrawContext
+from clustviz.ui.kit.text import Text
+from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot.sketch import Sketch
-from clustviz.ui.text import Text
-from clustviz.ui.theme import theme
 
 
-def draw_captions(sketch: Sketch, shot: Shot, pane: int) -> None:
-    view, scene, top = sketch.view, shot.workspace.scene, 0.0
+def draw_captions(sketch: Sketch, context: DrawContext, pane: int) -> None:
+    view, scene, top = sketch.view, context.workspace.scene, 0.0
     if len(scene.panes) > 1:
         colour = theme().accent if pane == scene.active and not sketch.exporting else theme().muted
-        name = _name_among(shot.moment.run.setup, scene.panes, shot)
+        name = _name_among(context.state.run.setup, scene.panes, context)
         top = _write(sketch, name, top, colour, bold=True).height() + 12
-    if caption := shot.projection.caption:
+    if caption := context.projection.caption:
         if QFontMetricsF(sketch.font()).horizontalAdvance(str(caption)) > view.box.width() - 32:
             caption = _in_brief(caption)
         _write(sketch, caption, top, theme().muted)
-    if not len(shot.projection.positions):
+    if not len(context.projection.positions):
         invitation = msg("Click or spray to place points, or drop a table here")
         sketch.text((view.low + view.high) / 2, invitation, theme().muted, size=15)
 
 
-def draw_verdict(sketch: Sketch, shot: Shot, text: Text) -> None:
+def draw_verdict(sketch: Sketch, context: DrawContext, text: Text) -> None:
     """What an overlay has to say about the picked point."""
-    _write(sketch, text, shot.headroom, theme().ink, size=13)
+    _write(sketch, text, context.headroom, theme().ink, size=13)
 
 
 def _write(sketch: Sketch, text: Text, top: float, colour: str, **style: Any) -> QRectF:
@@ -50,7 +50,7 @@ def _in_brief(caption: Message) -> Message:
     return msg("An approximate layout")
 
 
-def _name_among(setup: Setup, panes: Sequence[Setup], shot: Shot) -> str:
+def _name_among(setup: Setup, panes: Sequence[Setup], context: DrawContext) -> str:
     """The algorithm, and whatever sets this pane apart from the other."""
     parts = [setup.algorithm.label]
     if len({pane.measure.name for pane in panes}) > 1 and setup.algorithm.takes_metric:
@@ -61,7 +61,7 @@ def _name_among(setup: Setup, panes: Sequence[Setup], shot: Shot) -> str:
             parameter in pane.parameters and pane.values[parameter.name] != value for pane in panes
         ):
             if parameter is SCALE:
-                value = shot.projection.space.prepared.scale
+                value = context.projection.space.prepared.scale
             if isinstance(parameter, Choice):
                 value = parameter.options.get(value, msg("Placed by hand"))
             value = msg("auto") if value is None else value

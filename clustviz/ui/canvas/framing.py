@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF
 
 from clustviz.core.arrays import Floats
 from clustviz.scene.projection import Projection
-from clustviz.ui.theme import theme
+from clustviz.ui.kit.theme import theme
 
 _BLANK = 5.0  # half the width of the view on no points
 _AIR = 0.05  # around the points, as a share of their extent

@@ -6,8 +6,8 @@ from PySide6.QtGui import QColor, QFontMetricsF
 
 from clustviz.core.messages import number
 from clustviz.ui.canvas.overlay import Entry
+from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot.sketch import Sketch
-from clustviz.ui.theme import theme
 
 _MOST_LINES = 2
 

@@ -7,11 +7,11 @@ from PySide6.QtGui import QFontMetricsF
 from clustviz.core.messages import msg
 from clustviz.data.table import Role
 from clustviz.scene.projection import Projection
-from clustviz.ui.canvas.overlay import Shot
+from clustviz.ui.canvas.overlay import DrawContext
+from clustviz.ui.kit.text import shortened
+from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot.sketch import Cloud, Sketch
-from clustviz.ui.text import shortened
-from clustviz.ui.theme import theme
-from clustviz.ui.workspace import Switch
+from clustviz.ui.state.workspace import Switch
 
 NAMES = Switch("names", msg("Names of points"), default=True)
 
@@ -26,15 +26,15 @@ def has_room_for_names(projection: Projection) -> bool:
     return 0 < len(projection.positions) <= (_MOST_NAMES if named else _MOST_NUMBERS)
 
 
-def draw_names(sketch: Sketch, shot: Shot, points: Cloud) -> None:
+def draw_names(sketch: Sketch, context: DrawContext, points: Cloud) -> None:
     """Each goes on the first side of its point where it meets no other words or point."""
-    if not (has_room_for_names(shot.projection) and shot.shows(NAMES)):
+    if not (has_room_for_names(context.projection) and context.shows(NAMES)):
         return
     size, colour = (14, theme().ink) if len(points.places) <= _A_HANDFUL else (11, theme().muted)
     metrics, reach = QFontMetricsF(sketch.font(size)), theme().pixels(points.size / 2 + size - 3)
     pixels = sketch.view.to_pixels(points.places).tolist()
     sketch.taken += [QRectF(x - 4, y - 4, 8, 8) for x, y in pixels]
-    if len(pair := shot.workspace.selection.points(shot.moment)) == 2:  # paths may join them
+    if len(pair := context.workspace.selection.points(context.state)) == 2:  # paths may join them
         start, end = pixels[pair[0]], pixels[pair[1]]
         for target in (end, [end[0], start[1]]):  # straight, and the taxi's first leg
             sketch.taken += [
@@ -42,7 +42,7 @@ def draw_names(sketch: Sketch, shot: Shot, points: Cloud) -> None:
             ]
     sketch.painter.setPen(colour)
     for point, (x, y) in enumerate(pixels):
-        name = shortened(shot.projection.space.prepared.point_name(point))
+        name = shortened(context.projection.space.prepared.point_name(point))
         width, height = metrics.horizontalAdvance(name) + 2, metrics.height()
         spots = [
             QRectF(left, y + (line - 0.5) * height, width, height)

@@ -8,14 +8,14 @@ from PySide6.QtGui import QColor
 
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.timeline import UNASSIGNED, cluster_name, unassigned
-from clustviz.playback.moment import Moment
+from clustviz.playback.state import PlayerState
 from clustviz.scene.projection import Projection
+from clustviz.ui.kit.text import Text
+from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot.palette import Palette
 from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Cloud, Colour, Sketch
-from clustviz.ui.text import Text
-from clustviz.ui.theme import theme
-from clustviz.ui.workspace import Switch, Workspace
+from clustviz.ui.state.workspace import Switch, Workspace
 
 MOST_ENTRIES = 30  # more than two lines of the legend can hold
 TEXT_LINE = 27  # pixels, for a line of caption or legend
@@ -32,11 +32,11 @@ class Entry:
 
 
 @dataclass(frozen=True, eq=False)
-class Shot:
+class DrawContext:
     """One moment as the canvas shows it."""
 
     workspace: Workspace
-    moment: Moment
+    state: PlayerState
     projection: Projection
     palette: Palette
     before: Any = None  # the detail to glide from: that of the frame shown last, in the same run
@@ -46,17 +46,17 @@ class Shot:
 
     @property
     def detail(self) -> Any:
-        return self.moment.detail
+        return self.state.detail
 
     @property
     def labels(self) -> Ints:
-        frame = self.moment.frame
+        frame = self.state.frame
         return frame.labels if frame else unassigned(len(self.projection.positions))
 
     @property
     def is_outdated(self) -> bool:
         """Whether other data or other coordinates are on their way to take this picture's place."""
-        scene, run = self.workspace.scene, self.moment.run
+        scene, run = self.workspace.scene, self.state.run
         return (
             scene.table.source is not run.table.source
             or [c.name for c in scene.table.features] != [c.name for c in run.table.features]
@@ -65,7 +65,7 @@ class Shot:
 
     @property
     def picked(self) -> int | None:
-        return self.workspace.picked(self.moment)
+        return self.workspace.picked(self.state)
 
     @property
     def point_size(self) -> float:
@@ -101,29 +101,29 @@ class Overlay:
     def take_over(self, earlier: "Overlay") -> None:
         """Keep what was set by hand, when the widgets are built afresh."""
 
-    def restyle(self, shot: Shot, points: Cloud) -> None:
+    def restyle(self, context: DrawContext, points: Cloud) -> None:
         """Replace the points' colours, shapes or places. Called once for each frame."""
 
-    def under(self, sketch: Sketch, shot: Shot) -> None:
+    def under(self, sketch: Sketch, context: DrawContext) -> None:
         """Draw beneath the points."""
 
-    def over(self, sketch: Sketch, shot: Shot) -> None:
+    def over(self, sketch: Sketch, context: DrawContext) -> None:
         """Draw above the points."""
 
-    def legend(self, shot: Shot) -> list[Entry]:
-        counts = np.bincount(shot.labels - UNASSIGNED, minlength=-UNASSIGNED)
+    def legend(self, context: DrawContext) -> list[Entry]:
+        counts = np.bincount(context.labels - UNASSIGNED, minlength=-UNASSIGNED)
         present = np.flatnonzero(counts) + UNASSIGNED
         ordered = np.append(present[present >= 0][:MOST_ENTRIES], present[present < 0])
-        looks = shot.palette.colours(ordered).tolist(), shot.palette.shapes(ordered).tolist()
+        looks = context.palette.colours(ordered).tolist(), context.palette.shapes(ordered).tolist()
         return [
             Entry(cluster_name(k), counts[k - UNASSIGNED], QColor(colour), shape)
             for k, colour, shape in zip(ordered.tolist(), *looks, strict=True)
         ]
 
-    def describe(self, shot: Shot, point: int) -> list[Text]:
+    def describe(self, context: DrawContext, point: int) -> list[Text]:
         """Lines about a point, shown on hover."""
-        return [cluster_name(shot.labels[point])] if shot.labels[point] != UNASSIGNED else []
+        return [cluster_name(context.labels[point])] if context.labels[point] != UNASSIGNED else []
 
-    def grab_at(self, shot: Shot, pointer: Pointer) -> Drag | None:
+    def grab_at(self, context: DrawContext, pointer: Pointer) -> Drag | None:
         """A handle under the pointer, which any tool can drag. It must change nothing itself."""
         return None

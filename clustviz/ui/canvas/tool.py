@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from clustviz.core.messages import Message
-from clustviz.ui.canvas.overlay import Shot
+from clustviz.ui.canvas.overlay import DrawContext
 from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Sketch
-from clustviz.ui.workspace import Switch, Workspace
+from clustviz.ui.state.workspace import Switch, Workspace
 
 
 class Tool:
@@ -23,25 +23,25 @@ class Tool:
     hovers: ClassVar[bool] = True  # the point under the pointer is described
     in_pictures: ClassVar[bool] = False  # what it draws is exported too
 
-    def objection(self, shot: Shot) -> Message | None:
+    def check_compatible(self, context: DrawContext) -> Message | None:
         """Why it cannot be used here, with the way out."""
         return None
 
-    def grab_at(self, shot: Shot, pointer: Pointer) -> Drag | None:
+    def grab_at(self, context: DrawContext, pointer: Pointer) -> Drag | None:
         """What a press here would drag; None pans. It must change nothing itself."""
         return None
 
-    def click(self, shot: Shot, pointer: Pointer) -> None:
+    def click(self, context: DrawContext, pointer: Pointer) -> None:
         """A press and release in about the same place."""
 
-    def conceals(self, shot: Shot) -> tuple[Switch, ...]:
+    def conceals(self, context: DrawContext) -> tuple[Switch, ...]:
         """What must not be drawn just now."""
         return ()
 
-    def draw(self, sketch: Sketch, shot: Shot) -> None:
+    def draw(self, sketch: Sketch, context: DrawContext) -> None:
         """Above everything else, while the tool is chosen."""
 
     @staticmethod
-    def bar(workspace: Workspace, stage: QWidget) -> QWidget | None:
+    def bar(workspace: Workspace, area: QWidget) -> QWidget | None:
         """A widget to show above the canvas while the tool is chosen."""
         return None

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from clustviz.core.messages import msg
 from clustviz.ui.canvas.canvas import TOOLS, Canvas
-from clustviz.ui.guard import guarded
-from clustviz.ui.text import tooltip
-from clustviz.ui.theme import theme
-from clustviz.ui.widgets import action, button_for, combo_box, label, row
-from clustviz.ui.workspace import Workspace
+from clustviz.ui.kit.guard import guarded
+from clustviz.ui.kit.text import tooltip
+from clustviz.ui.kit.theme import theme
+from clustviz.ui.kit.widgets import action, button_for, combo_box, label, row
+from clustviz.ui.state.workspace import Workspace
 
 _ROOM_FOR_NAMES = 600
 
@@ -42,10 +42,10 @@ class Toolbar(QWidget):
 
     def refresh(self, canvas: Canvas) -> None:
         for tool, item in self._tools.items():
-            objection = tool.objection(canvas.shot) if canvas.shot else None
-            item.setEnabled(objection is None)
+            refusal = tool.check_compatible(canvas.context) if canvas.context else None
+            item.setEnabled(refusal is None)
             item.setChecked(tool.name == canvas.tool.name)
-            item.setToolTip(tooltip(objection or f"{tool.help} ({tool.key})"))
+            item.setToolTip(tooltip(refusal or f"{tool.help} ({tool.key})"))
 
     @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -71,7 +71,7 @@ class AxesChooser(QWidget):
         self.setLayout(row(label("x", "note", wrap=False), x, label("y", "note", wrap=False), y))
 
     def refresh(self, canvas: Canvas) -> None:
-        projection = canvas.shot.projection if canvas.shot else None
+        projection = canvas.context.projection if canvas.context else None
         names = (
             projection.space.prepared.names if projection and projection.basis is not None else []
         )

@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QStackedLayout
 
 from clustviz.core.messages import msg
-from clustviz.scene.stops import Lesson, spoken
+from clustviz.lessons.lesson import Lesson, spoken
+from clustviz.ui.kit.theme import theme
+from clustviz.ui.kit.widgets import action, button_for, clear, column, framed, label, row
 from clustviz.ui.lessons.course import Course
-from clustviz.ui.theme import theme
-from clustviz.ui.widgets import action, button_for, clear, column, framed, label, row
 
 
 class LessonBar(QFrame):

@@ -8,17 +8,17 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
+from clustviz.lessons.lesson import Lesson, Vocabulary, at_stop
 from clustviz.playback.worker import Worker
 from clustviz.scene.snapshot import Snapshot
-from clustviz.scene.stops import Lesson, Vocabulary, at_stop
 from clustviz.ui.canvas.annotations import CLASSES
 from clustviz.ui.canvas.canvas import TOOLS, all_overlays
 from clustviz.ui.canvas.names import NAMES
-from clustviz.ui.charts.distances.matrix import BY_CLUSTER
-from clustviz.ui.charts.page import Tab
-from clustviz.ui.panels.deck import all_pages
-from clustviz.ui.preferences import preferences
-from clustviz.ui.workspace import Workspace
+from clustviz.ui.kit.preferences import preferences
+from clustviz.ui.pages.distances.matrix import BY_CLUSTER
+from clustviz.ui.pages.page import Tab
+from clustviz.ui.panels.chart_tabs import all_pages
+from clustviz.ui.state.workspace import Workspace
 
 
 def vocabulary() -> Vocabulary:
@@ -52,7 +52,7 @@ class Course(QObject):
 
     def open(self, path: Path, index: int = 0) -> None:
         """A lesson that cannot be read leaves everything as it was."""
-        from clustviz.scene.lessons import read_lesson  # late, so that the window appears sooner
+        from clustviz.lessons.reader import read_lesson
 
         self._loader.start(
             partial(read_lesson, path, vocabulary()),

@@ -5,11 +5,11 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QWidget
 
 from clustviz.core.messages import msg
-from clustviz.scene.stops import spoken
+from clustviz.lessons.lesson import spoken
+from clustviz.ui.kit.text import caption
+from clustviz.ui.kit.widgets import action
 from clustviz.ui.lessons.bar import LessonBar
 from clustviz.ui.lessons.course import Course
-from clustviz.ui.text import caption
-from clustviz.ui.widgets import action
 
 
 class LessonsMenu(QMenu):
@@ -26,7 +26,7 @@ class LessonsMenu(QMenu):
 
     def _list_shipped(self) -> None:
         """Not before they are wanted, so that the window appears sooner."""
-        from clustviz.scene.lessons import shipped
+        from clustviz.lessons.reader import shipped
 
         self.aboutToShow.disconnect(self._list_shipped)
         end = self.insertSeparator(self.actions()[0])

@@ -5,11 +5,11 @@ from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
-from clustviz.playback.moment import Moment
-from clustviz.ui.text import caption
-from clustviz.ui.theme import theme
-from clustviz.ui.widgets import action, button_for, label, row
-from clustviz.ui.workspace import Workspace
+from clustviz.playback.state import PlayerState
+from clustviz.ui.kit.text import caption
+from clustviz.ui.kit.theme import theme
+from clustviz.ui.kit.widgets import action, button_for, label, row
+from clustviz.ui.state.workspace import Workspace
 
 _WIDEST = 620
 
@@ -32,8 +32,8 @@ class Banner(QFrame):
         self.hide()
         workspace.refused.connect(self._show)
         workspace.sceneChanged.connect(self._forget)
-        workspace.momentChanged.connect(self._follow)
-        self._follow(workspace.moment)
+        workspace.frameChanged.connect(self._follow)
+        self._follow(workspace.state)
 
     def place(self) -> None:
         parent = self.parentWidget()
@@ -51,9 +51,9 @@ class Banner(QFrame):
         self.show()
         self.place()
 
-    def _follow(self, moment: Moment) -> None:
-        if moment.error and len(moment.run.table):  # an empty canvas is an invitation, not a fault
-            self._show(moment.error, about_the_run=True)
+    def _follow(self, state: PlayerState) -> None:
+        if state.error and len(state.run.table):  # an empty canvas is an invitation, not a fault
+            self._show(state.error, about_the_run=True)
         elif self._about_the_run:
             self.hide()
 

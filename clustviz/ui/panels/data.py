@@ -14,19 +14,19 @@ from clustviz.data.generators import Generated
 from clustviz.data.preparation import MISSING, SCALE
 from clustviz.data.reading.options import Source
 from clustviz.data.table import Table
-from clustviz.metrics.measures import Domain
-from clustviz.metrics.space import default_scale, gap_rule
-from clustviz.ui.data_menus import Sources
-from clustviz.ui.dialogs import Progress
-from clustviz.ui.fields import ChoiceField
-from clustviz.ui.form import Form
-from clustviz.ui.guard import guarded
+from clustviz.distance.measures import Domain
+from clustviz.distance.points import default_scale, gap_rule
+from clustviz.ui.files.menu import Sources
+from clustviz.ui.kit.dialogs import Progress
+from clustviz.ui.kit.fields import ChoiceField
+from clustviz.ui.kit.form import Form
+from clustviz.ui.kit.guard import guarded
+from clustviz.ui.kit.text import Text, caption, rich, tooltip
+from clustviz.ui.kit.theme import theme
+from clustviz.ui.kit.widgets import button, column, label, named, row, show_lines
+from clustviz.ui.state.workspace import Workspace
 from clustviz.ui.tables.listing import Listing, Part, listing_view
 from clustviz.ui.tables.views import Index
-from clustviz.ui.text import Text, caption, rich, tooltip
-from clustviz.ui.theme import theme
-from clustviz.ui.widgets import button, column, label, named, row, show_lines
-from clustviz.ui.workspace import Workspace
 
 _VISIBLE_COLUMNS = 5
 _LONGEST_NOTE = 660  # pixels: about three lines, since a note may list hundreds of columns
@@ -67,7 +67,7 @@ class DataPanel(QWidget):
             )
         )
         workspace.sceneChanged.connect(self._refresh)
-        workspace.momentChanged.connect(self._show_notes)
+        workspace.frameChanged.connect(self._show_notes)
         files.unreadChanged.connect(self._offer_retry)
         self._refresh()
         self._show_notes()
@@ -135,7 +135,7 @@ class DataPanel(QWidget):
         self._preparation.fields[SCALE.name].setToolTip(tooltip(SCALE.help if scales else reason))
 
     def _show_notes(self) -> None:
-        space = self._workspace.moment.run.space
+        space = self._workspace.state.run.space
         notes = list(map(str, space.notes if space is not None else ()))
         show_lines(self._notes, [_elided(self._notes, note, _LONGEST_NOTE) for note in notes])
         self._notes.setToolTip(tooltip("\n".join(notes)))

@@ -4,11 +4,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLabel
 
 from clustviz.core.messages import Message, msg
-from clustviz.playback.moment import Moment
-from clustviz.ui.text import formula
-from clustviz.ui.theme import theme
-from clustviz.ui.widgets import clear, column, framed, label, scrolling
-from clustviz.ui.workspace import Workspace
+from clustviz.playback.state import PlayerState
+from clustviz.ui.kit.text import formula
+from clustviz.ui.kit.theme import theme
+from clustviz.ui.kit.widgets import clear, column, framed, label, scrolling
+from clustviz.ui.state.workspace import Workspace
 
 _INDENT = 4  # pixels for each leading space
 
@@ -28,15 +28,15 @@ class Explanation(QFrame):
         self._code = column(spacing=0)
         content = column(self.sentence, None, self._summary, self.formula, self._code, margin=8)
         self.setLayout(column(scrolling(framed(content)), margin=3))
-        workspace.momentChanged.connect(self._refresh)
-        self._refresh(workspace.moment)
+        workspace.frameChanged.connect(self._refresh)
+        self._refresh(workspace.state)
 
-    def _refresh(self, moment: Moment) -> None:
-        setup, phase = moment.run.setup, moment.phase
-        if moment.frame:
-            self.sentence.setText(str(moment.frame.message))
+    def _refresh(self, state: PlayerState) -> None:
+        setup, phase = state.run.setup, state.phase
+        if state.frame:
+            self.sentence.setText(str(state.frame.message))
         else:
-            self.sentence.setText("" if moment.error else str(msg("Working…")))
+            self.sentence.setText("" if state.error else str(msg("Working…")))
         self.formula.setText(formula(phase.formula))
         self.formula.setVisible(bool(phase.formula))
         self._summary.setText(str(setup.algorithm.summary))

@@ -11,14 +11,14 @@ from clustviz.core.errors import Remedy
 from clustviz.core.messages import Message, msg
 from clustviz.core.parameters import SEED, Choice, Parameter, Values
 from clustviz.data import preparation
-from clustviz.metrics.gower import ASYMMETRIC_COLUMNS, WEIGHTS
-from clustviz.metrics.measures import MEASURES, METRIC
+from clustviz.distance.gower import ASYMMETRIC_COLUMNS, WEIGHTS
+from clustviz.distance.measures import MEASURES, METRIC
 from clustviz.scene.setup import Setup
-from clustviz.ui.fields import BY_HAND, ChoiceField
-from clustviz.ui.form import Form
-from clustviz.ui.text import caption, tooltip
-from clustviz.ui.widgets import button, column, label, row, show_lines
-from clustviz.ui.workspace import END, Workspace
+from clustviz.ui.kit.fields import BY_HAND, ChoiceField
+from clustviz.ui.kit.form import Form
+from clustviz.ui.kit.text import caption, tooltip
+from clustviz.ui.kit.widgets import button, column, label, row, show_lines
+from clustviz.ui.state.workspace import END, Workspace
 
 _UNSET = {preparation.REDUCE.name: msg("Not used"), preparation.SAMPLE.name: msg("All rows")}
 _BY_COLUMN = WEIGHTS, ASYMMETRIC_COLUMNS  # far easier to set on their own page
@@ -53,17 +53,17 @@ class MethodPanel(QWidget):
         )
         self._shown: object = None
         workspace.sceneChanged.connect(self._refresh)
-        workspace.momentChanged.connect(self._follow_run)
+        workspace.frameChanged.connect(self._follow_run)
         self._refresh()
 
     def _follow_run(self) -> None:
-        moment = self._workspace.moment
-        if self._shown != (state := (moment.run, moment.frame is None)):
-            self._shown = state
+        state = self._workspace.state
+        if self._shown != (showing := (state.run, state.frame is None)):
+            self._shown = showing
             self._refresh()
 
     def _refresh(self) -> None:
-        setup, run = self._workspace.scene.setup, self._workspace.moment.run
+        setup, run = self._workspace.scene.setup, self._workspace.state.run
         algorithm = setup.algorithm
         values = {**setup.values, "metric": setup.measure.name}
         automatic = run.fields if run.setup.algorithm is algorithm else None
@@ -97,26 +97,26 @@ class MethodPanel(QWidget):
     def _offer_metrics(self, setup: Setup) -> None:
         algorithm, field = setup.algorithm, self._metric.fields["metric"]
         objections = {
-            name: objection
+            name: refusal
             for name, measure in MEASURES.items()
-            if (objection := algorithm.objection(measure, setup.values))
+            if (refusal := algorithm.check_compatible(measure, setup.values))
         }
         assert isinstance(field, ChoiceField)
-        field.forbid({name: objection.message for name, objection in objections.items()})
+        field.forbid({name: refusal.message for name, refusal in objections.items()})
         self._metric.set_enabled("metric", algorithm.takes_metric)
         no_metric = msg("{algorithm} takes no metric.", algorithm=algorithm.label)
         field.setToolTip(tooltip(METRIC.help if algorithm.takes_metric else no_metric))
-        objection = next(iter(objections.values()), None)
-        self._remedy = objection.remedy if objection else None
+        refusal = next(iter(objections.values()), None)
+        self._remedy = refusal.remedy if refusal else None
         self._other_metrics.setVisible(self._remedy is not None)
-        if objection and objection.remedy:
-            text = msg("More metrics: {remedy}", remedy=objection.remedy.label)
+        if refusal and refusal.remedy:
+            text = msg("More metrics: {remedy}", remedy=refusal.remedy.label)
             self._other_metrics.setText(caption(text))
 
     def _switch(self, name: str, gesture: Hashable) -> None:
         """Beside a finished run, the new one is wanted finished too."""
         workspace = self._workspace
-        comparing = len(workspace.players) > 1 and workspace.moment.is_last
+        comparing = len(workspace.players) > 1 and workspace.state.is_last
         workspace.change(algorithm=name, at=END if comparing else None)
 
     def _edit(self, name: str, value: Any, gesture: Hashable) -> None:
@@ -137,7 +137,9 @@ class MethodPanel(QWidget):
 def _invalid_options(setup: Setup, parameter: Choice) -> dict[str, Message]:
     """Those that cannot go with the metric, unless that leaves none."""
     objections = {
-        option: setup.algorithm.objection(setup.measure, {**setup.values, parameter.name: option})
+        option: setup.algorithm.check_compatible(
+            setup.measure, {**setup.values, parameter.name: option}
+        )
         for option in parameter.options
     }
     reasons = {option: error.message for option, error in objections.items() if error}

@@ -8,9 +8,9 @@ from clustviz.core.messages import msg
 from clustviz.ui.canvas.annotations import CLASSES
 from clustviz.ui.canvas.canvas import overlay_for
 from clustviz.ui.canvas.names import NAMES, has_room_for_names
-from clustviz.ui.text import tooltip
-from clustviz.ui.widgets import check_box, clear, column, label
-from clustviz.ui.workspace import Switch, Workspace
+from clustviz.ui.kit.text import tooltip
+from clustviz.ui.kit.widgets import check_box, clear, column, label
+from clustviz.ui.state.workspace import Switch, Workspace
 
 _ONLY_IN_A_PLANE = msg(
     "This would mislead with more than two features. Choose two columns to see it."
@@ -26,18 +26,18 @@ class SwitchPanel(QWidget):
         self._heading = label(msg("Show"), "heading")
         self.setLayout(column(self._heading, self._list))
         workspace.sceneChanged.connect(self._refresh)
-        workspace.momentChanged.connect(self._refresh)
+        workspace.frameChanged.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        moment = self._workspace.moment
-        projection = moment.projection
-        if moment.frame is None and moment.error is None and self._boxes:
+        state = self._workspace.state
+        projection = state.projection
+        if state.frame is None and state.error is None and self._boxes:
             return  # no flicker while a run computes
-        switches = list(overlay_for(moment).switches)
+        switches = list(overlay_for(state).switches)
         if projection and has_room_for_names(projection):
             switches.append(NAMES)
-        if moment.run.table.classes:
+        if state.run.table.classes:
             switches.append(CLASSES)
         if switches != list(self._boxes):
             clear(self._list)

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QLabel, QWidget
 
 from clustviz.core.messages import Message
-from clustviz.ui.workspace import Workspace
+from clustviz.ui.state.workspace import Workspace
 
 _SHOWN_MS = 3000
 

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QStackedWidget
 
 from clustviz.core.messages import Message, msg, number
 from clustviz.playback.player import Player
-from clustviz.ui.fields import Slider
-from clustviz.ui.text import caption
-from clustviz.ui.theme import theme
-from clustviz.ui.widgets import (
+from clustviz.ui.kit.fields import Slider
+from clustviz.ui.kit.text import caption
+from clustviz.ui.kit.theme import theme
+from clustviz.ui.kit.widgets import (
     action,
     button_for,
     check_box,
@@ -21,7 +21,7 @@ from clustviz.ui.widgets import (
     label,
     row,
 )
-from clustviz.ui.workspace import END, START, Workspace
+from clustviz.ui.state.workspace import END, START, Workspace
 
 _SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 
@@ -93,7 +93,7 @@ class Transport(QFrame):
         )
         layout.setStretchFactor(self._track, 1)
         self.setLayout(layout)
-        workspace.momentChanged.connect(self._refresh)
+        workspace.frameChanged.connect(self._refresh)
         workspace.playerChanged.connect(self._refresh)
         workspace.progressed.connect(self._show_progress)
         self._refresh()
@@ -101,11 +101,11 @@ class Transport(QFrame):
     def _refresh(self) -> None:
         players, player = self._workspace.players, self._workspace.player
         waiting = any(p.busy for p in players)
-        playable = [p.moment for p in players if p.moment.frame]
+        playable = [p.state for p in players if p.state.frame]
         for item in self._backward:
-            item.setEnabled(any(moment.index for moment in playable))
+            item.setEnabled(any(state.index for state in playable))
         for item in self._forward:
-            item.setEnabled(waiting or not all(moment.is_last for moment in playable))
+            item.setEnabled(waiting or not all(state.is_last for state in playable))
         self._forward[0].setText(caption(_name_of_step(player)))
         playing = any(p.playing for p in players)
         self._auto.setEnabled(waiting or bool(playable))
@@ -113,14 +113,14 @@ class Transport(QFrame):
         self._auto.setText(caption(msg("Pause") if playing else msg("Auto")))
         self._auto.setIcon(self._icons[playing])
 
-        steps = len(player.stops) - 1
+        steps = len(player.step_ends) - 1
         with QSignalBlocker(self.scrubber):
             self.scrubber.setRange(0, steps)
             self.scrubber.setValue(player.position)
         self.scrubber.setEnabled(steps > 0)
-        self._track.setCurrentIndex(player.busy and player.moment.frame is None)
+        self._track.setCurrentIndex(player.busy and player.state.frame is None)
         self.counter.setText(f"{number(player.position)} / {number(steps)}" if steps else "")
-        fine_steps = player.moment.run.setup.algorithm.fine_steps
+        fine_steps = player.state.run.setup.algorithm.fine_steps
         self.fine.setVisible(fine_steps is not None)
         self.fine.setText(caption(fine_steps or ""))
         self.fine.setChecked(player.fine)
@@ -144,12 +144,12 @@ class Transport(QFrame):
         share = position / self.scrubber.maximum()
         self._workspace.pause()
         for player in self._workspace.players:
-            player.go_to(round(share * (len(player.stops) - 1)))
+            player.go_to(round(share * (len(player.step_ends) - 1)))
 
     def _toggle_auto(self) -> None:
         players = self._workspace.players
         playing = not any(player.playing for player in players)
-        unfinished = [player for player in players if not player.moment.is_last]
+        unfinished = [player for player in players if not player.state.is_last]
         for player in unfinished or players:
             player.set_playing(playing)
 
@@ -167,4 +167,4 @@ def _name_of_step(player: Player) -> Message:
             return msg("Step: {action}", action=only)
         case [first, second]:
             return msg("Step: {first} and {second}", first=first, second=second)
-    return msg("Finished") if player.moment.is_last else msg("Step")
+    return msg("Finished") if player.state.is_last else msg("Step")

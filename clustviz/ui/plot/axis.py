@@ -7,8 +7,8 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtGui import QFont, QFontMetricsF
 
-from clustviz.ui.text import Text, rich, shortened
-from clustviz.ui.theme import theme
+from clustviz.ui.kit.text import Text, rich, shortened
+from clustviz.ui.kit.theme import theme
 
 _LONGEST_TITLE = 60
 _USUAL_WIDTH, _BESIDE_TICKS = 58, 28  # pixels

@@ -7,8 +7,8 @@ from PySide6.QtGui import QColor
 
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.timeline import NOISE, UNASSIGNED
+from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot import shapes
-from clustviz.ui.theme import theme
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,14 +8,14 @@ from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QGraphicsView, QSizePolicy
 
 from clustviz.playback.worker import Worker
-from clustviz.ui.guard import guarded
-from clustviz.ui.plot import stamping
+from clustviz.ui.kit.guard import guarded
+from clustviz.ui.kit.text import Text
+from clustviz.ui.kit.theme import theme
+from clustviz.ui.plot import rasteriser
 from clustviz.ui.plot.axis import Axis
 from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Medium, Sketch
 from clustviz.ui.plot.viewport import Viewport
-from clustviz.ui.text import Text
-from clustviz.ui.theme import theme
 
 _WOBBLE = 6  # pixels that a click may stray
 
@@ -105,7 +105,9 @@ class Plot(pg.GraphicsView):
         finally:
             painter.restore()
         if sketch.incomplete and not self._compiler.busy:
-            self._compiler.start(stamping.compile_now, lambda _: self.redraw(), lambda error: None)
+            self._compiler.start(
+                rasteriser.compile_now, lambda _: self.redraw(), lambda error: None
+            )
 
     @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:

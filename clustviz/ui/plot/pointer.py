@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustviz.core.arrays import Floats, Ints
+from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot.viewport import Viewport
-from clustviz.ui.theme import theme
 
 
 @dataclass(frozen=True, eq=False)

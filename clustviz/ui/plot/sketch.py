@@ -14,11 +14,11 @@ from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QImage, QPainter
 
 from clustviz.core.arrays import Floats
 from clustviz.data.preparation import sample_of
-from clustviz.ui.plot import shapes, stamping
-from clustviz.ui.plot.crowds import Crowds, Marks
+from clustviz.ui.kit.text import Text
+from clustviz.ui.kit.theme import faded, theme
+from clustviz.ui.plot import rasteriser, shapes
+from clustviz.ui.plot.svg_marks import Crowds, Marks
 from clustviz.ui.plot.viewport import Viewport
-from clustviz.ui.text import Text
-from clustviz.ui.theme import faded, theme
 
 Colour = str | QColor
 
@@ -204,7 +204,7 @@ class Sketch:
             self._trace(painter, cloud)
         elif self._crowds and count <= _MOST_VECTOR_MARKS:
             self._crowds.add(painter, self._in_view(cloud), cloud.size * theme().zoom)
-        elif count > _FEW_MARKS and not (stamping.is_compiled() or self.exporting):
+        elif count > _FEW_MARKS and not (rasteriser.is_compiled() or self.exporting):
             self.incomplete = True
             self._trace(painter, cloud, sample_of(count, _FEW_MARKS))
         else:
@@ -216,7 +216,7 @@ class Sketch:
 
     def _is_crowd(self, cloud: Cloud) -> bool:
         """Stamps, and an SVG's crowds, have no rims but are much quicker than paths."""
-        quick = bool(self._crowds) if self.exporting else stamping.is_compiled()
+        quick = bool(self._crowds) if self.exporting else rasteriser.is_compiled()
         plain = quick and cloud.rim is None
         return len(cloud.places) > (_FEW_PLAIN_MARKS if plain else _FEW_MARKS)
 
@@ -224,7 +224,7 @@ class Sketch:
         view = self.view
         width, height = (max(1, round(side * ratio)) for side in view.box.size().toTuple())
         if self._is_crowd(cloud):
-            image = stamping.stamp(
+            image = rasteriser.stamp(
                 np.require(cloud.places, float, ["C", "W"]),
                 np.require(cloud.colours, np.uint32, ["C", "W"]),
                 np.require(cloud.shapes, np.uint8, ["C", "W"]),
@@ -234,7 +234,7 @@ class Sketch:
                 height,
             )
         else:
-            image = QImage(width, height, stamping.FORMAT)
+            image = QImage(width, height, rasteriser.FORMAT)
             image.fill(0)
             with QPainter(image) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -9,16 +9,16 @@ from PySide6.QtWidgets import QListWidget, QTableView, QWidget
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg, plural
 from clustviz.core.parameters import Choice
-from clustviz.data.reading.revising import with_kind, with_order, with_role
+from clustviz.data.reading.column_edits import with_kind, with_order, with_role
 from clustviz.data.table import KINDS, ROLES, Column, Kind, Role, Table
 from clustviz.playback.worker import Worker
 from clustviz.ui.canvas.annotations import CLASSES
-from clustviz.ui.dialogs import Dialog, Problem, Progress, push_button
-from clustviz.ui.form import Form
+from clustviz.ui.kit.dialogs import Dialog, Problem, Progress, push_button
+from clustviz.ui.kit.form import Form
+from clustviz.ui.kit.theme import theme
+from clustviz.ui.kit.widgets import check_box, column, framed, label, row, show_lines
+from clustviz.ui.state.workspace import Workspace
 from clustviz.ui.tables.listing import Listing, Part, listing_view
-from clustviz.ui.theme import theme
-from clustviz.ui.widgets import check_box, column, framed, label, row, show_lines
-from clustviz.ui.workspace import Workspace
 
 _KIND = Choice(
     "kind",

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
 from clustviz.core.messages import msg
-from clustviz.scene.extras import most_components
+from clustviz.export.rows import most_components
 from clustviz.scene.run import Run
-from clustviz.ui.dialogs import Dialog, push_button
-from clustviz.ui.text import caption, tooltip
-from clustviz.ui.widgets import column, label, row
+from clustviz.ui.kit.dialogs import Dialog, push_button
+from clustviz.ui.kit.text import caption, tooltip
+from clustviz.ui.kit.widgets import column, label, row
 
 _SLOW_SILHOUETTE = 50_000  # points
 

@@ -8,13 +8,13 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from clustviz.core.messages import msg, number
-from clustviz.data.reading.revising import with_role
+from clustviz.data.reading.column_edits import with_role
 from clustviz.data.table import KINDS, ROLES, Column, Role
-from clustviz.metrics.space import usable
+from clustviz.distance.points import usable
+from clustviz.ui.kit.text import Text, tooltip
+from clustviz.ui.kit.theme import theme
+from clustviz.ui.state.workspace import Workspace
 from clustviz.ui.tables.views import LEFT, RIGHT, Data, Grid, Index, set_up
-from clustviz.ui.text import Text, tooltip
-from clustviz.ui.theme import theme
-from clustviz.ui.workspace import Workspace
 
 
 class Part(IntEnum):

@@ -24,11 +24,11 @@ from clustviz.data.reading.options import (
 )
 from clustviz.data.table import Table
 from clustviz.playback.worker import Worker
-from clustviz.ui.dialogs import Dialog, Problem, Progress, push_button
-from clustviz.ui.form import Form
+from clustviz.ui.kit.dialogs import Dialog, Problem, Progress, push_button
+from clustviz.ui.kit.form import Form
+from clustviz.ui.kit.theme import theme
+from clustviz.ui.kit.widgets import button, column, framed, label, row, scrolling
 from clustviz.ui.tables.views import Cells, Data, Grid, Index, fit_columns, set_up
-from clustviz.ui.theme import theme
-from clustviz.ui.widgets import button, column, framed, label, row, scrolling
 
 _MOST_NOTES = 30
 

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from clustviz.core.messages import msg, number
 from clustviz.data.table import KINDS, ROLES, Column, Role, Table
-from clustviz.ui.guard import guarded
-from clustviz.ui.text import Text, tooltip
-from clustviz.ui.theme import theme
+from clustviz.ui.kit.guard import guarded
+from clustviz.ui.kit.text import Text, tooltip
+from clustviz.ui.kit.theme import theme
 
 Index = QModelIndex | QPersistentModelIndex
 Data = Qt.ItemDataRole

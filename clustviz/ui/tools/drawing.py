@@ -5,49 +5,51 @@ from PySide6.QtCore import QPointF, Qt
 
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import Message, msg
-from clustviz.ui.canvas.overlay import Shot
+from clustviz.ui.canvas.overlay import DrawContext
 from clustviz.ui.canvas.tool import Tool
+from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Sketch
-from clustviz.ui.theme import theme
 
 _SPRAY_RADIUS, _ERASER_RADIUS = 44, 18  # pixels
 _CROWD = 2000  # with more points than this, there may be no gap to click in
 _BURST, _TRICKLE, _TRICKLE_SPACING = 25, 3, 7
 
 
-def cannot_add(shot: Shot) -> Message | None:
-    if shot.projection.is_whole and shot.projection.columns:
+def cannot_add(context: DrawContext) -> Message | None:
+    if context.projection.is_whole and context.projection.columns:
         return None
     return msg("A click gives only two values. Choose two numeric columns, or start a new drawing.")
 
 
-def _add(shot: Shot, places: Floats, gesture: Drag | None = None) -> None:
-    if not shot.is_outdated:
-        table = shot.workspace.scene.table
-        shot.workspace.edit_points(table.with_new_rows(shot.projection.cells(places)), gesture)
+def _add(context: DrawContext, places: Floats, gesture: Drag | None = None) -> None:
+    if not context.is_outdated:
+        table = context.workspace.scene.table
+        context.workspace.edit_points(
+            table.with_new_rows(context.projection.cells(places)), gesture
+        )
 
 
-def _draw_brush(sketch: Sketch, shot: Shot, radius: float) -> None:
-    if shot.pointer:
+def _draw_brush(sketch: Sketch, context: DrawContext, radius: float) -> None:
+    if context.pointer:
         sketch.painter.setPen(theme().faint)
         sketch.painter.setBrush(Qt.BrushStyle.NoBrush)
-        sketch.painter.drawEllipse(QPointF(*shot.pointer.pixel), *[radius * theme().zoom] * 2)
+        sketch.painter.drawEllipse(QPointF(*context.pointer.pixel), *[radius * theme().zoom] * 2)
 
 
 class Place(Tool):
     name, label, picture, key, rank = "place", msg("Place"), "circle-edit-outline", "P", 10
     help = msg("Click to place a point; drag to pan")
 
-    def objection(self, shot: Shot) -> Message | None:
-        return cannot_add(shot)
+    def check_compatible(self, context: DrawContext) -> Message | None:
+        return cannot_add(context)
 
-    def click(self, shot: Shot, pointer: Pointer) -> None:
-        point = pointer.nearest(shot.projection.positions, shot.point_size / 2)
-        if point is None or len(shot.projection.positions) > _CROWD:
-            _add(shot, pointer.place[None])
+    def click(self, context: DrawContext, pointer: Pointer) -> None:
+        point = pointer.nearest(context.projection.positions, context.point_size / 2)
+        if point is None or len(context.projection.positions) > _CROWD:
+            _add(context, pointer.place[None])
         else:  # a click right on a point asks about it
-            shot.workspace.selection.set_points(shot.moment, [point])
+            context.workspace.selection.set_points(context.state, [point])
 
 
 class Spray(Tool):
@@ -55,11 +57,11 @@ class Spray(Tool):
     help = msg("Click for a blob of points; drag for a band")
     hovers = False
 
-    def objection(self, shot: Shot) -> Message | None:
-        return cannot_add(shot)
+    def check_compatible(self, context: DrawContext) -> Message | None:
+        return cannot_add(context)
 
-    def grab_at(self, shot: Shot, pointer: Pointer) -> Drag:
-        rng = np.random.default_rng(len(shot.workspace.scene.table))
+    def grab_at(self, context: DrawContext, pointer: Pointer) -> Drag:
+        rng = np.random.default_rng(len(context.workspace.scene.table))
         last: Pointer | None = None
 
         def spray(now: Pointer) -> None:
@@ -72,13 +74,13 @@ class Spray(Tool):
             if len(centres):
                 last = now
                 pixels = rng.normal(centres, _SPRAY_RADIUS * theme().zoom / 2.2)
-                _add(shot, pointer.view.to_places(pixels), drag)
+                _add(context, pointer.view.to_places(pixels), drag)
 
         drag = Drag(spray, at_once=True)
         return drag
 
-    def draw(self, sketch: Sketch, shot: Shot) -> None:
-        _draw_brush(sketch, shot, _SPRAY_RADIUS)
+    def draw(self, sketch: Sketch, context: DrawContext) -> None:
+        _draw_brush(sketch, context, _SPRAY_RADIUS)
 
 
 class Erase(Tool):
@@ -86,20 +88,20 @@ class Erase(Tool):
     help = msg("Click or drag over points to remove them")
     hovers = False
 
-    def objection(self, shot: Shot) -> Message | None:
-        if shot.projection.space.prepared.by_columns:
+    def check_compatible(self, context: DrawContext) -> Message | None:
+        if context.projection.space.prepared.by_columns:
             return msg("These points are columns. Untick one in the list to remove it.")
         return None
 
-    def grab_at(self, shot: Shot, pointer: Pointer) -> Drag | None:
-        workspace, prepared = shot.workspace, shot.projection.space.prepared
+    def grab_at(self, context: DrawContext, pointer: Pointer) -> Drag | None:
+        workspace, prepared = context.workspace, context.projection.space.prepared
         if prepared.table is not workspace.scene.table:  # the picture is behind the data
             return None
         erased = np.zeros(len(prepared.rows), bool)
 
         def erase(now: Pointer) -> None:
             pressed = Pointer(pointer.view.to_places(now.pixel), pointer.view)
-            touched = pressed.within(shot.projection.positions, _ERASER_RADIUS)
+            touched = pressed.within(context.projection.positions, _ERASER_RADIUS)
             if not erased[touched].all():
                 erased[touched] = True
                 workspace.edit_points(prepared.table.without_rows(prepared.rows[erased]), drag)
@@ -107,8 +109,8 @@ class Erase(Tool):
         drag = Drag(erase, at_once=True)
         return drag
 
-    def draw(self, sketch: Sketch, shot: Shot) -> None:
-        _draw_brush(sketch, shot, _ERASER_RADIUS)
+    def draw(self, sketch: Sketch, context: DrawContext) -> None:
+        _draw_brush(sketch, context, _ERASER_RADIUS)
 
 
 TOOLS = (Place, Spray, Erase)

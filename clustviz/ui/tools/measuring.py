@@ -6,18 +6,18 @@ import numpy as np
 
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import msg, number
-from clustviz.metrics.contours import contour, has_contours, round_radii, vantage
-from clustviz.metrics.worked import distance_between
+from clustviz.distance.explain.contours import contour, has_contours, round_radii, vantage
+from clustviz.distance.explain.terms import distance_between
 from clustviz.playback.worker import Worker
-from clustviz.ui.canvas.overlay import Shot
+from clustviz.ui.canvas.overlay import DrawContext
 from clustviz.ui.canvas.tool import Tool
-from clustviz.ui.charts.distances import PAGES
-from clustviz.ui.charts.distances.sheet import few_selected, picked_pair
+from clustviz.ui.kit.theme import faded, theme
+from clustviz.ui.pages.distances import PAGES
+from clustviz.ui.pages.distances.sheet import few_selected, picked_pair
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Sketch
 from clustviz.ui.plot.viewport import Viewport
-from clustviz.ui.theme import faded, theme
 from clustviz.ui.tools.paths import draw_in_corner, draw_paths
 
 _PROBE, _LABEL = 20, 52  # pixels across
@@ -33,54 +33,54 @@ class Measure(Tool):
         self._probe: tuple[Any, Floats] | None = None  # the axes it was left on, and its units
         self._compiler: Worker | None = None
 
-    def click(self, shot: Shot, pointer: Pointer) -> None:
-        workspace = shot.workspace
-        point = pointer.nearest(shot.projection.positions, _REACH)
+    def click(self, context: DrawContext, pointer: Pointer) -> None:
+        workspace = context.workspace
+        point = pointer.nearest(context.projection.positions, _REACH)
         if point is None:
-            self._carry(shot, pointer)
+            self._carry(context, pointer)
             return
-        first = few_selected(workspace, shot.moment)
+        first = few_selected(workspace, context.state)
         pair = [*first, point] if len(first) == 1 and first != [point] else [point]
-        workspace.selection.set_points(shot.moment, pair)
+        workspace.selection.set_points(context.state, pair)
         ours = [page.name for page in PAGES]
         workspace.show_page(next(n for n in (*workspace.wanted_pages, *ours) if n in ours))
 
-    def grab_at(self, shot: Shot, pointer: Pointer) -> Drag | None:
-        if _is_planar(shot) and pointer.nearest(self._centre(shot), _REACH) is not None:
-            return Drag(lambda now: self._carry(shot, now))
+    def grab_at(self, context: DrawContext, pointer: Pointer) -> Drag | None:
+        if _is_planar(context) and pointer.nearest(self._centre(context), _REACH) is not None:
+            return Drag(lambda now: self._carry(context, now))
         return None
 
-    def draw(self, sketch: Sketch, shot: Shot) -> None:
-        space, planar = shot.projection.space, _is_planar(shot)
-        pair = picked_pair(shot.workspace, shot.moment)
+    def draw(self, sketch: Sketch, context: DrawContext) -> None:
+        space, planar = context.projection.space, _is_planar(context)
+        pair = picked_pair(context.workspace, context.state)
         distance = distance_between(space, *pair) if pair else None
         if planar:
-            centre = self._centre(shot)
-            if sketch.exporting or self._is_compiled(shot):
-                _draw_contours(sketch, shot, centre, distance)
+            centre = self._centre(context)
+            if sketch.exporting or self._is_compiled(context):
+                _draw_contours(sketch, context, centre, distance)
             sketch.marks(centre, theme().accent, shapes.HOLLOW, _PROBE, rim=theme().surface)
         if pair and distance is not None:
-            draw_paths(sketch, shot, list(pair), distance, planar)
+            draw_paths(sketch, context, list(pair), distance, planar)
         elif len(space) > 1 and not sketch.exporting:
-            _draw_invitation(sketch, shot, planar)
+            _draw_invitation(sketch, context, planar)
 
-    def _centre(self, shot: Shot) -> Floats:
+    def _centre(self, context: DrawContext) -> Floats:
         """The first picked point, or else where the probe was left, or else the middle."""
-        projection = shot.projection
-        if picked := few_selected(shot.workspace, shot.moment):
+        projection = context.projection
+        if picked := few_selected(context.workspace, context.state):
             return projection.positions[picked[0]]
-        if self._probe and self._probe[0] == _axes(shot):
+        if self._probe and self._probe[0] == _axes(context):
             return projection.from_units(self._probe[1])
         return projection.to_plane(vantage(projection.space))
 
-    def _carry(self, shot: Shot, pointer: Pointer) -> None:
-        self._probe = _axes(shot), shot.projection.to_units(pointer.place)
-        shot.workspace.selection.clear()
-        shot.workspace.highlight.clear()
+    def _carry(self, context: DrawContext, pointer: Pointer) -> None:
+        self._probe = _axes(context), context.projection.to_units(pointer.place)
+        context.workspace.selection.clear()
+        context.workspace.highlight.clear()
 
-    def _is_compiled(self, shot: Shot) -> bool:
+    def _is_compiled(self, context: DrawContext) -> bool:
         """Contours need the distance kernel, whose first use must not freeze the window."""
-        workspace, space = shot.workspace, shot.projection.space
+        workspace, space = context.workspace, context.projection.space
         if self._compiler is None:
             compiler = self._compiler = Worker(workspace)
 
@@ -96,19 +96,21 @@ class Measure(Tool):
         return not self._compiler.busy
 
 
-def _is_planar(shot: Shot) -> bool:
-    projection = shot.projection
+def _is_planar(context: DrawContext) -> bool:
+    projection = context.projection
     return projection.is_whole and len(projection.space) > 0 and has_contours(projection.space)
 
 
-def _axes(shot: Shot) -> Any:
+def _axes(context: DrawContext) -> Any:
     """What a place in the table's units is relative to."""
-    table = shot.moment.run.table
-    return id(table.source), table.name, shot.projection.titles
+    table = context.state.run.table
+    return id(table.source), table.name, context.projection.titles
 
 
-def _draw_contours(sketch: Sketch, shot: Shot, place: Floats, through: float | None) -> None:
-    projection = shot.projection
+def _draw_contours(
+    sketch: Sketch, context: DrawContext, place: Floats, through: float | None
+) -> None:
+    projection = context.projection
     space, centre = projection.space, projection.from_plane(place)
     radii = round_radii(space) if through is None else [through]
     lines = [(r, projection.to_plane(line)) for r in radii for line in contour(space, centre, r)]
@@ -129,14 +131,14 @@ def _room_on(view: Viewport, line: Floats, taken: list[Floats]) -> Floats | None
     return line[clear][(line[clear] @ (1, 0.8)).argmax()] if clear.any() else None
 
 
-def _draw_invitation(sketch: Sketch, shot: Shot, planar: bool) -> None:
-    if len(shot.workspace.selection.rows) == 1:
+def _draw_invitation(sketch: Sketch, context: DrawContext, planar: bool) -> None:
+    if len(context.workspace.selection.rows) == 1:
         text = msg("Click a second point")
     elif planar:
         text = msg("Click two points to measure, or drag the ring")
     else:
         text = msg("Click two points to measure")
-    draw_in_corner(sketch, shot, text, theme().accent)
+    draw_in_corner(sketch, context, text, theme().accent)
 
 
 TOOLS = (Measure,)

@@ -6,40 +6,42 @@ from PySide6.QtGui import QFontMetricsF
 
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import Message, msg
-from clustviz.metrics import formulas
-from clustviz.ui.canvas.overlay import Shot
+from clustviz.distance import formulas
+from clustviz.ui.canvas.overlay import DrawContext
+from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot.sketch import Sketch
-from clustviz.ui.theme import theme
 
 _CLEAR_OF_EDGE = 50  # pixels
 _AXIS_BOUND = ("euclidean", "manhattan", "minkowski", "chebyshev")
 
 
-def draw_paths(sketch: Sketch, shot: Shot, pair: list[int], distance: float, planar: bool) -> None:
+def draw_paths(
+    sketch: Sketch, context: DrawContext, pair: list[int], distance: float, planar: bool
+) -> None:
     """In a plane whose axes are the measure's own, all three; elsewhere only a link."""
-    space = shot.projection.space
-    start, end = ends = shot.projection.positions[pair]
+    space = context.projection.space
+    start, end = ends = context.projection.positions[pair]
     own = msg("{metric}: d = {distance}", metric=space.measure.label, distance=distance)
     if not (planar and space.measure.name in _AXIS_BOUND):
         if planar and space.measure.name == "cosine":
             sketch.lines(np.zeros(2), ends, theme().muted, 1.5)
         sketch.curve(ends, theme().ink, 1.5, dashed=True)
-        draw_in_corner(sketch, shot, own, theme().ink)
+        draw_in_corner(sketch, context, own, theme().ink)
     else:
         paths = _paths(start, end)
         for formula, (route, _) in paths.items():
             chosen = formula == space.rule.formula
             sketch.curve(route, _colour(formula), 3 if chosen else 1.5, dashed=not chosen)
-        _draw_key(sketch, shot, paths, own)
+        _draw_key(sketch, context, paths, own)
     for name, place, other in (("P", start, end), ("Q", end, start)):
         away = np.sign(place - other + 1e-300) * (1, -1) * theme().pixels(19)
         sketch.text(place, name, offset=tuple(away), bold=True, boxed=True)
 
 
-def draw_in_corner(sketch: Sketch, shot: Shot, text: Message, colour: str) -> None:
+def draw_in_corner(sketch: Sketch, context: DrawContext, text: Message, colour: str) -> None:
     """On the right, above the legend or below the caption: wherever it hides fewer points."""
     box, margin = sketch.view.box, theme().pixels(_CLEAR_OF_EDGE)
-    places = shot.projection.positions
+    places = context.projection.positions
     x, y = sketch.view.to_pixels(places[:: 1 + len(places) // 1000]).T
     beside = y[x > box.right() - QFontMetricsF(sketch.font()).horizontalAdvance(str(text)) - 60]
     heights = box.bottom() - margin, box.top() + margin + 16
@@ -81,16 +83,16 @@ def _colour(formula: int) -> str:
 
 
 def _draw_key(
-    sketch: Sketch, shot: Shot, paths: dict[int, tuple[Floats, Message]], own: Message
+    sketch: Sketch, context: DrawContext, paths: dict[int, tuple[Floats, Message]], own: Message
 ) -> None:
     """In a corner, where the lengths cannot hide a short path."""
-    chosen = shot.projection.space.rule.formula
+    chosen = context.projection.space.rule.formula
     lines: dict[int, Message] = {formula: text for formula, (_, text) in paths.items()}
     lines.setdefault(chosen, own)
     view, height, sample = sketch.view, theme().pixels(20), theme().pixels(22)
     metrics = QFontMetricsF(sketch.font(bold=True))
     width = sample + 8 + max(metrics.horizontalAdvance(str(text)) for text in lines.values())
-    left, top = view.box.left() + 16, view.box.top() + 8 + shot.headroom
+    left, top = view.box.left() + 16, view.box.top() + 8 + context.headroom
     sketch.plate(QRectF(left - 8, top - 3, width + 16, height * len(lines) + 6))
     for row, (formula, text) in enumerate(lines.items()):
         y = top + height * (row + 0.5)

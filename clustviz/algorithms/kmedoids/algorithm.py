@@ -1,0 +1,61 @@
+"""K-medoids by PAM: BUILD K medoids greedily, then make the best SWAP until none helps."""
+
+import numpy as np
+
+from clustviz.algorithms.contract import N_CLUSTERS, Algorithm, Story, require_distinct
+from clustviz.algorithms.kmedoids.pam import assign, best_addition, best_swap, lowers
+from clustviz.algorithms.kmedoids.story import Search, pseudocode
+from clustviz.core.jobs import checkpoint, progress_between
+from clustviz.core.messages import msg
+from clustviz.distance.limits import require_at_most
+from clustviz.space import Space
+
+LARGEST = 10_000  # rows; their matrix takes 800 MB
+
+
+def kmedoids(space: Space, seed: int, *, n_clusters: int) -> Story:
+    require_at_most(space, LARGEST, msg("K-medoids"))
+    require_distinct(space, n_clusters)
+    with progress_between(0, 0.2):
+        distances = space.matrix()
+
+    state = assign(distances, [])
+    moves = []
+    for k in range(n_clusters):
+        checkpoint(0.2 + 0.3 * k / n_clusters)
+        state = assign(distances, [*state.medoids, best_addition(distances, state)])
+        moves.append(state.outcome)
+
+    while n_clusters < len(space):
+        checkpoint(1 - 0.5 * n_clusters / len(moves))  # how many swaps will come is unknown
+        swapped = assign(distances, best_swap(distances, state))
+        if not lowers(state.outcome.cost, swapped.outcome.cost):
+            break
+        state = swapped
+        moves.append(state.outcome)
+
+    medoids, prepared = np.array(state.medoids), space.prepared
+    if gappy := [prepared.point_name(m) for m in medoids if np.isnan(space.points[m]).any()]:
+        yield msg(
+            "Medoids with gaps: {names}. A row with few values seems near many others; "
+            "drop such rows, or fill their gaps.",
+            names=gappy,
+        )
+    yield from Search(space, tuple(moves)).chapters()
+    return {
+        "medoids": medoids if prepared.by_columns else prepared.rows[medoids],
+        "cost": state.outcome.cost,
+        "n_swaps": len(moves) - n_clusters,
+    }
+
+
+ALGORITHM = Algorithm(
+    "kmedoids",
+    msg("K-medoids"),
+    msg("Picks K of the points themselves as centres, so it works with every metric."),
+    rank=20,
+    run=kmedoids,
+    parameters=(N_CLUSTERS,),
+    pseudocode=pseudocode,
+    count="n_clusters",
+)

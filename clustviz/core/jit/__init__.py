@@ -1,0 +1,1 @@
+"""Compiling hot loops with numba, and keeping the machine code on disk."""

@@ -1,0 +1,97 @@
+"""The decorator for hot loops: compiled by numba on first use, and cached on disk."""
+
+import sys
+from collections.abc import Callable
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, TypeVar, cast, overload
+
+from clustviz.core.jit.cache import Store, digest
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+@overload
+def kernel(function: F, /) -> F: ...
+@overload
+def kernel(
+    *, reorder: bool = ..., inline: bool = ..., allocate: bool = ...
+) -> Callable[[F], F]: ...
+def kernel(
+    function: Any = None, /, *, reorder: bool = False, inline: bool = False, allocate: bool = False
+) -> Any:
+    """Compile a function to machine code that runs on one thread without the GIL.
+
+    `reorder` lets sums be regrouped, so that they vectorise. `inline` pastes the body into the
+    kernels that call it. Only with `allocate` may it make or return arrays: the others count no
+    references, which would otherwise dominate small calls.
+    """
+    options = {
+        "nogil": True,
+        "error_model": "numpy",
+        "no_cfunc_wrapper": True,
+        "fastmath": {"reassoc", "contract"} if reorder else False,
+        "forceinline": inline,
+        "_nrt": allocate,
+    }
+    if function is None:
+        return lambda function: Kernel(function, options)
+    return Kernel(function, options)
+
+
+class Kernel:
+    """Stands in for numba's dispatcher, so that importing a module does not import numba."""
+
+    def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
+        self.function = function
+        self._options = options
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self._for_python(*arguments)
+
+    @property
+    def _numba_type_(self) -> Any:
+        """How numba recognises this object when another kernel calls it."""
+        return self._for_kernels._numba_type_
+
+    @cached_property
+    def _for_python(self) -> Any:
+        import numba
+
+        dispatcher = numba.njit(**self._options)(self.function)
+        dispatcher._cache = Store(self.function.__name__, _sources(self.function.__module__))
+        return dispatcher
+
+    @cached_property
+    def _for_kernels(self) -> Any:
+        """Without the code that unpacks Python's arguments, which is slow to compile.
+
+        It needs no cache, as it becomes part of its callers.
+        """
+        import numba
+
+        options = self._options | {"no_cpython_wrapper": True}
+        dispatcher = numba.njit(**options)(self.function)
+        template_for = dispatcher.get_call_template
+        dispatcher.get_call_template = lambda types, named: template_for(_widened(types), named)
+        return dispatcher
+
+
+def _widened(types: tuple[Any, ...]) -> tuple[Any, ...]:
+    """One copy of a kernel serves for every width of integer, and for every constant."""
+    import numba
+
+    narrow = {*numba.types.signed_domain, numba.uint32}
+    return tuple(numba.int64 if numba.types.unliteral(t) in narrow else t for t in types)
+
+
+@cache
+def _sources(module: str) -> str:
+    """A digest of all the source that the module's kernels are compiled from."""
+    modules = [module, __name__]
+    for name in modules:
+        for value in list(vars(sys.modules[name]).values()):
+            if isinstance(value, Kernel) and value.function.__module__ not in modules:
+                modules.append(value.function.__module__)
+    files = (Path(cast(str, sys.modules[name].__file__)) for name in sorted(modules))
+    return digest(module, *map(Path.read_bytes, files))

@@ -1,0 +1,89 @@
+"""The fast way through a long text: pandas splits a block, and parses its plain numbers."""
+
+import io
+import re
+from itertools import chain
+
+import numpy as np
+import pandas as pd
+
+from clustviz.data.reading.grids import Run
+from clustviz.data.reading.limits import MOST_CELLS
+from clustviz.data.reading.parse_cell import is_gap, loses_digits
+
+_PIECE = 200_000  # characters
+_NARROW = 20  # columns; a block of these cannot hold too many cells
+
+
+class _Pieces(io.TextIOBase):
+    """Hands text over in pieces that fit the cache, without the copies that StringIO makes."""
+
+    def __init__(self, first: str, text: str) -> None:
+        rest = (text[start : start + _PIECE] for start in range(0, len(text), _PIECE))
+        self._pieces = chain([first], rest)
+
+    def read(self, size: int | None = -1) -> str:
+        return next(self._pieces, "")
+
+
+class BlockParser:
+    """Learns from the first rows which columns hold nothing but plain numbers and gaps."""
+
+    def __init__(self, first: Run, separator: str, mark: str) -> None:
+        self._separator, self._mark, self._width = separator, mark, len(first)
+        number = re.compile(rf"[-+]?\d*[{mark}]?\d+([eE][-+]?\d+)?")
+        self._has_integers = False
+        self._gaps: dict[int, set[str]] = {}  # as each plain column spells them
+        for index, cells in enumerate(first):
+            texts = set(map(str.strip, cells))
+            others = {text for text in texts if not number.fullmatch(text) or loses_digits(text)}
+            if others != texts and all(map(is_gap, others)):
+                self._gaps[index] = others | {"", "NA"}
+                self._has_integers |= all(map(str.isdigit, texts - others))
+
+    def parse(self, block: str) -> Run | None:
+        """None where pandas would fail, or lose something that the csv module keeps."""
+        if self._mark == self._separator or self._may_be_huge(block):
+            return None
+        # A first row of the right width makes pandas refuse longer ones, and not cut them short.
+        ruler = self._separator.join("0" * self._width)
+        columns = range(self._width)
+        try:
+            frame = pd.read_csv(
+                _Pieces(f"{ruler}\n", block),
+                sep=r"\s+" if self._separator == " " else self._separator,
+                header=None,
+                decimal=self._mark,
+                dtype={index: object for index in columns if index not in self._gaps} or None,
+                na_values={index: self._gaps.get(index, {""}) for index in columns},
+                keep_default_na=False,
+                skipinitialspace=" " in block,
+                low_memory=False,
+            )
+        except (ValueError, OverflowError):
+            return None
+        run = [cells.to_numpy()[1:] for _, cells in frame.items()]
+        empty = np.flatnonzero(pd.isna(run[0]))
+        for cells in run:
+            empty = empty[pd.isna(cells[empty])]
+        # A blank row is dropped and a row of NA is kept, but here they would look the same.
+        return None if len(empty) or self._may_lose_zeros(block) else run
+
+    def _may_be_huge(self, block: str) -> bool:
+        """Short rows are filled out to the table's width."""
+        if self._width <= _NARROW:
+            return False
+        return max(map(block.count, "\r\n")) * self._width > MOST_CELLS
+
+    def _may_lose_zeros(self, block: str) -> bool:
+        """Whether a code such as 007 may have been parsed as a number."""
+        if not self._has_integers:
+            return False
+        content = f"\n{block}\n".encode()
+        letters = np.frombuffer(content, np.uint8)
+        edges = np.zeros(256, bool)
+        edges[list(f'\r\n"{self._separator}'.encode())] = True
+        zeros = np.flatnonzero(letters == ord("0"))
+        starts = zeros[edges[letters[zeros - 1]] & (letters[zeros + 1] - ord("0") < 10)]
+        code = re.compile(rf'\d+["\r\n{self._separator}]'.encode())
+        return any(code.match(content, start) for start in starts.tolist())

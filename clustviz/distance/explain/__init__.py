@@ -1,0 +1,1 @@
+"""Distances worked out and drawn for a student."""

@@ -1,0 +1,259 @@
+"""One distance worked out term by term, as a student would on paper."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from clustviz.core.arrays import Floats
+from clustviz.core.messages import Message, msg, number, plural
+from clustviz.data.table import Kind
+from clustviz.distance.formulas import ASYMMETRIC, INTERVAL
+from clustviz.distance.measures import Domain
+from clustviz.distance.points import MeasuredPoints
+
+_COMFORTABLE = (1e-100, 1e100)  # for a sum of powers
+_DECIMALS = 15  # 1 - s has no more, and should not read 1e-16 for equal points
+
+
+@dataclass(frozen=True, eq=False)
+class Terms:
+    """One column of the working, with an entry for each coordinate. NaN is an entry left out."""
+
+    heading: str  # symbols only
+    values: Floats
+    summed: bool = True
+
+    @property
+    def total(self) -> float:
+        return float(np.nansum(self.values))
+
+
+@dataclass(frozen=True, eq=False)
+class Working:
+    terms: tuple[Terms, ...]
+    substituted: str  # the definition's right-hand side, with the numbers put in
+    value: float  # what that comes to: the similarity if the measure has one, else the distance
+    remarks: tuple[Message, ...] = ()
+    similarity: bool = False
+
+    @property
+    def distance(self) -> float:
+        return round(1 - self.value, _DECIMALS) if self.similarity else self.value
+
+
+def work_out(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
+    """`x` and `y` are in prepared coordinates, except that binary ones are already 0s and 1s."""
+    binary = space.measure.domain is Domain.BINARY
+    with np.errstate(all="ignore"):
+        working = (_binary if binary else _WORKINGS[space.measure.name])(space, x, y)
+    return replace(working, similarity=space.measure.similarity)
+
+
+def distance_between(space: MeasuredPoints, one: int, other: int) -> float:
+    """For a single pair on the GUI thread, where no kernel may be compiled."""
+    return work_out(space, coordinates(space, one), coordinates(space, other)).distance
+
+
+def coordinates(space: MeasuredPoints, point: int) -> Floats:
+    """A point as `work_out` takes it."""
+    binary = space.measure.domain is Domain.BINARY
+    return (space.points if binary else space.prepared.points)[point]
+
+
+def signed(value: float) -> str:
+    return number(value).replace("-", "−")
+
+
+def _written(template: str, *values: float) -> str:
+    return template.format(*map(signed, values))
+
+
+def _gaps(x: Floats, y: Floats, *, summed: bool = False) -> Terms:
+    return Terms("|P − Q|", np.abs(x - y), summed)
+
+
+def _euclidean(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
+    squares = Terms("(P − Q)^{2}", (x - y) ** 2)
+    terms = Terms("P − Q", x - y, summed=False), squares
+    return Working(terms, _written("√{}", squares.total), squares.total**0.5)
+
+
+def _manhattan(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
+    gaps = _gaps(x, y, summed=True)
+    return Working((gaps,), _listed(gaps.values, " + "), gaps.total)
+
+
+def _chebyshev(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
+    gaps = _gaps(x, y)
+    name = space.prepared.coordinate_name(int(gaps.values.argmax()))
+    remark = msg("“{name}” differs most, so it alone decides.", name=name)
+    substituted = f"max({_listed(gaps.values, ', ')})"
+    return Working((gaps,), substituted, gaps.values.max(), (remark,) if gaps.total else ())
+
+
+def _listed(values: Floats, between: str) -> str:
+    shown = [number(value) for value in values[:4]]
+    return between.join([*shown, "…"] if len(values) > len(shown) else shown)
+
+
+def _minkowski(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
+    order, gaps = space.rule.order, _gaps(x, y)
+    if order == np.inf:
+        return _chebyshev(space, x, y)
+    powers = Terms(f"|P − Q|^{{{order:g}}}", gaps.values**order)
+    root, largest = f"^{{1/{order:g}}}", gaps.values.max()
+    if largest == 0 or _COMFORTABLE[0] < powers.total < _COMFORTABLE[1]:
+        return Working(
+            (gaps, powers), f"({number(powers.total)}){root}", powers.total ** (1 / order)
+        )
+    powers = Terms(f"(|P − Q| / m)^{{{order:g}}}", (gaps.values / largest) ** order)
+    return Working(
+        (gaps, powers),
+        _written("{} × ({})", largest, powers.total) + root,
+        largest * powers.total ** (1 / order),
+        (msg("The largest difference m is taken out first, to keep the powers in range."),),
+    )
+
+
+def _mahalanobis(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
+    whitening = space.transform.whitening
+    size, rank = whitening.shape
+    weighted = whitening @ ((x - y) @ whitening)
+    products = Terms("u · v", (x - y) * weighted)
+    total = max(products.total, 0.0)
+    remark = (
+        msg("S is the covariance matrix (divided by n − 1). It has full rank, {rank}.", rank=rank)
+        if rank == size
+        else msg(
+            "S is the covariance matrix (divided by n − 1). It has rank {rank} of {size}, so the "
+            "columns are standardised and its pseudo-inverse is used.",
+            rank=rank,
+            size=size,
+        )
+    )
+    terms = Terms("u = P − Q", x - y, False), Terms("v = S^{−1}u", weighted, False), products
+    return Working(terms, _written("√{}", total), total**0.5, (remark,))
+
+
+def _canberra(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
+    gaps, sizes = _gaps(x, y), Terms("|P| + |Q|", np.abs(x) + np.abs(y), summed=False)
+    ratios = Terms("÷", np.nan_to_num(gaps.values / sizes.values))
+    remarks = () if sizes.values.all() else (msg("A term of 0 / 0 counts as 0."),)
+    return Working((gaps, sizes, ratios), _listed(ratios.values, " + "), ratios.total, remarks)
+
+
+def _czekanowski(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
+    shared, both = Terms("min(P, Q)", np.minimum(x, y)), Terms("P + Q", x + y)
+    substituted = _written("2 × {} / {}", shared.total, both.total)
+    if not both.total:
+        return Working((shared, both), substituted, 1.0, (_both_empty(),))
+    return Working((shared, both), substituted, 2 * shared.total / both.total)
+
+
+def _both_empty() -> Message:
+    return msg("Both rows are empty, so they count as alike: 0 / 0 is taken as 1.")
+
+
+def _angle(x: Floats, y: Floats, u: str, v: str) -> Working:
+    terms = Terms(u + v, x * y), Terms(u + "^{2}", x * x), Terms(v + "^{2}", y * y)
+    product, xx, yy = (column.total for column in terms)
+    cosine = np.clip(np.divide(product, xx**0.5 * yy**0.5), -1, 1)
+    return Working(terms, _written("{} / √({} × {})", product, xx, yy), float(cosine))
+
+
+def _cosine(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
+    working = _angle(x, y, "P", "Q")
+    degrees = np.degrees(np.arccos(working.value))
+    return replace(working, remarks=(msg("The angle is {degrees:.1f}°.", degrees=degrees),))
+
+
+def _correlation(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
+    u, v = Terms("u", x - x.mean(), False), Terms("v", y - y.mean(), False)
+    working = _angle(u.values, v.values, "u", "v")
+    if space.prepared.by_columns and space.prepared.scale == "zscore" and not space.prepared.axes:
+        centred = msg("The means are already 0, so u is P and v is Q. s is Pearson's r.")
+        return replace(working, remarks=(centred,))
+    remark = msg(
+        "u and v are P and Q less their own means, {x} and {y}. s is Pearson's r.",
+        x=x.mean(),
+        y=y.mean(),
+    )
+    return replace(working, terms=(u, v, *working.terms), remarks=(remark,))
+
+
+def _binary(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
+    cells = x * y, x * (1 - y), (1 - x) * y, (1 - x) * (1 - y)
+    terms = tuple(
+        Terms(letter, np.where(cell, 1.0, np.nan))
+        for letter, cell in zip("abcd", cells, strict=True)
+    )
+    a, b, c, d = (int(column.total) for column in terms)
+    above, below, substituted = {
+        "matching": (a + d, len(x), f"({a} + {d}) / ({a} + {b} + {c} + {d})"),
+        "jaccard": (a, a + b + c, f"{a} / ({a} + {b} + {c})"),
+        "dice": (2 * a, 2 * a + b + c, f"2×{a} / (2×{a} + {b} + {c})"),
+        "rogers-tanimoto": (a + d, len(x) + b + c, f"({a} + {d}) / ({a} + {d} + 2({b} + {c}))"),
+        "russell-rao": (a, len(x), f"{a} / ({a} + {b} + {c} + {d})"),
+    }[space.measure.name]
+    if not below:
+        return Working(terms, substituted, 1.0, (_both_empty(),))
+    return Working(terms, substituted, above / below, (_about_absences(a, b + c, d),))
+
+
+def _about_absences(both: int, one: int, neither: int) -> Message:
+    if not neither:
+        return msg("No column is 0–0 here, so simple matching and Jaccard agree.")
+    return plural(
+        "Counting the {n} column of 0–0 as agreement gives s = {counted} (simple matching); "
+        "leaving it out gives s = {ignored} (Jaccard).",
+        "Counting the {n} columns of 0–0 as agreement gives s = {counted} (simple matching); "
+        "leaving them out gives s = {ignored} (Jaccard).",
+        n=neither,
+        counted=(both + neither) / (both + one + neither),
+        ignored=both / (both + one) if both + one else 1,
+    )
+
+
+def _gower(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
+    kinds = space.rule.kinds
+    u, v = space.embed(np.array([x, y]))
+    scores = 1 - np.abs(u - v).clip(max=1)
+    absences = (kinds == ASYMMETRIC) & (u + v == 0) & (space.rule.weights > 0)
+    scores[absences] = np.nan
+    weights = Terms("w", np.where(np.isnan(scores), 0.0, space.rule.weights))
+    weighted = Terms("w · s", weights.values * scores)
+    declared = np.array([column.kind for column in space.prepared.columns])
+    numbers, ranks = ((kinds == INTERVAL) & (declared == k) for k in (Kind.NUMERIC, Kind.ORDINAL))
+    widths = np.where(numbers, space.prepared.widths, np.nan)
+    remarks = {
+        msg("A number scores 1 − |P − Q| / R, where R is its column's range."): numbers.any(),
+        msg("An ordinal value scores like a number, by its rank."): ranks.any(),
+        msg("A category scores 1 if the two agree, and 0 if not."): (kinds != INTERVAL).any(),
+        msg("A column with a gap is skipped."): np.isnan(u + v).any(),
+        msg("0–0 in an asymmetric column is skipped."): absences.any(),
+        msg("Nothing is left to compare, so s is set by convention."): not weights.total,
+    }
+    value = weighted.total / weights.total if weights.total else float(absences.any())
+    even = bool((space.rule.weights == 1).all())
+    terms = Terms("R", widths, summed=False), Terms("s", scores, summed=even)
+    return Working(
+        terms if even else (*terms, weights, weighted),
+        _written("{} / {}", weighted.total, weights.total),
+        value,
+        tuple(remark for remark, applies in remarks.items() if applies),
+    )
+
+
+_WORKINGS: dict[str, Callable[[MeasuredPoints, Floats, Floats], Working]] = {
+    "euclidean": _euclidean,
+    "manhattan": _manhattan,
+    "minkowski": _minkowski,
+    "chebyshev": _chebyshev,
+    "mahalanobis": _mahalanobis,
+    "canberra": _canberra,
+    "czekanowski": _czekanowski,
+    "cosine": _cosine,
+    "correlation": _correlation,
+    "gower": _gower,
+}

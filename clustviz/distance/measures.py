@@ -1,0 +1,182 @@
+"""Every measure, declared once."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import partial
+
+from clustviz.core.messages import Message, msg
+from clustviz.core.parameters import Choice, Number, Parameter, Values
+from clustviz.data.preparation import Prepared
+from clustviz.distance import formulas, gower, transforms
+
+
+class Domain(Enum):
+    """The columns that a measure is defined on."""
+
+    NUMBERS = auto()
+    BINARY = auto()
+    MIXED = auto()
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str
+    label: Message
+    summary: Message
+    definition: str  # symbols only, marked up like a Phase's formula
+    formula: int
+    embed: Callable[[Prepared, Values], transforms.Transform] = transforms.plain
+    domain: Domain = Domain.NUMBERS
+    raw: bool = False  # defined on the values as they are, so unscaled by default
+    parameters: tuple[Parameter, ...] = ()
+    similarity: bool = False  # the definition gives a similarity s, and the distance is 1 - s
+    bound: float = math.inf
+
+    def farthest(self, size: int) -> float:
+        """The upper end of the distance's range, between points of `size` coordinates."""
+        return size if self.formula == formulas.CANBERRA else self.bound
+
+
+_similarity = partial(Measure, similarity=True, bound=1.0)
+_binary = partial(_similarity, embed=transforms.presences, domain=Domain.BINARY, raw=True)
+
+ORDER = Number(
+    "p",
+    msg("Order p"),
+    msg("1 is Manhattan, 2 is Euclidean, and large values approach Chebyshev."),
+    2.0,
+    low=1,
+    slider=(1, 32),
+)
+
+_ALL = (
+    Measure(
+        "euclidean",
+        msg("Euclidean"),
+        msg("The length of the straight line."),
+        "d = √Σ (P_{k} − Q_{k})^{2}",
+        formulas.EUCLIDEAN,
+    ),
+    Measure(
+        "manhattan",
+        msg("Manhattan"),
+        msg("The length of a taxi's path along the axes."),
+        "d = Σ |P_{k} − Q_{k}|",
+        formulas.MANHATTAN,
+    ),
+    Measure(
+        "minkowski",
+        msg("Minkowski"),
+        msg("The higher the order, the more the largest difference decides."),
+        "d = (Σ |P_{k} − Q_{k}|^{p})^{1/p}",
+        formulas.MINKOWSKI,
+        parameters=(ORDER,),
+    ),
+    Measure(
+        "chebyshev",
+        msg("Chebyshev"),
+        msg("The largest difference alone: a king's moves on a chessboard."),
+        "d = max |P_{k} − Q_{k}|",
+        formulas.CHEBYSHEV,
+    ),
+    Measure(
+        "mahalanobis",
+        msg("Mahalanobis"),
+        msg("A step counts for less in a direction in which the data is spread out."),
+        "d = √((P − Q)^{T} S^{−1} (P − Q))",
+        formulas.EUCLIDEAN,
+        transforms.whitened,
+    ),
+    Measure(
+        "canberra",
+        msg("Canberra"),
+        msg("Each difference is relative to its values, so small ones near 0 count heavily."),
+        "d = Σ |P_{k} − Q_{k}| / (|P_{k}| + |Q_{k}|)",
+        formulas.CANBERRA,
+        raw=True,
+    ),
+    _similarity(
+        "czekanowski",
+        msg("Czekanowski"),
+        msg("The share of their amounts that two points have in common."),
+        "s = 2 Σ min(P_{k}, Q_{k}) / Σ (P_{k} + Q_{k})",
+        formulas.CZEKANOWSKI,
+        transforms.amounts,
+        raw=True,
+    ),
+    _similarity(
+        "cosine",
+        msg("Cosine"),
+        msg("The angle at the origin: direction counts, and size does not."),
+        "s = Σ P_{k}Q_{k} / √(Σ P_{k}^{2} · Σ Q_{k}^{2})",
+        formulas.HALF_SQUARED,
+        transforms.directions,
+        bound=2.0,
+    ),
+    _similarity(
+        "correlation",
+        msg("Correlation"),
+        msg("Whether two profiles rise and fall together, whatever their level and size."),
+        "s = Σ u_{k}v_{k} / √(Σ u_{k}^{2} · Σ v_{k}^{2})",
+        formulas.HALF_SQUARED,
+        transforms.profiles,
+        bound=2.0,
+    ),
+    _binary(
+        "matching",
+        msg("Simple matching"),
+        msg("The share of columns that agree, 0–0 included."),
+        "s = (a + d) / (a + b + c + d)",
+        formulas.MATCHING,
+    ),
+    _binary(
+        "jaccard",
+        msg("Jaccard"),
+        msg("Of what either has, the share that both have. 0–0 is left out."),
+        "s = a / (a + b + c)",
+        formulas.JACCARD,
+    ),
+    _binary(
+        "dice",
+        msg("Dice"),
+        msg("As Jaccard, with what both have counted twice."),
+        "s = 2a / (2a + b + c)",
+        formulas.DICE,
+    ),
+    _binary(
+        "rogers-tanimoto",
+        msg("Rogers–Tanimoto"),
+        msg("As simple matching, with disagreements counted twice."),
+        "s = (a + d) / (a + d + 2(b + c))",
+        formulas.ROGERS_TANIMOTO,
+    ),
+    _binary(
+        "russell-rao",
+        msg("Russell–Rao"),
+        msg("Of all columns, the share that both have. 0–0 counts against."),
+        "s = a / (a + b + c + d)",
+        formulas.RUSSELL_RAO,
+    ),
+    _similarity(
+        "gower",
+        msg("Gower"),
+        msg("Each column scores from 0 to 1 in its own way, and the scores are averaged."),
+        "s = Σ w_{k}s_{k} / Σ w_{k}",
+        formulas.GOWER,
+        gower.ranges,
+        Domain.MIXED,
+        raw=True,
+        parameters=(gower.WEIGHTS, gower.ASYMMETRIC_COLUMNS),
+    ),
+)
+MEASURES = {measure.name: measure for measure in _ALL}
+
+METRIC = Choice(
+    "metric",
+    msg("Metric"),
+    msg("How the distance between two points is measured."),
+    "euclidean",
+    {name: measure.label for name, measure in MEASURES.items()},
+)

@@ -1,0 +1,1 @@
+"""Writing results as files and scripts. Nothing here needs a window."""

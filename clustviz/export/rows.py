@@ -1,0 +1,45 @@
+"""Exporting a finished run's rows, with the further columns that were asked for."""
+
+import os
+
+import numpy as np
+
+from clustviz.core.errors import InputError
+from clustviz.core.jobs import progress_between
+from clustviz.core.messages import msg
+from clustviz.data.export import write_table
+from clustviz.data.principal import principal_axes
+from clustviz.distance.measures import Domain
+from clustviz.quality import silhouette as widths
+from clustviz.scene.run import Run
+
+
+def most_components(run: Run) -> int:
+    """Codes of categories have no principal components."""
+    if run.setup.measure.domain is Domain.MIXED:
+        return 0
+    return min(run.prepare().prepared.points.shape)
+
+
+def export_rows(
+    path: str | os.PathLike[str], run: Run, *, silhouette: bool = False, components: int = 0
+) -> None:
+    table, extra = run.labelled()
+    space = run.prepare()
+    prepared = space.prepared
+    if not 0 <= components <= most_components(run):
+        raise InputError(
+            msg("This run has from 0 to {n} principal components.", n=most_components(run))
+        )
+    if silhouette and run.setup.algorithm.gives_labels:
+        with progress_between(0, 0.5):
+            found = widths.silhouette(space, run.timeline[-1].labels)
+        values = np.full(len(space), np.nan)
+        values[found.points] = found.values
+        extra["silhouette"] = prepared.per_row(values, np.nan)
+    if components:
+        scores = principal_axes(prepared.points).scores(prepared.points, components)
+        lined_up = prepared.per_row(scores, np.nan)
+        extra |= {f"PC{i + 1}": column for i, column in enumerate(lined_up.T)}
+    with progress_between(0.5 if silhouette else 0, 1):
+        write_table(path, table, extra)

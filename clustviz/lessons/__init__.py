@@ -1,0 +1,1 @@
+"""Lessons: a few scenes in a row, each with a text."""

@@ -1,0 +1,245 @@
+"""Reading lessons: TOML files of a few stops, each saying only what changes (docs/lessons.md)."""
+
+import os
+import tomllib
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+import numpy as np
+from msgspec import Meta, Struct
+
+from clustviz.core.errors import InputError, reason_for
+from clustviz.core.messages import RESOURCES, msg
+from clustviz.data import generators, reading
+from clustviz.data.magnitudes import LARGEST_VALUE
+from clustviz.data.samples import SAMPLES, sample
+from clustviz.data.table import Column, Kind, Role, Table
+from clustviz.lessons.lesson import Lesson, Stop, Vocabulary, Words, at_stop
+from clustviz.scene.scene import Scene
+from clustviz.scene.setup import Setup
+from clustviz.scene.snapshot import Corners, Snapshot
+from clustviz.scene.storage import read_scene
+
+_MOST_BYTES = 1_000_000
+_MOST_CELLS = 50_000_000  # in the tables of all stops, which are held at once
+
+_Line = Annotated[str, Meta(max_length=1000)]
+_Words = _Line | Annotated[dict[str, _Line], Meta(min_length=1)]
+
+
+class _Data(Struct, forbid_unknown_fields=True):
+    shape: str | None = None
+    count: int | None = None
+    noise: float | None = None
+    seed: int | None = None
+    sample: str | None = None
+    points: list[list[float]] | None = None
+    names: list[str] | None = None
+    file: str | None = None
+
+
+class _Method(Struct, forbid_unknown_fields=True, kw_only=True):
+    algorithm: str | None = None
+    metric: str | None = None
+    settings: dict[str, Any] = msgspec.field(default_factory=dict)
+
+
+class _Entry(_Method, kw_only=True):
+    text: _Words
+    task: _Words = msgspec.field(default="", name="try")
+    data: _Data | None = None
+    columns: list[str] | None = None
+    axes: tuple[str, str] | Literal["auto"] | None = None
+    view: Corners | Literal["auto"] | None = None
+    compare: _Method | bool | None = None
+    step: Annotated[int, Meta(ge=0)] | str | None = None
+    fine: bool | None = None
+    show: dict[str, bool] = msgspec.field(default_factory=dict)
+    page: str | None = None
+    tool: str | None = None
+    select: list[int | str] | None = None
+
+
+class _File(Struct, forbid_unknown_fields=True):
+    title: _Words
+    stop: Annotated[list[dict[str, Any]], Meta(min_length=1, max_length=100)]
+
+
+def shipped() -> dict[Path, Words]:
+    """The lessons that come with clustviz and their titles, in teaching order."""
+    return {path: _parse(path).title for path in sorted((RESOURCES / "lessons").glob("*.toml"))}
+
+
+def read_lesson(path: str | os.PathLike[str], known: Vocabulary) -> Lesson:
+    path = Path(path).absolute()
+    written, stops = _parse(path), []
+    stop = Stop(Snapshot(Scene(generators.generate("blobs"))))
+    for number, fields in enumerate(written.stop, 1):
+        try:
+            stop = _following(stop, msgspec.convert(fields, _Entry), path.parent, known)
+            stops.append(stop)
+            _require_room(stops)
+        except (InputError, msgspec.ValidationError) as error:
+            raise at_stop(path, number, error) from error
+    return Lesson(path, written.title, tuple(stops))
+
+
+def _parse(path: Path) -> _File:
+    try:
+        with path.open("rb") as stream:
+            content = stream.read(_MOST_BYTES + 1)
+        if len(content) <= _MOST_BYTES:
+            return msgspec.convert(tomllib.loads(content.decode("utf-8-sig")), _File)
+    except OSError as error:
+        raise InputError(
+            msg("Could not open {path}: {reason}.", path=path, reason=reason_for(error))
+        ) from error
+    except UnicodeError as error:
+        raise InputError(msg("{name} must be saved as UTF-8 text.", name=path.name)) from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            msg("{name} is damaged, or is not a lesson ({reason}).", name=path.name, reason=error)
+        ) from error
+    raise InputError(msg("{name} is too large for a lesson: the limit is 1 MB.", name=path.name))
+
+
+def _following(before: Stop, entry: _Entry, folder: Path, known: Vocabulary) -> Stop:
+    """What the entry does not mention stays as it was."""
+    if entry.data:
+        opened = _opened(before.place, entry.data, folder)
+        before = replace(before, place=opened, step=None, selected=())
+    place = before.place
+    scene = _changed(place.scene, entry)
+    if scene.setup.algorithm is not place.scene.setup.algorithm:
+        before, place = replace(before, step=None, fine=None), replace(place, steps=())
+    for name in entry.show:
+        _require_known("show", name, known.switches)
+    page = _require_known("page", entry.page, known.pages) if entry.page else place.page
+    return Stop(
+        replace(place, scene=scene, page=page, view=_view(place, entry)),
+        entry.text,
+        entry.task,
+        before.step if entry.step is None else entry.step,
+        before.fine if entry.fine is None else entry.fine,
+        _require_known("tool", entry.tool, known.tools) if entry.tool else before.tool,
+        before.selected if entry.select is None else _rows(scene, entry.select),
+    )
+
+
+def _opened(before: Snapshot, data: _Data, folder: Path) -> Snapshot:
+    shaping = {"count": data.count, "noise": data.noise, "seed": data.seed}
+    match {name for name in data.__struct_fields__ if getattr(data, name) is not None}:
+        case keys if data.shape is not None and keys <= {"shape", *shaping}:
+            shape = _require_known("shape", data.shape, generators.SHAPES)
+            table = generators.generate(shape, **shaping)
+        case keys if data.sample is not None and len(keys) == 1:
+            table = sample(_require_known("sample", data.sample, SAMPLES))
+        case keys if data.points is not None and keys <= {"points", "names"}:
+            table = _listed(data.points, data.names)
+        case keys if data.file is not None and len(keys) == 1:
+            path = _beside(folder, data.file)
+            if path.suffix.lower() == ".clustviz":
+                return read_scene(path)
+            table = reading.read(path)
+        case _:
+            raise InputError(
+                msg(
+                    "data takes just one of these: shape (with count, noise and seed), sample, "
+                    "points (with names) or file."
+                )
+            )
+    return Snapshot(before.scene.with_new_table(table), page=before.page)
+
+
+def _listed(points: list[list[float]], names: list[str] | None) -> Table:
+    table = replace(reading.from_array(points), name=msg("Lesson points"))
+    if names is None:
+        return table
+    if len(names) != len(table):
+        raise InputError(
+            msg("There are {n} points but {names} names.", n=len(table), names=len(names))
+        )
+    column = Column("name", np.arange(len(names), dtype=float), Kind.TEXT, Role.IDENTIFIER)
+    return replace(table, columns=(replace(column, levels=tuple(names)), *table.columns))
+
+
+def _beside(folder: Path, name: str) -> Path:
+    """A lesson may come from anyone, so it opens nothing else on the reader's computer."""
+    path = Path(os.path.realpath(folder / name.replace("\0", "")))
+    if not path.is_relative_to(os.path.realpath(folder)):
+        raise InputError(msg("“{name}” must be in the lesson's own folder.", name=name))
+    return path
+
+
+def _changed(scene: Scene, entry: _Entry) -> Scene:
+    if entry.columns is not None:
+        scene = scene.with_table(scene.table.with_features(entry.columns))
+    if isinstance(entry.axes, tuple):
+        x, y = (scene.table[name].name for name in entry.axes)
+        scene = replace(scene, axes=(x, y))
+    elif entry.axes:
+        scene = replace(scene, axes=None)
+    first, *others = _applied(scene.panes[0], entry), *scene.panes[1:]
+    if entry.compare is False:
+        others = []
+    elif entry.compare is not None:
+        second = (others or [first])[0]
+        others = [second if entry.compare is True else _applied(second, entry.compare)]
+    active = min(scene.active, len(others))
+    switches = {**scene.switches, **entry.show}
+    return replace(scene, panes=(first, *others), active=active, switches=switches)
+
+
+def _view(before: Snapshot, entry: _Entry) -> Corners | None:
+    if not isinstance(entry.view, tuple):
+        return None if entry.view or entry.axes or entry.columns else before.view
+    if not all(-LARGEST_VALUE < a < b < LARGEST_VALUE for a, b in zip(*entry.view, strict=True)):
+        raise InputError(msg("view takes the lower left corner, then the upper right one."))
+    return entry.view
+
+
+def _applied(setup: Setup, method: _Method) -> Setup:
+    bare = Setup.of(method.algorithm or setup.algorithm_name, method.metric or setup.metric)
+    names = [parameter.name for parameter in bare.parameters]
+    values = {
+        _require_known("settings", name, names): None if value == "auto" else value
+        for name, value in method.settings.items()
+    }
+    return setup.changed(method.algorithm, method.metric, **values)
+
+
+def _rows(scene: Scene, wanted: list[int | str]) -> tuple[int, ...]:
+    """Numbers count from 1. Where columns are clustered, it is they that are selected."""
+    table, rows = scene.table, []
+    by_columns = scene.setup.values["cluster"] == "columns"
+    count = len(table.features) if by_columns else len(table)
+    name_of = (lambda i: table.features[i].name) if by_columns else table.row_name
+    names = any(isinstance(item, str) for item in wanted)
+    by_name = {name_of(row): row for row in reversed(range(count * names))}
+    for item in wanted:
+        rows.append(item - 1 if isinstance(item, int) else by_name.get(item, -1))
+        if not 0 <= rows[-1] < count:
+            raise InputError(msg("There is no row “{row}” to select.", row=str(item)))
+    return tuple(rows)
+
+
+def _require_known(key: str, name: str, names: Collection[str]) -> str:
+    if name not in names:
+        raise InputError(
+            msg(
+                "{key} does not know “{name}”. It takes: {names}.",
+                key=key,
+                name=name,
+                names=", ".join(names),
+            )
+        )
+    return name
+
+
+def _require_room(stops: list[Stop]) -> None:
+    columns = {column for stop in stops for column in stop.place.scene.table.columns}
+    if sum(len(column.values) for column in columns) > _MOST_CELLS:
+        raise InputError(msg("A lesson's tables may hold at most {n} cells.", n=_MOST_CELLS))

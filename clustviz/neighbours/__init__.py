@@ -1,0 +1,1 @@
+"""Finding the points that are near each point, without measuring every pair."""

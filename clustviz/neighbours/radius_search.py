@@ -1,0 +1,150 @@
+"""Searching within one fixed radius of each point, without keeping lists of neighbours."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from clustviz.core.arrays import Flags, Floats, Ints, Places
+from clustviz.core.jit.kernel import kernel
+from clustviz.core.jobs import in_slices
+from clustviz.distance.formulas import raw_within
+from clustviz.distance.points import MeasuredPoints
+from clustviz.neighbours.block_bounds import has_table
+from clustviz.neighbours.kdtree import KDTree
+from clustviz.neighbours.traversal import (
+    NEARBY,
+    Box,
+    Index,
+    Scratch,
+    node_box,
+    point_box,
+    raw_gap,
+    raw_scan,
+)
+
+
+class Balls(NamedTuple):
+    """A few nodes for each leaf that hold all within its reach, so searches need not start high."""
+
+    radius: float  # raw, since distances are only compared with it
+    home: Places  # by place: which of `tree.leaves` the point is in
+    nearby: Places
+    counts: Ints  # how much of each row of `nearby` is used
+
+
+def distances_from(space: MeasuredPoints, point: int) -> Floats:
+    """To every point of the space, with 0 to itself."""
+    distances = space.between(space.points[point : point + 1])[0]
+    distances[point] = 0.0
+    return distances
+
+
+def balls_of(tree: KDTree, radius: float) -> Balls:
+    radius = raw_within(tree.rule.formula, radius)
+    leaves = len(tree.leaves)
+    home = np.repeat(np.arange(leaves, dtype=np.uint32), (tree.stop - tree.start)[tree.leaves])
+    balls = Balls(radius, home, np.empty((leaves, NEARBY), np.uint32), np.empty(leaves, np.int32))
+    in_slices(lambda *span: _list_nearby(tree, balls, *span), leaves, 200 * tree.points.shape[1])
+    return balls
+
+
+def crowded(index: Index, balls: Balls, least: int) -> Flags:
+    """By place: whether the point's ball holds at least `least` points."""
+    counts = np.zeros(len(index.tree.order), np.int32)
+    every_node = np.ones(len(index.tree.child), np.int32)
+
+    def count(tree: KDTree, leaves: Ints, scratch: Scratch) -> None:
+        _count(tree, leaves, scratch, balls, least, every_node, counts)
+
+    index.search(count, min(least, len(counts)))
+    return counts >= least
+
+
+@kernel(inline=True)
+def _reaches(tree: KDTree, radius: float, box: Box, node: int) -> bool:
+    return raw_gap(tree.rule.general, tree, box, node) <= radius
+
+
+@kernel
+def _list_nearby(tree: KDTree, balls: Balls, first: int, last: int) -> None:
+    """From the root, replaces nodes by their children within reach for as long as there is room."""
+    for home in range(first, last):
+        leaf, nearby = tree.leaves[home], balls.nearby[home]
+        nearby[0], settled, count = 0, 0, 1
+        while settled < count < NEARBY:
+            child = tree.child[nearby[settled]]
+            if not child:
+                settled += 1
+                continue
+            count -= 1
+            nearby[settled] = nearby[count]
+            for node in range(child, child + 2):
+                nearby[count] = node
+                count += _reaches(tree, balls.radius, node_box(tree, leaf), node)
+        balls.counts[home] = count
+
+
+@kernel(inline=True)
+def stack_nearby(
+    tree: KDTree, balls: Balls, home: int, box: Box, wanted: Ints, scratch: Scratch
+) -> int:
+    """Stack the `wanted` nodes within reach of a box in this leaf, and return the height."""
+    listed, height = 0, 0
+    for node in balls.nearby[home][: balls.counts[home]]:
+        if has_table(tree.clearances):  # which tell nothing about a node until it is a leaf
+            first, last = balls.home[tree.start[node]], balls.home[tree.stop[node] - 1]
+            for leaf in tree.leaves[first : last + 1]:
+                scratch.nodes[listed] = leaf
+                listed += wanted[leaf] > 0
+        else:
+            scratch.nodes[listed] = node
+            listed += wanted[node] > 0
+    for node in scratch.nodes[:listed]:
+        scratch.nodes[height] = node
+        height += _reaches(tree, balls.radius, box, node)
+    return height
+
+
+@kernel(inline=True)
+def next_leaf(
+    tree: KDTree, radius: float, box: Box, wanted: Ints, scratch: Scratch, height: int
+) -> tuple[int, int]:
+    """The next wanted leaf within reach of the box, or -1; and the stack's new height."""
+    while height:
+        height -= 1
+        child = tree.child[scratch.nodes[height]]
+        if not child:
+            return scratch.nodes[height], height
+        for node in range(child, child + 2):
+            scratch.nodes[height] = node
+            height += wanted[node] > 0 and _reaches(tree, radius, box, node)
+    return -1, 0
+
+
+@kernel
+def _count(
+    tree: KDTree,
+    leaves: Ints,
+    scratch: Scratch,
+    balls: Balls,
+    least: int,
+    every_node: Ints,
+    counts: Ints,
+) -> None:
+    """A leaf's points count together, so each other leaf is fetched once. They stop at `least`."""
+    radius = balls.radius
+    for own in leaves:
+        home, box = balls.home[tree.start[own]], node_box(tree, own)
+        leaf, height = own, stack_nearby(tree, balls, home, box, every_node, scratch)
+        while leaf >= 0:
+            short = False
+            for place in range(tree.start[own], tree.stop[own]):
+                if counts[place] < least and _reaches(tree, radius, point_box(tree, place), leaf):
+                    within = 0
+                    for j in range(raw_scan(tree.rule.general, tree, place, leaf, radius, scratch)):
+                        within += scratch.distances[j] <= radius
+                    counts[place] += within
+                short |= counts[place] < least
+            leaf, height = next_leaf(tree, radius, box, every_node, scratch, height * short)
+            if leaf == own:  # it came first, as it is often enough
+                leaf, height = next_leaf(tree, radius, box, every_node, scratch, height)

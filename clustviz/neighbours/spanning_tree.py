@@ -1,0 +1,225 @@
+"""The minimum spanning tree, in linear memory, for single linkage and HDBSCAN.
+
+In each of Borůvka's rounds, every component takes the shortest edge that leaves it. Equally short
+edges go to the point that comes first in the kd-tree, however the work is shared among threads.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from clustviz.core.arrays import Floats, Ints, Places
+from clustviz.core.jit.kernel import kernel
+from clustviz.core.jobs import checkpoint, progress_between
+from clustviz.core.messages import msg
+from clustviz.core.union_find import root_of
+from clustviz.distance.formulas import finish_all, raw_within
+from clustviz.distance.limits import require_at_most
+from clustviz.distance.points import MeasuredPoints
+from clustviz.neighbours.kdtree import KDTree, has_bounds, padded
+from clustviz.neighbours.traversal import (
+    Index,
+    Scratch,
+    begin,
+    descend,
+    point_box,
+    raw_gap,
+    raw_scan,
+)
+
+MOST_ROWS_WITHOUT_BOUNDS = 50_000
+
+_NOBODY = -1
+_MIXED = -1
+
+
+class _Forest(NamedTuple):
+    """Indexed by place in the kd-tree, unless it says otherwise."""
+
+    core: Floats
+    component: Ints
+    partner: Ints  # the nearest point in another component, where that is known
+    reach: Floats  # an edge must be shorter than this to be of interest; the partner's length
+    floor: Floats  # no edge from this point to another component is shorter
+    ceiling: Floats  # by component: just above the shortest edge known to leave it
+    owner: Ints  # by node: the component of all its points, or _MIXED
+
+
+def require_searchable(space: MeasuredPoints) -> None:
+    """Refuse large data under the measures for which the kd-tree saves no work."""
+    if not has_bounds(space.rule):
+        method = msg("A neighbour search by {metric}", metric=space.measure.label)
+        require_at_most(space, MOST_ROWS_WITHOUT_BOUNDS, method)
+
+
+def spanning_tree(space: MeasuredPoints, core: Floats | None = None) -> tuple[Ints, Floats]:
+    """The two ends of each edge, lower first, and its length; shortest first.
+
+    With `core`, no edge is shorter than the core distance of either end: mutual reachability.
+    """
+    require_searchable(space)
+    index, count = Index.of(space), len(space)
+    tree = index.tree
+    core = np.zeros(count) if core is None else core[tree.order]
+    forest = _Forest(
+        core,
+        np.arange(count, dtype=np.int32),
+        np.full(count, _NOBODY, np.int32),
+        np.empty(count),
+        core.copy(),
+        np.empty(count),
+        np.empty(len(tree.child), np.int32),
+    )
+    ends, lengths = np.empty((count - 1, 2), np.int32), np.empty(count - 1)
+
+    def search(tree: KDTree, leaves: Ints, scratch: Scratch) -> None:
+        _find_partners(tree, leaves, scratch, forest, np.empty(tree.leaf_size, np.uint32))
+
+    components, work = count, np.empty((2, count), np.int32)
+    while components > 1:
+        done = 1 - np.log(components) / np.log(count)
+        _begin_round(tree, forest, components)
+        with progress_between(done, min(done + np.log(2) / np.log(count), 1)):
+            index.search(search)
+        made = count - components
+        chosen, leader = work[:, :components]
+        components = _join(forest, tree.order, chosen, leader, ends[made:], lengths[made:])
+    checkpoint()
+    return _sorted(ends, lengths)
+
+
+def _sorted(ends: Ints, lengths: Floats) -> tuple[Ints, Floats]:
+    """Equal lengths go in order of their ends."""
+    order = lengths.argsort()
+    checkpoint()
+    lengths = lengths.take(order)
+    same = np.flatnonzero(lengths[1:] == lengths[:-1])
+    tied = np.zeros(len(order), bool)
+    tied[same] = tied[same + 1] = True
+    among = order[tied]
+    order[tied] = among[np.lexsort((ends[among, 1], ends[among, 0], lengths[tied]))]
+    return ends.take(order, axis=0), lengths
+
+
+@kernel(inline=True)
+def _just_above(length: float) -> float:
+    return length * (1 + 1e-15) + 1e-300
+
+
+@kernel
+def _begin_round(tree: KDTree, forest: _Forest, components: int) -> None:
+    """A partner that is still outside is still the nearest, and needs no new search."""
+    _, component, partner, reach, floor, ceiling, owner = forest
+    for own in range(components):
+        ceiling[own] = np.inf
+    for i in range(len(component)):
+        own = component[i]
+        if partner[i] != _NOBODY and component[partner[i]] != own:
+            ceiling[own] = min(ceiling[own], _just_above(floor[i]))
+        else:
+            partner[i], reach[i] = _NOBODY, np.inf
+    for node in range(len(owner) - 1, -1, -1):
+        first = tree.child[node]
+        if first:
+            owner[node] = owner[first] if owner[first] == owner[first + 1] else _MIXED
+        else:
+            own = component[tree.start[node]]
+            for i in range(tree.start[node], tree.stop[node]):
+                own = own if component[i] == own else _MIXED
+            owner[node] = own
+
+
+@kernel
+def _find_partners(
+    tree: KDTree, leaves: Ints, scratch: Scratch, forest: _Forest, waiting: Places
+) -> None:
+    """The points of a leaf search together, each giving up at its component's ceiling.
+
+    Threads share the ceilings without a lock: a lost update only leaves one higher than need be.
+    """
+    _, component, partner, reach, floor, ceiling, owner = forest
+    for leaf in leaves:
+        searching, radius = 0, 0.0
+        for i in range(tree.start[leaf], tree.stop[leaf]):
+            if partner[i] == _NOBODY and floor[i] < ceiling[component[i]]:
+                waiting[searching] = i
+                searching += 1
+                radius = np.inf
+        height = begin(scratch)
+        while height:
+            height -= 1
+            node = scratch.nodes[height]
+            if scratch.gaps[height] >= radius or owner[node] == owner[leaf] != _MIXED:
+                continue
+            if tree.child[node]:
+                height = descend(tree, leaf, node, scratch, height)
+                continue
+            radius = 0.0
+            for i in waiting[:searching]:
+                own, best = component[i], reach[i]
+                limit = ceiling[own]
+                if limit < best:
+                    best, partner[i] = limit, _NOBODY
+                if floor[i] < best and owner[node] != own:
+                    found, best = _nearest_outsider(tree, forest, scratch, i, node, best)
+                    if found != _NOBODY:
+                        partner[i], ceiling[own] = found, min(limit, _just_above(best))
+                reach[i] = best
+                radius = max(radius, best if floor[i] < best else 0.0)
+        for i in waiting[:searching]:
+            floor[i] = max(floor[i], reach[i])
+
+
+@kernel(inline=True)
+def _nearest_outsider(
+    tree: KDTree, forest: _Forest, scratch: Scratch, i: int, leaf: int, best: float
+) -> tuple[int, float]:
+    """The leaf's point of another component with the shortest edge to i, if that beats `best`."""
+    rule, start, found = tree.rule, tree.start[leaf], _NOBODY
+    within = raw_within(rule.formula, best)
+    if raw_gap(rule.general, tree, point_box(tree, i), leaf) > within:
+        return found, best
+    lengths = scratch.distances[: raw_scan(rule.general, tree, i, leaf, within, scratch)]
+    own, components, near = forest.component[i], forest.component[start:], 0
+    for j in range(len(lengths)):  # most leaves hold nobody nearer, and this vectorises
+        near += (lengths[j] <= within) & (components[j] != own)
+    if near:
+        finish_all(rule.formula, scratch.distances[: padded(len(lengths))])
+        least, cores = forest.core[i], forest.core[start:]
+        for j in range(len(lengths)):
+            length = cores[j] if cores[j] > lengths[j] else lengths[j]
+            length = length if length > least else least
+            lengths[j] = length if components[j] != own else np.inf
+        for j in range(len(lengths)):
+            found = start + j if lengths[j] < best else found
+            best = lengths[j] if lengths[j] < best else best
+    return found, best
+
+
+@kernel
+def _join(
+    forest: _Forest, order: Ints, chosen: Ints, leader: Ints, ends: Ints, lengths: Floats
+) -> int:
+    """Adds each component's shortest edge, renumbers the components, and counts them."""
+    _, component, partner, _, floor, _, _ = forest
+    for own in range(len(chosen)):
+        chosen[own], leader[own] = _NOBODY, own
+    for i in range(len(component)):
+        own = component[i]
+        if partner[i] != _NOBODY and (chosen[own] == _NOBODY or floor[i] < floor[chosen[own]]):
+            chosen[own] = i
+    made = 0
+    for own, i in enumerate(chosen):
+        one, other = root_of(leader, own), root_of(leader, component[partner[i]])
+        if one != other:
+            leader[max(one, other)] = min(one, other)
+            a, b = order[i], order[partner[i]]
+            ends[made, 0], ends[made, 1], lengths[made] = min(a, b), max(a, b), floor[i]
+            made += 1
+    numbers, left = chosen, 0
+    for own in range(len(leader)):  # a leader always comes before those it leads
+        numbers[own] = left if leader[own] == own else numbers[leader[own]]
+        left += leader[own] == own
+    for i in range(len(component)):
+        component[i] = numbers[component[i]]
+    return left

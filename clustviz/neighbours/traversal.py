@@ -1,0 +1,238 @@
+"""What the searches of the kd-tree share: ruling nodes out, and measuring to a leaf's points."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from clustviz.core.arrays import Flags, Floats, Ints, Places
+from clustviz.core.jit.kernel import kernel
+from clustviz.core.jobs import in_slices, progress_between
+from clustviz.distance.formulas import (
+    CANBERRA,
+    HALF_SQUARED,
+    MANHATTAN,
+    fill_raw,
+    fill_squared,
+    finish_all,
+    finished,
+    raw_within,
+    squared,
+)
+from clustviz.distance.points import MeasuredPoints
+from clustviz.neighbours.block_bounds import clearance, clearances_of, cost_of_clearances, has_table
+from clustviz.neighbours.kdtree import KDTree, build_tree, has_bounds, padded
+
+NEARBY = 32  # the most nodes that a search starts from
+
+_NO_PLACE = -1
+_EVERYONE = np.empty(0, bool)
+_SINGLY = 4  # times the work, to measure a pair alone and not in a run
+_TERM = 0.14  # the work of one squared difference in a long run, as `in_slices` counts it
+_TRIED = 64  # one leaf in so many shows how well the boxes do
+
+Box = tuple[Floats, Floats, int]  # the low and high corners, and the place if it is one point
+
+
+class Scratch(NamedTuple):
+    """What one thread writes to while it searches."""
+
+    nodes: Places  # a stack of nodes still to visit
+    gaps: Floats  # how near each of those can be
+    distances: Floats  # to the points of the leaf last scanned
+    spare: Floats
+    near: Ints  # some places in that leaf
+    measured: Ints  # one count, of the pairs
+    wanted: Flags  # by place: the points worth measuring to; empty for all
+
+    @staticmethod
+    def of(tree: KDTree, wanted: Flags = _EVERYONE) -> "Scratch":
+        stack, row = max(tree.depth + NEARBY, len(tree.leaves) + 1), 2 * tree.leaf_size
+        nodes, gaps = np.empty(stack, np.uint32), np.empty(stack)
+        return Scratch(
+            nodes,
+            gaps,
+            np.empty(row),
+            np.empty(row),
+            np.empty(row, np.intp),
+            np.zeros(1, np.int64),
+            wanted,
+        )
+
+
+class Index:
+    """A space's tree, which gains clearances once they would save more work than they take."""
+
+    def __init__(self, space: MeasuredPoints) -> None:
+        self.tree = build_tree(space.points, space.rule)
+
+    @staticmethod
+    def of(space: MeasuredPoints) -> "Index":
+        return space.memo("index", None, lambda: Index(space))
+
+    def search(self, work: Callable[[KDTree, Ints, Scratch], None], wanted: int = 1) -> None:
+        """Do the work for all leaves. It looks for the `wanted` nearest to each point."""
+        leaves = self.tree.leaves
+        if self._would_clear(len(self.tree.points) ** 2):
+            with progress_between(0, 1 / _TRIED):
+                tried = leaves[::_TRIED].copy()
+                measured = self._spread(work, tried, wanted)
+            leaves = np.delete(leaves, np.s_[::_TRIED])
+            self.expect(measured * len(leaves) / len(tried))
+        self._spread(work, leaves, wanted)
+
+    def expect(self, pairs: float) -> None:
+        """With boxes alone, about so many pairs would still have to be measured."""
+        if self._would_clear(pairs):
+            self.tree = self.tree._replace(clearances=clearances_of(self.tree.points))
+
+    def _would_clear(self, pairs: float) -> bool:
+        tree = self.tree
+        possible = tree.rule.formula <= HALF_SQUARED and not tree.clearances.floors.size
+        return possible and pairs * tree.pair_cost * _TERM > cost_of_clearances(tree.points)
+
+    def _spread(
+        self, work: Callable[[KDTree, Ints, Scratch], None], leaves: Ints, wanted: int
+    ) -> int:
+        """Over the cores. Returns how many pairs were measured."""
+        tree = self.tree
+
+        def share(first: int, last: int) -> int:
+            work(tree, leaves[first:last], scratch := Scratch.of(tree))
+            return int(scratch.measured[0])
+
+        count, width = tree.points.shape
+        near = (tree.leaf_size + wanted) * 2.0 ** min(width, 30) if has_bounds(tree.rule) else count
+        cost = tree.leaf_size * (min(near, count) * tree.pair_cost + 100 * wanted)
+        return sum(in_slices(share, len(leaves), cost, report=True, uneven=True))
+
+
+@kernel(inline=True)
+def point_box(tree: KDTree, place: int) -> Box:
+    return tree.points[place], tree.points[place], place
+
+
+@kernel(inline=True)
+def node_box(tree: KDTree, node: int) -> Box:
+    return tree.low[node], tree.high[node], _NO_PLACE
+
+
+@kernel(inline=True)
+def _gap_along(tree: KDTree, low: Floats, high: Floats, node: int, feature: int) -> float:
+    above = tree.low[node, feature] - high[feature]
+    below = low[feature] - tree.high[node, feature]
+    gap = above if above > below else below
+    return gap if gap > 0 else 0.0
+
+
+@kernel(inline=True)
+def gap_to(tree: KDTree, box: Box, node: int) -> float:
+    """No point of the node is nearer than this to the box."""
+    return finished(tree.rule.formula, raw_gap(tree.rule.general, tree, box, node))
+
+
+@kernel(inline=True)
+def raw_gap(general: bool | None, tree: KDTree, box: Box, node: int) -> float:
+    """The arithmetic follows that of the formulas, so rounding cannot put it above a distance."""
+    low, high, place = box
+    if general is None:  # a loop over two features would cost more than its sums
+        across, up = _gap_along(tree, low, high, node, 0), _gap_along(tree, low, high, node, 1)
+        return across * across + up * up
+    formula, total = tree.rule.formula, 0.0
+    if formula > CANBERRA:
+        return 0.0
+    if has_table(tree.clearances) and place != _NO_PLACE:
+        floor = clearance(tree.clearances, place, tree.start[node], tree.stop[node])
+        if floor > 0:  # far from the origin, rounding can leave the table with nothing to say
+            return floor
+    for feature in range(len(low)):
+        gap = _gap_along(tree, low, high, node, feature)
+        if formula <= HALF_SQUARED:
+            total += gap * gap
+        elif formula == MANHATTAN:
+            total += gap
+        elif formula == CANBERRA:  # least between the facing sides; shaded to allow for rounding
+            side = min(max(tree.low[node, feature], low[feature]), high[feature])
+            facing = min(max(tree.low[node, feature], side), tree.high[node, feature])
+            total += (1 - 1e-12) * gap / (abs(side) + abs(facing)) if gap else 0.0
+        elif gap > total:  # Chebyshev, which no Minkowski distance is below
+            total = gap
+    return total
+
+
+@kernel(inline=True)
+def begin(scratch: Scratch) -> int:
+    """Put the root on the stack, and return the stack's height."""
+    scratch.nodes[0], scratch.gaps[0] = 0, 0.0
+    return 1
+
+
+@kernel(inline=True)
+def descend(tree: KDTree, leaf: int, node: int, scratch: Scratch, height: int) -> int:
+    """Stack the node's children with the one nearer to `leaf` on top, and return the new height."""
+    near, far = tree.child[node], tree.child[node] + 1
+    near_gap = gap_to(tree, node_box(tree, leaf), near)
+    far_gap = gap_to(tree, node_box(tree, leaf), far)
+    swap = far_gap < near_gap or tree.start[far] <= tree.start[leaf] < tree.stop[far]
+    scratch.nodes[height + swap], scratch.gaps[height + swap] = far, far_gap
+    scratch.nodes[height + 1 - swap], scratch.gaps[height + 1 - swap] = near, near_gap
+    return height + 2
+
+
+@kernel(inline=True)
+def scan(tree: KDTree, place: int, leaf: int, limit: float, scratch: Scratch) -> int:
+    """Fills `scratch.distances` from one point to those of a leaf, and returns how many they are.
+
+    One that is above `limit`, or not wanted, may be given as infinite. A point is 0 from itself.
+    """
+    formula = tree.rule.formula
+    size = raw_scan(tree.rule.general, tree, place, leaf, raw_within(formula, limit), scratch)
+    finish_all(formula, scratch.distances[: padded(size)])
+    return size
+
+
+@kernel(inline=True)
+def raw_scan(
+    general: bool | None, tree: KDTree, place: int, leaf: int, limit: float, scratch: Scratch
+) -> int:
+    start, stop = int(tree.start[leaf]), int(tree.stop[leaf])
+    run = scratch.distances[: padded(stop - start)]
+    if general is None:
+        x, y = tree.points[place, 0], tree.points[place, 1]
+        for j in range(len(run)):
+            other = np.uint64(start + j)
+            across, up = x - tree.columns[0, other], y - tree.columns[1, other]
+            run[j] = across * across + up * up
+        return stop - start
+    if has_table(tree.clearances):
+        _scan_cleared(tree, place, leaf, limit, scratch)
+    else:
+        scratch.measured[0] += len(run)
+        fill_raw(tree.rule, tree.points[place], tree.columns, start, run, scratch.spare)
+    if start <= place < stop:
+        run[place - start] = 0.0
+    return stop - start
+
+
+@kernel(inline=True)
+def _scan_cleared(tree: KDTree, place: int, leaf: int, limit: float, scratch: Scratch) -> None:
+    """A pair is measured only if each of its points has a low clearance from the other's run."""
+    table, start, stop = tree.clearances, int(tree.start[leaf]), int(tree.stop[leaf])
+    point = tree.points[place]
+    for j in range(stop - start):
+        scratch.distances[j] = np.inf
+    for run in range(start >> table.shift, ((stop - 1) >> table.shift) + 1):
+        first, last = max(run << table.shift, start), min((run + 1) << table.shift, stop)
+        if clearance(table, place, first, last) > limit:
+            continue
+        count = 0
+        for other in range(first, last):
+            if not len(scratch.wanted) or scratch.wanted[other]:
+                scratch.near[count] = other
+                count += clearance(table, other, place, place + 1) <= limit
+        if count * _SINGLY > padded(last - first):
+            out = scratch.distances[first - start :][: padded(last - first)]
+            fill_squared(point, tree.columns, first, out)
+        else:
+            for other in scratch.near[:count]:
+                scratch.distances[other - start] = squared(point, tree.points[other])

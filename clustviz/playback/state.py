@@ -1,0 +1,40 @@
+"""The state that the Player emits."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from clustviz.core.arrays import Ints
+from clustviz.core.errors import InputError
+from clustviz.core.timeline import LEFT_OUT, READY, Frame, Phase, unassigned
+from clustviz.scene.projection import Projection
+from clustviz.scene.run import Run
+
+
+@dataclass(frozen=True, eq=False)
+class PlayerState:
+    """There is no frame while the run computes or if it failed, and no projection without data."""
+
+    run: Run
+    projection: Projection | None = None
+    frame: Frame | None = None
+    index: int = 0
+    error: InputError | None = None
+
+    @property
+    def detail(self) -> Any:
+        return self.frame.detail if self.frame else None
+
+    @property
+    def phase(self) -> Phase:
+        return self.run.timeline.phase(self.index) if self.frame else READY
+
+    @property
+    def is_last(self) -> bool:
+        return self.frame is not None and self.index == len(self.run.timeline) - 1
+
+    @property
+    def labels(self) -> Ints:
+        """Lined up with the table's rows; `frame.labels` has one for each point."""
+        if self.frame is None:
+            return unassigned(len(self.run.table))
+        return self.run.prepare().prepared.per_row(self.frame.labels, LEFT_OUT)

@@ -1,0 +1,26 @@
+"""What every algorithm is given: the points, their distances and their neighbours."""
+
+import numpy as np
+
+from clustviz.core.arrays import Floats, Ints
+from clustviz.distance.points import MeasuredPoints
+from clustviz.neighbours.radius_search import distances_from
+
+
+class Space(MeasuredPoints):
+    """It is read-only, so several runs can share one. Points are numbered from 0."""
+
+    def distances(self, point: int | None = None) -> Floats:
+        """The distances from one point to every point, or else the whole distance matrix."""
+        return self.matrix() if point is None else distances_from(self, point)
+
+    def within(self, point: int, radius: float) -> Ints:
+        """The points that are at most `radius` from this one, itself included, in order."""
+        return np.flatnonzero(self.distances(point) <= radius)
+
+    def knn(self, k: int) -> tuple[Ints, Floats]:
+        """Each point's `k` nearest points, nearest first, and their distances. It is the first."""
+        distances = self.matrix()
+        np.fill_diagonal(distances, -1)
+        nearest = distances.argsort(axis=1, kind="stable")[:, :k]
+        return nearest, np.take_along_axis(distances, nearest, axis=1).clip(min=0)

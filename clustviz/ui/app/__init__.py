@@ -1,0 +1,1 @@
+"""The application: starting it, its main window, its menus and crash recovery."""

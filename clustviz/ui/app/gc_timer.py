@@ -1,0 +1,52 @@
+"""Garbage collection on the GUI thread only: a Qt object that a worker collects can crash Qt.
+
+A discarded run is a cycle of a few objects that may hold hundreds of megabytes, so it cannot wait
+for Python's rare full collections. Here every collection is a full one, and stays quick because
+the crowd of long-lived objects, mostly imported modules, is frozen out of it.
+"""
+
+import gc
+
+from PySide6.QtCore import QObject, QTimer
+
+_INTERVAL_MS = 400
+_STIRRING = 20  # new objects; with fewer, nothing has happened
+_CROWD = 20_000  # objects, which take a few milliseconds to look through
+_THAW_EVERY = 100  # collections
+
+
+class GcTimer(QObject):
+    _running = 0
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._since_thaw = 0
+        self._timer = QTimer(self, interval=_INTERVAL_MS)
+        self._timer.timeout.connect(self._tick)
+        self._timer.start()
+        GcTimer._running += 1
+        gc.disable()
+        gc.freeze()
+
+    def stop(self) -> None:
+        if self._timer.isActive():
+            self._timer.stop()
+            GcTimer._running -= 1
+            if not GcTimer._running:
+                gc.unfreeze()
+                gc.enable()
+
+    def _tick(self) -> None:
+        if gc.get_count()[0] >= _STIRRING:
+            self._since_thaw += 1
+            _collect()
+        elif self._since_thaw >= _THAW_EVERY:  # slow, so it waits until nothing is happening
+            self._since_thaw = 0
+            gc.unfreeze()
+            _collect()
+
+
+def _collect() -> None:
+    gc.collect()
+    if len(gc.get_objects()) > _CROWD:
+        gc.freeze()

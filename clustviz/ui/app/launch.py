@@ -1,0 +1,120 @@
+"""Opening the window, from the command line or from Python."""
+
+import ctypes
+import gc
+import platform
+import signal
+import sys
+from typing import TYPE_CHECKING, Any
+
+from clustviz.api.inputs import Columns, parse_inputs
+from clustviz.core.messages import LANGUAGES, set_language
+from clustviz.data.generators import generate
+from clustviz.scene.scene import Scene
+from clustviz.ui.app.system import check_system
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+    from clustviz.ui.app.window import Window
+
+_SWITCH_INTERVAL = 0.0005  # seconds; Python's 5 ms would starve the GUI while numba compiles
+_M_ARENA_MAX = -8  # from glibc's malloc.h
+
+_windows: list["Window"] = []  # a window that nothing refers to would vanish
+
+
+def show(
+    data: Any = None,
+    algorithm: str = "kmeans",
+    *,
+    metric: str | None = None,
+    columns: Columns = None,
+    block: bool = True,
+    **settings: Any,
+) -> "Window":
+    """Open the window on this data. With `block`, return only once it is closed."""
+    source = generate("blobs") if data is None else data
+    table, setup = parse_inputs(source, algorithm, metric, columns, settings)
+    is_guest = _running() is not None  # another program's window keeps the language in force
+    application()
+    if not is_guest:
+        _choose_language(None)
+    window = _open(Scene(table, (setup,)))
+    if block:
+        _wait_for(window)
+    return window
+
+
+def open_window(path: str | None, options: dict[str, Any], language: str | None) -> None:
+    gc.disable()  # importing is quicker so; the window then collects on its own timer
+    application()
+    from clustviz.ui.app.crash_log import report_faults
+    from clustviz.ui.app.precompile_process import PrecompileProcess
+    from clustviz.ui.app.recovery import Recovery
+
+    _choose_language(language)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window = _open(Scene(generate("blobs")))
+    report_faults(window.workspace)
+    PrecompileProcess(window)
+    recovery = Recovery(window, window.workspace, window.documents)
+    window.closed.connect(recovery.end)
+    recovery.offer()
+    if path:
+        window.files.open(path, **options)
+    _wait_for(window)
+
+
+def application() -> "QApplication":
+    """The running QApplication, or a new one."""
+    if running := _running():
+        return running
+    check_system()
+    from PySide6.QtWidgets import QApplication  # before pyqtgraph, which would prefer PyQt
+
+    app = QApplication(["clustviz"])
+    app.setStyle("Fusion")
+    return app
+
+
+def _running() -> "QApplication | None":
+    widgets = sys.modules.get("PySide6.QtWidgets")
+    return widgets.QApplication.instance() if widgets else None
+
+
+def _choose_language(asked: str | None) -> None:
+    """Or else the one last chosen in the menu, or else the system's."""
+    from PySide6.QtCore import QLocale
+
+    from clustviz.ui.kit.preferences import preferences
+
+    code = asked or str(preferences().value("language", QLocale.system().name()[:2]))
+    set_language(code if code in LANGUAGES else "en")
+
+
+def _open(scene: Scene) -> "Window":
+    from shiboken6 import isValid
+
+    from clustviz.ui.app.window import Window
+
+    _prepare_for_threads()
+    window = Window(scene)
+    _windows[:] = [*(w for w in _windows if isValid(w) and w.isVisible()), window]
+    window.show()
+    return window
+
+
+def _prepare_for_threads() -> None:
+    sys.setswitchinterval(_SWITCH_INTERVAL)
+    if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
+        # Or each worker gets a heap of its own, and each heap keeps the most that it has held.
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+
+
+def _wait_for(window: "Window") -> None:
+    from PySide6.QtCore import QEventLoop
+
+    loop = QEventLoop(window)
+    window.closed.connect(loop.quit)
+    loop.exec()

@@ -1,0 +1,212 @@
+"""The main window: it lays out the panels, and builds them afresh for a theme or language."""
+
+from dataclasses import replace
+
+import shiboken6
+from PySide6.QtCore import QByteArray, QLibraryInfo, QSize, Qt, QTimer, QTranslator, Signal
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QIcon,
+    QPaintEvent,
+)
+from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
+
+from clustviz.core.messages import RESOURCES, language, set_language
+from clustviz.playback.state import PlayerState
+from clustviz.playback.worker import close_workers
+from clustviz.scene.scene import Scene
+from clustviz.ui.app.gc_timer import GcTimer
+from clustviz.ui.app.keys import KeyArbiter
+from clustviz.ui.app.menus import MenuBar
+from clustviz.ui.canvas.canvas import all_overlays
+from clustviz.ui.export.commands import ExportCommands
+from clustviz.ui.files.document import Documents
+from clustviz.ui.files.sources import Files
+from clustviz.ui.kit.guard import guarded
+from clustviz.ui.kit.preferences import preferences
+from clustviz.ui.kit.theme import DARK, LIGHT, apply_theme, set_theme, theme
+from clustviz.ui.kit.widgets import column, framed, row, scrolling
+from clustviz.ui.lessons.bar import LessonBar
+from clustviz.ui.lessons.course import Course
+from clustviz.ui.panels.canvas_area import CanvasArea
+from clustviz.ui.panels.chart_tabs import ChartTabs, all_pages
+from clustviz.ui.panels.data import DataPanel
+from clustviz.ui.panels.explanation import Explanation
+from clustviz.ui.panels.method import MethodPanel
+from clustviz.ui.panels.switches import SwitchPanel
+from clustviz.ui.panels.transport import Transport
+from clustviz.ui.state.workspace import Workspace
+
+_SIZE = 1366, 768
+_SIDEBAR_WIDTH = 252
+_LARGE = 1.35
+_LONGEST_START_MS = 500
+
+
+class Window(QMainWindow):
+    frameChanged = Signal(object)  # a Moment
+    closed = Signal()
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__()
+        self.workspace = Workspace(self, scene)
+        self.workspace.frameChanged.connect(self._announce)
+        self.workspace.sceneChanged.connect(self._make_room)
+        self.files = Files(self, self.workspace)
+        self.documents = Documents(self, self.workspace, self.files)
+        self.documents.changed.connect(self._retitle)
+        self.exports = ExportCommands(self, self.workspace)
+        self.course = Course(self, self.workspace)
+        self.files.lessonOpened.connect(self.course.open)
+        self.presenting = False
+        self._panes: int = 1  # that the widths are set for
+        system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        self.dark = bool(preferences().value("dark", system_dark, bool))
+        self._gc_timer = GcTimer(self)
+        self._qt_words = QTranslator(self)
+        self._starter = QTimer(self, singleShot=True)  # once painted, or else after a moment
+        self._starter.timeout.connect(self._start)
+        self._starter.start(_LONGEST_START_MS)
+        KeyArbiter(self)
+        self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "clustviz.svg")))
+        self.setAcceptDrops(True)
+        self.resize(self.screen().availableSize().boundedTo(QSize(*_SIZE)))
+        if isinstance(geometry := preferences().value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        self._build()
+
+    def toggle_dark(self) -> None:
+        self.dark = not self.dark
+        preferences().setValue("dark", self.dark)
+        self._rebuild()
+
+    def toggle_presenting(self) -> None:
+        """Full screen, with large type and marks, and without the settings."""
+        self.presenting = not self.presenting
+        state, full = self.windowState(), Qt.WindowState.WindowFullScreen
+        self.setWindowState(state | full if self.presenting else state & ~full)
+        self._rebuild()
+
+    def quit(self) -> None:
+        if self.documents.may_close():
+            self.close()
+
+    def switch_language(self, code: str) -> None:
+        set_language(code)
+        preferences().setValue("language", code)
+        self._rebuild()
+
+    @guarded
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._starter.isActive() and self._starter.interval():
+            self._starter.start(0)
+
+    @guarded
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    @guarded
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.files.open(next(u.toLocalFile() for u in event.mimeData().urls() if u.isLocalFile()))
+
+    @guarded
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if event.spontaneous() and not self.documents.may_close():  # a script's close() is final
+            event.ignore()
+            return
+        if not self.presenting:
+            preferences().setValue("geometry", self.saveGeometry())
+        self.hide()  # waiting for a compilation to end may take a moment
+        self._starter.stop()
+        self.workspace.pause()
+        for writer in (self.files.writer, self.exports.writer, self.documents):
+            writer.finish()
+        close_workers(self, wait=True)
+        self._gc_timer.stop()
+        self.closed.emit()
+
+    def _start(self) -> None:
+        """Imports first: against a busy worker they would hold up the window for longer."""
+        all_pages()
+        all_overlays()
+        self.workspace.start()
+
+    def _announce(self, state: PlayerState) -> None:
+        if state.frame:
+            self.frameChanged.emit(state)
+
+    def _retitle(self) -> None:
+        path = self.documents.path
+        name = path.name if path else str(self.workspace.scene.table.name)
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – clustviz")
+        self.setWindowModified(self.documents.has_unsaved_work)
+
+    def _make_room(self) -> None:
+        """Two canvases need more of the width than one."""
+        if self._panes != (panes := len(self.workspace.scene.panes)):
+            self._panes = panes
+            self._middle.setSizes([6900, 4100] if panes == 1 else [7900, 3100])
+
+    def _rebuild(self) -> None:
+        """Later, as the menu item that asked for it is among the things replaced."""
+        QTimer.singleShot(0, self, self._build)
+
+    def _build(self) -> None:
+        overlays = []
+        if old := self.takeCentralWidget():
+            overlays = [canvas.overlay for canvas in self.canvas_area.canvases]
+            close_workers(old)
+            for widget in (old, self.menuBar()):
+                shiboken6.delete(widget)
+        self._take_theme_and_language()
+        self._lay_out()
+        for canvas, overlay in zip(self.canvas_area.canvases, overlays, strict=False):
+            canvas.overlay.take_over(overlay)
+        self.canvas_area.canvas.setFocus()
+        self._retitle()
+        self._make_room()
+
+    def _take_theme_and_language(self) -> None:
+        set_theme(replace(DARK if self.dark else LIGHT, zoom=_LARGE if self.presenting else 1.0))
+        apply_theme(self)
+        folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+        self._qt_words.load(f"qtbase_{language()}", folder)
+        QGuiApplication.installTranslator(self._qt_words)
+
+    def _lay_out(self) -> None:
+        workspace, content = self.workspace, QWidget()
+        self.canvas_area: CanvasArea = CanvasArea(workspace)
+        self.chart_tabs = ChartTabs(workspace)
+        self.explanation, self.transport = Explanation(workspace), Transport(workspace)
+        self.lesson_bar = LessonBar(self.course)
+        menus = MenuBar(self, content)
+        panels = DataPanel(workspace, menus.sources), MethodPanel(workspace), SwitchPanel(workspace)
+        controls = column(*panels, None, spacing=14)
+        controls.setContentsMargins(4, 2, 6, 2)
+        sidebar = scrolling(framed(controls))
+        sidebar.setFixedWidth(theme().pixels(_SIDEBAR_WIDTH))
+        side = _split(Qt.Orientation.Vertical, {self.chart_tabs: 400, self.explanation: 250})
+        centre = column(self.lesson_bar, self.canvas_area, spacing=8)
+        centre.setStretch(1, 1)
+        middle = self._middle = _split(Qt.Orientation.Horizontal, {framed(centre): 690, side: 410})
+        self._panes = 1
+        layout = column(row(sidebar, middle, spacing=2), self.transport, spacing=8)
+        layout.setContentsMargins(8, 2, 8, 8)
+        layout.setStretch(0, 1)
+        content.setLayout(layout)
+        self.setMenuBar(menus)
+        self.setCentralWidget(content)
+        content.setVisible(True)  # now, so that no key is lost
+        for tucked_away in (menus, sidebar):
+            tucked_away.setVisible(not self.presenting)
+
+
+def _split(orientation: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:
+    splitter = QSplitter(orientation, handleWidth=8, childrenCollapsible=False)
+    for widget in sizes:
+        splitter.addWidget(widget)
+    splitter.setSizes([size * 10 for size in sizes.values()])  # as proportions
+    return splitter

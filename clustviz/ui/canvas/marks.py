@@ -1,0 +1,47 @@
+"""Marks that mean the same under every algorithm."""
+
+import numpy as np
+
+from clustviz.core.arrays import Floats, Ints
+from clustviz.data.preparation import sample_of
+from clustviz.ui.canvas.overlay import DrawContext
+from clustviz.ui.kit.theme import faded, theme
+from clustviz.ui.plot import shapes
+from clustviz.ui.plot.sketch import Colour, Sketch
+
+STAR = 21  # pixels
+
+_MOST_RINGS = 1000
+_MOST_SPOKES = 1500
+_ARROWHEAD = np.array([[0, 0], [-1, 0.42], [-1, -0.42]])  # along the arrow, and across it
+
+
+def ring_changed(
+    sketch: Sketch, context: DrawContext, changed: Ints | None, opacity: float = 0.75
+) -> None:
+    """The points that just changed cluster, unless there are too many for rings to tell."""
+    if changed is not None and len(changed) <= _MOST_RINGS:
+        places = context.projection.positions[changed]
+        sketch.marks(places, faded(theme().ink, opacity), shapes.RING, context.point_size + 7)
+
+
+def draw_stars(sketch: Sketch, places: Floats, colours: np.ndarray) -> None:
+    """Centres, each on a halo that lifts it off its points."""
+    sketch.marks(places, theme().surface, shapes.STAR, STAR + 8)
+    sketch.marks(places, colours, shapes.STAR, STAR, rim=theme().ink)
+
+
+def draw_spokes(sketch: Sketch, context: DrawContext, hubs: Floats) -> None:
+    """From each point, or a sample of many, to the place of its cluster's hub."""
+    chosen = sample_of(len(context.labels), _MOST_SPOKES)
+    labels, places = context.labels[chosen], context.projection.positions[chosen]
+    for k, hub in enumerate(hubs):
+        sketch.lines(places[labels == k], hub, faded(context.palette.colour(k), 0.35))
+
+
+def draw_arrow(sketch: Sketch, tail: Floats, tip: Floats, colour: Colour, width: float) -> None:
+    """Between two pixels."""
+    x, y = (tip - tail) / np.hypot(*(tip - tail))
+    head = tip + _ARROWHEAD * theme().pixels(7 + 1.5 * width) @ [[x, y], [-y, x]]
+    sketch.curve(sketch.view.to_places([tail, head.mean(axis=0)]), colour, width)
+    sketch.curve(sketch.view.to_places(head), None, fill=theme().ink)

@@ -1,1 +1,0 @@
-"""The pages beside the canvas. A module that declares `PAGES` is found."""

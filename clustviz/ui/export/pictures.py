@@ -1,0 +1,114 @@
+"""Picture files: drawn on the GUI thread, then encoded and written on any."""
+
+import os
+from collections.abc import Callable, Generator
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PIL import Image
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QImage
+
+from clustviz.core.errors import InputError
+from clustviz.core.files import replacing
+from clustviz.core.jobs import CORES
+from clustviz.core.messages import msg
+from clustviz.scene.snapshot import Snapshot
+from clustviz.ui.export.offscreen import OffscreenRenderer
+from clustviz.ui.kit.theme import DARK, LIGHT, set_theme
+
+_MOST_GIF_PIXELS = 1920 * 1200  # every frame is held in memory
+_TURN = 0.01  # seconds for which the event loop is kept waiting
+
+
+def picture_size(
+    suffix: str, wide: bool, width: int | None = None, height: int | None = None
+) -> QSize:
+    """A side that is not given keeps the usual proportions."""
+    aspect = 1.75 if wide else 1.2
+    height = height or (round(width / aspect) if width else 1200 if suffix == ".png" else 600)
+    return QSize(width or round(height * aspect), height)
+
+
+def shoot(renderer: OffscreenRenderer, path: Path) -> Generator[float, None, Callable[[], None]]:
+    """Yields its progress between pictures, and returns the work of writing the file."""
+    suffix = path.suffix.lower()
+    yield 0.0  # building the studio was enough for one turn
+    while not renderer.is_ready(_TURN):
+        yield 0.0
+    if suffix == ".svg":
+        drawing = yield from renderer.svg()
+        return _writing(path, lambda stream: stream.write(drawing()))
+    if suffix == ".png":
+        image = renderer.picture()
+        yield 0.5
+        picture = _to_pillow(image)
+        return _writing(path, lambda stream: picture().save(stream, "PNG"))
+    reductions, durations = [], []
+    with ThreadPoolExecutor(CORES) as threads:  # choosing 256 colours is far slower than drawing
+        for image, milliseconds, progress in renderer.film():
+            reductions.append(threads.submit(_in_256_colours, _to_pillow(image)))
+            durations.append(milliseconds)
+            yield progress
+            while wait(reductions[:-CORES], _TURN).not_done:  # full-colour frames must not pile up
+                yield progress
+        while wait(reductions, _TURN).not_done:
+            yield 1.0
+    frames = [reduction.result() for reduction in reductions]
+    options = {"save_all": True, "append_images": frames[1:], "duration": durations, "loop": 0}
+    return _writing(path, lambda stream: frames[0].save(stream, "GIF", **options))
+
+
+def check_target(path: Path, size: QSize) -> None:
+    suffix = path.suffix.lower()
+    if suffix not in (".png", ".svg", ".gif"):
+        raise InputError(msg("A picture's name must end in .png, .svg or .gif: {path}", path=path))
+    if suffix == ".gif" and size.width() * size.height() > _MOST_GIF_PIXELS:
+        raise InputError(msg("A GIF can be at most 1920 by 1200 pixels."))
+
+
+def render(
+    snapshot: Snapshot,
+    path: str | os.PathLike[str],
+    width: int | None,
+    height: int | None,
+    *,
+    chart: bool,
+    dark: bool,
+) -> None:
+    """All at once, for the command line. A QApplication must exist."""
+    target = Path(path)
+    size = picture_size(
+        target.suffix.lower(), chart or len(snapshot.scene.panes) > 1, width, height
+    )
+    set_theme(DARK if dark else LIGHT)
+    check_target(target, size)
+    renderer = OffscreenRenderer(snapshot, size, chart)
+    try:
+        shots = shoot(renderer, target)
+        while True:
+            next(shots)
+    except StopIteration as end:
+        end.value()
+    finally:
+        renderer.dispose()
+
+
+def _to_pillow(image: QImage) -> Callable[[], Image.Image]:
+    """The conversion, which is left to another thread. That thread holds no Qt object."""
+    size = image.width(), image.height()
+    return partial(Image.frombytes, "RGB", size, bytes(image.constBits()), "raw", "BGRX")
+
+
+def _in_256_colours(picture: Callable[[], Image.Image]) -> Image.Image:
+    return picture().quantize(method=Image.Quantize.MEDIANCUT)
+
+
+def _writing(path: Path, encode: Callable[[Any], object]) -> Callable[[], None]:
+    def write() -> None:
+        with replacing(path) as stream:
+            encode(stream)
+
+    return write

@@ -1,0 +1,1 @@
+"""Opening and saving, and protecting unsaved work."""

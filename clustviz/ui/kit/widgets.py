@@ -1,0 +1,175 @@
+"""The few kinds of widget that the window is made of. Styles are named in window.qss."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+import qtawesome
+from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtGui import QAction, QIcon, QKeySequence
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QCheckBox,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QScrollArea,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from clustviz.ui.kit.text import Text, caption, tooltip
+from clustviz.ui.kit.theme import theme
+
+Box = TypeVar("Box", bound=QBoxLayout)
+Named = TypeVar("Named", bound=QObject)
+Part = QWidget | QLayout | None  # None is a stretch
+Key = str | QKeySequence.StandardKey
+
+
+def named(thing: Named, name: str) -> Named:
+    thing.setObjectName(name)
+    return thing
+
+
+@cache
+def _icon_font() -> qtawesome.IconicFont:
+    """One font alone: `qtawesome.icon` loads twelve, and on Windows installs them for good."""
+    folder = Path(qtawesome.__file__).parent / "fonts"
+    charmap, font = sorted(folder.glob("materialdesignicons6-*"), key=lambda file: file.suffix)
+    return qtawesome.IconicFont(("mdi6", font.name, charmap.name, folder))
+
+
+def icon(name: str, colour: str | None = None) -> QIcon:
+    """One of the Material Design icons."""
+    return _icon_font().icon(
+        f"mdi6.{name}", color=colour or theme().ink, color_disabled=theme().faint
+    )
+
+
+def label(text: Text = "", style: str = "", *, wrap: bool = True) -> QLabel:
+    widget = named(QLabel(str(text), textFormat=Qt.TextFormat.PlainText, wordWrap=wrap), style)
+    if wrap:  # a long name must not widen its panel
+        widget.setMinimumWidth(1)
+    return widget
+
+
+def show_lines(widget: QLabel, lines: Sequence[Text]) -> None:
+    """Fill a label, and hide it if there is nothing to say."""
+    widget.setText("\n".join(map(str, lines)))
+    widget.setVisible(bool(lines))
+
+
+def action(
+    parent: QWidget,
+    text: Text,
+    act: Callable[[], object],
+    *keys: Key,
+    name: str = "",
+    picture: str = "",
+    checked: bool | None = None,
+) -> QAction:
+    """Its keys work anywhere in the window for as long as `parent` is visible."""
+    item = named(QAction(caption(text), parent), name)
+    item.setShortcuts(list(dict.fromkeys(QKeySequence(key) for key in keys)))
+    if keys:
+        shortcut = item.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        item.setToolTip(tooltip(f"{text} ({shortcut})"))
+    if picture:
+        item.setIcon(icon(picture))
+    if checked is not None:
+        item.setCheckable(True)
+        item.setChecked(checked)
+    item.triggered.connect(lambda: act())
+    parent.addAction(item)
+    return item
+
+
+def _tool_button(style: str) -> QToolButton:
+    widget = named(QToolButton(), style)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return widget
+
+
+def button_for(item: QAction, style: str = "", *, text: bool = True) -> QToolButton:
+    widget = _tool_button(style)
+    widget.setDefaultAction(item)
+    widget.setAccessibleName(item.text())
+    widget.setIconSize(QSize(theme().pixels(18), theme().pixels(18)))
+    if text:
+        widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return widget
+
+
+def button(text: Text, act: Callable[[], object], style: str = "link") -> QToolButton:
+    widget = _tool_button(style)
+    widget.setText(caption(text))
+    widget.setCursor(Qt.CursorShape.PointingHandCursor)
+    widget.clicked.connect(lambda: act())
+    return widget
+
+
+def check_box(text: Text, act: Callable[[bool], object]) -> QCheckBox:
+    widget = QCheckBox(caption(text))
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.clicked.connect(lambda: act(widget.isChecked()))
+    return widget
+
+
+def combo_box(name: Text) -> QComboBox:
+    """One that takes the width it is given, however long its items."""
+    widget = QComboBox(maxVisibleItems=20, minimumContentsLength=6)
+    widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+    widget.setAccessibleName(str(name))
+    return widget
+
+
+def row(*parts: Part, spacing: int = 6, margin: int = 0) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), parts, spacing, margin)
+
+
+def column(*parts: Part, spacing: int = 6, margin: int = 0) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, spacing, margin)
+
+
+def _filled(box: Box, parts: Sequence[Part], spacing: int, margin: int) -> Box:
+    box.setSpacing(spacing)
+    box.setContentsMargins(margin, margin, margin, margin)
+    for part in parts:
+        if part is None:
+            box.addStretch(1)
+        elif isinstance(part, QLayout):
+            box.addLayout(part)
+        else:
+            box.addWidget(part)
+    return box
+
+
+def framed(layout: QLayout, style: str = "") -> QFrame:
+    frame = named(QFrame(), style)
+    frame.setLayout(layout)
+    return frame
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    """Scrolls up and down when it must; the content always takes the width."""
+    area = named(QScrollArea(widgetResizable=True), "plain")
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(content)
+    content.setAutoFillBackground(False)
+    area.viewport().setAutoFillBackground(False)
+    return area
+
+
+def clear(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()

@@ -1,0 +1,1 @@
+"""The pages beside the canvas that suit any algorithm. A module that declares `PAGES` is found."""

@@ -1,0 +1,78 @@
+"""What a page beside the canvas is."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from clustviz.core.messages import Message, msg
+from clustviz.playback.state import PlayerState
+from clustviz.playback.worker import Worker
+from clustviz.ui.plot.palette import Palette
+from clustviz.ui.plot.plot import Plot
+from clustviz.ui.state.workspace import Workspace
+
+T = TypeVar("T")
+
+
+class Tab(Enum):
+    STEPS = msg("Steps")
+    QUALITY = msg("Quality")
+    DISTANCES = msg("Distances")
+    TABLE = msg("Table")
+
+
+@dataclass(frozen=True)
+class Page:
+    """`make` gives a widget with `refresh(moment)`, which is called only while it is on show."""
+
+    name: str
+    tab: Tab
+    title: Message
+    make: Callable[[Workspace], Any]
+    applies: Callable[[PlayerState], bool]
+    rank: int = 0
+
+
+def with_detail(kind: type) -> Callable[[PlayerState], bool]:
+    return lambda state: isinstance(state.detail, kind)
+
+
+def is_on_screen(page: QWidget) -> bool:
+    """In an exported picture it is not, and should ask for no click."""
+    return not page.window().testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+
+
+class Chart(Plot):
+    """A page that is one plot. It draws `self.moment`, and follows the selection."""
+
+    def __init__(self, workspace: Workspace, *, zoom_x: bool = False, zoom_y: bool = False) -> None:
+        super().__init__(zoom_x=zoom_x, zoom_y=zoom_y)
+        self.workspace = workspace
+        self.state = workspace.state
+        self._worker = Worker(self)
+        self._subject: object = None
+        workspace.selection.changed.connect(self.redraw)
+        workspace.highlight.changed.connect(self.redraw)
+
+    @property
+    def looks(self) -> Palette:
+        """Of the clusters, as on the canvas."""
+        return self.workspace.palette(self.state)
+
+    def refresh(self, state: PlayerState) -> None:
+        self.state = state
+        self.arrange()
+        self.redraw()
+
+    def arrange(self) -> None:
+        """Set the titles and the view for `self.moment`."""
+
+    def fetch(self, subject: object, work: Callable[[], T], take: Callable[[T], object]) -> None:
+        """Work something out in the background, unless the subject is the same as last time."""
+        if subject != self._subject:
+            self._subject = subject
+            self._worker.start(work, take, self.workspace.refused.emit)

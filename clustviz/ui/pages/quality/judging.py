@@ -1,0 +1,105 @@
+"""A page that judges the clusters on the canvas, in the background and only while on show."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Generic, TypeVar
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QStackedLayout, QWidget
+
+from clustviz.core.arrays import Ints
+from clustviz.core.errors import InputError
+from clustviz.core.messages import Message, msg
+from clustviz.core.timeline import UNASSIGNED
+from clustviz.playback.state import PlayerState
+from clustviz.playback.worker import Worker
+from clustviz.space import Space
+from clustviz.ui.kit.guard import guarded
+from clustviz.ui.kit.widgets import label
+from clustviz.ui.state.workspace import Workspace
+
+T = TypeVar("T")
+
+_PATIENCE = 0.6  # seconds for which an outdated verdict may stay on show
+
+
+def labels_of(state: PlayerState) -> Ints:
+    assert state.frame is not None
+    return state.frame.labels
+
+
+def unfinished(labels: Ints) -> list[Message]:
+    waiting = np.count_nonzero(labels == UNASSIGNED)
+    note = msg("Not in a cluster yet, so not counted: {n} of {all}.", n=waiting, all=len(labels))
+    return [note] if waiting else []
+
+
+class JudgingPage(QWidget, Generic[T]):
+    """Subclasses lay out `content`, and override `judge` and `present`."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.content, self.excuse = QWidget(), label(style="note")
+        self.excuse.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._stack = QStackedLayout(self)
+        self._stack.addWidget(self.excuse)
+        self._stack.addWidget(self.content)
+        self._worker = Worker(self)
+        self._worker.progressed.connect(self._while_waiting)
+        self._wanted = workspace.state
+        self._begun: PlayerState | None = None
+        self._begun_at = 0.0
+
+    @staticmethod
+    def judge(space: Space, labels: Ints) -> T:
+        """Runs on another thread. An InputError says why there is nothing to show."""
+        raise NotImplementedError
+
+    def present(self, state: PlayerState, verdict: T) -> None:
+        raise NotImplementedError
+
+    def refresh(self, state: PlayerState) -> None:
+        self._wanted = state
+        if not self._worker.busy:  # cancelling at every frame of Auto would leave nothing to draw
+            self._catch_up()
+
+    @guarded
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._worker.cancel()
+        self._begun = None
+        self._say("")
+
+    def _catch_up(self) -> None:
+        state = self._wanted
+        if state is not self._begun:
+            self._begun, self._begun_at = state, time.monotonic()
+            work = partial(_if_clustered, self.judge, state.run.prepare(), labels_of(state))
+            self._worker.start(work, partial(self._done, state), self._failed)
+
+    def _while_waiting(self, progress: float) -> None:
+        if time.monotonic() - self._begun_at > _PATIENCE:
+            self._say(msg("Working… {share:.0%}", share=progress))
+            self._catch_up()
+
+    def _done(self, state: PlayerState, verdict: T) -> None:
+        self._stack.setCurrentWidget(self.content)
+        self.present(state, verdict)
+        self._catch_up()
+
+    def _failed(self, error: InputError) -> None:
+        self._say(error.message)
+        self._catch_up()
+
+    def _say(self, text: Message | str) -> None:
+        self.excuse.setText(str(text))
+        self._stack.setCurrentWidget(self.excuse)
+
+
+def _if_clustered(judge: Callable[[Space, Ints], T], space: Space, labels: Ints) -> T:
+    if labels.max() == UNASSIGNED:
+        raise InputError(msg("There are no clusters to judge yet. Step on, or press Finish."))
+    return judge(space, labels)

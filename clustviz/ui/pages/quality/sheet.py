@@ -1,0 +1,134 @@
+"""A table with a column for each cluster, whose cells are linked to the canvas."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetricsF, QWheelEvent
+from PySide6.QtWidgets import QLayout, QWidget
+
+from clustviz.core.arrays import Floats, Ints
+from clustviz.core.messages import Message, msg
+from clustviz.core.timeline import NOISE, cluster_name
+from clustviz.playback.state import PlayerState
+from clustviz.ui.kit.guard import guarded
+from clustviz.ui.kit.text import Text
+from clustviz.ui.kit.theme import theme
+from clustviz.ui.kit.widgets import column, framed, row, scrolling
+from clustviz.ui.pages.grid import Grid, draw_grid
+from clustviz.ui.pages.page import Chart
+from clustviz.ui.plot.palette import blend
+from clustviz.ui.plot.pointer import Pointer
+from clustviz.ui.plot.sketch import Sketch
+from clustviz.ui.state.workspace import Workspace
+
+MOST_CLUSTERS, MOST_ROWS = 20, 70
+
+_MARKS, _NAMES, _ROW = 14, 26, 22  # heights in pixels
+_SMALLEST_TYPE, _WIDEST_NAME = 10, 76
+_DEEPEST = 0.7  # of a cell's colour, so that the canvas stays the loudest thing
+_BELOW = "#858585"  # the themes' own greys lean towards the blue of cluster 0
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """After the clusters' columns comes one for all of them together."""
+
+    labels: Ints
+    names: Sequence[Text]  # of the rows
+    texts: list[list[str]]
+    shades: Floats  # from -1 to 1
+    describe: Callable[[int, int], Text]
+    points: Callable[[int, int], Ints]  # that a cell in a cluster's column stands for
+    notes: list[Message]
+
+
+def largest(sizes: np.ndarray, most: int) -> Ints:
+    """The indices of the largest few, in their own order."""
+    return np.sort(np.argsort(-sizes, kind="stable")[:most])
+
+
+def clusters_omitted(count: int) -> list[Message]:
+    note = msg("Showing the {n} largest of {all} clusters.", n=MOST_CLUSTERS, all=count)
+    return [note] if count > MOST_CLUSTERS else []
+
+
+def scrolled(*parts: QWidget) -> QLayout:
+    """Sideways too, since a sheet keeps the width that its numbers need."""
+    area = scrolling(framed(column(*parts, None, spacing=4, margin=2)))
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+    return row(area)
+
+
+class SheetChart(Chart):
+    sheet: Sheet | None = None
+    grid: Grid | None = None
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.hide_axes()
+        self.frame.setContentsMargins(0, 0, 0, 0)
+
+    def show_sheet(self, state: PlayerState, sheet: Sheet) -> None:
+        self.sheet, self.grid, self.hint = sheet, None, None
+        self.setFixedHeight(theme().pixels(_MARKS + _NAMES + _ROW * len(sheet.names)))
+        font = self.font()
+        font.setPixelSize(theme().pixels(_SMALLEST_TYPE))
+        width = QFontMetricsF(font).horizontalAdvance
+        names = min(max(width(str(name)) for name in sheet.names), theme().pixels(_WIDEST_NAME))
+        cell = width(max(chain(*sheet.texts), key=len)) + 2
+        self.setMinimumWidth(round(1.1 * names + cell * len(sheet.texts[0]) + _MARKS))
+        self.refresh(state)
+
+    def draw(self, sketch: Sketch) -> None:
+        sheet, colours = self.sheet, theme()
+        if sheet is None:
+            return
+        cells = list(chain(*sheet.texts))
+        area = sketch.view.box.adjusted(0, colours.pixels(_MARKS), 0, 0)
+        grid = self.grid = draw_grid(
+            sketch,
+            np.arange(len(cells), dtype=float).reshape(sheet.shades.shape),
+            self._shading(sheet),
+            sheet.names,
+            [*(str(k) if k >= 0 else cluster_name(k) for k in sheet.labels.tolist()), msg("All")],
+            spell=lambda index: cells[int(index)],
+            area=area,
+        )
+        y = area.top() - colours.pixels(_MARKS) / 3
+        pixels = [(grid.cell(0, index).center().x(), y) for index in range(len(sheet.labels))]
+        palette, places = self.looks, sketch.view.to_places(pixels)
+        sketch.marks(places, palette.colours(sheet.labels), palette.shapes(sheet.labels), 9)
+        if not sketch.exporting and (cell := self._cell_at(self.pointer)):
+            grid.outline(sketch, cell, cell, colours.ink)
+
+    def hover(self, pointer: Pointer | None) -> Text | None:
+        cell = self._cell_at(pointer)
+        self.workspace.highlight.set_points(self.state, self._points(cell))
+        return self.sheet.describe(*cell) if self.sheet and cell else None
+
+    def click(self, pointer: Pointer) -> None:
+        self.workspace.selection.set_points(self.state, self._points(self._cell_at(pointer)))
+
+    @guarded
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # the page scrolls instead
+
+    def _shading(self, sheet: Sheet) -> np.ndarray:
+        """A column takes its own cluster's colour: any other would suggest another cluster."""
+        look, depths = theme(), np.abs(sheet.shades) * _DEEPEST
+        cells = blend(look.window, _BELOW, depths)
+        for index, k in enumerate(sheet.labels.tolist()):
+            hue = look.fill if k == NOISE else self.looks.colour(k).name()  # grey means below
+            above = sheet.shades[:, index] > 0
+            cells[above, index] = blend(look.window, hue, depths[above, index])
+        return cells
+
+    def _cell_at(self, pointer: Pointer | None) -> tuple[int, int] | None:
+        cell = self.grid.cell_at(pointer) if self.grid and pointer else None
+        return cell if cell and self.sheet and cell[1] < len(self.sheet.labels) else None
+
+    def _points(self, cell: tuple[int, int] | None) -> Ints:
+        return self.sheet.points(*cell) if self.sheet and cell else np.empty(0, np.intp)

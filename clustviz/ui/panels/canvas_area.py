@@ -1,0 +1,93 @@
+"""The middle of the window: the tools, one canvas for each pane, and the banner."""
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QFrame
+
+from clustviz.core.messages import msg
+from clustviz.ui.canvas.canvas import TOOLS, Canvas
+from clustviz.ui.canvas.toolbar import AxesChooser, Toolbar
+from clustviz.ui.kit.widgets import action, button_for, column, framed, label, row
+from clustviz.ui.panels.banner import Banner
+from clustviz.ui.panels.toast import Toast
+from clustviz.ui.state.workspace import Workspace
+
+_ZOOM_STEP = 1.4
+
+
+class CanvasArea(QFrame):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self._workspace = workspace
+        self.canvases: list[Canvas] = []
+        self._panes = framed(row(spacing=0))
+        self._toolbar, self._axes = Toolbar(workspace), AxesChooser(workspace)
+        self.agreement = label(style="note")
+        self.agreement.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        keys = QKeySequence.StandardKey
+        fit = action(
+            self,
+            msg("Fit the view"),
+            workspace.fit,
+            "F",
+            name="fit",
+            picture="fit-to-screen-outline",
+        )
+        self.view_actions = [
+            action(
+                self, msg("Zoom in"), lambda: self.canvas.zoom(_ZOOM_STEP), keys.ZoomIn, "Ctrl+="
+            ),
+            action(self, msg("Zoom out"), lambda: self.canvas.zoom(1 / _ZOOM_STEP), keys.ZoomOut),
+            fit,
+        ]
+        top = row(self._toolbar, button_for(fit, text=False))
+        self.bars = {tool.name: bar for tool in TOOLS if (bar := tool.bar(workspace, self))}
+        parts = *self.bars.values(), self._panes, self.agreement, self._axes
+        layout = column(top, *parts, spacing=4, margin=6)
+        layout.setStretchFactor(self._panes, 1)
+        self.setLayout(layout)
+        self.banner = Banner(workspace, self._panes)
+        self.toast = Toast(workspace, self._panes)
+        self._panes.installEventFilter(self)
+        for signal in (workspace.sceneChanged, workspace.toolChanged, workspace.comparison.changed):
+            signal.connect(self._refresh)
+        workspace.toolChanged.connect(self._take_keys)
+        self._refresh()
+
+    @property
+    def canvas(self) -> Canvas:
+        return self.canvases[self._workspace.scene.active]
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self.banner.place()
+        return False
+
+    def _refresh(self) -> None:
+        self._match_panes()
+        self._toolbar.refresh(self.canvas)
+        self._axes.refresh(self.canvas)
+        for name, bar in self.bars.items():
+            bar.setVisible(name == self.canvas.tool.name)
+        verdict = self._workspace.comparison.verdict
+        self.agreement.setVisible(len(self.canvases) > 1)
+        self.agreement.setText(str(verdict.sentence) if verdict else " ")
+
+    def _take_keys(self) -> None:
+        """A bar's keys work only within the stage."""
+        if self.canvas.tool.name in self.bars:
+            self.canvas.setFocus()
+
+    def _match_panes(self) -> None:
+        players, layout = self._workspace.players, self._panes.layout()
+        assert layout is not None
+        while len(self.canvases) < len(players):
+            pane = len(self.canvases)
+            self.canvases.append(Canvas(self._workspace, pane))
+            layout.addWidget(self.canvases[pane])
+            players[pane].frameChanged.connect(self._refresh)  # after the canvas has the frame
+        while len(self.canvases) > len(players):
+            gone = self.canvases.pop()
+            gone.hide()
+            gone.deleteLater()

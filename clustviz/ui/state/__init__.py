@@ -1,0 +1,1 @@
+"""What the widgets share: the workspace, the selection and the comparison of two panes."""

@@ -1,0 +1,217 @@
+"""What the widgets share. They propose scenes here, and never update each other."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from clustviz.core.arrays import Ints
+from clustviz.core.errors import InputError
+from clustviz.core.messages import Message
+from clustviz.data.table import Table
+from clustviz.playback.player import Player, Request
+from clustviz.playback.state import PlayerState
+from clustviz.scene.history import History
+from clustviz.scene.scene import Scene
+from clustviz.scene.snapshot import Corners, Snapshot
+from clustviz.ui.kit.theme import theme
+from clustviz.ui.plot.palette import Palette
+from clustviz.ui.state.comparison import Comparison
+from clustviz.ui.state.selection import RowSelection
+
+START, END = 0, -1
+
+
+@dataclass(frozen=True)
+class Switch:
+    """Something that can be drawn or not. The scene remembers it by name."""
+
+    name: str
+    label: Message
+    default: bool = False
+    planar: bool = False  # true only where the plane is the whole space
+
+
+class Workspace(QObject):
+    """It outlives the widgets, so connect only their methods to it, never a lambda."""
+
+    sceneChanged = Signal()
+    opened = Signal()  # other data has taken the place of the old
+    viewChanged = Signal()
+    told = Signal(object)  # a Message that something is done
+    frameChanged = Signal(object)  # the active pane's Moment
+    playerChanged = Signal()
+    progressed = Signal(float)
+    toolChanged = Signal()
+    refused = Signal(object)  # an InputError to show until the next change
+    pageWanted = Signal()
+
+    def __init__(self, parent: QObject, scene: Scene) -> None:
+        super().__init__(parent)
+        self.history = History(scene)
+        self.players: list[Player] = []
+        self.selection = RowSelection(self)
+        self.highlight = RowSelection(self)  # under the pointer
+        self.comparison = Comparison(self)
+        self.view: Corners | None = None  # None fits the points
+        self.tool = "place"
+        self.wanted_pages: list[str] = []  # the latest first
+        self._match_players()
+
+    @property
+    def scene(self) -> Scene:
+        return self.history.scene
+
+    @property
+    def player(self) -> Player:
+        return self.players[self.scene.active]
+
+    @property
+    def state(self) -> PlayerState:
+        return self.player.state
+
+    def palette(self, state: PlayerState) -> Palette:
+        verdict = self.comparison.verdict
+        return Palette(verdict.alike if verdict and verdict.second is state.run else None)
+
+    def marked_points(self, state: PlayerState) -> Iterator[tuple[Ints, str]]:
+        """The selected points, then those under the pointer, each with the colour of its marks."""
+        yield self.selection.points(state), theme().accent
+        yield self.highlight.points(state), theme().ink
+
+    def picked(self, state: PlayerState) -> int | None:
+        """The point to explain: the only one under the pointer, or else the only one selected."""
+        for focus in (self.highlight, self.selection):
+            if len(focus.rows) == 1 and len(points := focus.points(state)):
+                return int(points[0])
+        return None
+
+    def is_on(self, switch: Switch) -> bool:
+        return self.scene.switches.get(switch.name, switch.default)
+
+    def propose(self, scene: Scene, *, gesture: Hashable = None, at: int | None = None) -> None:
+        """Make this the scene. The run shows at frame `at`, or else at the stage it has reached."""
+        before = self.scene
+        if scene != before:
+            self.history.push(scene, gesture)
+        self._follow(before, at)
+
+    def change(self, *, gesture: Hashable = None, at: int | None = None, **settings: Any) -> None:
+        """Propose other settings for the active pane. Bad ones are refused, and change nothing."""
+        try:
+            scene = self.scene.changed(**settings)
+        except InputError as error:
+            self.refused.emit(error)
+        else:
+            if scene.setup.algorithm is not self.scene.setup.algorithm and at is None:
+                at = START
+            self.propose(scene, gesture=gesture, at=at)
+
+    def edit_points(self, table: Table, gesture: Hashable = None) -> None:
+        """Once a run is under way its start is kept, so that only the edit makes a difference."""
+        scene, state = self.scene, self.state
+        if state.index and state.run.fields is not None and state.run.setup == scene.setup:
+            scene = scene.changed(**scene.setup.algorithm.same_start(state.run.fields))
+        self.propose(scene.with_table(table), gesture=gesture)
+
+    def open_table(self, table: Table) -> None:
+        self.restore(Snapshot(self.scene.with_new_table(table)))
+
+    def restore(self, snapshot: Snapshot) -> None:
+        self.selection.clear()
+        self.pause()
+        self.view = snapshot.view
+        self.propose(snapshot.scene)
+        steps = (*snapshot.steps, START, START)
+        for pane, player in enumerate(self.players):
+            player.load(self._request(pane), steps[pane])
+        if snapshot.page:
+            self.show_page(snapshot.page)
+        self.opened.emit()
+
+    def snapshot(self) -> Snapshot:
+        steps = tuple(player.state.index for player in self.players)
+        return Snapshot(self.scene, steps, self.view, next(iter(self.wanted_pages), None))
+
+    def look_at(self, view: Corners | None) -> None:
+        self.view = view
+        self.viewChanged.emit()
+
+    def fit(self) -> None:
+        self.look_at(None)
+
+    def toggle_comparison(self) -> None:
+        """Add a copy of the pane and work on that; or go back to the active pane alone."""
+        scene, fine = self.scene, self.player.fine
+        panes = scene.panes * 2 if len(scene.panes) == 1 else (scene.setup,)
+        self.propose(replace(scene, panes=panes, active=len(panes) - 1), at=self.state.index)
+        self.player.set_fine(fine)
+
+    def undo(self) -> None:
+        before = self.scene
+        self.history.undo()
+        self._follow(before)
+
+    def redo(self) -> None:
+        before = self.scene
+        self.history.redo()
+        self._follow(before)
+
+    def activate(self, pane: int) -> None:
+        before = self.scene
+        if pane != before.active:
+            self.history.amend(replace(before, active=pane))
+            self._follow(before)
+
+    def set_tool(self, name: str) -> None:
+        self.tool = name
+        self.toolChanged.emit()
+
+    def show_page(self, name: str) -> None:
+        self.wanted_pages = list(dict.fromkeys([name, *self.wanted_pages]))
+        self.pageWanted.emit()
+
+    def pause(self) -> None:
+        for player in self.players:
+            player.set_playing(False)
+
+    def start(self) -> None:
+        """Begin computing: only once the window is up, which is quicker without that."""
+        self._follow(self.scene)
+
+    def _request(self, pane: int) -> Request:
+        return Request(self.scene.table, self.scene.panes[pane], self.scene.axes)
+
+    def _match_players(self) -> None:
+        while len(self.players) < len(self.scene.panes):
+            player = Player(self, self._request(len(self.players)))
+            if self.players:
+                player.speed = self.players[0].speed
+            player.frameChanged.connect(self._relay)
+            player.stateChanged.connect(self.playerChanged)
+            player.progressed.connect(self.progressed)
+            self.players.append(player)
+        while len(self.players) > len(self.scene.panes):
+            player = self.players.pop()
+            player.close()
+            player.deleteLater()
+
+    def _relay(self, state: PlayerState) -> None:
+        self.comparison.follow([player.state.run for player in self.players])
+        if state is self.state:
+            self.frameChanged.emit(state)
+
+    def _follow(self, before: Scene, at: int | None = None) -> None:
+        scene = self.scene
+        self._match_players()  # before any signal, whose listeners ask for the active one
+        if len(scene.table) != len(before.table):  # rows have other numbers now
+            self.selection.clear()
+        self.highlight.clear()
+        for pane, player in enumerate(self.players):
+            affected = pane == scene.active or scene.table is not before.table
+            player.load(self._request(pane), at if affected else None)
+        self.sceneChanged.emit()
+        self.comparison.follow([player.state.run for player in self.players])
+        if scene.active != before.active:
+            self.frameChanged.emit(self.state)

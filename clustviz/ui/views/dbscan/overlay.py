@@ -1,0 +1,156 @@
+"""DBSCAN on the canvas: the ball being counted, the frontier, and the chain to a point."""
+
+import numpy as np
+from PySide6.QtGui import QColor
+
+from clustviz.algorithms.dbscan.story import Expansion, Replay
+from clustviz.core.arrays import Floats, Ints
+from clustviz.core.messages import Message, msg
+from clustviz.core.timeline import NOISE, UNASSIGNED, cluster_name
+from clustviz.data.preparation import sample_of
+from clustviz.ui.canvas.captions import draw_verdict
+from clustviz.ui.canvas.neighbourhoods import ball_around, draw_ball, label_ball
+from clustviz.ui.canvas.overlay import DrawContext, Entry, Overlay
+from clustviz.ui.kit.theme import faded, theme
+from clustviz.ui.plot import shapes
+from clustviz.ui.plot.sketch import Cloud, Colour, Sketch
+from clustviz.ui.state.workspace import Switch
+
+POINTER_BALL = Switch("pointer ball", msg("ε-ball at the pointer"), default=True, planar=True)
+COUNTED = Switch("counted ball", msg("ε-ball being counted"), default=True)
+LINKS = Switch("links", msg("Who reached whom"))
+
+_MOST_SPOKES = 150
+_MOST_RINGED = 2000
+_MOST_LINKS = 5000
+_MOST_CHAIN_BALLS = 25
+_LONGEST_BOLD_CHAIN = 300
+
+
+class DBSCANOverlay(Overlay):
+    detail = Expansion
+    switches = (POINTER_BALL, COUNTED, LINKS)
+
+    def restyle(self, context: DrawContext, points: Cloud) -> None:
+        points.shapes = points.shapes + context.detail.border * np.uint8(shapes.HOLLOW)
+        frontier = context.detail.frontier
+        if _ringed(context):  # pale, since it is not yet known whether they are core
+            points.colours[frontier] = points.colours[frontier] & 0x73FFFFFF
+        else:
+            points.colours[frontier] = QColor(theme().ink).rgba()
+
+    def under(self, sketch: Sketch, context: DrawContext) -> None:
+        detail: Expansion = context.detail
+        if context.shows(LINKS):
+            sweep, places = detail.replay.sweep, context.projection.positions
+            turns = slice(max(0, detail.joined - _MOST_LINKS), detail.joined)
+            sources = sweep.queue[sweep.reached_by[turns]]
+            sketch.lines(places[sources], places[sweep.queue[turns]], faded(theme().muted, 0.7))
+        if detail.point is not None and detail.neighbours is not None and context.shows(COUNTED):
+            _draw_neighbourhood(sketch, context, detail.point, detail.neighbours)
+
+    def over(self, sketch: Sketch, context: DrawContext) -> None:
+        detail: Expansion = context.detail
+        places, picked = context.projection.positions, context.picked
+        if _ringed(context):
+            ink = faded(theme().ink, 0.75)
+            sketch.marks(places[detail.frontier], ink, shapes.RING, context.point_size + 6)
+        if picked is not None:
+            _explain(sketch, context, picked)
+        if detail.point is not None and detail.neighbours is not None and context.shows(COUNTED):
+            _label_point(sketch, context, detail.point, len(detail.neighbours))
+        if (
+            context.pointer
+            and context.shows(POINTER_BALL)
+            and not len(context.workspace.highlight.rows)
+        ):
+            _draw_pointer_ball(sketch, context, context.pointer.place)
+
+    def legend(self, context: DrawContext) -> list[Entry]:
+        detail: Expansion = context.detail
+        ink, rest = theme().ink, len(context.labels) - detail.joined
+        core = int(np.count_nonzero(detail.core))
+        roles = [
+            Entry(msg("Core"), core, ink, shapes.CIRCLE),
+            Entry(msg("Border"), detail.visited - core, ink, shapes.HOLLOW),
+        ]
+        if detail.finished:
+            roles.append(Entry(cluster_name(NOISE), rest, theme().muted, shapes.CROSS))
+        else:
+            roles.append(Entry(msg("Frontier"), len(detail.frontier), ink, shapes.RING))
+            roles.append(Entry(cluster_name(UNASSIGNED), rest, theme().faint, shapes.CIRCLE))
+        named = {role.name for role in roles}
+        return roles + [entry for entry in super().legend(context) if entry.name not in named]
+
+
+def _ringed(context: DrawContext) -> bool:
+    """Among many points, rings would blot out the frontier, so it is inked instead."""
+    return len(context.labels) <= _MOST_RINGED
+
+
+def _tally(replay: Replay, count: int) -> Message:
+    if count >= replay.min_samples:
+        return msg("{count} ≥ {least}: core", count=count, least=replay.min_samples)
+    return msg("{count} < {least}: not core", count=count, least=replay.min_samples)
+
+
+def _ball_of(context: DrawContext, point: int) -> list[Floats]:
+    replay: Replay = context.detail.replay
+    return ball_around(context, replay.space.prepared.points[point], replay.eps)
+
+
+def _colour_of(context: DrawContext, point: int) -> Colour:
+    label = context.labels[point]
+    return context.palette.colour(label) if label >= 0 else theme().muted
+
+
+def _draw_neighbourhood(sketch: Sketch, context: DrawContext, point: int, neighbours: Ints) -> None:
+    """The spokes show who is counted, even where no ball can be drawn."""
+    places, colour = context.projection.positions, _colour_of(context, point)
+    draw_ball(sketch, _ball_of(context, point), colour)
+    shown = neighbours[sample_of(len(neighbours), _MOST_SPOKES)]
+    sketch.lines(places[point], places[shown], faded(colour, 0.7))
+
+
+def _label_point(sketch: Sketch, context: DrawContext, point: int, count: int) -> None:
+    place = context.projection.positions[point]
+    shape = (
+        context.palette.shape(context.labels[point]) + shapes.HOLLOW * context.detail.border[point]
+    )
+    size = max(context.point_size + 4, 10)
+    sketch.marks(place, _colour_of(context, point), shape, size, rim=theme().surface)
+    label_ball(sketch, place, _ball_of(context, point), _tally(context.detail.replay, count))
+
+
+def _draw_pointer_ball(sketch: Sketch, context: DrawContext, place: Floats) -> None:
+    replay: Replay = context.detail.replay
+    centre = context.projection.from_plane(place)
+    if ball := ball_around(context, centre, replay.eps):
+        place = context.projection.to_plane(centre)
+        draw_ball(sketch, ball, theme().accent, dashed=True)
+        label_ball(sketch, place, ball, msg("{count} within ε", count=replay.count_near(centre)))
+
+
+def _explain(sketch: Sketch, context: DrawContext, point: int) -> None:
+    """What the run has not found out yet is not given away."""
+    detail: Expansion = context.detail
+    replay, places = detail.replay, context.projection.positions
+    neighbours = replay.neighbours(point)
+    _draw_neighbourhood(sketch, context, point, neighbours)
+    text = msg(
+        "Point {name} is in no cluster yet. Its ball holds {count}, and minPts is {least}.",
+        name=replay.space.prepared.point_name(point),
+        count=len(neighbours),
+        least=replay.min_samples,
+    )
+    if context.labels[point] != UNASSIGNED:
+        text, chain = replay.verdict(point), replay.chain(point)
+        if len(chain) <= _MOST_CHAIN_BALLS:
+            for outline in (line for link in chain[:-1] for line in _ball_of(context, link)):
+                sketch.curve(outline, faded(_colour_of(context, point), 0.45), 1)
+        sketch.curve(places[chain], theme().ink, 2 if len(chain) <= _LONGEST_BOLD_CHAIN else 1)
+        sketch.marks(places[chain[:1]], theme().ink, shapes.STAR, 15, rim=theme().surface)
+    draw_verdict(sketch, context, text)
+
+
+OVERLAYS = (DBSCANOverlay,)

@@ -1,0 +1,112 @@
+"""HDBSCAN on the canvas: core distances, then the spanning tree as it is built and cut."""
+
+import numpy as np
+
+from clustviz.algorithms.hdbscan.story import DensityTree, Replay
+from clustviz.core.arrays import Floats
+from clustviz.core.messages import msg
+from clustviz.core.timeline import NOISE
+from clustviz.data.preparation import sample_of
+from clustviz.ui.canvas.captions import draw_verdict
+from clustviz.ui.canvas.neighbourhoods import ball_around, draw_ball, label_ball
+from clustviz.ui.canvas.overlay import DrawContext, Entry, Overlay
+from clustviz.ui.kit.theme import faded, theme
+from clustviz.ui.plot import shapes
+from clustviz.ui.plot.palette import blend
+from clustviz.ui.plot.sketch import Cloud, Sketch
+from clustviz.ui.plot.viewport import Viewport
+from clustviz.ui.state.workspace import Switch
+
+TREE = Switch("reachability tree", msg("Spanning tree"), default=True)
+MEMBERSHIP = Switch("membership", msg("Fade by membership"))
+
+_MOST_BALLS = 24
+_MOST_EDGES = 3000
+_MOST_BOLD_EDGES = 500
+_FAINTEST = 50  # of 255
+
+
+class HDBSCANOverlay(Overlay):
+    detail = DensityTree
+    switches = (TREE, MEMBERSHIP)
+
+    def restyle(self, context: DrawContext, points: Cloud) -> None:
+        detail: DensityTree = context.detail
+        if detail.measured:
+            core = detail.replay.core
+            typical = np.median(core[:: len(core) // 1000 + 1]) or core.max() or 1
+            shares = core[: detail.measured] / (core[: detail.measured] + typical)
+            points.colours[: detail.measured] = blend(
+                theme().accent, theme().warning, 2 * shares - 0.5
+            )
+        elif detail.finished and context.shows(MEMBERSHIP):
+            strength = np.where(context.labels < 0, 1, detail.replay.tree.probabilities)
+            alpha = (_FAINTEST + (255 - _FAINTEST) * strength).astype(np.uint32)
+            points.colours = points.colours & 0xFFFFFF | alpha << 24
+
+    def under(self, sketch: Sketch, context: DrawContext) -> None:
+        detail: DensityTree = context.detail
+        replay = detail.replay
+        if detail.measured:
+            examples = sample_of(len(replay.core), _MOST_BALLS)
+            for point in examples[examples < detail.measured]:
+                for outline in _core_ball(context, point):
+                    sketch.curve(outline, faded(theme().muted, 0.6), 1)
+        if detail.edges and context.shows(TREE):
+            starts, ends = _longest_in_view(sketch.view, context)
+            width = 1.4 if len(starts) <= _MOST_BOLD_EDGES else 1
+            sketch.lines(starts, ends, faded(theme().muted, 0.8), width)
+
+    def over(self, sketch: Sketch, context: DrawContext) -> None:
+        detail: DensityTree = context.detail
+        replay, places = detail.replay, context.projection.positions
+        if detail.edge is not None:
+            one, other = places[replay.ends[detail.edge]]
+            cut = detail.edge == detail.edges
+            colour = theme().red if cut else theme().accent
+            sketch.lines(one, other, colour, 2.5, dashed=cut)
+            sketch.marks([one, other], colour, shapes.RING, max(context.point_size + 7, 12))
+        if 0 < detail.measured < len(places):
+            _draw_core_distance(sketch, context, detail.measured - 1)
+        if (picked := context.picked) is not None:
+            _draw_core_distance(sketch, context, picked)
+            if detail.finished:
+                draw_verdict(sketch, context, replay.verdict(picked))
+
+    def legend(self, context: DrawContext) -> list[Entry]:
+        if not context.detail.measured:
+            return super().legend(context)
+        return [
+            Entry(msg("Short core distance"), None, theme().accent, shapes.CIRCLE),
+            Entry(msg("Long core distance"), None, theme().warning, shapes.CIRCLE),
+        ]
+
+
+def _core_ball(context: DrawContext, point: int) -> list[Floats]:
+    replay: Replay = context.detail.replay
+    return ball_around(context, replay.space.prepared.points[point], replay.core[point])
+
+
+def _draw_core_distance(sketch: Sketch, context: DrawContext, point: int) -> None:
+    ball = _core_ball(context, point)
+    draw_ball(sketch, ball, theme().accent)
+    text = msg("core distance {core}", core=context.detail.replay.core[point])
+    label_ball(sketch, context.projection.positions[point], ball, text)
+
+
+def _longest_in_view(view: Viewport, context: DrawContext) -> tuple[Floats, Floats]:
+    """Of a great many edges the short ones hide under their points, until the user zooms in."""
+    ends, places = context.detail.replay.ends[: context.detail.edges], context.projection.positions
+    if len(ends) > _MOST_EDGES:
+        (x, y), (left, bottom), (right, top) = places.T, view.low, view.high
+        seen = (x >= left) & (x <= right) & (y >= bottom) & (y <= top)
+        if not seen.all():
+            ends = ends[np.flatnonzero(seen[ends[:, 0]] | seen[ends[:, 1]])[-_MOST_EDGES:]]
+    ends = ends[-_MOST_EDGES:]
+    if context.detail.chosen is not None:  # only what holds each cluster together
+        one, other = context.labels[ends.T]
+        ends = ends[(one == other) & (one != NOISE)]
+    return places[ends[:, 0]], places[ends[:, 1]]
+
+
+OVERLAYS = (HDBSCANOverlay,)

@@ -1,0 +1,252 @@
+"""The dendrogram: it grows with the run, and its cut can be dragged."""
+
+import numpy as np
+from PySide6.QtCore import Qt, QVariantAnimation
+
+from clustviz.algorithms.contract import N_CLUSTERS
+from clustviz.algorithms.tree.hierarchy import Cut, Growth, Hierarchy
+from clustviz.core.arrays import Flags, Ints
+from clustviz.core.messages import msg, number
+from clustviz.ui.kit.text import Text
+from clustviz.ui.kit.theme import faded, theme
+from clustviz.ui.pages.page import Chart
+from clustviz.ui.plot import shapes
+from clustviz.ui.plot.pointer import Drag, Pointer
+from clustviz.ui.plot.sketch import Sketch
+from clustviz.ui.state.workspace import END, Workspace
+from clustviz.ui.views.hierarchy import leaves
+from clustviz.ui.views.hierarchy.branches import Branches
+
+_HEADROOM, _FOOTROOM = 1.12, 0.03  # as shares of the greatest height in view
+_FEWEST_LEAVES = 6  # that zooming in leaves in view
+_GRIP = 6  # pixels
+_GROWTH_MS = 300
+
+
+class Dendrogram(Chart):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, zoom_x=True)
+        self._arranged: Hierarchy | None = None
+        self._branches: Branches | None = None
+        self._dragged: Cut | None = None
+        self._growing = QVariantAnimation(self, startValue=0.0, endValue=1.0)
+        self._growing.valueChanged.connect(self.redraw)
+        self._shown = 0  # clusters, in the frame before
+        self.x_axis.setTicks([])
+        self.x_axis.setPen(None)
+        self.setAccessibleName(str(msg("Dendrogram")))
+        self.box.sigXRangeChanged.connect(self._follow_zoom)
+        workspace.toolChanged.connect(self.redraw)
+        self.box.sigResized.connect(self._follow_zoom)
+
+    @property
+    def growth(self) -> Growth:
+        return self.state.detail
+
+    @property
+    def tree(self) -> Hierarchy:
+        return self.growth.tree
+
+    @property
+    def branches(self) -> Branches:
+        if self._branches is None or not self._branches.suits(self.tree, self.view):
+            self._branches = Branches(self.tree, self.view)
+        return self._branches
+
+    @property
+    def is_zoomed(self) -> bool:
+        return bool(np.ptp(self.box.viewRange()[0]) < len(self.tree))
+
+    def arrange(self) -> None:
+        self._growing.stop()
+        forwards = self._shown + (1 if self.growth.downwards else -1) == self.growth.count
+        if forwards and self.tree is self._arranged and self.growth.row is not None:
+            self._growing.setDuration(round(_GROWTH_MS / max(1, self.workspace.player.speed)))
+            self._growing.start()
+        self._shown = self.growth.count
+        if self.tree is not self._arranged:
+            self._arranged, count = self.tree, len(self.tree)
+            self.y_axis.set_title(self.tree.height_name)
+            margin = 0.5 + count / 100
+            fewest = min(count, _FEWEST_LEAVES)
+            self.box.setLimits(xMin=-margin, xMax=count - 1 + margin, minXRange=fewest)
+            self.fit()
+
+    def fit(self) -> None:
+        self.box.setXRange(*self.box.state["limits"]["xLimits"], padding=0)
+        self._follow_zoom()
+
+    def _follow_zoom(self) -> None:
+        """Heights stretch too, to suit the branches that are about as wide as the view.
+
+        Each leaf in view still reaches the branch that it first joins.
+        """
+        if self._arranged is None:
+            return
+        tree, (low, high) = self._arranged, self.box.viewRange()[0]
+        places = leaves.places_between(tree, low, high)
+        first_joins = tree.parents[tree.layout.order[places.start : places.stop]]
+        narrow = tree.layout.sizes <= 2 * (high - low)
+        narrow[first_joins] = True
+        top = tree.heights[narrow].max() or tree.levels[-1] or 1
+        self.box.setYRange(-_FOOTROOM * top, _HEADROOM * top, padding=0)
+        self.names = leaves.fit_names(tree, places, self.box.width() / (high - low))
+        self.x_axis.setHeight(self.names.height + 3)
+
+    def draw(self, sketch: Sketch) -> None:
+        assert self.state.frame
+        labels = self.state.frame.labels
+        self._draw_suggestion(sketch)
+        self._draw_branches(sketch, labels)
+        leaves.draw_marks(sketch, self.tree, labels, self.looks)
+        leaves.draw_names(sketch, self.names)
+        self._draw_inversions(sketch)
+        self._draw_focus(sketch)
+        self._draw_cut(sketch)
+        self._draw_latest(sketch)
+
+    def _draw_suggestion(self, sketch: Sketch) -> None:
+        if count := self.tree.suggestion:
+            low, high = np.minimum(self.tree.gap(count), sketch.view.high[1])
+            left, right = sketch.view.low[0], sketch.view.high[0]
+            sketch.rectangle([left, low], [right, high], faded(theme().accent, 0.06))
+
+    def _grown(self, nodes: Ints) -> Flags:
+        """Whether these merges or splits have happened, or else the run is over."""
+        growth = self.growth
+        merged = nodes < 2 * len(self.tree) - growth.count
+        return (merged != growth.downwards) | growth.done
+
+    def _draw_branches(self, sketch: Sketch, labels: Ints) -> None:
+        tree, branches = self.tree, self.branches
+        unmade = 2 * len(tree) - self.growth.count  # the first node that is not within a cluster
+        own = np.where(
+            branches.parents < unmade,
+            labels[tree.layout.order[branches.starts]],
+            tree.layout.numbers[branches.nodes],
+        )
+        grown, coloured = self._grown(branches.parents), branches.nodes < unmade
+        if self.growth.row is not None:  # drawn apart
+            grown &= branches.parents != len(tree) + self.growth.row
+        colours, within = self.looks.colours(own), branches.parents < unmade
+        width = 1.8 if sketch.view.scale[0] > 5 else 1
+        if self.workspace.tool != "predict":  # the merges to come would give the answer away
+            branches.draw(sketch, ~grown, faded(theme().faint, 0.5), 1)
+        for branch in branches.unsplit():
+            node = branches.nodes[branch]
+            start, stop = branches.starts[branch], branches.stops[branch]
+            tip = tree.layout.centres[node], tree.heights[node]
+            colour = faded(int(colours[branch]) if self.growth.done else theme().faint, 0.45)
+            sketch.curve([(start - 0.5, 0), tip, (stop - 0.5, 0)], None, fill=colour)
+        branches.draw(sketch, grown & ~within, theme().muted, width)
+        for colour in np.unique(colours[grown & coloured]).tolist():
+            chosen = grown & coloured & (colours == colour)
+            branches.draw(sketch, chosen & within, faded(colour, 1), width)
+            branches.draw_uprights(sketch, chosen & ~within, faded(colour, 1), width)
+
+    def _draw_inversions(self, sketch: Sketch) -> None:
+        tree = self.tree
+        nodes = len(tree) + tree.inversions
+        nodes = nodes[self._grown(nodes) & (tree.layout.sizes[nodes] * sketch.view.scale[0] >= 12)]
+        places = np.column_stack([tree.layout.centres[nodes], tree.heights[nodes]])
+        sketch.marks(places[:200], theme().red, shapes.WEDGE, 9, rim=theme().surface)
+
+    def _draw_latest(self, sketch: Sketch) -> None:
+        if self.growth.row is None:
+            return
+        tree, node = self.tree, len(self.tree) + self.growth.row
+        if self._grown(np.array(node)):
+            moving = self._growing.state() is QVariantAnimation.State.Running
+            share = self._growing.currentValue() if moving and not sketch.exporting else 1
+            self.branches.draw_growing(sketch, node, share, self.growth.downwards)
+        else:
+            self.branches.draw(sketch, self.branches.parents == node, theme().ink, 1.5, dashed=True)
+        place = tree.layout.centres[node], tree.heights[node]
+        if sketch.view.low[0] <= place[0] <= sketch.view.high[0] and place[1] < sketch.view.high[1]:
+            text, above = number(place[1]), (0, -theme().pixels(9))
+            sketch.text(place, text, anchor=(0.5, 1), offset=above, size=11, bold=True, boxed=True)
+
+    def _draw_focus(self, sketch: Sketch) -> None:
+        """The branches that hold only chosen points; for one point, its way up to the root."""
+        branches = self.branches
+        for points, colour in self.workspace.marked_points(self.state):
+            places = self.tree.layout.starts[points]
+            if not len(places):
+                continue
+            before = np.bincount(places + 1, minlength=len(self.tree) + 1).cumsum()
+            inside = before[branches.stops] - before[branches.starts]
+            sizes = branches.stops - branches.starts
+            chosen = inside == 1 if len(places) == 1 else (inside == sizes) & (sizes < len(places))
+            branches.draw(sketch, chosen, colour, 2.4 if sketch.view.scale[0] > 5 else 1.5)
+            if len(places) == 1:
+                sketch.marks([places[0], 0], colour, shapes.RING, 14)
+
+    def _draw_cut(self, sketch: Sketch) -> None:
+        cut, height = self._dragged or self.growth.cut, self._cut_in_view()
+        sketch.level(height, theme().accent, 2, dashed=True)
+        text = f"K = {number(cut.count)}" + (" ↑" if cut.height > height else "")
+        place = sketch.view.high[0], height
+        sketch.text(place, text, theme().accent, anchor=(1, 0.5), size=11, bold=True, boxed=True)
+
+    def _cut_in_view(self) -> float:
+        return min((self._dragged or self.growth.cut).height, 0.97 * self.view.high[1])
+
+    def _is_on_cut(self, pointer: Pointer) -> bool:
+        gap = (pointer.place[1] - self._cut_in_view()) * pointer.view.scale[1]
+        return abs(gap) <= theme().pixels(_GRIP)
+
+    def hover(self, pointer: Pointer | None) -> Text | None:
+        on_cut = pointer is not None and self._is_on_cut(pointer)
+        node = None if pointer is None or on_cut else self.branches.node_at(pointer)
+        cursors = Qt.CursorShape
+        self.viewport().setCursor(cursors.SizeVerCursor if on_cut else cursors.ArrowCursor)
+        self.workspace.highlight.set_points(self.state, self._members(node))
+        if on_cut:
+            return msg("Cut at height {height}: drag to move it", height=self.growth.cut.height)
+        return None if node is None else self._describe(node)
+
+    def _members(self, node: int | None) -> Ints:
+        return np.empty(0, int) if node is None else np.sort(self.tree.layout.members(node))
+
+    def _describe(self, node: int) -> Text:
+        tree = self.tree
+        if node < len(tree):
+            return tree.name(node)
+        values = {"n": tree.layout.sizes[node], "height": tree.heights[node]}
+        if node < self.branches.first_resolved:
+            return msg("{n} points at height {height}, not split further", **values)
+        if node - len(tree) in tree.inversions:
+            return msg(
+                "{n} points, joined at height {height}. An inversion: the merge before moved a "
+                "centroid nearer, so this one is lower.",
+                **values,
+            )
+        return msg("{n} points, joined at height {height}", **values)
+
+    def click(self, pointer: Pointer) -> None:
+        node = self.branches.node_at(pointer)
+        self.workspace.selection.set_points(self.state, self._members(node))
+
+    def grab_at(self, pointer: Pointer) -> Drag | None:
+        if not self._is_on_cut(pointer):
+            return None
+        by_height = self.state.run.setup.values["distance_threshold"] is not None
+
+        def move(now: Pointer) -> None:
+            tree = self.tree
+            most = min(tree.finest, len(tree) if by_height else N_CLUSTERS.high)
+            height = float(f"{np.clip(now.place[1], tree.gap(most)[0], now.view.high[1]):.4g}")
+            cut = self._dragged = Cut(min(tree.count_at(height), most), height)
+            self.workspace.pause()
+            if by_height:
+                self.workspace.change(distance_threshold=height, gesture=drag, at=END)
+            elif (
+                cut.count != self.workspace.scene.setup.values["n_clusters"] or not self.growth.done
+            ):
+                self.workspace.change(n_clusters=cut.count, gesture=drag, at=END)
+
+        def release() -> None:
+            self._dragged = None
+
+        drag = Drag(move, release)
+        return drag

@@ -1,0 +1,88 @@
+"""The quiz question about agglomerative clustering: which two clusters merge next?"""
+
+import numpy as np
+
+from clustviz.algorithms.agglomerative.linkages import AVERAGE, COMPLETE, SINGLE, WARD
+from clustviz.algorithms.agglomerative.story import Merging
+from clustviz.core.arrays import Ints
+from clustviz.core.messages import msg, told_apart
+from clustviz.core.timeline import Timeline
+from clustviz.scene.run import Run
+from clustviz.ui.canvas.overlay import DrawContext
+from clustviz.ui.canvas.question import REACH, ROUNDING, Question, Verdict, draw_ring
+from clustviz.ui.kit.theme import theme
+from clustviz.ui.plot import shapes
+from clustviz.ui.plot.pointer import Pointer
+from clustviz.ui.plot.sketch import Sketch
+from clustviz.ui.views.hierarchy.overlay import MEASURED
+
+
+class WhichPair(Question):
+    detail, giveaways = Merging, (MEASURED,)
+    most_points = 5000  # a wrong pair is measured in full
+    _ALL_THE_WAY, _LAST_CLUSTERS = 30, 8  # among more points, only the last merges are asked
+
+    def __init__(self, run: Run, index: int) -> None:
+        super().__init__(run, index)
+        self._merge: Merging = self.outcome.detail
+        made = len(self._merge.tree) + index  # nodes so far: one merge to a frame
+        self.candidates = np.flatnonzero(self._merge.tree.parents[:made] >= made).tolist()
+        self.prompt = msg(
+            "Which two merge next, by {linkage} linkage? Click a point of each.",
+            linkage=self._merge.linkage.label,
+        )
+
+    @staticmethod
+    def frames(timeline: Timeline) -> Ints:
+        points, frames = len(timeline[0].labels), timeline.frames_of("merge") - 1
+        most = points if points <= WhichPair._ALL_THE_WAY else WhichPair._LAST_CLUSTERS
+        clusters = points - frames
+        return frames[(clusters > 2) & (clusters <= most)]
+
+    def candidate_at(self, context: DrawContext, pointer: Pointer) -> int | None:
+        node = pointer.nearest(context.projection.positions, REACH)
+        while node is not None and node not in self.candidates:
+            node = int(self._merge.tree.parents[node])
+        return node
+
+    def pick(self, candidate: int) -> bool:
+        self.picked = [] if candidate in self.picked else [*self.picked, candidate]
+        return len(self.picked) == 2
+
+    def judge(self) -> Verdict:
+        tree = self._merge.tree
+        height, pair = tree.linkage[self.index, 2], tree.layout.children[self.index]
+        if set(self.picked) == set(pair):
+            return Verdict(True, msg("Those two are the closest, at {height}.", height=height))
+        gap, (a, b) = self._gap(), map(tree.name, pair)
+        if gap <= height * ROUNDING:
+            return Verdict(
+                True,
+                msg("It is a tie at {height}; the run took {a} and {b}.", height=height, a=a, b=b),
+            )
+        far, near = told_apart(gap, height)
+        return Verdict(
+            False,
+            msg("Your pair is at {far}; {a} and {b} are at {near}.", far=far, near=near, a=a, b=b),
+        )
+
+    def draw(self, sketch: Sketch, context: DrawContext, answered: bool) -> None:
+        members = self._merge.tree.layout.members
+        for node in self.picked:
+            draw_ring(sketch, context, members(node), 5)
+        if self.marked is not None and not answered:
+            places = context.projection.positions[members(self.marked)]
+            sketch.marks(places, theme().accent, shapes.RING, context.point_size + 13)
+
+    def _gap(self) -> float:
+        """The linkage distance between the picked clusters, from its definition."""
+        layout, rule = self._merge.tree.layout, self._merge.linkage.rule
+        a, b = (self.space.points[layout.members(node)] for node in self.picked)
+        if not self._merge.linkage.needs_means:
+            gaps = self.space.between(a, b)
+            return float({SINGLE: gaps.min(), COMPLETE: gaps.max(), AVERAGE: gaps.mean()}[rule])
+        weight = 2 * len(a) * len(b) / (len(a) + len(b)) if rule == WARD else 1
+        return float(np.sqrt(weight) * np.linalg.norm(a.mean(axis=0) - b.mean(axis=0)))
+
+
+QUESTIONS = (WhichPair,)

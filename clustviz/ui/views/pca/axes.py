@@ -1,0 +1,142 @@
+"""The mean, the axes as they are found, and the points sliding onto them."""
+
+import numpy as np
+from PySide6.QtGui import QColor
+
+from clustviz.algorithms.pca.story import Principal, Stage
+from clustviz.core.arrays import Floats
+from clustviz.core.messages import msg
+from clustviz.ui.canvas.ellipses import ellipses
+from clustviz.ui.canvas.overlay import DrawContext, Entry, Overlay
+from clustviz.ui.kit.text import Text
+from clustviz.ui.kit.theme import faded, theme
+from clustviz.ui.plot import shapes
+from clustviz.ui.plot.sketch import Cloud, Sketch
+from clustviz.ui.state.workspace import Switch
+from clustviz.ui.views.pca.lines import (
+    basis_of,
+    centre_of,
+    draw_drops,
+    draw_through,
+    half_axes,
+    thinned,
+)
+
+RESIDUALS = Switch("residuals", msg("Residuals"), default=True)
+
+_MOST_AXES = 3
+_SHORTEST = 12  # pixels; a shorter axis points out of the screen
+
+
+class AxesOverlay(Overlay):
+    detail = Principal
+    glides = moves_points = True
+
+    def __init__(self) -> None:
+        self.labelled_ends: dict[int, Floats] = {}
+        self._rebuilt: dict[tuple[object, int], Floats] = {}
+
+    def restyle(self, context: DrawContext, points: Cloud) -> None:
+        points.places = self._sliding(context)
+        points.colours = np.full_like(points.colours, faded(theme().muted, 0.75).rgba())
+
+    def under(self, sketch: Sketch, context: DrawContext) -> None:
+        detail: Principal = context.detail
+        centre, places = centre_of(context), thinned(context.projection.positions)
+        if detail.stage >= Stage.CENTRED:
+            for direction in np.eye(2):
+                draw_through(sketch, centre, direction, theme().line)
+        if detail.stage is Stage.COVARIANCE or (detail.found and context.projection.is_whole):
+            roots = half_axes(context)
+            outline = centre + ellipses(roots.T @ roots)
+            sketch.curve(outline, faded(theme().accent, 0.4), 1, fill=faded(theme().accent, 0.05))
+        if not context.shows(RESIDUALS):
+            return
+        if detail.stage is Stage.PROJECTED:
+            feet = thinned(self._rebuilt_from(context, 1))
+            arriving = (context.before or detail).stage < detail.stage
+            grown = context.between(places, feet) if arriving else feet
+            draw_drops(sketch, places, grown, theme().red)
+            sketch.marks(grown, theme().red, size=4)
+        elif (slid := self._sliding(context)) is not context.projection.positions:
+            draw_drops(sketch, places, thinned(slid), theme().red)
+            sketch.marks(places, theme().faint, shapes.HOLLOW, context.point_size * 0.8)
+
+    def over(self, sketch: Sketch, context: DrawContext) -> None:
+        detail: Principal = context.detail
+        centre, known = centre_of(context), (context.before or detail).found
+        for k, half in reversed(
+            list(enumerate(half_axes(context)[: min(detail.found, _MOST_AXES)]))
+        ):
+            if np.hypot(*(half * sketch.view.scale)) < _SHORTEST:
+                continue
+            # An axis has no sign, so its label stays at the end where it was.
+            last = self.labelled_ends.get(k, half)
+            half = self.labelled_ends[k] = half if half @ last >= 0 else -half
+            if k == 0:
+                draw_through(sketch, centre, half, faded(theme().red, 0.5))
+            self._draw_axis(sketch, centre, half * (1 if k < known else context.glide), k)
+        if detail.stage >= Stage.CENTRED:
+            sketch.marks(centre, theme().ink, shapes.PLUS, 12, rim=theme().surface)
+
+    def legend(self, context: DrawContext) -> list[Entry]:
+        detail: Principal = context.detail
+        entries = [Entry(msg("Mean"), None, theme().ink, shapes.PLUS)] * (
+            detail.stage > Stage.READY
+        )
+        for k, share in enumerate(detail.analysis.axes.shares[: min(detail.found, 2)]):
+            name = msg("PC{k}: {share:.1%}, drawn to ±2σ", k=k + 1, share=share)
+            entries.append(Entry(name, None, _colour(k), shapes.SQUARE))
+        return entries
+
+    def describe(self, context: DrawContext, point: int) -> list[Text]:
+        detail: Principal = context.detail
+        analysis, values = detail.analysis, context.projection.space.points[point]
+        scores = analysis.axes.scores(values, min(detail.found, _MOST_AXES))
+        lines: list[Text] = [
+            msg("Score on PC{k}: {score}", k=k + 1, score=score) for k, score in enumerate(scores)
+        ]
+        if detail.stage is Stage.REBUILT and analysis.errors[detail.used]:
+            gap = np.linalg.norm(values - analysis.rebuilt(values, detail.used))
+            lines.append(msg("Distance from its rebuilt copy: {gap}", gap=gap))
+        return lines
+
+    def _draw_axis(self, sketch: Sketch, centre: Floats, half: Floats, k: int) -> None:
+        sketch.lines(centre - half, centre + half, _colour(k), 3)
+        outward = np.sign(half) * (np.abs(half) > np.abs(half).max() / 2) * [1, -1]
+        sketch.text(
+            centre + half,
+            f"PC{k + 1}",
+            _colour(k),
+            anchor=tuple(0.5 - outward / 2),
+            offset=tuple(outward * 12),
+            bold=True,
+            boxed=sketch.view.box.contains(*sketch.view.to_pixels(centre + half)),
+        )
+
+    def _sliding(self, context: DrawContext) -> Floats:
+        """Where the points are now: in place, or on their way to or from their rebuilt copies."""
+        before, now = (
+            self._rebuilt_from(context, detail.used)
+            if detail.stage is Stage.REBUILT
+            else context.projection.positions
+            for detail in (context.before or context.detail, context.detail)
+        )
+        return now if before is now or context.glide == 1 else context.between(before, now)
+
+    def _rebuilt_from(self, context: DrawContext, count: int) -> Floats:
+        """In the plane, by one thin product: the rebuilt points themselves are never made."""
+        key = context.projection, count
+        if key not in self._rebuilt:
+            axes, basis = context.detail.analysis.axes, basis_of(context)
+            mapping = axes.components[:count].T @ (axes.components[:count] @ basis)
+            places = context.projection.positions
+            if not np.allclose(mapping, basis):
+                places = context.projection.space.points @ mapping
+                places += centre_of(context) - axes.mean @ mapping
+            self._rebuilt = dict([*list(self._rebuilt.items())[-1:], (key, places)])
+        return self._rebuilt[key]
+
+
+def _colour(k: int) -> QColor:
+    return QColor((theme().red, theme().accent, theme().muted)[k])

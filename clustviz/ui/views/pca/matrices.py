@@ -1,0 +1,112 @@
+"""The covariance matrix and the loadings, as coloured cells with their numbers."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from clustviz.algorithms.pca.story import SHOWN_COLUMNS
+from clustviz.core.arrays import Floats
+from clustviz.core.messages import Message, msg, number
+from clustviz.playback.state import PlayerState
+from clustviz.ui.kit.text import Text
+from clustviz.ui.kit.theme import theme
+from clustviz.ui.pages.grid import Grid, brief, draw_grid
+from clustviz.ui.pages.page import Chart
+from clustviz.ui.plot.palette import blend
+from clustviz.ui.plot.pointer import Pointer
+from clustviz.ui.plot.sketch import Sketch
+from clustviz.ui.state.workspace import Workspace
+
+_MOST_COMPONENTS = 6
+_MOST_LOADINGS = 16
+_ROOMY = 5  # columns, up to which covariances have four digits
+_CROWDED = 8  # columns, above which they may not fit at all
+
+
+def signed_colours(values: Floats) -> np.ndarray:
+    """The accent above 0 and red below, as strong as the value is large."""
+    sizes = np.abs(values) / (np.abs(values).max() or 1)
+    return np.where(
+        values < 0, *(blend(theme().window, hue, sizes) for hue in (theme().red, theme().accent))
+    )
+
+
+class Matrix(NamedTuple):
+    values: Floats
+    rows: list[str]
+    columns: list[str]
+    note: Message
+    spell: Callable[[float], str]
+
+
+class MatrixChart(Chart):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.hide_axes()
+        self.grid: Grid | None = None
+
+    def refresh(self, state: PlayerState) -> None:
+        self.grid = None  # it may have another shape now
+        super().refresh(state)
+
+    def matrix(self) -> Matrix:
+        raise NotImplementedError
+
+    def arrange(self) -> None:
+        self._matrix = self.matrix()
+
+    def draw(self, sketch: Sketch) -> None:
+        values, rows, columns, note, spell = self._matrix
+        note_place = [(sketch.view.low[0] + sketch.view.high[0]) / 2, sketch.view.low[1]]
+        below = sketch.text(note_place, note, theme().muted, size=11, boxed=True)
+        area = sketch.view.box.adjusted(0, 0, 0, -below.height() - 14)
+        self.grid = draw_grid(
+            sketch, values, signed_colours(values), rows, columns, spell=spell, area=area
+        )
+
+    def hover(self, pointer: Pointer | None) -> Text | None:
+        cell = self.grid.cell_at(pointer) if pointer and self.grid else None
+        if cell is None:
+            return None
+        values, rows, columns, *_ = self._matrix
+        return f"{rows[cell[0]]}, {columns[cell[1]]}: {number(values[cell], 6)}"
+
+
+class CovarianceChart(MatrixChart):
+    def matrix(self) -> Matrix:
+        analysis = self.state.detail.analysis
+        names = analysis.prepared.names
+        if len(names) > SHOWN_COLUMNS:
+            note = msg(
+                "The covariances of the first {n} of {all} columns.",
+                n=SHOWN_COLUMNS,
+                all=len(names),
+            )
+        elif len(names) > _CROWDED:
+            note = msg("The covariance matrix S. Point at a cell for its value.")
+        elif analysis.prepared.scale == "zscore" and analysis.prepared.keeps_columns:
+            note = msg(
+                "Covariances divide by n − 1 and z-scores by n, so the diagonal is n / (n − 1)."
+            )
+        else:
+            note = msg("The covariance matrix S, with the variances on its diagonal.")
+        shown, spell = names[:SHOWN_COLUMNS], number if len(names) <= _ROOMY else brief
+        return Matrix(analysis.covariance(SHOWN_COLUMNS), shown, shown, note, spell)
+
+
+class LoadingsChart(MatrixChart):
+    def matrix(self) -> Matrix:
+        detail = self.state.detail
+        names = detail.analysis.prepared.names
+        loadings = detail.analysis.axes.components[: min(detail.found, _MOST_COMPONENTS)].T
+        weights = loadings**2 @ detail.analysis.variances[: loadings.shape[1]]
+        shown = np.sort(np.argsort(-weights, kind="stable")[:_MOST_LOADINGS])
+        if len(shown) < len(names):
+            note = msg(
+                "The {n} of {all} columns that weigh most here.", n=len(shown), all=len(names)
+            )
+        else:
+            note = msg("Each axis has length 1, and its largest loading is positive.")
+        titles = [f"PC{k + 1}" for k in range(loadings.shape[1])]
+        return Matrix(loadings[shown], [names[j] for j in shown], titles, note, "{:z.3f}".format)
