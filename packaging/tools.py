@@ -40,7 +40,7 @@ def run(*command: str | Path, env: dict[str, str] | None = None, **options: Any)
 
 
 def output(*command: str | Path, **options: Any) -> str:
-    return run(*command, stdout=subprocess.PIPE, encoding="utf-8", **options).stdout.strip()
+    return str(run(*command, stdout=subprocess.PIPE, encoding="utf-8", **options).stdout.strip())
 
 
 def require(condition: object, complaint: str) -> None:

@@ -95,7 +95,7 @@ def smoke() -> None:
 def _install(app: Path) -> int:
     place = app if _NATIVE else output("winepath", "--windows", app)
     words = f"/D={place}".split(" ")  # NSIS takes the rest of the line, and refuses quotes
-    return run(*_WINDOWS, built(SETUP), "/S", *words, check=False).returncode
+    return int(run(*_WINDOWS, built(SETUP), "/S", *words, check=False).returncode)
 
 
 def _ask(*command: str) -> str:

@@ -1,11 +1,13 @@
-"""What an algorithm declares, and the checks that several of them share."""
+"""What an algorithm declares, what it is given, and what it returns."""
 
-from collections.abc import Callable, Generator
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Mapping
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 import numpy as np
 
+from clustviz.algorithms.script import Script
+from clustviz.core.arrays import Floats, Ints
 from clustviz.core.errors import InputError
 from clustviz.core.jobs import checkpoint
 from clustviz.core.messages import Message, msg, plural
@@ -14,10 +16,6 @@ from clustviz.core.timeline import Chapter
 from clustviz.distance.measures import Measure
 from clustviz.space import Space
 
-# An algorithm yields chapters, and notices as plain messages. It returns the result's fields;
-# the result's labels are those of the last frame.
-Story = Generator[Chapter | Message, None, dict[str, Any]]
-
 # The metrics whose best centre is a mean, and those with either a mean or a median.
 WITH_MEANS = ("euclidean", "mahalanobis")
 WITH_CENTRES = (*WITH_MEANS, "manhattan")
@@ -25,6 +23,37 @@ WITH_CENTRES = (*WITH_MEANS, "manhattan")
 N_CLUSTERS = Integer(
     "n_clusters", msg("Clusters K"), msg("How many clusters to look for."), 3, high=1000
 )
+
+
+@dataclass(frozen=True)
+class Cost:
+    """The quantity that an algorithm makes as small as it can."""
+
+    label: Message
+    value: float
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """What a finished run offers. Sweeps, exports and scripts ask this, and never test a name.
+
+    Labels and coordinates have one entry for each point of the Space.
+    """
+
+    labels: Ints | None
+    fields: Mapping[str, Any]  # the named results that Python and the command line give out
+    _: KW_ONLY
+    cost: Cost | None = None
+    bic: float | None = None
+    tree: Floats | None = None  # SciPy's linkage matrix
+    coordinates: Mapping[str, Floats] = field(default_factory=dict)  # new columns, by heading
+    automatic: Values = field(default_factory=dict)  # the parameters as worked out from the data
+    same_start: Values = field(default_factory=dict)  # settings that start edited data the same way
+    script: Callable[[Script], None] | None = None  # repeats the run with scikit-learn or SciPy
+
+
+# An algorithm yields chapters of frames, and notices as plain messages.
+Story = Generator[Chapter | Message, None, Outcome]
 
 
 @dataclass(frozen=True)
@@ -39,12 +68,12 @@ class Algorithm:
     check_compatible: Callable[[Measure, Values], InputError | None] = lambda measure, values: None
     takes_metric: bool = True
     is_random: Callable[[Values], bool] = lambda values: False  # whether the seed matters
-    gives_labels: bool = True
+    finds_clusters: bool = (
+        True  # known before the run, so that the window can offer the right pages
+    )
     count: str | None = None  # the parameter that sets the number of clusters
     fine_steps: Message | None = None  # names the switch for resting on every frame
     fine_by_default: bool = False
-    # From a result's fields, the parameters that make edited data begin the same way.
-    same_start: Callable[[Values], Values] = lambda fields: {}
 
 
 def require_distinct(space: Space, count: int) -> None:

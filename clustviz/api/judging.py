@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from clustviz.algorithms.contract import N_CLUSTERS
+from clustviz.algorithms.contract import N_CLUSTERS, Outcome
 from clustviz.algorithms.registry import ALGORITHMS
 from clustviz.api.inputs import Columns, as_table, parse_inputs
 from clustviz.api.labellings import Labelling, as_column, labelling, setting_aside
@@ -14,7 +14,7 @@ from clustviz.core.arrays import Floats, Ints
 from clustviz.core.errors import InputError
 from clustviz.core.jobs import progress_between
 from clustviz.core.messages import msg
-from clustviz.core.parameters import Integer, Values
+from clustviz.core.parameters import Integer
 from clustviz.data.table import Column
 from clustviz.quality import choose_k as sweeping
 from clustviz.quality import silhouette as widths
@@ -99,10 +99,8 @@ def sweep_of(
 ) -> Iterator[sweeping.Curves]:
     """Each K is exactly the run that setting it would give, on the same Space."""
 
-    def cluster(count: int) -> tuple[Ints, Values]:
-        trial = Run(work.table, with_count(work.setup, count), work)
-        fields = trial.compute()
-        return trial.timeline[-1].labels, fields
+    def cluster(count: int) -> Outcome:
+        return Run(work.table, with_count(work.setup, count), work).compute()
 
     return sweeping.sweep(work.prepare(), cluster, counts, so_far, sample)
 

@@ -1,7 +1,7 @@
 """From what a caller gives as labels to a cluster number for each point."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -57,10 +57,10 @@ def labelling(
 
 def _computed(work: Run) -> Labelling:
     algorithm = work.setup.algorithm
-    if not algorithm.gives_labels:
+    labels = work.compute().labels if algorithm.finds_clusters else None
+    if labels is None:
         raise InputError(msg("{algorithm} makes no clusters to judge.", algorithm=algorithm.label))
-    work.compute()
-    return Labelling(work.prepare(), work.timeline[-1].labels, work.notes)
+    return Labelling(work.prepare(), labels, work.notes)
 
 
 def setting_aside(table: Table, labels: Any) -> Table:
@@ -91,4 +91,4 @@ def as_column(table: Table, labels: Any, count: int) -> Column:
         raise InputError(
             msg("{count} labels are needed, but {n} were given.", count=count, n=len(labels.values))
         )
-    return labels
+    return cast(Column, labels)

@@ -75,9 +75,11 @@ class Result:
         self.columns = [column.name for column in prepared.columns]
         self.notes = [str(note) for note in work.notes]
         self.steps = Steps(work)
-        self.fields = dict(work.fields or {})
-        if work.setup.algorithm.gives_labels:
-            self.fields = {"labels": self.steps[-1].labels.astype(np.int64), **self.fields}
+        outcome = work.compute()
+        self.fields = dict(outcome.fields)
+        if outcome.labels is not None:
+            labels = prepared.per_row(outcome.labels, LEFT_OUT).astype(np.int64)
+            self.fields = {"labels": labels, **self.fields}
 
     def export(
         self, path: str | os.PathLike[str], *, silhouette: bool = False, components: int = 0
@@ -91,9 +93,9 @@ class Result:
         """Write a hierarchy as Newick (.nwk), or as SciPy's linkage table (CSV or xlsx)."""
         from clustviz.export.tree import write_tree
 
-        if "tree" not in self.fields:
+        if (tree := self._work.compute().tree) is None:
             raise InputError(msg("Only agglomerative and divisive clustering make a tree."))
-        write_tree(path, self.fields["tree"], self._work.prepare().prepared)
+        write_tree(path, tree, self._work.prepare().prepared)
 
     def save(self, path: str | os.PathLike[str], step: int = -1) -> None:
         """Write a scene that the window opens at this step."""

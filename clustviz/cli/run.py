@@ -96,7 +96,7 @@ def _summarise(table: Table, result: Result) -> None:
     print(
         *map(printable, [*table.notes, how, *result.notes, result.steps[-1].message]), "", sep="\n"
     )
-    if algorithm.gives_labels:
+    if algorithm.finds_clusters:
         labels, sizes = np.unique(result.labels, return_counts=True)
         print_grid([[cluster_name(k), number(size)] for k, size in zip(labels, sizes, strict=True)])
         print()

@@ -4,12 +4,14 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from clustviz.core.arrays import Ints, frozen
+from clustviz.core.arrays import Floats, Ints, frozen
 from clustviz.core.messages import Message, msg
+
+Detail = TypeVar("Detail", covariant=True)
 
 NOISE = -1
 LEFT_OUT = -2
@@ -39,15 +41,18 @@ READY = Phase("ready", msg("begin"))
 
 
 @dataclass(frozen=True, eq=False)
-class Frame:
+class Frame(Generic[Detail]):
     """All that is needed to draw one moment. The detail's type chooses the overlay and charts."""
 
     labels: Ints
     message: Message
-    detail: Any = None
+    detail: Detail
+    positions: Floats | None = None  # where the points are drawn, if the algorithm moves them
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "labels", frozen(self.labels))
+        if self.positions is not None:
+            object.__setattr__(self, "positions", frozen(self.positions))
 
 
 class StepEnds(Enum):
@@ -64,12 +69,12 @@ class Chapter:
 
     phase: Phase
     length: int
-    frame: Callable[[int], Frame]
+    frame: Callable[[int], Frame[Any]]
     step_ends: StepEnds = StepEnds.EACH
 
     @staticmethod
     def of(
-        phase: Phase, frame: Callable[[], Frame], step_ends: StepEnds = StepEnds.EACH
+        phase: Phase, frame: Callable[[], Frame[Any]], step_ends: StepEnds = StepEnds.EACH
     ) -> "Chapter":
         """A chapter of one frame."""
         return Chapter(phase, 1, lambda _: frame(), step_ends)
@@ -90,11 +95,11 @@ class Timeline:
     def __len__(self) -> int:
         return self._starts[-1]
 
-    def __getitem__(self, index: int) -> Frame:
+    def __getitem__(self, index: int) -> Frame[Any]:
         chapter, offset = self._locate(index)
         return chapter.frame(offset)
 
-    def __iter__(self) -> Iterator[Frame]:
+    def __iter__(self) -> Iterator[Frame[Any]]:
         return (self[index] for index in range(len(self)))
 
     def phase(self, index: int) -> Phase:

@@ -99,7 +99,7 @@ def _numbers(values: Floats) -> list[Any]:
     cells = values.tolist()
     for row in np.flatnonzero(~(np.abs(np.modf(values)[0]) > 0)).tolist():
         cells[row] = _plain(cells[row])
-    return cells
+    return list(cells)
 
 
 def _plain(cell: Any) -> Any:
@@ -169,8 +169,8 @@ def _write_text(sheet: Any, row: int, column: int, text: str, style: Any = None)
             msg("Row {row} holds text too long for a sheet. Export as CSV instead.", row=row)
         )
     if text.startswith("<r>") and text.endswith("</r>"):  # xlsxwriter would take this for markup
-        return sheet.write_rich_string(row, column, text[0], text[1], text[2:])
-    return sheet.write_string(row, column, text, style)
+        return int(sheet.write_rich_string(row, column, text[0], text[1], text[2:]))
+    return int(sheet.write_string(row, column, text, style))
 
 
 def _date_writer(style: Any) -> Any:

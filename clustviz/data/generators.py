@@ -1,7 +1,7 @@
 """Shapes that each show an algorithm at its best or its worst."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -130,4 +130,4 @@ def generate(name: str, **given: Any) -> Table:
 
 def blank() -> Table:
     """Its source is unlike any other table's, which marks it as another piece of work."""
-    return replace(Table.of_points(np.empty((0, 2)), msg("Drawing")), source=object())
+    return Table.of_points(np.empty((0, 2)), msg("Drawing"))

@@ -17,7 +17,7 @@ _NARROWEST_RANGE = 1e-152
 
 def largest_value(cells: int) -> float:
     """A cost sums a square for every cell, so the more cells there are, the less each may hold."""
-    return LARGEST_VALUE / max(cells / 100, 1) ** 0.5
+    return float(LARGEST_VALUE / max(cells / 100, 1) ** 0.5)
 
 
 def clean_matrix(table: Table, columns: Sequence[Column]) -> Floats | None:
@@ -70,6 +70,6 @@ def require_measurable(columns: Sequence[Column]) -> None:
 def _range(values: Floats) -> Floats:
     """Along the last axis, gaps aside."""
     with np.errstate(all="ignore"):
-        return np.fmax.reduce(values, -1, initial=-np.inf) - np.fmin.reduce(
-            values, -1, initial=np.inf
+        return np.asarray(
+            np.fmax.reduce(values, -1, initial=-np.inf) - np.fmin.reduce(values, -1, initial=np.inf)
         )

@@ -141,7 +141,7 @@ class Prepared:
         if self.by_columns or not len(self.rows):
             return np.empty(0, np.intp)
         found = np.searchsorted(self.rows, rows).clip(max=len(self.rows) - 1)
-        return found[self.rows[found] == rows]
+        return np.asarray(found[self.rows[found] == rows])
 
 
 def prepare(

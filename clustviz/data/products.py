@@ -62,7 +62,7 @@ def sums_about(points: Floats, centre: Floats | None) -> tuple[Floats, Floats]:
 
 def exact_mean(points: Floats) -> Floats:
     """That of a constant column is its value, to the last digit."""
-    return points[0] + (points - points[0]).mean(axis=0)
+    return np.asarray(points[0] + (points - points[0]).mean(axis=0))
 
 
 def mean_and_scatter(points: Floats) -> tuple[Floats, Floats]:

@@ -48,4 +48,4 @@ def sample(name: str) -> Table:
     if about.same_units:  # a pixel that is always blank is still part of the picture
         ignored = table.with_role(Role.IGNORED)
         table = table.with_columns(replace(column, role=Role.FEATURE) for column in ignored)
-    return Table(table.columns, about.label, (about.credit,), about.same_units, source=name)
+    return Table(table.columns, about.label, (about.credit,), about.same_units, source=about)

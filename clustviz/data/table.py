@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
@@ -13,6 +13,11 @@ from clustviz.core.arrays import Floats, Ints, frozen
 from clustviz.core.errors import InputError
 from clustviz.core.jobs import checkpoint
 from clustviz.core.messages import Message, msg
+
+if TYPE_CHECKING:
+    from clustviz.data.generators import Generated
+    from clustviz.data.reading.options import Source
+    from clustviz.data.samples import Sample
 
 _DIGITS = re.compile(r"\d+")
 
@@ -115,8 +120,11 @@ class Table:
     name: str | Message = ""
     notes: tuple[Message, ...] = ()  # how it was read, or whom to credit
     same_units: bool = False  # drawn, generated or a bare array: left unscaled by default
-    source: Any = None  # what made it, so that it can be made again with other options
+    source: "Source | Generated | Sample | None" = None  # how to make it again with other options
     matrix: tuple[tuple[Column, ...], Floats] | None = None  # columns that are views of one array
+    feature_order: tuple[str, ...] = ()  # as the user listed them; others follow in table order
+    excluded: tuple[int, ...] = ()  # the rows that the user has left out, in order
+    identity: object = field(default_factory=object)  # shared by the edited versions of one table
 
     @classmethod
     def of_points(cls, points: Floats, name: str | Message = "") -> Self:
@@ -146,7 +154,14 @@ class Table:
 
     @cached_property
     def features(self) -> tuple[Column, ...]:
-        return self.with_role(Role.FEATURE)
+        rank = {name: place for place, name in enumerate(self.feature_order)}
+        features = self.with_role(Role.FEATURE)
+        return tuple(sorted(features, key=lambda column: rank.get(column.name, len(rank))))
+
+    @property
+    def needs_scaling(self) -> bool:
+        """Whether its features are z-scored unless the user chooses otherwise."""
+        return not self.same_units
 
     @property
     def classes(self) -> Column | None:
@@ -168,10 +183,10 @@ class Table:
         return replace(self, columns=tuple(by_name.get(c.name, c) for c in self.columns))
 
     def with_features(self, names: Sequence[str]) -> Self:
-        """With exactly these columns as the features."""
+        """With exactly these columns as the features, in this order."""
         dropped = [replace(column, role=Role.IGNORED) for column in self.features]
         chosen = [replace(self[name], role=Role.FEATURE) for name in names]
-        return self.with_columns(dropped + chosen)
+        return replace(self.with_columns(dropped + chosen), feature_order=tuple(names))
 
     def with_cells(self, rows: Ints, cells: Mapping[str, Floats]) -> Self:
         return self.with_columns(
@@ -189,7 +204,12 @@ class Table:
 
     def without_rows(self, rows: Ints) -> Self:
         kept = np.delete(np.arange(len(self)), rows)
-        return self.with_columns(column.taken(kept) for column in self.columns)
+        table = self.with_columns(column.taken(kept) for column in self.columns)
+        return table.with_excluded(np.flatnonzero(np.isin(kept, self.excluded)).tolist())
+
+    def with_excluded(self, rows: Iterable[int]) -> Self:
+        """With exactly these rows left out of the clustering. They stay in the table."""
+        return replace(self, excluded=tuple(sorted(set(rows))))
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:

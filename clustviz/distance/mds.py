@@ -38,4 +38,4 @@ def classical_mds(space: MeasuredPoints) -> Floats:
         batch = slice(start, start + _BATCH)
         distances = space.between(space.points[batch], space.points[landmarks])
         positions[batch] = np.square(distances, out=distances) @ inverse
-    return positions - means @ inverse
+    return np.asarray(positions - means @ inverse)

@@ -91,7 +91,7 @@ class MeasuredPoints:
     def pair_cost(self) -> float:
         """The work of one distance, as `in_slices` counts it."""
         powers = self.rule.formula == formulas.MINKOWSKI
-        return (self.points.shape[1] + 2) * (10 if powers else 1)
+        return float((self.points.shape[1] + 2) * (10 if powers else 1))
 
     def embed(self, points: Floats) -> Floats:
         """From prepared coordinates to this space's."""
@@ -170,7 +170,7 @@ def usable(column: Column, measure: Measure) -> bool:
 
 
 def default_scale(table: Table, measure: Measure) -> str:
-    return "none" if table.same_units or measure.raw else "zscore"
+    return "zscore" if table.needs_scaling and not measure.raw else "none"
 
 
 def gap_rule(measure: Measure, chosen: str | None) -> str:

@@ -80,7 +80,7 @@ def _about_rank(prepared: Prepared, rank: int) -> tuple[Message, ...]:
 def _unit_length(points: Floats) -> Floats:
     largest = np.abs(points).max(axis=-1, keepdims=True, initial=0)
     points = points / np.where(largest > 0, largest, 1.0)  # so that no square vanishes
-    return points / np.linalg.norm(points, axis=-1, keepdims=True).clip(min=1)
+    return np.asarray(points / np.linalg.norm(points, axis=-1, keepdims=True).clip(min=1))
 
 
 def directions(prepared: Prepared, options: Values) -> Transform:

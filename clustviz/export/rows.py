@@ -18,7 +18,7 @@ def most_components(run: Run) -> int:
     """Codes of categories have no principal components."""
     if run.setup.measure.domain is Domain.MIXED:
         return 0
-    return min(run.prepare().prepared.points.shape)
+    return int(min(run.prepare().prepared.points.shape))
 
 
 def export_rows(
@@ -31,9 +31,9 @@ def export_rows(
         raise InputError(
             msg("This run has from 0 to {n} principal components.", n=most_components(run))
         )
-    if silhouette and run.setup.algorithm.gives_labels:
+    if silhouette and (labels := run.compute().labels) is not None:
         with progress_between(0, 0.5):
-            found = widths.silhouette(space, run.timeline[-1].labels)
+            found = widths.silhouette(space, labels)
         values = np.full(len(space), np.nan)
         values[found.points] = found.values
         extra["silhouette"] = prepared.per_row(values, np.nan)

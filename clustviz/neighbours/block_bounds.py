@@ -48,7 +48,7 @@ def cost_of_clearances(points: Floats) -> float:
     count, width = points.shape
     if width < _NARROWEST or count > _MOST_POINTS:
         return np.inf
-    return count * count * (width + 20) / 70 + 1_500_000
+    return float(count * count * (width + 20) / 70 + 1_500_000)
 
 
 def clearances_of(points: Floats) -> Clearances:

@@ -48,4 +48,4 @@ class Floors:
 
     def slack(self, left: Singles) -> Floats:
         """A squared distance is above its floor by less than the slack of both positions."""
-        return 3 * (self._shading * left[:, -1].astype(float) + _VANISHING)
+        return np.asarray(3 * (self._shading * left[:, -1].astype(float) + _VANISHING))

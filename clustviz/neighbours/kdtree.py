@@ -40,7 +40,7 @@ class KDTree(NamedTuple):
     @property
     def pair_cost(self) -> int:
         """The work of one distance, for `in_slices`."""
-        return self.points.shape[1] * (20 if self.rule.formula == MINKOWSKI else 1)
+        return int(self.points.shape[1] * (20 if self.rule.formula == MINKOWSKI else 1))
 
 
 def has_bounds(rule: Rule) -> bool:

@@ -36,7 +36,7 @@ def distances_from(space: MeasuredPoints, point: int) -> Floats:
     """To every point of the space, with 0 to itself."""
     distances = space.between(space.points[point : point + 1])[0]
     distances[point] = 0.0
-    return distances
+    return np.asarray(distances)
 
 
 def balls_of(tree: KDTree, radius: float) -> Balls:

@@ -147,7 +147,7 @@ class Player(QObject):
         self._started = time.monotonic()
         self._timer.stop()
         shown = self.state.run
-        if shown.fields is not None and (shown.table, shown.setup) == request[:2]:
+        if shown.outcome is not None and (shown.table, shown.setup) == request[:2]:
             run = shown
         else:
             run = Run(request.table, request.setup, earlier=shown)
@@ -159,14 +159,13 @@ class Player(QObject):
     def _compute(self, projection: Projection | None) -> None:
         run = self._draft.run
         self._draft = PlayerState(run, projection)
-        work = run.compute if run.fields is None else lambda: None
-        self.worker.start(work, lambda _: self._end(), self._end)
+        self.worker.start(run.compute, lambda _: self._end(), self._end)
 
     def _while_waiting(self) -> None:
         """A slow run shows its points in grey; a quick one replaces the last without a flicker."""
         slow = self.is_slow
         unseen = self._draft.projection and self.state is not self._draft
-        other_data = self._draft.run.table.source is not self.state.run.table.source
+        other_data = self._draft.run.table.identity is not self.state.run.table.identity
         if unseen and (slow or other_data or not self.state.projection):
             self._show(self._draft)
         if slow and self._computing != self._latest:
@@ -193,7 +192,7 @@ class Player(QObject):
         self.stateChanged.emit()
 
     def _find_step_ends(self, state: PlayerState) -> None:
-        if state.run.fields is not None:
+        if state.run.outcome is not None:
             timeline = state.run.timeline
             self.step_ends = np.arange(len(timeline)) if self.fine else timeline.step_ends()
 

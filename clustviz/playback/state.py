@@ -1,13 +1,15 @@
 """The state that the Player emits."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TypeVar
 
 from clustviz.core.arrays import Ints
 from clustviz.core.errors import InputError
 from clustviz.core.timeline import LEFT_OUT, READY, Frame, Phase, unassigned
 from clustviz.scene.projection import Projection
 from clustviz.scene.run import Run
+
+Detail = TypeVar("Detail")
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,13 +18,18 @@ class PlayerState:
 
     run: Run
     projection: Projection | None = None
-    frame: Frame | None = None
+    frame: Frame[object] | None = None
     index: int = 0
     error: InputError | None = None
 
     @property
-    def detail(self) -> Any:
+    def detail(self) -> object:
         return self.frame.detail if self.frame else None
+
+    def detail_as(self, kind: type[Detail]) -> Detail:
+        """The frame's detail, for a view that is only offered for this kind."""
+        assert isinstance(self.detail, kind)
+        return self.detail
 
     @property
     def phase(self) -> Phase:

@@ -5,16 +5,16 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from clustviz.algorithms.contract import Outcome
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.errors import InputError
 from clustviz.core.jobs import progress_between
 from clustviz.core.messages import Message, msg, number
-from clustviz.core.parameters import Values
 from clustviz.distance.formulas import EUCLIDEAN
 from clustviz.quality.silhouette import silhouette
 from clustviz.space import Space
 
-Clustering = Callable[[int], tuple[Ints, Values]]  # from K to the labels and the result's fields
+Clustering = Callable[[int], Outcome]  # runs the algorithm with this K
 
 _SAME_SCORE = 1e-12  # relative; within it, the smaller K is preferred
 
@@ -52,8 +52,6 @@ def _cost(label: Message) -> Criterion:
     return Criterion("cost", label, msg("Look for the elbow"), _elbow)
 
 
-INERTIA = _cost(msg("Cost J"))
-TOTAL_DISTANCE = _cost(msg("Total distance"))
 SQUARES = _cost(msg("Within-cluster squares"))
 HEIGHT = _cost(msg("Height of the cut"))
 SILHOUETTE = Criterion("silhouette", msg("Mean silhouette"), msg("Higher is better"), _highest)
@@ -98,32 +96,32 @@ def sweep(
         start, middle, stop = ((index + part) / len(counts) for part in (0, 0.7, 1))
         try:
             with progress_between(start, middle):
-                labels, fields = cluster(count)
+                outcome = cluster(count)
         except InputError as refusal:
             if not curves.counts:
                 raise
             yield replace(curves, notes=(*curves.notes, refusal.message), ended=True)
             return
+        labels = outcome.labels
+        assert labels is not None  # an algorithm with a K finds clusters
         with progress_between(middle, stop):
             widths = silhouette(space, labels, sample)
-        latest = {**_fit(space, labels, fields, count), SILHOUETTE: widths.mean}
-        if "bic" in fields:
-            latest[BIC] = fields["bic"]
+        latest = {**_fit(space, labels, outcome, count), SILHOUETTE: widths.mean}
+        if outcome.bic is not None:
+            latest[BIC] = outcome.bic
         scores = {by: (*curves.scores.get(by, ()), float(score)) for by, score in latest.items()}
         notes = curves.notes if np.isnan(widths.mean) else tuple(widths.notes)
         curves = Curves((*curves.counts, count), scores, notes)
         yield curves
 
 
-def _fit(space: Space, labels: Ints, fields: Values, count: int) -> dict[Criterion, float]:
+def _fit(space: Space, labels: Ints, outcome: Outcome, count: int) -> dict[Criterion, float]:
     """What the elbow chart shows: the algorithm's own cost, where it has one."""
-    if "inertia" in fields:
-        return {INERTIA: fields["inertia"]}
-    if "cost" in fields:
-        return {TOTAL_DISTANCE: fields["cost"]}
-    if space.rule.formula == EUCLIDEAN:
+    if outcome.cost:
+        return {_cost(outcome.cost.label): outcome.cost.value}
+    if outcome.tree is None or space.rule.formula == EUCLIDEAN:
         return {SQUARES: _within_squares(space, labels)}
-    return {HEIGHT: fields["tree"][: len(space) - count, 2].max(initial=0.0)}
+    return {HEIGHT: outcome.tree[: len(space) - count, 2].max(initial=0.0)}
 
 
 def _within_squares(space: Space, labels: Ints) -> float:

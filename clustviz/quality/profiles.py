@@ -52,7 +52,7 @@ class Feature:
 
     def strength(self, group: int) -> float:
         """A commonest category sets nothing apart if it is commoner still elsewhere."""
-        return abs(self.contrast[group]) if self.shares is None else self.contrast[group]
+        return float(abs(self.contrast[group]) if self.shares is None else self.contrast[group])
 
 
 @dataclass(frozen=True, eq=False)

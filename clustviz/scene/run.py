@@ -1,9 +1,8 @@
 """One algorithm on one table. The window, the command line and Python all go through here."""
 
-from typing import Any
-
 import numpy as np
 
+from clustviz.algorithms.contract import Outcome
 from clustviz.core.errors import InputError
 from clustviz.core.jobs import checkpoint
 from clustviz.core.messages import Message, msg
@@ -24,7 +23,7 @@ class Run:
         self.table, self.setup = table, setup
         self.timeline = Timeline()
         self.notices: list[Message] = []
-        self.fields: dict[str, Any] | None = None  # set once the timeline is complete
+        self.outcome: Outcome | None = None  # set once the timeline is complete
         self.space: Space | None = None
         if earlier and self._shares_space_with(earlier):
             self.space = earlier.space
@@ -38,7 +37,10 @@ class Run:
             self.space = space_for(self.table, self.setup)
         return self.space
 
-    def compute(self) -> dict[str, Any]:
+    def compute(self) -> Outcome:
+        """Run the algorithm to its end, unless that has been done."""
+        if self.outcome:
+            return self.outcome
         space, setup = self.prepare(), self.setup
         algorithm = setup.algorithm
         if refusal := algorithm.check_compatible(setup.measure, setup.values):
@@ -55,8 +57,9 @@ class Run:
                 else:
                     self.timeline.append(part)
         except StopIteration as end:
-            self.fields = end.value
-            return end.value
+            outcome: Outcome = end.value
+        self.outcome = outcome
+        return outcome
 
     def labelled(self) -> tuple[Table, dict[str, np.ndarray]]:
         """What was clustered, and the columns that the finished run adds to it."""
@@ -66,10 +69,10 @@ class Run:
             names = tuple(column.name for column in prepared.columns)
             positions = np.arange(len(names), dtype=float)
             table = Table((Column("column", positions, Kind.TEXT, Role.IDENTIFIER, names),))
-        if self.setup.algorithm.gives_labels:
-            return table, {"cluster": prepared.per_row(self.timeline[-1].labels, LEFT_OUT)}
-        scores = (self.fields or {})["scores"]
-        return table, {f"PC{i + 1}": column for i, column in enumerate(scores.T)}
+        outcome = self.compute()
+        if outcome.labels is not None:
+            return table, {"cluster": prepared.per_row(outcome.labels, LEFT_OUT)}
+        return table, {name: prepared.per_row(x, np.nan) for name, x in outcome.coordinates.items()}
 
     def _shares_space_with(self, other: "Run") -> bool:
         mine, theirs = self.setup, other.setup

@@ -1,6 +1,5 @@
 """Scene files: a zip of one JSON description and the table's numbers. See docs/scenes.md."""
 
-import datetime
 import os
 import zipfile
 import zlib
@@ -12,46 +11,17 @@ import numpy as np
 from clustviz.core.errors import InputError, reason_for
 from clustviz.core.files import replacing
 from clustviz.core.jobs import checkpoint
-from clustviz.core.messages import Message, msg
-from clustviz.data import generators
+from clustviz.core.messages import msg
 from clustviz.data.reading import limits
-from clustviz.data.samples import SAMPLES
-from clustviz.data.table import Column, Kind, Role, Table
+from clustviz.data.table import Table
 from clustviz.scene.scene import Scene
 from clustviz.scene.setup import Setup
 from clustviz.scene.snapshot import Corners, Snapshot
+from clustviz.scene.stored_table import NUMBER, StoredTable, describe_table, restore_table
 
 VERSION = 1
 
-_DESCRIPTION, _NUMBERS, _NUMBER = "scene.json", "values.f64", np.dtype("<f8")
-_DATES: dict[str, type] = {
-    "datetime": datetime.datetime,  # before date, which it is a kind of
-    "date": datetime.date,
-    "time": datetime.time,
-    "duration": datetime.timedelta,
-}
-
-_Cell = (
-    None | bool | int | float | str | tuple[str, str]
-)  # the pair is a kind of date, and its text
-
-
-class _Column(msgspec.Struct, omit_defaults=True):
-    name: str
-    kind: Kind
-    role: Role
-    levels: tuple[str, ...] = ()
-    written: list[_Cell] | None = None
-
-
-class _Table(msgspec.Struct, omit_defaults=True):
-    name: str
-    rows: Annotated[int, msgspec.Meta(ge=0)]
-    columns: Annotated[list[_Column], msgspec.Meta(min_length=1)]
-    notes: list[str] = []
-    same_units: bool = False
-    sample: str | None = None
-    generated: tuple[str, dict[str, Any]] | None = None
+_DESCRIPTION, _NUMBERS = "scene.json", "values.f64"
 
 
 class _Pane(msgspec.Struct):
@@ -66,7 +36,7 @@ class _Versioned(msgspec.Struct):
 
 
 class _File(_Versioned):
-    table: _Table
+    table: StoredTable
     panes: Annotated[list[_Pane], msgspec.Meta(min_length=1, max_length=2)]
     active: Annotated[int, msgspec.Meta(ge=0)] = 0
     axes: tuple[str, str] | None = None
@@ -83,7 +53,7 @@ def write_scene(path: str | os.PathLike[str], snapshot: Snapshot) -> None:
         for setup, step in zip(scene.panes, steps, strict=False)
     ]
     place = scene.active, scene.axes, dict(scene.switches), snapshot.view, snapshot.page
-    description = msgspec.json.encode(_File(VERSION, _described(table), panes, *place))
+    description = msgspec.json.encode(_File(VERSION, describe_table(table), panes, *place))
     limits.check_shape(len(table), len(table.columns))  # never write what could not be opened
     _check_description(description)
     with replacing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
@@ -91,7 +61,7 @@ def write_scene(path: str | os.PathLike[str], snapshot: Snapshot) -> None:
         with archive.open(_NUMBERS, "w") as numbers:
             for index, column in enumerate(table.columns):
                 checkpoint(index / len(table.columns))
-                numbers.write(column.values.astype(_NUMBER).tobytes())
+                numbers.write(column.values.astype(NUMBER).tobytes())
 
 
 def read_scene(path: str | os.PathLike[str]) -> Snapshot:
@@ -108,7 +78,7 @@ def read_scene(path: str | os.PathLike[str]) -> Snapshot:
                     )
                 )
             saved = msgspec.json.decode(description, type=_File)
-            return _snapshot(saved, _table(saved.table, _unpacked(archive, _NUMBERS)))
+            return _snapshot(saved, restore_table(saved.table, _unpacked(archive, _NUMBERS)))
     except InputError:
         raise
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
@@ -144,70 +114,6 @@ def _settings(setup: Setup) -> dict[str, Any]:
         for name, value in setup.values.items()
         if value is not None
     }
-
-
-def _described(table: Table) -> _Table:
-    """Not the path that it was read from: scenes get passed around."""
-    source = table.source
-    columns = [
-        _Column(c.name, c.kind, c.role, c.levels, None if c.written is None else _cells(c.written))
-        for c in table.columns
-    ]
-    return _Table(
-        str(table.name).encode(errors="replace").decode(),
-        len(table),
-        columns,
-        [str(note) for note in table.notes],
-        table.same_units,
-        source if isinstance(source, str) else None,
-        (source.shape, dict(source.values)) if isinstance(source, generators.Generated) else None,
-    )
-
-
-def _cells(written: np.ndarray) -> list[_Cell]:
-    def plain(cell: Any) -> _Cell:
-        cell = cell.item() if isinstance(cell, np.generic) else cell
-        if isinstance(cell, float) and np.isinf(cell):
-            return str(cell)
-        if cell is None or isinstance(cell, bool | int | float | str):
-            return cell
-        kind = next((name for name, kind in _DATES.items() if type(cell) is kind), None)
-        return (kind, msgspec.to_builtins(cell)) if kind else str(cell)
-
-    return [plain(cell) for cell in written]
-
-
-def _table(saved: _Table, numbers: bytes) -> Table:
-    limits.check_shape(saved.rows, len(saved.columns))
-    if len({column.name for column in saved.columns}) < len(saved.columns):
-        raise ValueError(msg("two columns share a name"))
-    values = np.frombuffer(numbers, _NUMBER).reshape(len(saved.columns), saved.rows)
-    columns = tuple(map(_column, saved.columns, values))
-    name: str | Message = saved.name
-    source: object = object()  # unlike that of any other table
-    if saved.sample in SAMPLES:
-        name, source = SAMPLES[saved.sample].label, saved.sample
-    elif saved.generated:
-        made = generators.recipe(saved.generated[0], saved.generated[1])
-        name, source = generators.SHAPES[made.shape].label, made
-    notes = tuple(Message("{note}", {"note": note}) for note in saved.notes)
-    return Table(columns, name, notes, saved.same_units, source)
-
-
-def _column(saved: _Column, values: np.ndarray) -> Column:
-    known = values[~np.isnan(values)]
-    if saved.levels and not np.isin(known, np.arange(len(saved.levels))).all():
-        raise ValueError(
-            msg("column “{name}” holds a category that it does not list", name=saved.name)
-        )
-    written = None
-    if saved.written is not None:
-        cells = (
-            msgspec.convert(cell[1], _DATES[cell[0]]) if isinstance(cell, tuple) else cell
-            for cell in saved.written
-        )
-        written = np.fromiter(cells, object, len(values))
-    return Column(saved.name, values, saved.kind, saved.role, saved.levels, written)
 
 
 def _snapshot(saved: _File, table: Table) -> Snapshot:

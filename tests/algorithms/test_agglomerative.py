@@ -170,9 +170,9 @@ def test_the_blackboards_minimum_is_the_height_and_its_working_is_right(linkage)
 def test_moving_the_cut_reuses_the_tree_and_a_result_cannot_spoil_it():
     table = Table.of_points(scatter(50))
     first = Run(table, Setup.of("agglomerative"))
-    first.compute()["tree"][:] = 0
+    first.compute().fields["tree"][:] = 0
     second = Run(table, first.setup.changed(distance_threshold=0.5), first)
-    assert second.compute()["tree"].any()
+    assert second.compute().fields["tree"].any()
     assert second.timeline[0].detail.tree is first.timeline[0].detail.tree
 
 

@@ -82,7 +82,7 @@ def test_the_last_frame_is_the_result_and_lines_up_with_the_rows(name, given, po
     points[7, 0] = np.nan
     result = clustviz.run(points, name, **given)
     assert result.steps[-1].labels[7] == -2
-    if ALGORITHMS[name].gives_labels:
+    if ALGORITHMS[name].finds_clusters:
         np.testing.assert_array_equal(result.steps[-1].labels, result.labels)
         clusters = set(np.delete(result.labels, 7)) - {-1}
         assert clusters == set(range(len(clusters)))
@@ -101,7 +101,7 @@ def test_cancelling_stops_a_run_part_way(name, points):
     run = Run(Table.of_points(points), Setup.of(name))
     with pytest.raises(Cancelled):
         Impatient().do(run.compute)
-    assert run.fields is None
+    assert run.outcome is None
 
 
 @every_variant
@@ -131,7 +131,7 @@ def test_each_metric_runs_or_is_declared_invalid(name, metric):
         assert len(clustviz.run(points, name, metric=metric).steps[-1].labels) == 30
 
 
-@pytest.mark.parametrize("name", [name for name in ALGORITHMS if ALGORITHMS[name].gives_labels])
+@pytest.mark.parametrize("name", [name for name in ALGORITHMS if ALGORITHMS[name].finds_clusters])
 @pytest.mark.parametrize(("factor", "offset"), [(1, 1.7e9), (1e-4, 0)])
 def test_units_do_not_change_the_clusters(name, factor, offset):
     given = {

@@ -51,7 +51,7 @@ def test_printing_to_a_full_disk_is_refused_in_one_line(table):
 
 
 def test_running_out_of_memory_is_a_refusal(table, monkeypatch, capsys):
-    monkeypatch.setattr("clustviz.metrics.space.Space.matrix", lambda self: np.empty(2**58))
+    monkeypatch.setattr("clustviz.space.Space.matrix", lambda self: np.empty(2**58))
     assert main(["run", str(table), "kmedoids"]) == 2
     assert "not enough memory" in capsys.readouterr().err
 

@@ -117,7 +117,7 @@ def test_a_missing_system_library_gives_the_install_line():
         "import ctypes, sys\n"
         "def missing(name): raise OSError('libxcb-cursor.so.0: cannot open shared object file')\n"
         "from clustviz.cli import main\n"
-        "import clustviz.ui.launch\n"
+        "import clustviz.ui.app.launch\n"
         "ctypes.CDLL = missing\n"
         "sys.exit(main([]))"
     )

@@ -20,8 +20,10 @@ def test_a_whole_step_rests_where_the_chapters_say():
         ("d", 3, StepEnds.LAST),
         ("b", 2, StepEnds.NONE),
     ]:
-        phase = Phase(name, msg("x"))
-        timeline.append(Chapter(phase, length, lambda i: Frame(np.array([i]), msg("x")), step_ends))
+        phase = Phase(name, msg("x"), None)
+        timeline.append(
+            Chapter(phase, length, lambda i: Frame(np.array([i]), msg("x"), None), step_ends)
+        )
     assert timeline.step_ends().tolist() == [0, 1, 2, 5, 7]
     assert timeline.frames_of("b").tolist() == [1, 2, 6, 7]
     assert [frame.labels[0] for frame in timeline] == [0, 0, 1, 0, 1, 2, 0, 1]

@@ -9,7 +9,7 @@ import pytest
 from clustviz.core.jit.cache import prune
 
 CALLEE = """
-from clustviz.core.kernels import kernel
+from clustviz.core.jit.kernel import kernel
 
 @kernel
 def scaled(x):
@@ -20,14 +20,14 @@ import sys
 from pathlib import Path
 from numba.core import event
 from callee import scaled
-from clustviz.core import machine_code
-from clustviz.core.kernels import kernel
+from clustviz.core.jit import cache
+from clustviz.core.jit.kernel import kernel
 
 @kernel
 def answer(x):
     return scaled(x) + 1
 
-machine_code.SHIPPED = Path("shipped")
+cache.SHIPPED = Path("shipped")
 with event.install_recorder("numba:compile") as compilations:
     print(answer(10), "compiled" if compilations.buffer else "loaded")
 """

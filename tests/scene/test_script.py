@@ -75,7 +75,9 @@ def test_mixed_columns_with_gaps_keep_their_kinds():
 
 def test_pca_gives_the_same_scores():
     run, namespace, _ = both(sample("usarrests"), "pca", n_components=0.95)
-    np.testing.assert_allclose(np.abs(namespace["scores"]), np.abs(run.fields["scores"]))
+    np.testing.assert_allclose(
+        np.abs(namespace["coordinates"]), np.abs(run.outcome.fields["scores"])
+    )
 
 
 def test_large_data_goes_into_a_file_beside_the_script(tmp_path):

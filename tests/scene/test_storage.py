@@ -40,7 +40,7 @@ def test_a_saved_run_opens_at_the_same_step_with_the_same_labels(name, tmp_path)
     snapshot = read_scene(tmp_path / "run.clustviz")
     run = Run(snapshot.scene.table, snapshot.scene.setup)
     np.testing.assert_equal(
-        run.compute(), {k: v for k, v in result.fields.items() if k != "labels"}
+        run.compute().fields, {k: v for k, v in result.fields.items() if k != "labels"}
     )
     assert snapshot.steps == (step,)
     np.testing.assert_array_equal(run.timeline[step].labels, result.steps[step].labels)

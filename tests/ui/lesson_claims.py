@@ -22,7 +22,7 @@ class Pane:
     state = property(lambda self: self._player.state)
     table = property(lambda self: self.state.run.table)
     values = property(lambda self: self.state.run.setup.values)
-    fields = property(lambda self: self.state.run.fields)
+    fields = property(lambda self: self.state.run.outcome.fields)
     detail = property(lambda self: self.state.detail)
     labels = property(lambda self: self.state.labels)
     points = property(lambda self: self.state.projection.positions)

@@ -70,9 +70,9 @@ def test_a_drag_pans_and_f_fits_again(app):
 
 def test_one_click_shows_what_an_outlier_does_from_the_same_start(app):
     app.key("End")
-    before = app.state.run.fields
+    before = app.state.run.outcome.fields
     app.click(FAR)
-    after = app.state.run.fields
+    after = app.state.run.outcome.fields
     assert app.state.is_last
     np.testing.assert_array_equal(after["initial_centers"], before["initial_centers"])
     assert after["inertia"] > before["inertia"]
@@ -149,11 +149,11 @@ def test_centres_can_be_placed_dragged_and_given_up(app):
 
 def test_the_cost_chart_seeks_and_a_bar_replays_its_start(open_app):
     app = open_app(blobs(400, 2, centres=8), n_clusters=8, init="random")
-    page, costs = app.page("cost"), app.state.run.fields["start_inertias"]
+    page, costs = app.page("cost"), app.state.run.outcome.fields["start_inertias"]
     app.click((1.5, page.cost.view.high[1] * 0.9), page.cost)
     assert (app.state.phase.name, app.state.detail.half_step) == ("assign", 2)
     app.click((costs.argmax(), costs.max() / 2), page.starts)
-    assert app.state.run.fields["inertia"] == costs.max()
+    assert app.state.run.outcome.fields["inertia"] == costs.max()
 
 
 def test_more_than_two_features_are_never_passed_off_as_a_plane(open_app):

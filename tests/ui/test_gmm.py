@@ -16,7 +16,7 @@ def app(open_app):
 
 
 def most_shared(app):
-    shares = app.state.run.fields["responsibilities"]
+    shares = app.state.run.outcome.fields["responsibilities"]
     point = shares.min(axis=1).argmax()
     return point, shares[point]
 

@@ -45,9 +45,9 @@ def test_the_red_axis_follows_a_dragged_point(ellipse):
 def test_a_label_keeps_its_end_when_the_sign_convention_turns_the_axis(open_app):
     app = open_app([[-2, 1.9], [2, -1.9], [0.2, 0.2], [-0.2, -0.2]], "pca")
     app.key("End", "V")
-    signed, end = app.state.run.fields["components"][0], app.canvas.overlay.labelled_ends[0]
+    signed, end = app.state.run.outcome.fields["components"][0], app.canvas.overlay.labelled_ends[0]
     app.drag([2, -1.9], [1.4, -2.2])
-    assert app.state.run.fields["components"][0] @ signed < -0.9
+    assert app.state.run.outcome.fields["components"][0] @ signed < -0.9
     assert app.canvas.overlay.labelled_ends[0] @ end > 0
 
 
@@ -85,9 +85,9 @@ def test_the_scree_line_and_bars_choose_the_count_and_one_click_clusters_on_it(o
     page = app.page("scree")
     assert page.cluster.text() == "Cluster on the first 10 components"
     app.drag([3, 0.95], [3, 0.8], page.chart)
-    assert (app.values["n_components"], app.state.run.fields["n_components"]) == (0.8, 5)
+    assert (app.values["n_components"], app.state.run.outcome.fields["n_components"]) == (0.8, 5)
     app.click([2, 0.1], page.chart)
-    assert app.state.run.fields["scores"].shape == (178, 2)
+    assert app.state.run.outcome.fields["scores"].shape == (178, 2)
     app.press(page.cluster)
     assert app.state.run.setup.algorithm_name == "kmeans"
     assert app.state.projection.space.points.shape == (178, 2)
@@ -96,7 +96,7 @@ def test_the_scree_line_and_bars_choose_the_count_and_one_click_clusters_on_it(o
 def test_a_share_can_be_typed(open_app):
     app = open_app(sample("iris"), "pca")
     app.type("n_components", 0.9)
-    assert app.state.run.fields["n_components"] == 2
+    assert app.state.run.outcome.fields["n_components"] == 2
 
 
 @pytest.mark.parametrize(

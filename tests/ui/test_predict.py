@@ -37,7 +37,7 @@ def distances_to_stars(app, quiz, metric="euclidean"):
 def test_every_assignment_of_a_run_is_asked_and_scored(predicting, metric, reference):
     app, quiz = predicting(init="random", n_init=1, metric=metric)
     assert quiz.question is None  # there are no centres yet
-    rounds = app.state.run.fields["n_iter"]
+    rounds = app.state.run.outcome.fields["n_iter"]
     for turn in range(rounds):
         go_on(app)
         point, before = quiz.question.point, app.state.index

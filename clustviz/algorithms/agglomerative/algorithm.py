@@ -1,5 +1,8 @@
 """Agglomerative clustering: merge the two closest clusters until few enough remain."""
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 
 from clustviz.algorithms.agglomerative import blackboard, matrix
@@ -12,12 +15,13 @@ from clustviz.algorithms.agglomerative.linkages import (
     WARD,
     Linkage,
 )
+from clustviz.algorithms.agglomerative.script import write_script
 from clustviz.algorithms.agglomerative.story import Replay, pseudocode
 from clustviz.algorithms.contract import N_CLUSTERS, WITH_MEANS, Algorithm, Story
 from clustviz.algorithms.tree.hierarchy import Hierarchy
 from clustviz.algorithms.tree.linkage import lay_out, linkage_from_edges
 from clustviz.algorithms.tree.pairs import cophenetic_correlation, farthest_pairs
-from clustviz.algorithms.tree.stopping import THRESHOLD, find_cut, require_enough, result_fields
+from clustviz.algorithms.tree.stopping import THRESHOLD, find_cut, outcome_of, require_enough
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.errors import InputError, Remedy
 from clustviz.core.jobs import checkpoint, progress_between
@@ -51,7 +55,8 @@ def agglomerative(
         )
     cut = yield from find_cut(replay.tree, n_clusters, distance_threshold)
     yield from replay.chapters(cut)
-    return result_fields(replay.tree, cut)
+    script = partial(write_script, linkage=linkage, n_clusters=cut.count)
+    return replace(outcome_of(replay.tree, cut), script=script)
 
 
 def _grow(space: Space, linkage: Linkage) -> Replay:

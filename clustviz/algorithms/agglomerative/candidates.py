@@ -57,7 +57,8 @@ def _hold_tournament(candidates: Candidates) -> None:
 
 @kernel(inline=True)
 def merges_made(candidates: Candidates) -> int:
-    return candidates.tally[_MERGES]
+    value: int = candidates.tally[_MERGES]
+    return value
 
 
 @kernel(inline=True)
@@ -106,4 +107,5 @@ def _play(candidates: Candidates, match: int) -> int:
         winners[match] = a if pair_a <= pair_b else b
     else:
         winners[match] = a if gaps[a] < gaps[b] else b
-    return winners[match]
+    value: int = winners[match]
+    return value

@@ -31,7 +31,8 @@ def to_union(rule: int, a: float, b: float, ab: float, na: float, nb: float, nc:
         square = (na * a * a + nb * b * b - na * nb * ab * ab / (na + nb)) / (na + nb)
     else:
         square = ((na + nc) * a * a + (nb + nc) * b * b - nc * ab * ab) / (na + nb + nc)
-    return np.sqrt(square if square > 0 else 0.0) * (1.0 if far < _HUGE else _HUGE)
+    value: float = np.sqrt(square if square > 0 else 0.0) * (1.0 if far < _HUGE else _HUGE)
+    return value
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,7 @@ class Replay:
         unmarked = board and Board(board.nodes, board.distances)
         return Merging(self.tree, cut, count, None, done, self.linkage, None, unmarked)
 
-    def _ready(self, cut: Cut) -> Frame:
+    def _ready(self, cut: Cut) -> Frame[Merging]:
         count = len(self.tree)
         message = plural(
             "{n} point, in a cluster of its own.",
@@ -63,14 +63,14 @@ class Replay:
         )
         return Frame(unassigned(count), message, self._at_rest(cut, count, done=False))
 
-    def _merged(self, cut: Cut, row: int) -> Frame:
+    def _merged(self, cut: Cut, row: int) -> Frame[Merging]:
         count = len(self.tree) - 1 - row
         pair = None if self.pairs is None else self.pairs[row]
         board = self.boards[row] if self.boards else None
         detail = Merging(self.tree, cut, count, row, False, self.linkage, pair, board)
         return Frame(self.tree.layout.cut(count, lone=False), self._sentence(row), detail)
 
-    def _stopped(self, cut: Cut) -> Frame:
+    def _stopped(self, cut: Cut) -> Frame[Merging]:
         if cut.count == 1:
             message = msg("Every point is in one cluster: the tree is complete.")
         else:

@@ -1,8 +1,11 @@
 """DBSCAN: clusters spread from crowded points to their neighbours, and the rest is noise."""
 
-from clustviz.algorithms.contract import Algorithm, Story
+from functools import partial
+
+from clustviz.algorithms.contract import Algorithm, Outcome, Story
 from clustviz.algorithms.dbscan.expansion import sweep
 from clustviz.algorithms.dbscan.radius import suggested_eps
+from clustviz.algorithms.dbscan.script import write_script
 from clustviz.algorithms.dbscan.story import Replay, advice, pseudocode
 from clustviz.core.jobs import progress_between
 from clustviz.core.messages import msg
@@ -22,11 +25,14 @@ def dbscan(space: Space, seed: int, *, eps: float | None, min_samples: int | Non
         replay = Replay(space, eps, min_samples, sweep(space, eps, min_samples))
     yield from advice(replay)
     yield from replay.chapters()
-    return {
+    fields = {
         "core": space.prepared.per_row(replay.sweep.core, False),
         "eps": eps,
         "min_samples": min_samples,
     }
+    chosen = {"eps": eps, "min_samples": min_samples}
+    script = partial(write_script, eps=eps, min_samples=min_samples)
+    return Outcome(replay.sweep.labels, fields, automatic=chosen, script=script)
 
 
 ALGORITHM = Algorithm(

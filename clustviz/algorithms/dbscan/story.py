@@ -102,11 +102,11 @@ class Replay:
                 yield Chapter(SPREAD, rest, partial(self._visit, first + 1), StepEnds.LAST)
         yield Chapter.of(MARK_NOISE, self._noise)
 
-    def _frame(self, message: Message, detail: Expansion) -> Frame:
+    def _frame(self, message: Message, detail: Expansion) -> Frame[Expansion]:
         labels = np.where(self.sweep.turn < detail.joined, self.sweep.labels, UNASSIGNED)
         return Frame(labels, message, detail)
 
-    def _ready(self) -> Frame:
+    def _ready(self) -> Frame[Expansion]:
         message = msg(
             "A point is core if at least minPts = {least} points, itself included, "
             "lie within ε = {eps} of it.",
@@ -115,7 +115,7 @@ class Replay:
         )
         return self._frame(message, Expansion(self, 0, 0))
 
-    def _aside(self, points: Ints, joined: int, index: int) -> Frame:
+    def _aside(self, points: Ints, joined: int, index: int) -> Frame[Expansion]:
         point = int(points[index])
         neighbours = self.neighbours(point)
         message = plural(
@@ -129,7 +129,7 @@ class Replay:
         )
         return self._frame(message, Expansion(self, joined, joined, point, neighbours))
 
-    def _visit(self, first: int, index: int) -> Frame:
+    def _visit(self, first: int, index: int) -> Frame[Expansion]:
         sweep, turn = self.sweep, first + index
         point, joined = int(sweep.queue[turn]), int(sweep.joined[turn])
         neighbours, k = self.neighbours(point), int(sweep.labels[point])
@@ -176,7 +176,7 @@ class Replay:
             )
         return self._frame(message, Expansion(self, turn + 1, joined, point, neighbours))
 
-    def _noise(self) -> Frame:
+    def _noise(self) -> Frame[Expansion]:
         reached, core = len(self.sweep.queue), np.count_nonzero(self.sweep.core)
         message = plural(
             "What no cluster reached is noise. There is {n} cluster; "

@@ -10,7 +10,7 @@ from clustviz.algorithms.divisive.division import Group, Record, divide
 from clustviz.algorithms.divisive.story import DIAMETER, Replay, pseudocode
 from clustviz.algorithms.tree.hierarchy import Hierarchy
 from clustviz.algorithms.tree.pairs import cophenetic_correlation
-from clustviz.algorithms.tree.stopping import THRESHOLD, find_cut, require_enough, result_fields
+from clustviz.algorithms.tree.stopping import THRESHOLD, find_cut, outcome_of, require_enough
 from clustviz.core.errors import InputError, Remedy
 from clustviz.core.messages import Message, msg
 from clustviz.core.parameters import Choice, Values
@@ -44,8 +44,9 @@ def divisive(
             yield msg("Manhattan distance is least around the median, so centres move to medians.")
     cut = yield from find_cut(tree, n_clusters, distance_threshold)
     yield from Replay(tree, cut).chapters(records, formula)
-    fields = result_fields(tree, cut)
-    return fields | {"divisive_coefficient": _coefficient(tree)} if method == "diana" else fields
+    if method == "diana":
+        return outcome_of(tree, cut, divisive_coefficient=_coefficient(tree))
+    return outcome_of(tree, cut)
 
 
 def _diana(space: Space) -> tuple[Hierarchy, list[diana.Splinter]]:

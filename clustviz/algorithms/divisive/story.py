@@ -104,12 +104,12 @@ class Replay:
     def _node(self, count: int) -> int:
         return 2 * len(self.tree) - 1 - count
 
-    def _ready(self) -> Frame:
+    def _ready(self) -> Frame[Splitting]:
         count = len(self.tree)
         message = plural("{n} point, in one cluster.", "{n} points, all in one cluster.", n=count)
         return Frame(unassigned(count), message, Splitting(self.tree, self.cut, 1, None, False))
 
-    def _chosen(self, count: int, record: Splinter | Halving) -> Frame:
+    def _chosen(self, count: int, record: Splinter | Halving) -> Frame[Splitting]:
         node = self._node(count)
         values = {"name": self.tree.name(node), "height": self.tree.heights[node]}
         if isinstance(record, Halving):
@@ -126,7 +126,7 @@ class Replay:
             )
         return Frame(self.tree.layout.cut(count), message, detail)
 
-    def _moved(self, count: int, splinter: Splinter, index: int) -> Frame:
+    def _moved(self, count: int, splinter: Splinter, index: int) -> Frame[Splitting]:
         gone, name = splinter.points[: index + 1], self.tree.name(splinter.points[index])
         labels = self.tree.layout.cut(count)
         labels[gone] = count
@@ -148,7 +148,7 @@ class Replay:
             )
         return Frame(labels, message, self._under_way(count, changed=gone[-1:], splinter=gone))
 
-    def _assigned(self, count: int, halving: Halving, index: int) -> Frame:
+    def _assigned(self, count: int, halving: Halving, index: int) -> Frame[Splitting]:
         assert halving.descent
         step, cost = halving.descent.half_steps[index], halving.descent.costs()[index]
         members = np.sort(self.tree.layout.members(self._node(count)))
@@ -174,7 +174,7 @@ class Replay:
         centres = halving.descent.half_steps[index].centres[[1 - halving.leaving, halving.leaving]]
         return self.tree.space.transform.backward(centres)
 
-    def _split(self, count: int, halving: Halving | None) -> Frame:
+    def _split(self, count: int, halving: Halving | None) -> Frame[Splitting]:
         tree, row = self.tree, len(self.tree) - 1 - count
         stays, leaves = sorted(tree.layout.children[row], key=tree.layout.numbers.__getitem__)
         sides, centres = {"a": tree.name(leaves), "b": tree.name(stays)}, None
@@ -196,7 +196,7 @@ class Replay:
         detail = Splitting(tree, self.cut, count + 1, row, False, centres=centres)
         return Frame(tree.layout.cut(count + 1), message, detail)
 
-    def _stopped(self) -> Frame:
+    def _stopped(self) -> Frame[Splitting]:
         tree, count = self.tree, self.cut.count
         if count == len(tree):
             message = msg("Every point stands alone: the tree is complete.")

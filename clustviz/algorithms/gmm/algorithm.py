@@ -5,12 +5,20 @@ The loop is `em.climb`, its E step `passes.expect`, and its M step `mixture.Fami
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from clustviz.algorithms.contract import N_CLUSTERS, Algorithm, Story, require_distinct
+from clustviz.algorithms.contract import (
+    N_CLUSTERS,
+    Algorithm,
+    Outcome,
+    Story,
+    require_distinct,
+)
 from clustviz.algorithms.gmm.em import Round, first_mixture, fit_em
 from clustviz.algorithms.gmm.mixture import Family, Mixture
+from clustviz.algorithms.gmm.script import write_script
 from clustviz.algorithms.gmm.story import PSEUDOCODE, Ascent
 from clustviz.core.arrays import Floats
 from clustviz.core.errors import InputError, Remedy
@@ -53,7 +61,7 @@ def gmm(
     mixture.responsibilities(space.points[:1])  # compiled here, not when first drawn
     yield from _notices(ascent)
     yield from ascent.chapters()
-    return {
+    fields = {
         "weights": mixture.weights,
         "means": space.prepared.to_original(mixture.means),
         "covariances": _original_covariances(mixture, space.prepared),
@@ -61,6 +69,10 @@ def gmm(
         "n_iter": n_iter,
         "responsibilities": _responsibilities(mixture, space),
     }
+    script = partial(write_script, start=best[0].mixture, max_iter=max_iter, tol=tol)
+    return Outcome(
+        ascent.labels_after(n_iter), fields, bic=ascent.scores(n_iter)["bic"], script=script
+    )
 
 
 def _require_room(family: Family, count: int) -> None:

@@ -125,7 +125,7 @@ class Mixture:
     @property
     def variances(self) -> Floats:
         """The diagonal of each covariance."""
-        return (self.factors**2).sum(axis=2) * self.family.scaling.spread**2
+        return np.asarray((self.factors**2).sum(axis=2) * self.family.scaling.spread**2)
 
     def covariances(self, mapping: Floats) -> Floats:
         """Each component's covariance matrix, among the coordinates `points @ mapping`."""

@@ -88,7 +88,7 @@ class Ascent:
             scores |= {f"{prefix}log_likelihood": value, f"{prefix}bic": penalty - 2 * value}
         return scores
 
-    def _ready(self) -> Frame:
+    def _ready(self) -> Frame[Components]:
         message = plural(
             "{points} points to describe with K = {n} Gaussian.",
             "{points} points to describe as a mixture of K = {n} Gaussians.",
@@ -97,7 +97,7 @@ class Ascent:
         )
         return Frame(unassigned(len(self.space)), message, Components(self))
 
-    def _started(self) -> Frame:
+    def _started(self) -> Frame[Components]:
         first = self.rounds[0]
         if self.method == "random":
             message = msg(
@@ -113,7 +113,7 @@ class Ascent:
             )
         return Frame(unassigned(len(self.space)), message, Components(self, first.mixture))
 
-    def _expected(self, index: int) -> Frame:
+    def _expected(self, index: int) -> Frame[Components]:
         now = self.rounds[index]
         if now is self.rounds[-1]:
             message = self._ending(index)
@@ -141,7 +141,7 @@ class Ascent:
         detail = Components(self, now.mixture, now.mixture, now.changed if index else None)
         return Frame(self.labels_after(index), message, detail)
 
-    def _maximised(self, index: int) -> Frame:
+    def _maximised(self, index: int) -> Frame[Components]:
         earlier, now = self.rounds[index - 1 : index + 1]
         before, after = told_apart(earlier.log_likelihood, now.log_likelihood)
         if before == after or now.log_likelihood < earlier.log_likelihood:  # by rounding alone

@@ -1,7 +1,10 @@
 """HDBSCAN: DBSCAN at every ε at once, keeping the clusters that last longest."""
 
-from clustviz.algorithms.contract import Algorithm, Story
+from functools import partial
+
+from clustviz.algorithms.contract import Algorithm, Outcome, Story
 from clustviz.algorithms.hdbscan.condensed import condense
+from clustviz.algorithms.hdbscan.script import write_script
 from clustviz.algorithms.hdbscan.story import Replay, pseudocode
 from clustviz.algorithms.tree.linkage import linkage_from_edges
 from clustviz.core.errors import Remedy
@@ -40,11 +43,18 @@ def hdbscan(
             "It may be one cluster; otherwise lower the smallest cluster size or minPts."
         )
     yield from Replay(space, min_cluster_size, min_samples, core, ends, lengths, tree).chapters()
-    return {
+    fields = {
         "probabilities": space.prepared.per_row(probabilities, 0.0),
         "min_cluster_size": min_cluster_size,
         "min_samples": min_samples,
     }
+    chosen = {"min_cluster_size": min_cluster_size, "min_samples": min_samples}
+    return Outcome(
+        tree.labels(tree.chosen()),
+        fields,
+        automatic=chosen,
+        script=partial(write_script, min_cluster_size=min_cluster_size, min_samples=min_samples),
+    )
 
 
 def _require_points(space: Space, min_samples: int) -> None:

@@ -80,7 +80,7 @@ class Condensed:
         """
         wins = self.stability >= self.rivals
         wins[0] = wins[self.parents[1 : 1 + 2 * undecided]] = False
-        return self.holders(wins) == np.arange(len(wins))
+        return np.asarray(self.holders(wins) == np.arange(len(wins)))
 
     def holders(self, among: Flags) -> Ints:
         """By branch: the highest of these branches that it lies in, or NOISE."""

@@ -60,7 +60,7 @@ def _middles(tree: Condensed) -> Floats:
         room = rooms[parent] * large / (large + small)
         lefts += [lefts[parent], lefts[parent] + room]
         rooms += [room, rooms[parent] - room]
-    return np.array(lefts) + np.array(rooms) / 2
+    return np.asarray(np.array(lefts) + np.array(rooms) / 2)
 
 
 def _thinned(cuts: Ints, tree: Condensed, notable: Flags) -> Ints:
@@ -72,6 +72,6 @@ def _thinned(cuts: Ints, tree: Condensed, notable: Flags) -> Ints:
     sizes = tree.cut_sizes[cuts]
     sudden = -np.diff(sizes) > sizes[0] / _MOST_SLABS
     ends = np.flatnonzero(sudden | (notable[:-1] & (np.diff(branches) != 0)))
-    return cuts[
-        np.unique(np.r_[by_depth, by_count, ends[: 4 * _MOST_SLABS]].clip(max=len(cuts) - 1))
-    ]
+    return np.asarray(
+        cuts[np.unique(np.r_[by_depth, by_count, ends[: 4 * _MOST_SLABS]].clip(max=len(cuts) - 1))]
+    )

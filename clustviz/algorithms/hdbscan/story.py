@@ -79,7 +79,7 @@ class Replay:
     def _name(self, point: int) -> str:
         return self.space.prepared.point_name(point)
 
-    def _ready(self) -> Frame:
+    def _ready(self) -> Frame[DensityTree]:
         message = msg(
             "{n} points. Every ε will be tried, in search of clusters of at least {size} points.",
             n=len(self.space),
@@ -87,7 +87,7 @@ class Replay:
         )
         return Frame(unassigned(len(self.space)), message, DensityTree(self))
 
-    def _measured(self, point: int) -> Frame:
+    def _measured(self, point: int) -> Frame[DensityTree]:
         message = msg(
             "Point {name} needs a radius of {core} to hold minPts = {least}, itself included: "
             "that is its core distance.",
@@ -105,7 +105,7 @@ class Replay:
             )
         return Frame(unassigned(len(self.space)), message, DensityTree(self, measured=point + 1))
 
-    def _spanned(self, edge: int) -> Frame:
+    def _spanned(self, edge: int) -> Frame[DensityTree]:
         one, other = self.ends[edge]
         message = msg(
             "Points {one} and {other} are joined at {length}: the largest of their distance "
@@ -121,7 +121,7 @@ class Replay:
         detail = DensityTree(self, edges=edge + 1, edge=edge)
         return Frame(unassigned(len(self.space)), message, detail)
 
-    def _lowered(self, first: int, index: int) -> Frame:
+    def _lowered(self, first: int, index: int) -> Frame[DensityTree]:
         tree, cut = self.tree, first + index
         gone = tree.left_at <= cut
         labels = np.where(gone, NOISE, tree.labels(tree.living(cut)))
@@ -158,12 +158,12 @@ class Replay:
             **values,
         )
 
-    def _choice(self, undecided: int, message: Message, **marks: Any) -> Frame:
+    def _choice(self, undecided: int, message: Message, **marks: Any) -> Frame[DensityTree]:
         chosen = self.tree.chosen(undecided)
         detail = DensityTree(self, edges=len(self.lengths), chosen=chosen, **marks)
         return Frame(self.tree.labels(chosen), message, detail)
 
-    def _condensed(self) -> Frame:
+    def _condensed(self) -> Frame[DensityTree]:
         splits = len(self.tree.splits)
         message = msg(
             "Every cluster has now ended. The condensed tree has {n} leaves, which are the first "
@@ -176,7 +176,7 @@ class Replay:
             )
         return self._choice(splits, message)
 
-    def _judged(self, index: int) -> Frame:
+    def _judged(self, index: int) -> Frame[DensityTree]:
         tree = self.tree
         split = len(tree.splits) - 1 - index
         branch = int(tree.parents[2 * split + 1])
@@ -197,7 +197,7 @@ class Replay:
             )
         return self._choice(split, message, judged=branch)
 
-    def _labelled(self) -> Frame:
+    def _labelled(self) -> Frame[DensityTree]:
         chosen = self.tree.chosen()
         message = msg(
             "The {count} most stable branches are the clusters. "

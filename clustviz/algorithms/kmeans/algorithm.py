@@ -1,15 +1,20 @@
 """K-means: choose starting centres, then assign and update until nothing changes."""
 
+from functools import partial
+
 import numpy as np
 
 from clustviz.algorithms.contract import (
     N_CLUSTERS,
     WITH_CENTRES,
     Algorithm,
+    Cost,
+    Outcome,
     Story,
     require_distinct,
 )
 from clustviz.algorithms.kmeans.lloyd import lloyd
+from clustviz.algorithms.kmeans.script import write_script
 from clustviz.algorithms.kmeans.seeding import choose_centres
 from clustviz.algorithms.kmeans.story import Replay, pseudocode
 from clustviz.core.arrays import Floats
@@ -68,13 +73,21 @@ def kmeans(
     if not descent.converged:
         yield msg("The limit of {n} iterations was reached before convergence.", n=max_iter)
     yield from replay.chapters()
-    return {
+    fields = {
         "centers": space.prepared.to_original(replay.path[-1]),
         "inertia": descent.cost,
         "n_iter": descent.iterations,
         "initial_centers": space.prepared.to_original(replay.path[0]),
         "start_inertias": np.array(costs),
     }
+    script = partial(write_script, start=replay.path[0], max_iter=max_iter)
+    return Outcome(
+        descent.labels,
+        fields,
+        cost=Cost(msg("Cost J"), descent.cost),
+        same_start={"init": fields["initial_centers"]},
+        script=script if space.measure.name == "euclidean" else None,
+    )
 
 
 def _given_centres(space: Space, given: Centres, count: int) -> Floats:
@@ -178,5 +191,4 @@ ALGORITHM = Algorithm(
     is_random=_chosen_at_random,
     count="n_clusters",
     fine_steps=msg("Half-steps"),
-    same_start=lambda fields: {"init": fields["initial_centers"]},
 )

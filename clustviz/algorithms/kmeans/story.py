@@ -97,11 +97,11 @@ class Replay:
             yield Chapter.of(phases[step.act.name.lower()], partial(self._moved, index), step_ends)
         yield Chapter.of(phases["stop"], partial(self._moved, len(moves)))
 
-    def _grey(self, message: Message, shown: int, weights: Floats | None = None) -> Frame:
+    def _grey(self, message: Message, shown: int, weights: Floats | None = None) -> Frame[Centres]:
         detail = Centres(self, self.path[0, :shown], weights=weights)
         return Frame(unassigned(len(self.space)), message, detail)
 
-    def _ready(self) -> Frame:
+    def _ready(self) -> Frame[Centres]:
         n, k = len(self.space), self.path.shape[1]
         if self.method is None:
             return self._grey(
@@ -109,13 +109,13 @@ class Replay:
             )
         return self._grey(msg("{n} points to split into K = {k} clusters.", n=n, k=k), 0)
 
-    def _picked_at_random(self) -> Frame:
+    def _picked_at_random(self) -> Frame[Centres]:
         names = [self.space.prepared.point_name(pick.point) for pick in self.picks]
         return self._grey(
             msg("The centres start on random points: {names}.", names=names), len(names)
         )
 
-    def _picked(self, k: int) -> Frame:
+    def _picked(self, k: int) -> Frame[Centres]:
         pick = self.picks[k]
         values = {
             "k": k,
@@ -146,7 +146,7 @@ class Replay:
             weights = least_costs(self.space.points, centres, self.medians)
         return self._grey(message, k + 1, weights)
 
-    def _moved(self, index: int) -> Frame:
+    def _moved(self, index: int) -> Frame[Centres]:
         steps = self.descent.half_steps
         step = steps[index]
         # An update still rings the points that changed in its iteration: a whole Step lands here.

@@ -2,7 +2,14 @@
 
 import numpy as np
 
-from clustviz.algorithms.contract import N_CLUSTERS, Algorithm, Story, require_distinct
+from clustviz.algorithms.contract import (
+    N_CLUSTERS,
+    Algorithm,
+    Cost,
+    Outcome,
+    Story,
+    require_distinct,
+)
 from clustviz.algorithms.kmedoids.pam import assign, best_addition, best_swap, lowers
 from clustviz.algorithms.kmedoids.story import Search, pseudocode
 from clustviz.core.jobs import checkpoint, progress_between
@@ -42,11 +49,14 @@ def kmedoids(space: Space, seed: int, *, n_clusters: int) -> Story:
             names=gappy,
         )
     yield from Search(space, tuple(moves)).chapters()
-    return {
+    fields = {
         "medoids": medoids if prepared.by_columns else prepared.rows[medoids],
         "cost": state.outcome.cost,
         "n_swaps": len(moves) - n_clusters,
     }
+    return Outcome(
+        state.outcome.labels, fields, cost=Cost(msg("Total distance"), state.outcome.cost)
+    )
 
 
 ALGORITHM = Algorithm(

@@ -28,7 +28,7 @@ class State:
 
     @property
     def medoids(self) -> list[int]:
-        return self.outcome.medoids.tolist()
+        return list(self.outcome.medoids.tolist())
 
 
 def lowers(before: float, after: float) -> bool:

@@ -78,12 +78,12 @@ class Search:
         before, after = told_apart(self.costs[move - 1], self.costs[move])
         return {"before": before, "after": after}
 
-    def _ready(self) -> Frame:
+    def _ready(self) -> Frame[Medoids]:
         n = len(self.space)
         message = msg("{n} points, of which K = {k} will be medoids.", n=n, k=self.count)
         return Frame(unassigned(n), message, Medoids(self))
 
-    def _first(self) -> Frame:
+    def _first(self) -> Frame[Medoids]:
         first = self.moves[0]
         message = msg(
             "Point {name} is the most central, so it is medoid 0. Its distances to all the "
@@ -93,7 +93,7 @@ class Search:
         )
         return Frame(first.labels, message, Medoids(self, 0, first.medoids))
 
-    def _added(self, k: int) -> Frame:
+    def _added(self, k: int) -> Frame[Medoids]:
         now, changed = self.moves[k], self._changed(k)
         message = plural(
             "Point {name} lowers J most, so it is medoid {k}. It takes {n} point; "
@@ -107,7 +107,7 @@ class Search:
         )
         return Frame(now.labels, message, Medoids(self, k, now.medoids, changed))
 
-    def _swapped(self, move: int) -> Frame:
+    def _swapped(self, move: int) -> Frame[Medoids]:
         before, now = self.moves[move - 1], self.moves[move]
         k = int(np.argmax(before.medoids != now.medoids))
         old, new = int(before.medoids[k]), int(now.medoids[k])
@@ -123,7 +123,7 @@ class Search:
         detail = Medoids(self, move, now.medoids, self._changed(move), (old, new))
         return Frame(now.labels, message, detail)
 
-    def _stopped(self) -> Frame:
+    def _stopped(self) -> Frame[Medoids]:
         last = self.moves[-1]
         message = msg(
             "No swap lowers J = {cost} any further. Medoids: {names}.",

@@ -1,12 +1,14 @@
 """Principal component analysis: find the directions of most spread, and keep the first few."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from clustviz.algorithms.contract import Algorithm, Story
+from clustviz.algorithms.contract import Algorithm, Outcome, Story
 from clustviz.algorithms.pca.analysis import Analysis, count_for_share
+from clustviz.algorithms.pca.script import write_script
 from clustviz.algorithms.pca.story import PSEUDOCODE, chapters
 from clustviz.core.errors import InputError, Remedy
 from clustviz.core.messages import Message, msg, plural
@@ -27,7 +29,7 @@ def pca(space: Space, seed: int, *, n_components: float | None) -> Story:
     analysis = Analysis(prepared, axes, _kept(axes, n_components))
 
     shares = analysis.column_variances / axes.variances.sum()
-    unscaled = prepared.scale == "none" and prepared.keeps_columns and not prepared.table.same_units
+    unscaled = prepared.scale == "none" and prepared.keeps_columns and prepared.table.needs_scaling
     if unscaled and len(shares) > 1 and shares.max() > _TAKES_OVER:
         yield msg(
             "Without scaling, “{name}” holds {share:.1%} of all the variance, so PC1 is little "
@@ -38,15 +40,23 @@ def pca(space: Space, seed: int, *, n_components: float | None) -> Story:
     yield from chapters(analysis)
 
     kept = analysis.kept
-    return {
+    scores = axes.scores(space.points, kept)
+    fields = {
         "n_components": kept,
         "components": axes.components[:kept].copy(),
         "explained_variance": axes.variances[:kept].copy(),
         "explained_variance_ratio": axes.shares[:kept],
         "mean": prepared.to_original(axes.mean),
         "reconstruction_error": float(analysis.errors[kept]),
-        "scores": prepared.per_row(axes.scores(space.points, kept), np.nan),
+        "scores": prepared.per_row(scores, np.nan),
     }
+    return Outcome(
+        None,
+        fields,
+        coordinates={f"PC{i + 1}": column for i, column in enumerate(scores.T)},
+        automatic={"n_components": kept},
+        script=partial(write_script, components=axes.components[:kept]),
+    )
 
 
 def _kept(axes: Axes, wanted: float | None) -> int:
@@ -97,6 +107,6 @@ ALGORITHM = Algorithm(
     ),
     pseudocode=lambda measure, values: PSEUDOCODE,
     takes_metric=False,
-    gives_labels=False,
+    finds_clusters=False,
     fine_steps=msg("Every axis"),
 )

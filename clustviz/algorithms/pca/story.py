@@ -89,11 +89,13 @@ class _Teller:
     def _names(self) -> list[str]:
         return self.analysis.prepared.names
 
-    def _frame(self, message: Message, stage: Stage, found: int = 0, used: int = 0) -> Frame:
+    def _frame(
+        self, message: Message, stage: Stage, found: int = 0, used: int = 0
+    ) -> Frame[Principal]:
         detail = PrincipalInPlane if len(self._names) == 2 else Principal
         return Frame(self._labels, message, detail(self.analysis, stage, found, used))
 
-    def ready(self) -> Frame:
+    def ready(self) -> Frame[Principal]:
         message = plural(
             "{points} points in {n} dimension. Which direction holds the most spread?",
             "{points} points in {n} dimensions. Which direction holds the most spread?",
@@ -102,7 +104,7 @@ class _Teller:
         )
         return self._frame(message, Stage.READY)
 
-    def centred(self) -> Frame:
+    def centred(self) -> Frame[Principal]:
         prepared = self.analysis.prepared
         means = prepared.to_original(self.analysis.axes.mean).tolist()
         values = {"means": means, "spreads": prepared.scaling.spread.tolist()}
@@ -126,7 +128,7 @@ class _Teller:
             )
         return self._frame(message, Stage.CENTRED)
 
-    def covariance(self) -> Frame:
+    def covariance(self) -> Frame[Principal]:
         analysis = self.analysis
         matrix = analysis.covariance(SHOWN_COLUMNS)
         pairs = np.triu(matrix, 1)
@@ -146,7 +148,7 @@ class _Teller:
             )
         return self._frame(message, Stage.COVARIANCE)
 
-    def axis(self, first: int, offset: int) -> Frame:
+    def axis(self, first: int, offset: int) -> Frame[Principal]:
         index, axes = first + offset, self.analysis.axes
         heaviest = int((np.abs(axes.components[index]).round(9)).argmax())
         values = {
@@ -173,7 +175,7 @@ class _Teller:
             message = msg("PC{k} has variance 0: the axes before it hold all the spread.", **values)
         return self._frame(message, Stage.AXES, index + 1)
 
-    def projected(self) -> Frame:
+    def projected(self) -> Frame[Principal]:
         analysis = self.analysis
         scores = analysis.axes.scores(analysis.prepared.points[0], analysis.kept)
         message = plural(
@@ -187,7 +189,7 @@ class _Teller:
         )
         return self._frame(message, Stage.PROJECTED, len(analysis.variances), analysis.kept)
 
-    def rebuilt(self, index: int) -> Frame:
+    def rebuilt(self, index: int) -> Frame[Principal]:
         errors, used = self.analysis.errors, index + 1
         if errors[used]:
             message = plural(

@@ -43,7 +43,7 @@ def farthest_pairs(space: Space, linkage: Floats, layout: Layout) -> Ints:
         return found
 
     found = np.max(in_slices(search, len(points), points.size / 2, report=True), axis=0)
-    return layout.order[np.column_stack(np.divmod(found, len(points)))]
+    return np.asarray(layout.order[np.column_stack(np.divmod(found, len(points)))])
 
 
 def _seams(layout: Layout) -> Ints:

@@ -3,7 +3,7 @@
 from collections.abc import Generator
 from typing import Any
 
-from clustviz.algorithms.contract import N_CLUSTERS
+from clustviz.algorithms.contract import N_CLUSTERS, Outcome
 from clustviz.algorithms.tree.hierarchy import Cut, Hierarchy
 from clustviz.core.errors import Remedy
 from clustviz.core.messages import Message, msg, plural
@@ -50,11 +50,14 @@ def find_cut(
     return Cut(count, low * 1.04 if count == 1 else (low + high) / 2)
 
 
-def result_fields(tree: Hierarchy, cut: Cut) -> dict[str, Any]:
-    return {
-        "tree": tree.linkage.copy(),  # the original serves later cuts
-        N_CLUSTERS.name: cut.count,
-        THRESHOLD.name: cut.height,
+def outcome_of(tree: Hierarchy, cut: Cut, **more_fields: Any) -> Outcome:
+    linkage = tree.linkage.copy()  # the original serves later cuts
+    chosen = {N_CLUSTERS.name: cut.count, THRESHOLD.name: cut.height}
+    fields = {
+        "tree": linkage,
+        **chosen,
         "suggested_clusters": tree.suggestion,
         "cophenetic_correlation": tree.cophenetic,
+        **more_fields,
     }
+    return Outcome(tree.layout.cut(cut.count), fields, tree=linkage, automatic=chosen)

@@ -54,7 +54,7 @@ def with_order(column: Column, levels: Sequence[str]) -> Column:
 
 
 def _looked_up(column: Column, per_level: Iterable[Any], gap: Any = np.nan) -> np.ndarray:
-    return np.array([*per_level, gap])[np.nan_to_num(column.values, nan=-1).astype(int)]
+    return np.asarray(np.array([*per_level, gap])[np.nan_to_num(column.values, nan=-1).astype(int)])
 
 
 def _with_written(column: Column, cells: np.ndarray) -> np.ndarray:

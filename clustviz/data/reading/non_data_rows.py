@@ -103,7 +103,7 @@ def _footnotes(columns: Sequence[Cells], filled: Ints) -> Flags:
         apart = not filled[row - 1] or (among_numbers and typical > 1)
         if _FOOTNOTE.match(text) or (apart and filled[row] == 1):
             notes[row : rows[-1] + 1] |= not _is_summary(text)
-    return notes
+    return np.asarray(notes)
 
 
 def _bare(cell: str) -> str:

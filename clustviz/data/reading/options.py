@@ -35,7 +35,7 @@ class Mark(Choice):
 
     def parse(self, value: Any) -> str:
         names = {character: name for name, character in self.characters.items()}
-        return super().parse(names.get(str(value).replace("\\t", "\t"), value))
+        return str(super().parse(names.get(str(value).replace("\\t", "\t"), value)))
 
 
 @dataclass(frozen=True)

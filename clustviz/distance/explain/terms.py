@@ -58,7 +58,7 @@ def distance_between(space: MeasuredPoints, one: int, other: int) -> float:
 def coordinates(space: MeasuredPoints, point: int) -> Floats:
     """A point as `work_out` takes it."""
     binary = space.measure.domain is Domain.BINARY
-    return (space.points if binary else space.prepared.points)[point]
+    return np.asarray((space.points if binary else space.prepared.points)[point])
 
 
 def signed(value: float) -> str:

@@ -64,7 +64,7 @@ class Thumbnail(Plot):
         view, title = sketch.view, self.proposal.setup.algorithm.label
         if self.context and self.points:
             sketch.cloud(self.points)
-            if not self.proposal.setup.algorithm.gives_labels:
+            if not self.proposal.setup.algorithm.finds_clusters:
                 overlay_for(self.context.state)().over(sketch, self.context)
         lit = self.pointer is not None or self.hasFocus()
         sketch.text(
@@ -142,7 +142,7 @@ def _finished(scene: Scene) -> PlayerState:
 
 
 def _outcome(context: DrawContext) -> Text:
-    if not context.state.run.setup.algorithm.gives_labels:
+    if not context.state.run.setup.algorithm.finds_clusters:
         return msg("Finds axes, not clusters")
     clusters = plural("{n} cluster", "{n} clusters", n=int(context.labels.max()) + 1)
     noise = int((context.labels == NOISE).sum())

@@ -91,5 +91,5 @@ def _play(table: Table, setup: Setup) -> Run:
 def _use(table: Table, setup: Setup) -> None:
     run = _play(table, setup)
     project(run.prepare(), None)
-    if setup.algorithm.gives_labels:
-        scores(table, run.timeline[-1].labels, metric=setup.metric)
+    if (labels := run.compute().labels) is not None:
+        scores(table, labels, metric=setup.metric)

@@ -181,10 +181,10 @@ class Canvas(Plot):
         elif (
             self.overlay.glides
             and earlier.state.run is state.run
-            and type(earlier.detail) is type(state.detail)
+            and type(earlier.state.detail) is type(state.detail)
             and self.isVisible()
         ):
-            self.context = replace(self.context, before=earlier.detail, glide=0.0)
+            self.context = replace(self.context, before=earlier.state.detail, glide=0.0)
             self._glide.setDuration(round(_GLIDE_MS / max(1, self.workspace.player.speed)))
             self._glide.start()
 

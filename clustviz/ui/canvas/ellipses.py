@@ -11,4 +11,4 @@ _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 def ellipses(covariances: Floats) -> Floats:
     """For each 2 x 2 matrix, the offsets that are one standard deviation from the mean."""
     variances, directions = np.linalg.eigh(covariances)
-    return (_CIRCLE * np.sqrt(variances.clip(min=0))[..., None, :]) @ directions.mT
+    return np.asarray((_CIRCLE * np.sqrt(variances.clip(min=0))[..., None, :]) @ directions.mT)

@@ -22,14 +22,14 @@ def around(places: Floats, box: QRectF, above: float, below: float) -> Floats:
     margins = theme().pixels(_SIDE) + np.array([[0, below], [0, above]])
     room = np.maximum([box.width(), box.height()] - margins.sum(axis=0), 40)
     pixel = (sides * (1 + 2 * _AIR) / room).max()
-    return corners.mean(axis=0) + (room / 2 + margins) * pixel * [[-1], [1]]
+    return np.asarray(corners.mean(axis=0) + (room / 2 + margins) * pixel * [[-1], [1]])
 
 
 def is_same_picture(old: Projection, new: Projection) -> bool:
     """Whether only the points or the settings changed, so that the view should stay."""
     before, after = old.space.prepared, new.space.prepared
     return (
-        before.table.source is after.table.source
+        before.table.identity is after.table.identity
         and before.table.name == after.table.name
         and (before.scale, before.by_columns) == (after.scale, after.by_columns)
         and [c.name for c in before.columns] == [c.name for c in after.columns]
@@ -51,4 +51,4 @@ def carried_over(corners: Floats, old: Projection, new: Projection) -> Floats:
     moved = new.from_units(old.to_units(corners))
     sides = corners[1] - corners[0]
     zoom = np.sqrt(np.prod((moved[1] - moved[0]) / sides))
-    return moved.mean(axis=0) + zoom * sides * [[-0.5], [0.5]]
+    return np.asarray(moved.mean(axis=0) + zoom * sides * [[-0.5], [0.5]])

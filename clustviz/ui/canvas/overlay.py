@@ -1,14 +1,14 @@
 """What an overlay is given, and what it may add to the canvas."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from PySide6.QtGui import QColor
 
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.timeline import UNASSIGNED, cluster_name, unassigned
-from clustviz.playback.state import PlayerState
+from clustviz.playback.state import Detail, PlayerState
 from clustviz.scene.projection import Projection
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import theme
@@ -39,14 +39,17 @@ class DrawContext:
     state: PlayerState
     projection: Projection
     palette: Palette
-    before: Any = None  # the detail to glide from: that of the frame shown last, in the same run
+    before: object = None  # the detail to glide from: that of the frame shown last, in the same run
     glide: float = 1.0  # how far that has come, from 0 to 1
     pointer: Pointer | None = None
     concealed: tuple[Switch, ...] = ()  # not drawn, whatever the scene says
 
-    @property
-    def detail(self) -> Any:
-        return self.state.detail
+    def detail_as(self, kind: type[Detail]) -> Detail:
+        return self.state.detail_as(kind)
+
+    def before_as(self, kind: type[Detail]) -> Detail:
+        """The detail to glide from, which is the present one if there is nothing to glide from."""
+        return self.before if isinstance(self.before, kind) else self.detail_as(kind)
 
     @property
     def labels(self) -> Ints:
@@ -58,7 +61,7 @@ class DrawContext:
         """Whether other data or other coordinates are on their way to take this picture's place."""
         scene, run = self.workspace.scene, self.state.run
         return (
-            scene.table.source is not run.table.source
+            scene.table.identity is not run.table.identity
             or [c.name for c in scene.table.features] != [c.name for c in run.table.features]
             or scene.setup.values["cluster"] != run.setup.values["cluster"]
         )

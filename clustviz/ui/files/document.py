@@ -30,7 +30,7 @@ class Documents(QObject):
     @property
     def path(self) -> Path | None:
         """Other data has no file yet, so Save can never put it over an earlier scene."""
-        if self._home and self._home[1] is self._workspace.scene.table.source:
+        if self._home and self._home[1] is self._workspace.scene.table.identity:
             return self._home[0]
         return None
 
@@ -95,7 +95,7 @@ class Documents(QObject):
         )
 
     def _settle(self, path: Path, scene: Scene) -> None:
-        self._kept, self._home = scene, (path, scene.table.source)
+        self._kept, self._home = scene, (path, scene.table.identity)
         self._files.remember(path)
         self.changed.emit()
 

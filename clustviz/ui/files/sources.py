@@ -142,9 +142,9 @@ class Files(QObject):
 
     def ask_to_export(self) -> None:
         run = self._workspace.state.run
-        if run.fields is None or self._workspace.player.busy:
+        if run.outcome is None or self._workspace.player.busy:
             self._workspace.refused.emit(InputError(msg("There is no result to export yet.")))
-        elif run.setup.algorithm.gives_labels:
+        elif run.setup.algorithm.finds_clusters:
             ExportOptions(self._window, run, partial(self._export_rows, run)).open()
         else:
             self._export_rows(run, False, 0)
@@ -181,7 +181,7 @@ class Files(QObject):
         self.reader.cancel()
         self._workspace.open_table(table)
         self._workspace.set_tool("select")  # a stray click must not add a row to real data
-        if isinstance(table.source.origin, Path):
+        if isinstance(table.source, Source) and isinstance(table.source.origin, Path):
             self.remember(table.source.origin)
 
     def _set_unread(self, source: Source | None = None) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import qtawesome
 from PySide6.QtCore import QObject, QSize, Qt
@@ -47,8 +47,11 @@ def _icon_font() -> qtawesome.IconicFont:
 
 def icon(name: str, colour: str | None = None) -> QIcon:
     """One of the Material Design icons."""
-    return _icon_font().icon(
-        f"mdi6.{name}", color=colour or theme().ink, color_disabled=theme().faint
+    return cast(
+        QIcon,
+        _icon_font().icon(
+            f"mdi6.{name}", color=colour or theme().ink, color_disabled=theme().faint
+        ),
     )
 
 

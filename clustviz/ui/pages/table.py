@@ -145,7 +145,7 @@ class TablePage(QWidget):
     def refresh(self, state: PlayerState) -> None:
         rows, table, before = self.rows, state.run.table, self.rows.table
         self.view.linked = state.run.setup.values["cluster"] == "rows"
-        labelled = self.view.linked and state.run.setup.algorithm.gives_labels
+        labelled = self.view.linked and state.run.setup.algorithm.finds_clusters
         rows.table, rows.palette = table, self._workspace.palette(state)
         rows.labels = state.labels if labelled else np.full(len(table), UNASSIGNED)
         renamed = [c.name for c in table.columns] != [c.name for c in before.columns]
@@ -156,7 +156,7 @@ class TablePage(QWidget):
             self._header.setSortIndicator(_UNSORTED, Qt.SortOrder.AscendingOrder)
         if table is not before:
             self._list()
-        if renamed or table.source is not before.source:
+        if renamed or table.identity is not before.identity:
             fit_columns(self.view, rows)
             self.view.setColumnWidth(0, theme().pixels(72))
         self.view.setColumnHidden(0, not labelled)

@@ -92,7 +92,7 @@ class DataPanel(QWidget):
         was_read = isinstance(table.source, Source)
         self.reading.setVisible(was_read)
         show_lines(self._credit, () if was_read else table.notes[:1])
-        if was_read:
+        if isinstance(table.source, Source):
             how, notes = msg("Read: {how}", how=table.source.how), table.notes[1:]
             more = plural("{n} note…", "{n} notes…", n=len(notes)) if notes else msg("Change…")
             if len(table.source.sheets) > 1:
@@ -152,7 +152,8 @@ class DataPanel(QWidget):
 
     def _regenerate(self, name: str, value: Any, gesture: Hashable) -> None:
         scene = self._workspace.scene
-        made: Generated = scene.table.source
+        made = scene.table.source
+        assert isinstance(made, Generated)
         try:
             table = generators.generate(made.shape, **{**made.values, name: value})
         except InputError as error:

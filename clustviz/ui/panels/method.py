@@ -66,7 +66,9 @@ class MethodPanel(QWidget):
         setup, run = self._workspace.scene.setup, self._workspace.state.run
         algorithm = setup.algorithm
         values = {**setup.values, "metric": setup.measure.name}
-        automatic = run.fields if run.setup.algorithm is algorithm else None
+        automatic = (
+            run.outcome.automatic if run.outcome and run.setup.algorithm is algorithm else None
+        )
         self._algorithm.show_value(algorithm.name)
         self._algorithm.setToolTip(tooltip(algorithm.summary))
         measuring = [

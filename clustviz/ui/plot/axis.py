@@ -14,7 +14,7 @@ _LONGEST_TITLE = 60
 _USUAL_WIDTH, _BESIDE_TICKS = 58, 28  # pixels
 
 
-class Axis(pg.AxisItem):
+class Axis(pg.AxisItem):  # type: ignore[misc]  # pyqtgraph has no type hints
     def __init__(self, side: str) -> None:
         self._offset, self._spread = 0.0, 1.0
         self.whole_numbers = False

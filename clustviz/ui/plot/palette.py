@@ -47,4 +47,4 @@ def blend(low: str, high: str, shares: Floats) -> np.ndarray:
     first, last = np.array([QColor(colour).getRgb() for colour in (low, high)])
     red, green, blue, alpha = np.linspace(first, last, 256).round().astype(np.uint32).T
     ramp = alpha << 24 | red << 16 | green << 8 | blue
-    return ramp[(np.clip(shares, 0, 1) * 255).astype(np.uint8)]
+    return np.asarray(ramp[(np.clip(shares, 0, 1) * 255).astype(np.uint8)])

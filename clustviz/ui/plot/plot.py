@@ -20,7 +20,7 @@ from clustviz.ui.plot.viewport import Viewport
 _WOBBLE = 6  # pixels that a click may stray
 
 
-class Plot(pg.GraphicsView):
+class Plot(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type hints
     """Subclasses override `draw`, and any of `grab_at`, `click` and `hover`."""
 
     def __init__(self, *, zoom_x: bool = False, zoom_y: bool = False) -> None:

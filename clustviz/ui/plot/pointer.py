@@ -34,7 +34,7 @@ class Pointer:
         return int(close[self._gaps(spots[close]).argmin()]) if len(close) else None
 
     def _gaps(self, places: Floats) -> Floats:
-        return np.hypot(*((places - self.place) * self.view.scale).T)
+        return np.asarray(np.hypot(*((places - self.place) * self.view.scale).T))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """The outlines of marks, one unit across."""
 
+from collections.abc import Callable
 from functools import cache, lru_cache
 
 import numpy as np
@@ -51,7 +52,7 @@ def outline(shape: int) -> QPainterPath:
         return circle
     if HOLLOW <= shape < CROSS:
         return _edge(QTransform.fromScale(0.86, 0.86).map(outline(shape - HOLLOW)), 0.19)
-    return {
+    makers: dict[int, Callable[[], QPainterPath]] = {
         SQUARE: lambda: _polygon([0.62], 4, 0.5),
         TRIANGLE: lambda: _polygon([0.66], 3),
         DIAMOND: lambda: _polygon([0.62], 4),
@@ -62,4 +63,5 @@ def outline(shape: int) -> QPainterPath:
         RING: lambda: _edge(outline(CIRCLE), 0.09),
         STAR: lambda: _polygon([0.62, 0.28], 10),
         HIDDEN: QPainterPath,
-    }[shape]()
+    }
+    return makers[shape]()

@@ -25,7 +25,7 @@ class Viewport:
     @cached_property
     def scale(self) -> Floats:
         """Pixels per unit; negative along y."""
-        return np.array([self.box.width(), -self.box.height()]) / (self.high - self.low)
+        return np.asarray(np.array([self.box.width(), -self.box.height()]) / (self.high - self.low))
 
     @cached_property
     def _top_left(self) -> Floats:
@@ -45,7 +45,7 @@ class Viewport:
 
     def to_pixels(self, places: ArrayLike) -> Floats:
         pixels = (np.asarray(places, float) - self.corner) * self.scale
-        return pixels + self._top_left
+        return np.asarray(pixels + self._top_left)
 
     def to_places(self, pixels: ArrayLike) -> Floats:
-        return (np.asarray(pixels, float) - self._top_left) / self.scale + self.corner
+        return np.asarray((np.asarray(pixels, float) - self._top_left) / self.scale + self.corner)

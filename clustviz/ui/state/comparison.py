@@ -29,7 +29,7 @@ class Comparison(QObject):
         self._runs: list[Run] = []
 
     def follow(self, runs: list[Run]) -> None:
-        ready = runs if len(runs) == 2 and all(run.fields is not None for run in runs) else []
+        ready = runs if len(runs) == 2 and all(run.outcome is not None for run in runs) else []
         if ready != self._runs:
             self._runs = ready
             self.worker.cancel()
@@ -46,7 +46,7 @@ def _judge(first: Run, second: Run) -> Verdict:
     runs = first, second
     if (
         first.table is not second.table
-        or not all(run.setup.algorithm.gives_labels for run in runs)
+        or not all(run.setup.algorithm.finds_clusters for run in runs)
         or first.setup.values["cluster"] != second.setup.values["cluster"]
     ):
         return Verdict(second, None, msg("These two do not group the same things."))

@@ -111,8 +111,8 @@ class Workspace(QObject):
     def edit_points(self, table: Table, gesture: Hashable = None) -> None:
         """Once a run is under way its start is kept, so that only the edit makes a difference."""
         scene, state = self.scene, self.state
-        if state.index and state.run.fields is not None and state.run.setup == scene.setup:
-            scene = scene.changed(**scene.setup.algorithm.same_start(state.run.fields))
+        if state.index and state.run.outcome and state.run.setup == scene.setup:
+            scene = scene.changed(**state.run.outcome.same_start)
         self.propose(scene.with_table(table), gesture=gesture)
 
     def open_table(self, table: Table) -> None:

@@ -124,6 +124,7 @@ class Preview(Dialog):
         self._worker.start(partial(read_source, self._source), self._show, self._refuse)
 
     def _show(self, table: Table) -> None:
+        assert isinstance(table.source, Source)
         self._table, self._source = table, table.source
         self.problem.hide()
         self._head.show(table.source)

@@ -68,7 +68,7 @@ class Measure(Tool):
         """The first picked point, or else where the probe was left, or else the middle."""
         projection = context.projection
         if picked := few_selected(context.workspace, context.state):
-            return projection.positions[picked[0]]
+            return np.asarray(projection.positions[picked[0]])
         if self._probe and self._probe[0] == _axes(context):
             return projection.from_units(self._probe[1])
         return projection.to_plane(vantage(projection.space))
@@ -104,7 +104,7 @@ def _is_planar(context: DrawContext) -> bool:
 def _axes(context: DrawContext) -> Any:
     """What a place in the table's units is relative to."""
     table = context.state.run.table
-    return id(table.source), table.name, context.projection.titles
+    return table.identity, table.name, context.projection.titles
 
 
 def _draw_contours(

@@ -73,7 +73,7 @@ def _paths(start: Floats, end: Floats) -> dict[int, tuple[Floats, Message]]:
 def _bend(start: Floats, end: Floats) -> Floats:
     step = end - start
     diagonal = np.sign(step) * np.abs(step).min()
-    return start + diagonal if abs(step[0]) >= abs(step[1]) else end - diagonal
+    return np.asarray(start + diagonal if abs(step[0]) >= abs(step[1]) else end - diagonal)
 
 
 def _colour(formula: int) -> str:

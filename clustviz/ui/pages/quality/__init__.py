@@ -14,7 +14,7 @@ def _has_count(state: PlayerState) -> bool:
 
 
 def _has_labels(state: PlayerState) -> bool:
-    return state.frame is not None and state.run.setup.algorithm.gives_labels
+    return state.frame is not None and state.run.setup.algorithm.finds_clusters
 
 
 PAGES = (

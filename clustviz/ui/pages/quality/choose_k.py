@@ -2,7 +2,7 @@
 
 from functools import partial
 from itertools import zip_longest
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from PySide6.QtGui import QFontMetricsF, QHideEvent
@@ -35,7 +35,7 @@ _TICK_ROOM = 190  # pixels that the axis is told it has, so that even a low char
 
 
 def _count_in_use(run: Run) -> int | None:
-    return run.setup.values[run.setup.algorithm.count or ""]
+    return cast(int | None, run.setup.values[run.setup.algorithm.count or ""])
 
 
 def _question(run: Run) -> tuple[object, ...]:
@@ -119,7 +119,7 @@ class CurveChart(Chart):
     def _places(self) -> Floats:
         scores = self.curves.scores[self.criterion] if self.curves.counts else ()
         places = np.column_stack([self.curves.counts, scores])
-        return places[np.isfinite(places[:, 1])]
+        return np.asarray(places[np.isfinite(places[:, 1])])
 
     def _count_at(self, pointer: Pointer) -> int:
         return int(np.clip(round(pointer.place[0]), self._span[0], self._span[-1]))

@@ -67,7 +67,7 @@ class ClassesPage(JudgingPage[Verdict]):
 
         def points(row: int, index: int) -> Ints:
             members = np.flatnonzero(labels == shown[index])
-            return members[known.values[prepared.rows[members]] == classes[row]]
+            return np.asarray(members[known.values[prepared.rows[members]] == classes[row]])
 
         notes = [msg("Known classes ({name}) run down, and clusters across.", name=known.name)]
         if NOISE in table.rows:

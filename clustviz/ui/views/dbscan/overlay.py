@@ -32,15 +32,17 @@ class DBSCANOverlay(Overlay):
     switches = (POINTER_BALL, COUNTED, LINKS)
 
     def restyle(self, context: DrawContext, points: Cloud) -> None:
-        points.shapes = points.shapes + context.detail.border * np.uint8(shapes.HOLLOW)
-        frontier = context.detail.frontier
+        points.shapes = points.shapes + context.detail_as(Expansion).border * np.uint8(
+            shapes.HOLLOW
+        )
+        frontier = context.detail_as(Expansion).frontier
         if _ringed(context):  # pale, since it is not yet known whether they are core
             points.colours[frontier] = points.colours[frontier] & 0x73FFFFFF
         else:
             points.colours[frontier] = QColor(theme().ink).rgba()
 
     def under(self, sketch: Sketch, context: DrawContext) -> None:
-        detail: Expansion = context.detail
+        detail = context.detail_as(Expansion)
         if context.shows(LINKS):
             sweep, places = detail.replay.sweep, context.projection.positions
             turns = slice(max(0, detail.joined - _MOST_LINKS), detail.joined)
@@ -50,7 +52,7 @@ class DBSCANOverlay(Overlay):
             _draw_neighbourhood(sketch, context, detail.point, detail.neighbours)
 
     def over(self, sketch: Sketch, context: DrawContext) -> None:
-        detail: Expansion = context.detail
+        detail = context.detail_as(Expansion)
         places, picked = context.projection.positions, context.picked
         if _ringed(context):
             ink = faded(theme().ink, 0.75)
@@ -67,7 +69,7 @@ class DBSCANOverlay(Overlay):
             _draw_pointer_ball(sketch, context, context.pointer.place)
 
     def legend(self, context: DrawContext) -> list[Entry]:
-        detail: Expansion = context.detail
+        detail = context.detail_as(Expansion)
         ink, rest = theme().ink, len(context.labels) - detail.joined
         core = int(np.count_nonzero(detail.core))
         roles = [
@@ -95,7 +97,7 @@ def _tally(replay: Replay, count: int) -> Message:
 
 
 def _ball_of(context: DrawContext, point: int) -> list[Floats]:
-    replay: Replay = context.detail.replay
+    replay: Replay = context.detail_as(Expansion).replay
     return ball_around(context, replay.space.prepared.points[point], replay.eps)
 
 
@@ -115,15 +117,18 @@ def _draw_neighbourhood(sketch: Sketch, context: DrawContext, point: int, neighb
 def _label_point(sketch: Sketch, context: DrawContext, point: int, count: int) -> None:
     place = context.projection.positions[point]
     shape = (
-        context.palette.shape(context.labels[point]) + shapes.HOLLOW * context.detail.border[point]
+        context.palette.shape(context.labels[point])
+        + shapes.HOLLOW * context.detail_as(Expansion).border[point]
     )
     size = max(context.point_size + 4, 10)
     sketch.marks(place, _colour_of(context, point), shape, size, rim=theme().surface)
-    label_ball(sketch, place, _ball_of(context, point), _tally(context.detail.replay, count))
+    label_ball(
+        sketch, place, _ball_of(context, point), _tally(context.detail_as(Expansion).replay, count)
+    )
 
 
 def _draw_pointer_ball(sketch: Sketch, context: DrawContext, place: Floats) -> None:
-    replay: Replay = context.detail.replay
+    replay: Replay = context.detail_as(Expansion).replay
     centre = context.projection.from_plane(place)
     if ball := ball_around(context, centre, replay.eps):
         place = context.projection.to_plane(centre)
@@ -133,7 +138,7 @@ def _draw_pointer_ball(sketch: Sketch, context: DrawContext, place: Floats) -> N
 
 def _explain(sketch: Sketch, context: DrawContext, point: int) -> None:
     """What the run has not found out yet is not given away."""
-    detail: Expansion = context.detail
+    detail = context.detail_as(Expansion)
     replay, places = detail.replay, context.projection.positions
     neighbours = replay.neighbours(point)
     _draw_neighbourhood(sketch, context, point, neighbours)

@@ -40,7 +40,7 @@ class KDistanceChart(Chart):
 
     @property
     def _replay(self) -> Replay:
-        return self.state.detail.replay
+        return self.state.detail_as(Expansion).replay
 
     def arrange(self) -> None:
         space, k = self._replay.space, self._replay.min_samples
@@ -159,7 +159,7 @@ class DBSCANPage(QWidget):
         self.setLayout(column(self.chart, row(self._least, self.slider, self.suggest), spacing=2))
 
     def refresh(self, state: PlayerState) -> None:
-        least = state.detail.replay.min_samples
+        least = state.detail_as(Expansion).replay.min_samples
         self.chart.refresh(state)
         self._least.setText(str(msg("minPts = {least}", least=least)))
         self.suggest.setEnabled(state.run.setup.values["eps"] is not None)

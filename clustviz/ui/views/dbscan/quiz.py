@@ -40,9 +40,9 @@ class WhetherCore(Question):
 
         def margin(index: int) -> float:
             detail = timeline[index + 1].detail
-            return abs(len(detail.neighbours) - detail.replay.min_samples + 0.5)
+            return float(abs(len(detail.neighbours) - detail.replay.min_samples + 0.5))
 
-        return min(frames[: WhetherCore._LOOK_AHEAD].tolist(), key=margin)
+        return int(min(frames[: WhetherCore._LOOK_AHEAD].tolist(), key=margin))
 
     def judge(self) -> Verdict:
         detail = self.outcome.detail
@@ -56,7 +56,10 @@ class WhetherCore(Question):
 
     def draw(self, sketch: Sketch, context: DrawContext, answered: bool) -> None:
         if not answered:  # afterwards, the overlay draws it
-            centre, eps = self.space.prepared.points[self.point], context.detail.replay.eps
+            centre, eps = (
+                self.space.prepared.points[self.point],
+                context.detail_as(Expansion).replay.eps,
+            )
             draw_ball(sketch, ball_around(context, centre, eps), theme().red, dashed=True)
         draw_ring(sketch, context, self.point, 8)
 

@@ -7,7 +7,7 @@ import numpy as np
 from clustviz.algorithms.gmm.mixture import Mixture
 from clustviz.algorithms.gmm.passes import cost_per_point
 from clustviz.algorithms.gmm.story import Components
-from clustviz.core.arrays import Floats
+from clustviz.core.arrays import Flags, Floats
 from clustviz.core.messages import msg, number
 from clustviz.ui.canvas.ellipses import ellipses
 from clustviz.ui.canvas.marks import draw_stars, ring_changed
@@ -40,49 +40,46 @@ class MixtureOverlay(Overlay):
         self._pictures: dict[str, tuple[Hashable, np.ndarray]] = {}
 
     def restyle(self, context: DrawContext, points: Cloud) -> None:
-        sharing = context.detail.sharing
-        if sharing and context.shows(BLENDING) and _can_blend(context):
+        sharing = context.detail_as(Components).sharing
+        if sharing and context.shows(BLENDING) and _can_blend(sharing):
             packed = context.palette.colours(np.arange(len(sharing.weights)))
             key = sharing, packed.tobytes()
             points.colours = self._kept("points", key, lambda: _mixed_colours(sharing, packed))
 
     def under(self, sketch: Sketch, context: DrawContext) -> None:
-        if context.detail.mixture and context.shows(DENSITY):
-            key = (context.detail.mixture, *sketch.view.low, *sketch.view.high)
-            shading = self._kept("map", key, lambda: _density_map(sketch, context))
+        if (mixture := context.detail_as(Components).mixture) and context.shows(DENSITY):
+            key = (mixture, *sketch.view.low, *sketch.view.high)
+            shading = self._kept("map", key, lambda: _density_map(sketch, context, mixture))
             sketch.image(shading, sketch.view.low, sketch.view.high, smooth=True)
 
     def over(self, sketch: Sketch, context: DrawContext) -> None:
-        detail: Components = context.detail
+        detail = context.detail_as(Components)
         ring_changed(sketch, context, detail.changed)
         if detail.mixture is None:
             return
         now = _in_plane(context, detail.mixture)
-        before = (
-            _in_plane(context, context.before.mixture)
-            if context.before and context.before.mixture
-            else now
-        )
+        earlier = context.before_as(Components).mixture
+        before = _in_plane(context, earlier) if earlier else now
         weights, means, covariances = map(context.between, before, now)
         if context.shows(ELLIPSES) and len(detail.mixture.family.columns) == 1:
-            _draw_bells(sketch, context, weights, means[:, 0], covariances[:, 0, 0])
+            _draw_bells(
+                sketch, context, weights, means[:, 0], covariances[:, 0, 0], detail.mixture.floored
+            )
         elif context.shows(ELLIPSES):
             _draw_ellipses(sketch, context, means, covariances)
         colours = context.palette.colours(np.arange(len(means)))
         draw_stars(sketch, means, colours)
 
     def legend(self, context: DrawContext) -> list[Entry]:
-        entries = super().legend(context)
-        if context.detail.sharing and context.shows(BLENDING) and not _can_blend(context):
+        entries, sharing = super().legend(context), context.detail_as(Components).sharing
+        if sharing and context.shows(BLENDING) and not _can_blend(sharing):
             entries.insert(0, Entry(msg("Too large to blend"), None, theme().muted, shapes.HIDDEN))
         return entries
 
     def describe(self, context: DrawContext, point: int) -> list[Text]:
-        if context.detail.sharing is None:
+        if (sharing := context.detail_as(Components).sharing) is None:
             return []
-        shares = context.detail.sharing.responsibilities(context.projection.space.points[[point]])[
-            0
-        ]
+        shares = sharing.responsibilities(context.projection.space.points[[point]])[0]
         return [
             msg("Responsibility of Gaussian {k}: {share}", k=k, share=number(shares[k], 6))
             for k in np.argsort(-shares, kind="stable")[:_MOST_SHARES]
@@ -100,8 +97,8 @@ def _mixed_colours(sharing: Mixture, packed: np.ndarray) -> np.ndarray:
     return np.stack(list(mixed.T.astype(np.uint8)), axis=1).view(np.uint32).ravel()
 
 
-def _can_blend(context: DrawContext) -> bool:
-    return len(context.labels) * cost_per_point(context.detail.sharing.gaussians) <= _BLENDING_WORK
+def _can_blend(sharing: Mixture) -> bool:
+    return len(sharing.family.columns.T) * cost_per_point(sharing.gaussians) <= _BLENDING_WORK
 
 
 def _in_plane(context: DrawContext, mixture: Mixture) -> tuple[Floats, Floats, Floats]:
@@ -128,12 +125,17 @@ def _draw_ellipses(
 
 
 def _draw_bells(
-    sketch: Sketch, context: DrawContext, weights: Floats, means: Floats, variances: Floats
+    sketch: Sketch,
+    context: DrawContext,
+    weights: Floats,
+    means: Floats,
+    variances: Floats,
+    collapsed: Flags,
 ) -> None:
     """One column has no ellipses: each weighted density stands over the line of points."""
     steps, deviations = np.linspace(-4, 4, 81), np.sqrt(variances)
     peaks = weights / deviations
-    sound = peaks[~context.detail.mixture.floored]  # a collapsed one may run off the top
+    sound = peaks[~collapsed]  # a collapsed one may run off the top
     height = 0.8 * max(sketch.view.high[1], 0) / (sound if len(sound) else peaks).max()
     for k, (mean, deviation, peak) in enumerate(zip(means, deviations, peaks, strict=True)):
         bell = np.column_stack([mean + deviation * steps, height * peak * np.exp(-(steps**2) / 2)])
@@ -142,9 +144,9 @@ def _draw_bells(
         sketch.curve(bell, colour, 2)
 
 
-def _density_map(sketch: Sketch, context: DrawContext) -> np.ndarray:
+def _density_map(sketch: Sketch, context: DrawContext, mixture: Mixture) -> np.ndarray:
     """Shaded by the root of p(x), against the densest points, so that thin tails still show."""
-    view, mixture, points = sketch.view, context.detail.mixture, context.projection.space.points
+    view, points = sketch.view, context.projection.space.points
     size = np.array(view.box.size().toTuple())
     spacing = max(_FINEST_MAP, np.sqrt(size.prod() * cost_per_point(mixture.gaussians) / _MAP_WORK))
     places = view.grid(spacing)

@@ -10,8 +10,8 @@ from clustviz.ui.pages.progress import ProgressChart, Series
 
 class LikelihoodChart(ProgressChart):
     def series(self) -> Series:
-        rounds, timeline = self.state.detail.ascent.rounds, self.state.run.timeline
-        scaled = self.state.detail.ascent.space.prepared.scale != "none"
+        rounds, timeline = self.state.detail_as(Components).ascent.rounds, self.state.run.timeline
+        scaled = self.state.detail_as(Components).ascent.space.prepared.scale != "none"
         return Series(
             msg("Iteration"),
             msg("Log-likelihood (scaled columns)") if scaled else msg("Log-likelihood"),

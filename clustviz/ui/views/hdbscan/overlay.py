@@ -31,7 +31,7 @@ class HDBSCANOverlay(Overlay):
     switches = (TREE, MEMBERSHIP)
 
     def restyle(self, context: DrawContext, points: Cloud) -> None:
-        detail: DensityTree = context.detail
+        detail = context.detail_as(DensityTree)
         if detail.measured:
             core = detail.replay.core
             typical = np.median(core[:: len(core) // 1000 + 1]) or core.max() or 1
@@ -45,7 +45,7 @@ class HDBSCANOverlay(Overlay):
             points.colours = points.colours & 0xFFFFFF | alpha << 24
 
     def under(self, sketch: Sketch, context: DrawContext) -> None:
-        detail: DensityTree = context.detail
+        detail = context.detail_as(DensityTree)
         replay = detail.replay
         if detail.measured:
             examples = sample_of(len(replay.core), _MOST_BALLS)
@@ -58,7 +58,7 @@ class HDBSCANOverlay(Overlay):
             sketch.lines(starts, ends, faded(theme().muted, 0.8), width)
 
     def over(self, sketch: Sketch, context: DrawContext) -> None:
-        detail: DensityTree = context.detail
+        detail = context.detail_as(DensityTree)
         replay, places = detail.replay, context.projection.positions
         if detail.edge is not None:
             one, other = places[replay.ends[detail.edge]]
@@ -74,7 +74,7 @@ class HDBSCANOverlay(Overlay):
                 draw_verdict(sketch, context, replay.verdict(picked))
 
     def legend(self, context: DrawContext) -> list[Entry]:
-        if not context.detail.measured:
+        if not context.detail_as(DensityTree).measured:
             return super().legend(context)
         return [
             Entry(msg("Short core distance"), None, theme().accent, shapes.CIRCLE),
@@ -83,27 +83,30 @@ class HDBSCANOverlay(Overlay):
 
 
 def _core_ball(context: DrawContext, point: int) -> list[Floats]:
-    replay: Replay = context.detail.replay
+    replay: Replay = context.detail_as(DensityTree).replay
     return ball_around(context, replay.space.prepared.points[point], replay.core[point])
 
 
 def _draw_core_distance(sketch: Sketch, context: DrawContext, point: int) -> None:
     ball = _core_ball(context, point)
     draw_ball(sketch, ball, theme().accent)
-    text = msg("core distance {core}", core=context.detail.replay.core[point])
+    text = msg("core distance {core}", core=context.detail_as(DensityTree).replay.core[point])
     label_ball(sketch, context.projection.positions[point], ball, text)
 
 
 def _longest_in_view(view: Viewport, context: DrawContext) -> tuple[Floats, Floats]:
     """Of a great many edges the short ones hide under their points, until the user zooms in."""
-    ends, places = context.detail.replay.ends[: context.detail.edges], context.projection.positions
+    ends, places = (
+        context.detail_as(DensityTree).replay.ends[: context.detail_as(DensityTree).edges],
+        context.projection.positions,
+    )
     if len(ends) > _MOST_EDGES:
         (x, y), (left, bottom), (right, top) = places.T, view.low, view.high
         seen = (x >= left) & (x <= right) & (y >= bottom) & (y <= top)
         if not seen.all():
             ends = ends[np.flatnonzero(seen[ends[:, 0]] | seen[ends[:, 1]])[-_MOST_EDGES:]]
     ends = ends[-_MOST_EDGES:]
-    if context.detail.chosen is not None:  # only what holds each cluster together
+    if context.detail_as(DensityTree).chosen is not None:  # only what holds each cluster together
         one, other = context.labels[ends.T]
         ends = ends[(one == other) & (one != NOISE)]
     return places[ends[:, 0]], places[ends[:, 1]]

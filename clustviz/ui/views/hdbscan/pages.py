@@ -33,7 +33,7 @@ class CondensedChart(Chart):
         self.viewport().setCursor(Qt.CursorShape.SizeVerCursor)
 
     def arrange(self) -> None:
-        tree: Condensed = self.state.detail.replay.tree
+        tree: Condensed = self.state.detail_as(DensityTree).replay.tree
         x_title = msg("Width is points, so area is stability")
         if len(tree.splits) >= MOST_ROOTS:
             x_title = msg(
@@ -51,13 +51,17 @@ class CondensedChart(Chart):
             [(root.fork, -root.tops[0]) for root in roots],
             [((root.lefts[0] + root.rights[0]) / 2, -root.tops[0]) for root in roots],
         )
-        self.set_view([0, -layout.depth], [len(self.state.detail.replay.space), 0], padding=0.02)
+        self.set_view(
+            [0, -layout.depth],
+            [len(self.state.detail_as(DensityTree).replay.space), 0],
+            padding=0.02,
+        )
         self.redraw()
 
     def draw(self, sketch: Sketch) -> None:
         if self.picture is None:
             return
-        detail: DensityTree = self.state.detail
+        detail = self.state.detail_as(DensityTree)
         roots = self.picture.roots
         sketch.lines(*self._forks, theme().faint)
         sketch.painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(roots) <= _MOST_SMOOTHED)
@@ -72,7 +76,7 @@ class CondensedChart(Chart):
         self._draw_focus(sketch, roots)
 
     def _draw_level(self, sketch: Sketch, roots: list[Root]) -> None:
-        detail: DensityTree = self.state.detail
+        detail = self.state.detail_as(DensityTree)
         numbers = detail.replay.tree.numbers[[root.branches[0] for root in roots]]
         colours = self.looks.colours(numbers).tolist()
         for root, colour in zip(roots, map(QColor.fromRgba, colours), strict=True):
@@ -85,7 +89,7 @@ class CondensedChart(Chart):
 
     def _draw_choice(self, sketch: Sketch, roots: list[Root]) -> None:
         """Chosen branches are solid, and what lies below them pale."""
-        detail: DensityTree = self.state.detail
+        detail = self.state.detail_as(DensityTree)
         assert detail.chosen is not None
         tree, palette = detail.replay.tree, self.looks
         holders = tree.holders(detail.chosen)[[root.branches[-1] for root in roots]]
@@ -101,7 +105,7 @@ class CondensedChart(Chart):
 
     def _draw_focus(self, sketch: Sketch, roots: list[Root]) -> None:
         """Where a singled-out point falls out of the tree."""
-        tree: Condensed = self.state.detail.replay.tree
+        tree: Condensed = self.state.detail_as(DensityTree).replay.tree
         for focus in (self.workspace.selection, self.workspace.highlight):
             if len(focus.rows) != 1 or not len(points := focus.points(self.state)):
                 continue
@@ -118,7 +122,7 @@ class CondensedChart(Chart):
         if branch is None:
             self.workspace.highlight.clear()
             return None
-        tree: Condensed = self.state.detail.replay.tree
+        tree: Condensed = self.state.detail_as(DensityTree).replay.tree
         inside = tree.holders(np.arange(len(tree.parents)) == branch) == branch
         self.workspace.highlight.set_points(self.state, np.flatnonzero(inside[tree.last_branch]))
         if branch == 0:
@@ -143,7 +147,9 @@ class CondensedChart(Chart):
 
     def _seek(self, pointer: Pointer) -> None:
         frames = self.state.run.timeline.frames_of(LOWER.name)
-        cuts = np.searchsorted(self.state.detail.replay.tree.lambdas, -pointer.place[1], "right")
+        cuts = np.searchsorted(
+            self.state.detail_as(DensityTree).replay.tree.lambdas, -pointer.place[1], "right"
+        )
         self.workspace.pause()
         self.workspace.highlight.clear()
         self.workspace.player.seek(int(frames[0] - 1 + min(cuts, len(frames))))

@@ -41,7 +41,7 @@ class Dendrogram(Chart):
 
     @property
     def growth(self) -> Growth:
-        return self.state.detail
+        return self.state.detail_as(Growth)
 
     @property
     def tree(self) -> Hierarchy:
@@ -115,7 +115,7 @@ class Dendrogram(Chart):
         """Whether these merges or splits have happened, or else the run is over."""
         growth = self.growth
         merged = nodes < 2 * len(self.tree) - growth.count
-        return (merged != growth.downwards) | growth.done
+        return np.asarray((merged != growth.downwards) | growth.done)
 
     def _draw_branches(self, sketch: Sketch, labels: Ints) -> None:
         tree, branches = self.tree, self.branches
@@ -193,7 +193,7 @@ class Dendrogram(Chart):
 
     def _is_on_cut(self, pointer: Pointer) -> bool:
         gap = (pointer.place[1] - self._cut_in_view()) * pointer.view.scale[1]
-        return abs(gap) <= theme().pixels(_GRIP)
+        return bool(abs(gap) <= theme().pixels(_GRIP))
 
     def hover(self, pointer: Pointer | None) -> Text | None:
         on_cut = pointer is not None and self._is_on_cut(pointer)

@@ -29,11 +29,13 @@ class Blackboard(Chart):
 
     @property
     def board(self) -> Board:
-        return self.state.detail.board
+        board = self.state.detail_as(Merging).board
+        assert board is not None  # the page is offered only then
+        return board
 
     def arrange(self) -> None:
         """Each line of the board stands for a node; a last one for the union, if there is one."""
-        detail: Merging = self.state.detail
+        detail = self.state.detail_as(Merging)
         tree = detail.tree
         nodes = self.board.nodes + ([] if detail.row is None else [len(tree) + detail.row])
         self._members = [np.sort(tree.layout.members(node)) for node in nodes]

@@ -30,9 +30,9 @@ class _Side:
     """The points of one node, as they lie in the plane."""
 
     def __init__(self, context: DrawContext, node: int) -> None:
-        layout = context.detail.tree.layout
+        layout = context.detail_as(Growth).tree.layout
         self.places = context.projection.positions.take(layout.members(node), axis=0)
-        lone = len(self.places) == 1 and not context.detail.downwards
+        lone = len(self.places) == 1 and not context.detail_as(Growth).downwards
         self.colour = context.palette.colour(UNASSIGNED if lone else layout.numbers[node])
         reach = _DIRECTIONS @ self.places.T
         self.outermost = self.places[np.concatenate([reach.argmax(axis=1), reach.argmin(axis=1)])]
@@ -49,7 +49,7 @@ class _TreeOverlay(Overlay):
     sides: tuple[_Side, ...] = ()
 
     def restyle(self, context: DrawContext, points: Cloud) -> None:
-        self.sides = tuple(_Side(context, node) for node in _in_question(context.detail))
+        self.sides = tuple(_Side(context, node) for node in _in_question(context.detail_as(Growth)))
 
     def under(self, sketch: Sketch, context: DrawContext) -> None:
         if context.shows(OUTLINES):
@@ -93,14 +93,14 @@ def _in_question(growth: Growth) -> list[int]:
         return []
     if growth.downwards and growth.row == len(growth.tree) - 1 - growth.count:
         return [len(growth.tree) + growth.row]
-    return growth.tree.layout.children[growth.row].tolist()
+    return list(growth.tree.layout.children[growth.row].tolist())
 
 
 class MergeOverlay(_TreeOverlay):
     detail = Merging
 
     def measure(self, sketch: Sketch, context: DrawContext) -> None:
-        detail: Merging = context.detail
+        detail = context.detail_as(Merging)
         height = float(detail.tree.linkage[detail.row, 2])
         one, other = (side.places for side in self.sides)
         if detail.pair is not None:
@@ -121,7 +121,7 @@ class MergeOverlay(_TreeOverlay):
 
     def legend(self, context: DrawContext) -> list[Entry]:
         """Among many clusters, only the one that was just made."""
-        detail: Merging = context.detail
+        detail = context.detail_as(Merging)
         if detail.done:
             return super().legend(context)
         alone = int((context.labels == UNASSIGNED).sum())
@@ -142,7 +142,7 @@ class SplitOverlay(_TreeOverlay):
     detail = Splitting
 
     def measure(self, sketch: Sketch, context: DrawContext) -> None:
-        detail: Splitting = context.detail
+        detail = context.detail_as(Splitting)
         positions = context.projection.positions
         assert detail.row is not None
         layout, node = detail.tree.layout, len(detail.tree) + detail.row

@@ -29,11 +29,11 @@ class KMeansOverlay(Overlay):
     glides = True
 
     def restyle(self, context: DrawContext, points: Cloud) -> None:
-        if (weights := context.detail.weights) is not None:
+        if (weights := context.detail_as(Centres).weights) is not None:
             points.colours = blend(theme().faint, theme().accent, weights / (weights.max() or 1))
 
     def under(self, sketch: Sketch, context: DrawContext) -> None:
-        detail: Centres = context.detail
+        detail = context.detail_as(Centres)
         centres, positions = _centres(context), context.projection.positions
         if detail.weights is not None:
             _draw_weights(sketch, positions, detail.weights)
@@ -43,7 +43,7 @@ class KMeansOverlay(Overlay):
             draw_spokes(sketch, context, context.projection.to_plane(centres))
 
     def over(self, sketch: Sketch, context: DrawContext) -> None:
-        detail: Centres = context.detail
+        detail = context.detail_as(Centres)
         stars = context.projection.to_plane(_centres(context))
         colours = context.palette.colours(np.arange(len(stars)))
         ring_changed(sketch, context, detail.changed)
@@ -52,13 +52,15 @@ class KMeansOverlay(Overlay):
         draw_stars(sketch, stars, colours)
 
     def legend(self, context: DrawContext) -> list[Entry]:
-        if context.detail.weights is None:
+        if context.detail_as(Centres).weights is None:
             return super().legend(context)
-        name = msg("Weight D(x)") if context.detail.replay.medians else msg("Weight D(x)²")
+        name = (
+            msg("Weight D(x)") if context.detail_as(Centres).replay.medians else msg("Weight D(x)²")
+        )
         return [Entry(name, None, theme().accent, shapes.CIRCLE)]
 
     def describe(self, context: DrawContext, point: int) -> list[Text]:
-        if (weights := context.detail.weights) is None:
+        if (weights := context.detail_as(Centres).weights) is None:
             return super().describe(context, point)
         share = weights[point] / (weights.sum() or 1)
         return [
@@ -67,7 +69,7 @@ class KMeansOverlay(Overlay):
 
     def grab_at(self, context: DrawContext, pointer: Pointer) -> Drag | None:
         """Dragging a star starts the run afresh from the centres as they now stand."""
-        detail: Centres = context.detail
+        detail = context.detail_as(Centres)
         projection = context.projection
         held = pointer.nearest(projection.to_plane(detail.positions), STAR / 2 + 2)
         if held is None:
@@ -85,7 +87,9 @@ class KMeansOverlay(Overlay):
 
 
 def _centres(context: DrawContext) -> Floats:
-    return context.between((context.before or context.detail).positions, context.detail.positions)
+    return context.between(
+        context.before_as(Centres).positions, context.detail_as(Centres).positions
+    )
 
 
 def _draw_weights(sketch: Sketch, positions: Floats, weights: Floats) -> None:
@@ -97,7 +101,7 @@ def _draw_weights(sketch: Sketch, positions: Floats, weights: Floats) -> None:
 
 
 def _draw_trails(sketch: Sketch, context: DrawContext, stars: Floats) -> None:
-    detail: Centres = context.detail
+    detail = context.detail_as(Centres)
     past = detail.replay.path[: detail.half_step + 1]
     moved = (past[:-1] != past[1:]).any(axis=(1, 2))
     trail = np.concatenate([context.projection.to_plane(past[:-1][moved]), stars[None]])

@@ -22,7 +22,7 @@ _ROOM_FOR_A_NUMBER = 30  # pixels
 
 class CostChart(ProgressChart):
     def series(self) -> Series:
-        replay: Replay = self.state.detail.replay
+        replay: Replay = self.state.detail_as(Centres).replay
         steps = replay.descent.half_steps
         into_iteration = {Act.ASSIGN: 0.5, Act.RELOCATE: 0.75, Act.UPDATE: 1.0}
         return Series(
@@ -45,7 +45,7 @@ class StartsChart(Chart):
 
     @property
     def _replay(self) -> Replay:
-        return self.state.detail.replay
+        return self.state.detail_as(Centres).replay
 
     def arrange(self) -> None:
         costs = self._replay.start_costs
@@ -88,7 +88,7 @@ class KMeansPage(QWidget):
         self.setLayout(column(self.cost, self._note, self.starts, spacing=2))
 
     def refresh(self, state: PlayerState) -> None:
-        replay: Replay = state.detail.replay
+        replay: Replay = state.detail_as(Centres).replay
         count = len(replay.start_costs)
         self.cost.refresh(state)
         self.starts.refresh(state)

@@ -86,7 +86,7 @@ class WhichCentre(Question):
         detail: Centres = self.outcome.detail
         centres = detail.replay.descent.half_steps[detail.half_step].centres
         order = 1 if detail.replay.medians else 2
-        return np.linalg.norm(centres - self.space.points[point], order, axis=1)
+        return np.asarray(np.linalg.norm(centres - self.space.points[point], order, axis=1))
 
     def _rival(self) -> int:
         """The wrong guess, or else the runner-up."""

@@ -27,14 +27,14 @@ class KMedoidsOverlay(Overlay):
     glides = True
 
     def under(self, sketch: Sketch, context: DrawContext) -> None:
-        if len(medoids := context.detail.points):
+        if len(medoids := context.detail_as(Medoids).points):
             if context.shows(CELLS):
                 draw_cells(sketch, context, context.projection.space.prepared.points[medoids])
             if context.shows(SPOKES):
                 draw_spokes(sketch, context, _places(context))
 
     def over(self, sketch: Sketch, context: DrawContext) -> None:
-        detail: Medoids = context.detail
+        detail = context.detail_as(Medoids)
         positions, clusters = context.projection.positions, np.arange(len(detail.points))
         ring_changed(sketch, context, detail.changed, 0.75 if detail.swap else 0.35)
         places, marks = _places(context), context.palette.shapes(clusters)
@@ -47,7 +47,7 @@ class KMedoidsOverlay(Overlay):
             _draw_swap(sketch, old, new)
 
     def describe(self, context: DrawContext, point: int) -> list[Text]:
-        if not len(medoids := context.detail.points):
+        if not len(medoids := context.detail_as(Medoids).points):
             return []
         space, k = context.projection.space, int(context.labels[point])
         if point == medoids[k]:
@@ -65,7 +65,7 @@ class KMedoidsOverlay(Overlay):
 def _places(context: DrawContext) -> Floats:
     places = context.projection.positions
     return context.between(
-        places[(context.before or context.detail).points], places[context.detail.points]
+        places[context.before_as(Medoids).points], places[context.detail_as(Medoids).points]
     )
 
 

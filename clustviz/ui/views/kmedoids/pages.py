@@ -11,7 +11,7 @@ from clustviz.ui.plot import shapes
 
 class MedoidCostChart(ProgressChart):
     def series(self) -> Series:
-        search: Search = self.state.detail.search
+        search: Search = self.state.detail_as(Medoids).search
         steps = np.arange(len(search.costs)) + 1
         return Series(
             msg("Step (○ build, ● swap)"),

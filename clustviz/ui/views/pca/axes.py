@@ -41,7 +41,7 @@ class AxesOverlay(Overlay):
         points.colours = np.full_like(points.colours, faded(theme().muted, 0.75).rgba())
 
     def under(self, sketch: Sketch, context: DrawContext) -> None:
-        detail: Principal = context.detail
+        detail = context.detail_as(Principal)
         centre, places = centre_of(context), thinned(context.projection.positions)
         if detail.stage >= Stage.CENTRED:
             for direction in np.eye(2):
@@ -54,7 +54,7 @@ class AxesOverlay(Overlay):
             return
         if detail.stage is Stage.PROJECTED:
             feet = thinned(self._rebuilt_from(context, 1))
-            arriving = (context.before or detail).stage < detail.stage
+            arriving = context.before_as(Principal).stage < detail.stage
             grown = context.between(places, feet) if arriving else feet
             draw_drops(sketch, places, grown, theme().red)
             sketch.marks(grown, theme().red, size=4)
@@ -63,8 +63,8 @@ class AxesOverlay(Overlay):
             sketch.marks(places, theme().faint, shapes.HOLLOW, context.point_size * 0.8)
 
     def over(self, sketch: Sketch, context: DrawContext) -> None:
-        detail: Principal = context.detail
-        centre, known = centre_of(context), (context.before or detail).found
+        detail = context.detail_as(Principal)
+        centre, known = centre_of(context), context.before_as(Principal).found
         for k, half in reversed(
             list(enumerate(half_axes(context)[: min(detail.found, _MOST_AXES)]))
         ):
@@ -80,7 +80,7 @@ class AxesOverlay(Overlay):
             sketch.marks(centre, theme().ink, shapes.PLUS, 12, rim=theme().surface)
 
     def legend(self, context: DrawContext) -> list[Entry]:
-        detail: Principal = context.detail
+        detail = context.detail_as(Principal)
         entries = [Entry(msg("Mean"), None, theme().ink, shapes.PLUS)] * (
             detail.stage > Stage.READY
         )
@@ -90,7 +90,7 @@ class AxesOverlay(Overlay):
         return entries
 
     def describe(self, context: DrawContext, point: int) -> list[Text]:
-        detail: Principal = context.detail
+        detail = context.detail_as(Principal)
         analysis, values = detail.analysis, context.projection.space.points[point]
         scores = analysis.axes.scores(values, min(detail.found, _MOST_AXES))
         lines: list[Text] = [
@@ -120,7 +120,7 @@ class AxesOverlay(Overlay):
             self._rebuilt_from(context, detail.used)
             if detail.stage is Stage.REBUILT
             else context.projection.positions
-            for detail in (context.before or context.detail, context.detail)
+            for detail in (context.before_as(Principal), context.detail_as(Principal))
         )
         return now if before is now or context.glide == 1 else context.between(before, now)
 
@@ -128,7 +128,7 @@ class AxesOverlay(Overlay):
         """In the plane, by one thin product: the rebuilt points themselves are never made."""
         key = context.projection, count
         if key not in self._rebuilt:
-            axes, basis = context.detail.analysis.axes, basis_of(context)
+            axes, basis = context.detail_as(Principal).analysis.axes, basis_of(context)
             mapping = axes.components[:count].T @ (axes.components[:count] @ basis)
             places = context.projection.positions
             if not np.allclose(mapping, basis):

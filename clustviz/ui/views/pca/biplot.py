@@ -21,7 +21,7 @@ _WIDEST_NAME = 150  # pixels
 
 def arrows(context: DrawContext) -> Floats:
     """Each column's two loadings times those axes' spreads, as in R's `biplot`."""
-    return basis_of(context) * np.linalg.norm(half_axes(context), axis=0)
+    return np.asarray(basis_of(context) * np.linalg.norm(half_axes(context), axis=0))
 
 
 def biplot_entry(context: DrawContext) -> Entry:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from clustviz.algorithms.pca.story import Principal
 from clustviz.core.arrays import Floats
 from clustviz.ui.canvas.overlay import DrawContext
 from clustviz.ui.kit.theme import faded
@@ -12,7 +13,7 @@ _MOST_RESIDUALS = 800
 
 
 def centre_of(context: DrawContext) -> Floats:
-    return context.projection.to_plane(context.detail.analysis.axes.mean)
+    return context.projection.to_plane(context.detail_as(Principal).analysis.axes.mean)
 
 
 def basis_of(context: DrawContext) -> Floats:
@@ -22,9 +23,9 @@ def basis_of(context: DrawContext) -> Floats:
 
 def half_axes(context: DrawContext) -> Floats:
     """From the mean to the end of each axis, in the plane."""
-    analysis = context.detail.analysis
+    analysis = context.detail_as(Principal).analysis
     lengths = _REACH * np.sqrt(analysis.variances)
-    return analysis.axes.components @ basis_of(context) * lengths[:, None]
+    return np.asarray(analysis.axes.components @ basis_of(context) * lengths[:, None])
 
 
 def thinned(places: Floats) -> Floats:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustviz.algorithms.pca.story import SHOWN_COLUMNS
+from clustviz.algorithms.pca.story import SHOWN_COLUMNS, Principal
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import Message, msg, number
 from clustviz.playback.state import PlayerState
@@ -75,7 +75,7 @@ class MatrixChart(Chart):
 
 class CovarianceChart(MatrixChart):
     def matrix(self) -> Matrix:
-        analysis = self.state.detail.analysis
+        analysis = self.state.detail_as(Principal).analysis
         names = analysis.prepared.names
         if len(names) > SHOWN_COLUMNS:
             note = msg(
@@ -97,7 +97,7 @@ class CovarianceChart(MatrixChart):
 
 class LoadingsChart(MatrixChart):
     def matrix(self) -> Matrix:
-        detail = self.state.detail
+        detail = self.state.detail_as(Principal)
         names = detail.analysis.prepared.names
         loadings = detail.analysis.axes.components[: min(detail.found, _MOST_COMPONENTS)].T
         weights = loadings**2 @ detail.analysis.variances[: loadings.shape[1]]

@@ -1,6 +1,6 @@
 """PCA on the canvas: with two columns, rival lines to compare; with more, a biplot."""
 
-from clustviz.algorithms.pca.story import PrincipalInPlane
+from clustviz.algorithms.pca.story import Principal, PrincipalInPlane
 from clustviz.core.messages import msg
 from clustviz.ui.canvas.overlay import DrawContext, Entry, Overlay
 from clustviz.ui.plot.pointer import Drag, Pointer
@@ -29,7 +29,11 @@ class ManyColumnsOverlay(AxesOverlay):
 
 def _has_biplot(context: DrawContext) -> bool:
     """It needs both axes found, and the canvas on them."""
-    return context.shows(BIPLOT) and context.detail.found > 1 and not context.projection.columns
+    return (
+        context.shows(BIPLOT)
+        and context.detail_as(Principal).found > 1
+        and not context.projection.columns
+    )
 
 
 class TwoColumnsOverlay(AxesOverlay):

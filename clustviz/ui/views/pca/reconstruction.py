@@ -35,7 +35,7 @@ def pixel_places(prepared: Prepared) -> Ints | None:
 
 class ErrorChart(ProgressChart):
     def series(self) -> Series:
-        analysis, timeline = self.state.detail.analysis, self.state.run.timeline
+        analysis, timeline = self.state.detail_as(Principal).analysis, self.state.run.timeline
         return Series(
             msg("Components used"),
             msg("Error E"),
@@ -57,11 +57,11 @@ class Pictures(Chart):
         self.places: Ints | None = None
 
     def arrange(self) -> None:
-        self.places = pixel_places(self.state.detail.analysis.prepared)
+        self.places = pixel_places(self.state.detail_as(Principal).analysis.prepared)
 
     def pictures(self) -> list[tuple[Text, np.ndarray]]:
         """Each with its caption and one colour for each feature."""
-        detail: Principal = self.state.detail
+        detail = self.state.detail_as(Principal)
         point = self.workspace.picked(self.state) or 0
         analysis, used = detail.analysis, detail.used if detail.stage is Stage.REBUILT else 0
         prepared, values = analysis.prepared, analysis.prepared.points[point]

@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from clustviz.algorithms.pca.analysis import Analysis, count_for_share
+from clustviz.algorithms.pca.story import Principal
 from clustviz.core.messages import msg, plural
 from clustviz.playback.state import PlayerState
 from clustviz.ui.kit.text import Text, caption
@@ -31,7 +32,7 @@ class ScreeChart(Chart):
 
     @property
     def analysis(self) -> Analysis:
-        return self.state.detail.analysis
+        return self.state.detail_as(Principal).analysis
 
     def arrange(self) -> None:
         wanted = self.workspace.scene.setup.values.get("n_components")
@@ -41,7 +42,11 @@ class ScreeChart(Chart):
         self.set_view([0.4, 0], [count + 0.6 + count / 60, 1.16], padding=0)
 
     def draw(self, sketch: Sketch) -> None:
-        axes, found, kept = self.analysis.axes, self.state.detail.found, self.analysis.kept
+        axes, found, kept = (
+            self.analysis.axes,
+            self.state.detail_as(Principal).found,
+            self.analysis.kept,
+        )
         places = np.column_stack([np.arange(len(axes.shares)) + 1, axes.shares])
         for k, share in places[axes.shares * -sketch.view.scale[1] > 0.1].tolist():
             colour = theme().accent if k <= kept else theme().faint
@@ -103,7 +108,9 @@ class ScreeChart(Chart):
         sketch.text(sketch.view.high, text, theme().red, anchor=(1, 0), offset=(-4, 0), bold=True)
 
     def _on_line(self, pointer: Pointer) -> bool:
-        return abs((pointer.place[1] - self.share) * pointer.view.scale[1]) <= theme().pixels(_GRIP)
+        return bool(
+            abs((pointer.place[1] - self.share) * pointer.view.scale[1]) <= theme().pixels(_GRIP)
+        )
 
     def _count_at(self, pointer: Pointer) -> int:
         return int(np.clip(round(pointer.place[0]), 1, len(self.analysis.variances)))

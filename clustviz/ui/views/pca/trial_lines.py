@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from clustviz.algorithms.pca.story import Principal
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import msg
 from clustviz.ui.canvas.overlay import DrawContext, Entry
@@ -25,7 +26,7 @@ class TrialAxis:
 
     def handles(self, context: DrawContext, view: Viewport) -> Floats:
         reach = self.direction * (view.high - view.low).min() * _HANDLE_REACH
-        return centre_of(context) + np.array([reach, -reach])
+        return np.asarray(centre_of(context) + np.array([reach, -reach]))
 
     def grab_at(self, context: DrawContext, pointer: Pointer) -> Drag | None:
         def turn(now: Pointer) -> None:
@@ -36,7 +37,9 @@ class TrialAxis:
         return None if held is None else Drag(turn)
 
     def variance_kept(self, context: DrawContext) -> float:
-        return context.detail.analysis.variance_along(basis_of(context) @ self.direction)
+        return context.detail_as(Principal).analysis.variance_along(
+            basis_of(context) @ self.direction
+        )
 
     def draw_residuals(self, sketch: Sketch, context: DrawContext) -> None:
         centre, places = centre_of(context), thinned(context.projection.positions)
@@ -52,7 +55,7 @@ class TrialAxis:
         self._draw_gauge(sketch, context)
 
     def _draw_gauge(self, sketch: Sketch, context: DrawContext) -> None:
-        analysis, view = context.detail.analysis, sketch.view
+        analysis, view = context.detail_as(Principal).analysis, sketch.view
         total, kept = analysis.errors[0], self.variance_kept(context)
         share, best = kept / total, analysis.axes.shares[0]
         width, height = np.minimum(_GAUGE * theme().zoom, view.box.width() - 16)
@@ -78,7 +81,7 @@ class TrialAxis:
 
 def draw_least_squares(sketch: Sketch, context: DrawContext, residuals: bool) -> None:
     """It predicts the vertical column from the horizontal one, so its residuals are vertical."""
-    slope = context.detail.analysis.least_squares_slope(basis_of(context))
+    slope = context.detail_as(Principal).analysis.least_squares_slope(basis_of(context))
     if slope is None:
         return
     centre, colour = centre_of(context), context.palette.colour(2)
@@ -90,7 +93,7 @@ def draw_least_squares(sketch: Sketch, context: DrawContext, residuals: bool) ->
 
 
 def least_squares_entry(context: DrawContext) -> Entry:
-    slope = context.detail.analysis.least_squares_slope(basis_of(context))
+    slope = context.detail_as(Principal).analysis.least_squares_slope(basis_of(context))
     if slope is None:
         name = msg("No least-squares line: x is constant")
     else:

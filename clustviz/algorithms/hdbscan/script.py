@@ -1,0 +1,8 @@
+"""The lines of a script that repeat this run with scikit-learn."""
+
+from clustviz.algorithms.script import Script, keywords
+
+
+def write_script(script: Script, min_cluster_size: int, min_samples: int) -> None:
+    arguments = keywords(min_cluster_size=min_cluster_size, min_samples=min_samples, copy=True)
+    script.add(f"labels = {script.fitted('HDBSCAN', arguments)}")

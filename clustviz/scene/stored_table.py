@@ -1,0 +1,112 @@
+"""How a scene file describes its table. See docs/scenes.md."""
+
+import datetime
+from typing import Annotated, Any
+
+import msgspec
+import numpy as np
+
+from clustviz.core.messages import Message, msg
+from clustviz.data import generators
+from clustviz.data.reading import limits
+from clustviz.data.samples import SAMPLES, Sample
+from clustviz.data.table import Column, Kind, Role, Table
+
+NUMBER = np.dtype("<f8")
+_DATES: dict[str, type] = {
+    "datetime": datetime.datetime,  # before date, which it is a kind of
+    "date": datetime.date,
+    "time": datetime.time,
+    "duration": datetime.timedelta,
+}
+
+_Cell = (
+    None | bool | int | float | str | tuple[str, str]
+)  # the pair is a kind of date, and its text
+
+
+class _Column(msgspec.Struct, omit_defaults=True):
+    name: str
+    kind: Kind
+    role: Role
+    levels: tuple[str, ...] = ()
+    written: list[_Cell] | None = None
+
+
+class StoredTable(msgspec.Struct, omit_defaults=True):
+    name: str
+    rows: Annotated[int, msgspec.Meta(ge=0)]
+    columns: Annotated[list[_Column], msgspec.Meta(min_length=1)]
+    notes: list[str] = []
+    same_units: bool = False
+    sample: str | None = None
+    generated: tuple[str, dict[str, Any]] | None = None
+    feature_order: tuple[str, ...] = ()
+    excluded: list[int] = []
+
+
+def describe_table(table: Table) -> StoredTable:
+    """Not the path that it was read from: scenes get passed around."""
+    source = table.source
+    columns = [
+        _Column(c.name, c.kind, c.role, c.levels, None if c.written is None else _cells(c.written))
+        for c in table.columns
+    ]
+    return StoredTable(
+        str(table.name).encode(errors="replace").decode(),
+        len(table),
+        columns,
+        [str(note) for note in table.notes],
+        table.same_units,
+        next((name for name, sample in SAMPLES.items() if sample is source), None),
+        (source.shape, dict(source.values)) if isinstance(source, generators.Generated) else None,
+        table.feature_order,
+        list(table.excluded),
+    )
+
+
+def _cells(written: np.ndarray) -> list[_Cell]:
+    def plain(cell: Any) -> _Cell:
+        cell = cell.item() if isinstance(cell, np.generic) else cell
+        if isinstance(cell, float) and np.isinf(cell):
+            return str(cell)
+        if cell is None or isinstance(cell, bool | int | float | str):
+            return cell
+        kind = next((name for name, kind in _DATES.items() if type(cell) is kind), None)
+        return (kind, msgspec.to_builtins(cell)) if kind else str(cell)
+
+    return [plain(cell) for cell in written]
+
+
+def restore_table(saved: StoredTable, numbers: bytes) -> Table:
+    limits.check_shape(saved.rows, len(saved.columns))
+    if len({column.name for column in saved.columns}) < len(saved.columns):
+        raise ValueError(msg("two columns share a name"))
+    values = np.frombuffer(numbers, NUMBER).reshape(len(saved.columns), saved.rows)
+    columns = tuple(map(_column, saved.columns, values))
+    name: str | Message = saved.name
+    source: Sample | generators.Generated | None = None
+    if saved.sample in SAMPLES:
+        name, source = SAMPLES[saved.sample].label, SAMPLES[saved.sample]
+    elif saved.generated:
+        made = generators.recipe(saved.generated[0], saved.generated[1])
+        name, source = generators.SHAPES[made.shape].label, made
+    notes = tuple(Message("{note}", {"note": note}) for note in saved.notes)
+    table = Table(columns, name, notes, saved.same_units, source, feature_order=saved.feature_order)
+    return table.with_excluded(row for row in saved.excluded if 0 <= row < saved.rows)
+
+
+def _column(saved: _Column, values: np.ndarray) -> Column:
+    known = values[~np.isnan(values)]
+    if saved.levels and not np.isin(known, np.arange(len(saved.levels))).all():
+        raise ValueError(
+            msg("column “{name}” holds a category that it does not list", name=saved.name)
+        )
+    written = None
+    if saved.written is not None:
+        cells = (
+            msgspec.convert(cell[1], _DATES[cell[0]]) if isinstance(cell, tuple) else cell
+            for cell in saved.written
+        )
+        written = np.fromiter(cells, object, len(values))
+    return Column(saved.name, values, saved.kind, saved.role, saved.levels, written)
