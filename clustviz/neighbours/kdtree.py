@@ -14,7 +14,7 @@ from clustviz.core.blocks import row_major
 from clustviz.core.jit.kernel import kernel
 from clustviz.core.jobs import checkpoint, in_slices
 from clustviz.distance.formulas import CANBERRA, MINKOWSKI, Rule
-from clustviz.neighbours.block_bounds import NO_CLEARANCES, Clearances
+from clustviz.neighbours.block_bounds import NO_BLOCK_BOUNDS, BlockBounds
 
 _SAMPLE = 16  # points looked at to choose a split
 
@@ -35,7 +35,7 @@ class KDTree(NamedTuple):
     leaves: Ints  # in order of place
     leaf_size: int  # at most
     depth: int
-    clearances: Clearances = NO_CLEARANCES
+    block_bounds: BlockBounds = NO_BLOCK_BOUNDS
 
     @property
     def pair_cost(self) -> int:
@@ -122,7 +122,7 @@ def _add_children(links: Ints, first: int, last: int) -> tuple[int, int]:
 
 @kernel(inline=True)
 def _partition(columns: Floats, members: Ints, stride: int) -> int:
-    """Moves the members below the split to the front, and counts them. Gaps (NaN) stay behind."""
+    """Moves the members below the split to the front, and counts them. Missing values go last."""
     widest, split, side = 0.0, -np.inf, 0
     for feature in range(len(columns)):
         low, high = np.inf, -np.inf

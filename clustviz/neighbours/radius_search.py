@@ -18,12 +18,12 @@ from clustviz.neighbours.traversal import (
     Scratch,
     node_box,
     point_box,
-    raw_gap,
+    raw_lower_bound,
     raw_scan,
 )
 
 
-class Balls(NamedTuple):
+class RadiusQuery(NamedTuple):
     """A few nodes for each leaf that hold all within its reach, so searches need not start high."""
 
     radius: float  # raw, since distances are only compared with it
@@ -39,22 +39,24 @@ def distances_from(space: MeasuredPoints, point: int) -> Floats:
     return np.asarray(distances)
 
 
-def balls_of(tree: KDTree, radius: float) -> Balls:
+def radius_query(tree: KDTree, radius: float) -> RadiusQuery:
     radius = raw_within(tree.rule.formula, radius)
     leaves = len(tree.leaves)
     home = np.repeat(np.arange(leaves, dtype=np.uint32), (tree.stop - tree.start)[tree.leaves])
-    balls = Balls(radius, home, np.empty((leaves, NEARBY), np.uint32), np.empty(leaves, np.int32))
-    in_slices(lambda *span: _list_nearby(tree, balls, *span), leaves, 200 * tree.points.shape[1])
-    return balls
+    query = RadiusQuery(
+        radius, home, np.empty((leaves, NEARBY), np.uint32), np.empty(leaves, np.int32)
+    )
+    in_slices(lambda *span: _list_nearby(tree, query, *span), leaves, 200 * tree.points.shape[1])
+    return query
 
 
-def crowded(index: Index, balls: Balls, least: int) -> Flags:
+def has_at_least(index: Index, query: RadiusQuery, least: int) -> Flags:
     """By place: whether the point's ball holds at least `least` points."""
     counts = np.zeros(len(index.tree.order), np.int32)
     every_node = np.ones(len(index.tree.child), np.int32)
 
     def count(tree: KDTree, leaves: Ints, scratch: Scratch) -> None:
-        _count(tree, leaves, scratch, balls, least, every_node, counts)
+        _count(tree, leaves, scratch, query, least, every_node, counts)
 
     index.search(count, min(least, len(counts)))
     return counts >= least
@@ -62,14 +64,14 @@ def crowded(index: Index, balls: Balls, least: int) -> Flags:
 
 @kernel(inline=True)
 def _reaches(tree: KDTree, radius: float, box: Box, node: int) -> bool:
-    return raw_gap(tree.rule.general, tree, box, node) <= radius
+    return raw_lower_bound(tree.rule.general, tree, box, node) <= radius
 
 
 @kernel
-def _list_nearby(tree: KDTree, balls: Balls, first: int, last: int) -> None:
+def _list_nearby(tree: KDTree, query: RadiusQuery, first: int, last: int) -> None:
     """From the root, replaces nodes by their children within reach for as long as there is room."""
     for home in range(first, last):
-        leaf, nearby = tree.leaves[home], balls.nearby[home]
+        leaf, nearby = tree.leaves[home], query.nearby[home]
         nearby[0], settled, count = 0, 0, 1
         while settled < count < NEARBY:
             child = tree.child[nearby[settled]]
@@ -80,19 +82,19 @@ def _list_nearby(tree: KDTree, balls: Balls, first: int, last: int) -> None:
             nearby[settled] = nearby[count]
             for node in range(child, child + 2):
                 nearby[count] = node
-                count += _reaches(tree, balls.radius, node_box(tree, leaf), node)
-        balls.counts[home] = count
+                count += _reaches(tree, query.radius, node_box(tree, leaf), node)
+        query.counts[home] = count
 
 
 @kernel(inline=True)
-def stack_nearby(
-    tree: KDTree, balls: Balls, home: int, box: Box, wanted: Ints, scratch: Scratch
+def push_nearby(
+    tree: KDTree, query: RadiusQuery, home: int, box: Box, wanted: Ints, scratch: Scratch
 ) -> int:
     """Stack the `wanted` nodes within reach of a box in this leaf, and return the height."""
     listed, height = 0, 0
-    for node in balls.nearby[home][: balls.counts[home]]:
-        if has_table(tree.clearances):  # which tell nothing about a node until it is a leaf
-            first, last = balls.home[tree.start[node]], balls.home[tree.stop[node] - 1]
+    for node in query.nearby[home][: query.counts[home]]:
+        if has_table(tree.block_bounds):  # which tell nothing about a node until it is a leaf
+            first, last = query.home[tree.start[node]], query.home[tree.stop[node] - 1]
             for leaf in tree.leaves[first : last + 1]:
                 scratch.nodes[listed] = leaf
                 listed += wanted[leaf] > 0
@@ -101,7 +103,7 @@ def stack_nearby(
             listed += wanted[node] > 0
     for node in scratch.nodes[:listed]:
         scratch.nodes[height] = node
-        height += _reaches(tree, balls.radius, box, node)
+        height += _reaches(tree, query.radius, box, node)
     return height
 
 
@@ -126,16 +128,16 @@ def _count(
     tree: KDTree,
     leaves: Ints,
     scratch: Scratch,
-    balls: Balls,
+    query: RadiusQuery,
     least: int,
     every_node: Ints,
     counts: Ints,
 ) -> None:
     """A leaf's points count together, so each other leaf is fetched once. They stop at `least`."""
-    radius = balls.radius
+    radius = query.radius
     for own in leaves:
-        home, box = balls.home[tree.start[own]], node_box(tree, own)
-        leaf, height = own, stack_nearby(tree, balls, home, box, every_node, scratch)
+        home, box = query.home[tree.start[own]], node_box(tree, own)
+        leaf, height = own, push_nearby(tree, query, home, box, every_node, scratch)
         while leaf >= 0:
             short = False
             for place in range(tree.start[own], tree.stop[own]):

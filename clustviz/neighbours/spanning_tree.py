@@ -20,10 +20,10 @@ from clustviz.neighbours.kdtree import KDTree, has_bounds, padded
 from clustviz.neighbours.traversal import (
     Index,
     Scratch,
-    begin,
-    descend,
     point_box,
-    raw_gap,
+    push_children,
+    push_root,
+    raw_lower_bound,
     raw_scan,
 )
 
@@ -145,14 +145,14 @@ def _find_partners(
                 waiting[searching] = i
                 searching += 1
                 radius = np.inf
-        height = begin(scratch)
+        height = push_root(scratch)
         while height:
             height -= 1
             node = scratch.nodes[height]
-            if scratch.gaps[height] >= radius or owner[node] == owner[leaf] != _MIXED:
+            if scratch.bounds[height] >= radius or owner[node] == owner[leaf] != _MIXED:
                 continue
             if tree.child[node]:
-                height = descend(tree, leaf, node, scratch, height)
+                height = push_children(tree, leaf, node, scratch, height)
                 continue
             radius = 0.0
             for i in waiting[:searching]:
@@ -177,7 +177,7 @@ def _nearest_outsider(
     """The leaf's point of another component with the shortest edge to i, if that beats `best`."""
     rule, start, found = tree.rule, tree.start[leaf], _NOBODY
     within = raw_within(rule.formula, best)
-    if raw_gap(rule.general, tree, point_box(tree, i), leaf) > within:
+    if raw_lower_bound(rule.general, tree, point_box(tree, i), leaf) > within:
         return found, best
     lengths = scratch.distances[: raw_scan(rule.general, tree, i, leaf, within, scratch)]
     own, components, near = forest.component[i], forest.component[start:], 0

@@ -20,13 +20,18 @@ from clustviz.distance.formulas import (
     squared,
 )
 from clustviz.distance.points import MeasuredPoints
-from clustviz.neighbours.block_bounds import clearance, clearances_of, cost_of_clearances, has_table
+from clustviz.neighbours.block_bounds import (
+    block_bound,
+    block_bounds_of,
+    cost_of_block_bounds,
+    has_table,
+)
 from clustviz.neighbours.kdtree import KDTree, build_tree, has_bounds, padded
 
 NEARBY = 32  # the most nodes that a search starts from
 
 _NO_PLACE = -1
-_EVERYONE = np.empty(0, bool)
+_ALL_POINTS = np.empty(0, bool)
 _SINGLY = 4  # times the work, to measure a pair alone and not in a run
 _TERM = 0.14  # the work of one squared difference in a long run, as `in_slices` counts it
 _TRIED = 64  # one leaf in so many shows how well the boxes do
@@ -38,7 +43,7 @@ class Scratch(NamedTuple):
     """What one thread writes to while it searches."""
 
     nodes: Places  # a stack of nodes still to visit
-    gaps: Floats  # how near each of those can be
+    bounds: Floats  # a lower bound on the distance to each of those
     distances: Floats  # to the points of the leaf last scanned
     spare: Floats
     near: Ints  # some places in that leaf
@@ -46,12 +51,12 @@ class Scratch(NamedTuple):
     wanted: Flags  # by place: the points worth measuring to; empty for all
 
     @staticmethod
-    def of(tree: KDTree, wanted: Flags = _EVERYONE) -> "Scratch":
+    def of(tree: KDTree, wanted: Flags = _ALL_POINTS) -> "Scratch":
         stack, row = max(tree.depth + NEARBY, len(tree.leaves) + 1), 2 * tree.leaf_size
-        nodes, gaps = np.empty(stack, np.uint32), np.empty(stack)
+        nodes, bounds = np.empty(stack, np.uint32), np.empty(stack)
         return Scratch(
             nodes,
-            gaps,
+            bounds,
             np.empty(row),
             np.empty(row),
             np.empty(row, np.intp),
@@ -61,7 +66,7 @@ class Scratch(NamedTuple):
 
 
 class Index:
-    """A space's tree, which gains clearances once they would save more work than they take."""
+    """The kd-tree of a space. Block bounds are added once they save more work than they cost."""
 
     def __init__(self, space: MeasuredPoints) -> None:
         self.tree = build_tree(space.points, space.rule)
@@ -73,25 +78,25 @@ class Index:
     def search(self, work: Callable[[KDTree, Ints, Scratch], None], wanted: int = 1) -> None:
         """Do the work for all leaves. It looks for the `wanted` nearest to each point."""
         leaves = self.tree.leaves
-        if self._would_clear(len(self.tree.points) ** 2):
+        if self._block_bounds_pay(len(self.tree.points) ** 2):
             with progress_between(0, 1 / _TRIED):
                 tried = leaves[::_TRIED].copy()
-                measured = self._spread(work, tried, wanted)
+                measured = self._in_parallel(work, tried, wanted)
             leaves = np.delete(leaves, np.s_[::_TRIED])
             self.expect(measured * len(leaves) / len(tried))
-        self._spread(work, leaves, wanted)
+        self._in_parallel(work, leaves, wanted)
 
     def expect(self, pairs: float) -> None:
         """With boxes alone, about so many pairs would still have to be measured."""
-        if self._would_clear(pairs):
-            self.tree = self.tree._replace(clearances=clearances_of(self.tree.points))
+        if self._block_bounds_pay(pairs):
+            self.tree = self.tree._replace(block_bounds=block_bounds_of(self.tree.points))
 
-    def _would_clear(self, pairs: float) -> bool:
+    def _block_bounds_pay(self, pairs: float) -> bool:
         tree = self.tree
-        possible = tree.rule.formula <= HALF_SQUARED and not tree.clearances.floors.size
-        return possible and pairs * tree.pair_cost * _TERM > cost_of_clearances(tree.points)
+        possible = tree.rule.formula <= HALF_SQUARED and not tree.block_bounds.bounds.size
+        return possible and pairs * tree.pair_cost * _TERM > cost_of_block_bounds(tree.points)
 
-    def _spread(
+    def _in_parallel(
         self, work: Callable[[KDTree, Ints, Scratch], None], leaves: Ints, wanted: int
     ) -> int:
         """Over the cores. Returns how many pairs were measured."""
@@ -118,64 +123,64 @@ def node_box(tree: KDTree, node: int) -> Box:
 
 
 @kernel(inline=True)
-def _gap_along(tree: KDTree, low: Floats, high: Floats, node: int, feature: int) -> float:
+def _separation(tree: KDTree, low: Floats, high: Floats, node: int, feature: int) -> float:
     above = tree.low[node, feature] - high[feature]
     below = low[feature] - tree.high[node, feature]
-    gap = above if above > below else below
-    return gap if gap > 0 else 0.0
+    apart = above if above > below else below
+    return apart if apart > 0 else 0.0
 
 
 @kernel(inline=True)
-def gap_to(tree: KDTree, box: Box, node: int) -> float:
+def lower_bound(tree: KDTree, box: Box, node: int) -> float:
     """No point of the node is nearer than this to the box."""
-    return finished(tree.rule.formula, raw_gap(tree.rule.general, tree, box, node))
+    return finished(tree.rule.formula, raw_lower_bound(tree.rule.general, tree, box, node))
 
 
 @kernel(inline=True)
-def raw_gap(general: bool | None, tree: KDTree, box: Box, node: int) -> float:
+def raw_lower_bound(general: bool | None, tree: KDTree, box: Box, node: int) -> float:
     """The arithmetic follows that of the formulas, so rounding cannot put it above a distance."""
     low, high, place = box
     if general is None:  # a loop over two features would cost more than its sums
-        across, up = _gap_along(tree, low, high, node, 0), _gap_along(tree, low, high, node, 1)
+        across, up = _separation(tree, low, high, node, 0), _separation(tree, low, high, node, 1)
         return across * across + up * up
     formula, total = tree.rule.formula, 0.0
     if formula > CANBERRA:
         return 0.0
-    if has_table(tree.clearances) and place != _NO_PLACE:
-        floor = clearance(tree.clearances, place, tree.start[node], tree.stop[node])
-        if floor > 0:  # far from the origin, rounding can leave the table with nothing to say
-            return floor
+    if has_table(tree.block_bounds) and place != _NO_PLACE:
+        bound = block_bound(tree.block_bounds, place, tree.start[node], tree.stop[node])
+        if bound > 0:  # far from the origin, rounding can leave the table with nothing to say
+            return bound
     for feature in range(len(low)):
-        gap = _gap_along(tree, low, high, node, feature)
+        apart = _separation(tree, low, high, node, feature)
         if formula <= HALF_SQUARED:
-            total += gap * gap
+            total += apart * apart
         elif formula == MANHATTAN:
-            total += gap
-        elif formula == CANBERRA:  # least between the facing sides; shaded to allow for rounding
+            total += apart
+        elif formula == CANBERRA:  # least between the facing sides; lowered to allow for rounding
             side = min(max(tree.low[node, feature], low[feature]), high[feature])
             facing = min(max(tree.low[node, feature], side), tree.high[node, feature])
-            total += (1 - 1e-12) * gap / (abs(side) + abs(facing)) if gap else 0.0
-        elif gap > total:  # Chebyshev, which no Minkowski distance is below
-            total = gap
+            total += (1 - 1e-12) * apart / (abs(side) + abs(facing)) if apart else 0.0
+        elif apart > total:  # Chebyshev, which no Minkowski distance is below
+            total = apart
     return total
 
 
 @kernel(inline=True)
-def begin(scratch: Scratch) -> int:
+def push_root(scratch: Scratch) -> int:
     """Put the root on the stack, and return the stack's height."""
-    scratch.nodes[0], scratch.gaps[0] = 0, 0.0
+    scratch.nodes[0], scratch.bounds[0] = 0, 0.0
     return 1
 
 
 @kernel(inline=True)
-def descend(tree: KDTree, leaf: int, node: int, scratch: Scratch, height: int) -> int:
+def push_children(tree: KDTree, leaf: int, node: int, scratch: Scratch, height: int) -> int:
     """Stack the node's children with the one nearer to `leaf` on top, and return the new height."""
     near, far = tree.child[node], tree.child[node] + 1
-    near_gap = gap_to(tree, node_box(tree, leaf), near)
-    far_gap = gap_to(tree, node_box(tree, leaf), far)
-    swap = far_gap < near_gap or tree.start[far] <= tree.start[leaf] < tree.stop[far]
-    scratch.nodes[height + swap], scratch.gaps[height + swap] = far, far_gap
-    scratch.nodes[height + 1 - swap], scratch.gaps[height + 1 - swap] = near, near_gap
+    near_bound = lower_bound(tree, node_box(tree, leaf), near)
+    far_bound = lower_bound(tree, node_box(tree, leaf), far)
+    swap = far_bound < near_bound or tree.start[far] <= tree.start[leaf] < tree.stop[far]
+    scratch.nodes[height + swap], scratch.bounds[height + swap] = far, far_bound
+    scratch.nodes[height + 1 - swap], scratch.bounds[height + 1 - swap] = near, near_bound
     return height + 2
 
 
@@ -204,8 +209,8 @@ def raw_scan(
             across, up = x - tree.columns[0, other], y - tree.columns[1, other]
             run[j] = across * across + up * up
         return stop - start
-    if has_table(tree.clearances):
-        _scan_cleared(tree, place, leaf, limit, scratch)
+    if has_table(tree.block_bounds):
+        _scan_with_block_bounds(tree, place, leaf, limit, scratch)
     else:
         scratch.measured[0] += len(run)
         fill_raw(tree.rule, tree.points[place], tree.columns, start, run, scratch.spare)
@@ -215,21 +220,23 @@ def raw_scan(
 
 
 @kernel(inline=True)
-def _scan_cleared(tree: KDTree, place: int, leaf: int, limit: float, scratch: Scratch) -> None:
-    """A pair is measured only if each of its points has a low clearance from the other's run."""
-    table, start, stop = tree.clearances, int(tree.start[leaf]), int(tree.stop[leaf])
+def _scan_with_block_bounds(
+    tree: KDTree, place: int, leaf: int, limit: float, scratch: Scratch
+) -> None:
+    """Measures a pair only if each point's bound to the other's block is within the limit."""
+    table, start, stop = tree.block_bounds, int(tree.start[leaf]), int(tree.stop[leaf])
     point = tree.points[place]
     for j in range(stop - start):
         scratch.distances[j] = np.inf
-    for run in range(start >> table.shift, ((stop - 1) >> table.shift) + 1):
-        first, last = max(run << table.shift, start), min((run + 1) << table.shift, stop)
-        if clearance(table, place, first, last) > limit:
+    for block in range(start >> table.shift, ((stop - 1) >> table.shift) + 1):
+        first, last = max(block << table.shift, start), min((block + 1) << table.shift, stop)
+        if block_bound(table, place, first, last) > limit:
             continue
         count = 0
         for other in range(first, last):
             if not len(scratch.wanted) or scratch.wanted[other]:
                 scratch.near[count] = other
-                count += clearance(table, other, place, place + 1) <= limit
+                count += block_bound(table, other, place, place + 1) <= limit
         if count * _SINGLY > padded(last - first):
             out = scratch.distances[first - start :][: padded(last - first)]
             fill_squared(point, tree.columns, first, out)

@@ -92,15 +92,15 @@ WIDE = {
 }
 
 
-@pytest.mark.parametrize("most_runs", [800, 2])
+@pytest.mark.parametrize("most_blocks", [800, 2])
 @pytest.mark.parametrize("metric", ["euclidean", "cosine"])
 @pytest.mark.parametrize("name", WIDE)
-def test_clearances_change_no_answer(name, metric, most_runs, monkeypatch):
-    monkeypatch.setattr(block_bounds, "_MOST_RUNS", most_runs)
+def test_block_bounds_change_no_answer(name, metric, most_blocks, monkeypatch):
+    monkeypatch.setattr(block_bounds, "_MOST_BLOCKS", most_blocks)
     boxed, cleared = space_of(WIDE[name], metric), space_of(WIDE[name], metric)
     Index.of(cleared).expect(np.inf)
     monkeypatch.setattr(Index, "expect", lambda index, pairs: None)
-    assert Index.of(cleared).tree.clearances.floors.size
+    assert Index.of(cleared).tree.block_bounds.bounds.size
 
     check(cleared, 6)
     eps = np.median(k_distances(boxed, 6))
@@ -108,8 +108,8 @@ def test_clearances_change_no_answer(name, metric, most_runs, monkeypatch):
         np.testing.assert_array_equal(work(cleared), work(boxed))
 
 
-def test_clearances_are_made_only_where_boxes_rule_little_out():
+def test_block_bounds_are_made_only_where_boxes_rule_little_out():
     uniform = np.random.default_rng(0).random((2000, 40))
     for points, expected in ((uniform, True), (uniform[:, :1].repeat(40, axis=1), False)):
         k_distances(space := space_of(points), 5)
-        assert bool(Index.of(space).tree.clearances.floors.size) == expected
+        assert bool(Index.of(space).tree.block_bounds.bounds.size) == expected

@@ -10,7 +10,13 @@ from clustviz.core.jit.kernel import kernel
 from clustviz.core.jobs import checkpoint, progress_between
 from clustviz.core.timeline import NOISE
 from clustviz.neighbours.kdtree import KDTree, in_space_order
-from clustviz.neighbours.radius_search import Balls, balls_of, crowded, next_leaf, stack_nearby
+from clustviz.neighbours.radius_search import (
+    RadiusQuery,
+    has_at_least,
+    next_leaf,
+    push_nearby,
+    radius_query,
+)
 from clustviz.neighbours.traversal import Index, Scratch, point_box, raw_scan
 from clustviz.space import Space
 
@@ -48,9 +54,9 @@ class _Growth(NamedTuple):
 def sweep(space: Space, eps: float, min_samples: int) -> Sweep:
     index, count = Index.of(space), len(space)
     tree = index.tree
-    balls = balls_of(tree, eps * TOLERANCE)
+    query = radius_query(tree, eps * TOLERANCE)
     with progress_between(0, 0.5):
-        core_by_place = crowded(index, balls, min_samples)
+        core_by_place = has_at_least(index, query, min_samples)
     core = in_space_order(tree, core_by_place)
     seeds = in_space_order(tree, np.arange(count, dtype=np.int32))[core]
     unspent = np.where(tree.child, 2, tree.stop - tree.start).astype(np.int32)
@@ -60,7 +66,7 @@ def sweep(space: Space, eps: float, min_samples: int) -> Sweep:
         core_by_place, seeds, np.ones(count, bool), unspent, queue, reached_by, joined, cursor
     )
     scratch = Scratch.of(tree, growth.free)
-    while _grow(index.tree, balls, growth, scratch, _WORK_AT_A_TIME // tree.pair_cost):
+    while _grow(index.tree, query, growth, scratch, _WORK_AT_A_TIME // tree.pair_cost):
         checkpoint(0.5 + cursor[1] / count / 2)
         index.expect(scratch.measured[0] * max(len(seeds) / cursor[2] - 1, 1))
 
@@ -76,7 +82,7 @@ def sweep(space: Space, eps: float, min_samples: int) -> Sweep:
 
 
 @kernel
-def _grow(tree: KDTree, balls: Balls, growth: _Growth, scratch: Scratch, budget: int) -> bool:
+def _grow(tree: KDTree, query: RadiusQuery, growth: _Growth, scratch: Scratch, budget: int) -> bool:
     """Visits points until `budget` distances are spent, and says whether any are left."""
     core, seeds, free, unspent, queue, reached_by, joined, cursor = growth
     seed, turn, length = cursor[0], cursor[1], cursor[2]
@@ -88,19 +94,19 @@ def _grow(tree: KDTree, balls: Balls, growth: _Growth, scratch: Scratch, budget:
                 break
             queue[length], reached_by[length], free[seeds[seed]] = seeds[seed], turn, False
             length += 1
-            _spend(tree, unspent, tree.leaves[balls.home[seeds[seed]]], 1)
+            _spend(tree, unspent, tree.leaves[query.home[seeds[seed]]], 1)
         point = queue[turn]
-        home, box = balls.home[point], point_box(tree, point)
-        height = stack_nearby(tree, balls, home, box, unspent, scratch) if core[point] else 0
+        home, box = query.home[point], point_box(tree, point)
+        height = push_nearby(tree, query, home, box, unspent, scratch) if core[point] else 0
         while height:
-            leaf, height = next_leaf(tree, balls.radius, box, unspent, scratch, height)
+            leaf, height = next_leaf(tree, query.radius, box, unspent, scratch, height)
             if leaf < 0:
                 break
             budget -= tree.leaf_size
-            size = raw_scan(tree.rule.general, tree, point, leaf, balls.radius, scratch)
+            size = raw_scan(tree.rule.general, tree, point, leaf, query.radius, scratch)
             before = length
             length = _enqueue(
-                growth, length, tree.start[leaf], size, scratch.distances, balls.radius
+                growth, length, tree.start[leaf], size, scratch.distances, query.radius
             )
             if length > before:
                 for new in range(before, length):
