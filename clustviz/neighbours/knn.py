@@ -6,7 +6,15 @@ from clustviz.core.arrays import Floats, Ints, frozen
 from clustviz.core.jit.kernel import kernel
 from clustviz.distance.points import MeasuredPoints
 from clustviz.neighbours.kdtree import KDTree, in_space_order
-from clustviz.neighbours.traversal import Index, Scratch, begin, descend, gap_to, point_box, scan
+from clustviz.neighbours.traversal import (
+    Index,
+    Scratch,
+    lower_bound,
+    point_box,
+    push_children,
+    push_root,
+    scan,
+)
 
 _SHORT = 64
 
@@ -36,19 +44,19 @@ def _k_distances(
         for i in range(size):
             for rank in range(nearest.shape[1]):
                 nearest[i, rank] = np.inf
-        radius, height = np.inf, begin(scratch)
+        radius, height = np.inf, push_root(scratch)
         while height:
             height -= 1
             node = scratch.nodes[height]
-            if scratch.gaps[height] >= radius:
+            if scratch.bounds[height] >= radius:
                 continue
             if tree.child[node]:
-                height = descend(tree, leaf, node, scratch, height)
+                height = push_children(tree, leaf, node, scratch, height)
                 continue
             radius = 0.0
             for i in range(size):
                 kept = nearest[i]
-                if gap_to(tree, point_box(tree, start + i), node) < kept[0]:
+                if lower_bound(tree, point_box(tree, start + i), node) < kept[0]:
                     scanned = scan(tree, start + i, node, kept[0], scratch)
                     for distance in scratch.distances[:scanned]:
                         if distance < kept[0]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from clustviz.core.arrays import Flags, Floats, Ints
 from clustviz.core.jit.kernel import kernel
-from clustviz.neighbours.float32_bounds import Floors, Singles
+from clustviz.neighbours.float32_bounds import Float32Bounds, Float32s
 
 _NARROWEST, _FEWEST_CENTRES, _LEAST_WORK = 20, 4, 500_000  # below these, measuring is as quick
 _BATCH_VALUES = 200_000
@@ -30,7 +30,7 @@ class Screen:
     """It reads the labels and the drifts, and renews `safe_until`, as `Assignment` keeps them."""
 
     def __init__(self, points: Floats, labels: Ints, drifts: Floats, safe_until: Floats) -> None:
-        self._floors, self._state = Floors(points), (labels, drifts, safe_until)
+        self._floors, self._state = Float32Bounds(points), (labels, drifts, safe_until)
         self._points = self._floors.left(points)
         self._slack = self._floors.slack(self._points)
 
@@ -53,7 +53,7 @@ class Screen:
 
 @kernel
 def _confirm(
-    floors: Singles,
+    floors: Float32s,
     ceilings: Floats,
     batch: Ints,
     margins: _Margins,
