@@ -7,6 +7,7 @@ from typing import Any
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
 from clustviz.data import reading
+from clustviz.data.row_choice import rows_named
 from clustviz.data.table import Table
 from clustviz.distance.measures import METRIC
 from clustviz.distance.points import usable
@@ -35,10 +36,14 @@ def parse_inputs(
     data: Any, algorithm: str, metric: str | None, columns: Columns, settings: dict[str, Any]
 ) -> tuple[Table, Setup]:
     """Refuses what the window would only set aside: here, the caller asked for it by name."""
+    settings = dict(settings)
+    exclude = settings.pop("exclude", None)
     setup = Setup.of(algorithm, metric, **settings)
     if not setup.algorithm.takes_metric and setup.metric != METRIC.default:
         raise InputError(msg("{algorithm} takes no metric.", algorithm=setup.algorithm.label))
     table = as_table(data)
+    if exclude is not None:
+        table = table.with_excluded(rows_named(table, exclude))
     if columns is not None:
         table = table.with_features([columns] if isinstance(columns, str) else list(columns))
         if unusable := [c.name for c in table.features if not usable(c, setup.measure)]:

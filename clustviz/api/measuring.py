@@ -21,7 +21,8 @@ def measured(data: Any, metric: str | None, columns: Columns, settings: dict[str
     """The data under a measure. Only the measure's and the preparation's settings are taken."""
     measure = MEASURES[METRIC.parse(metric or METRIC.default)]
     owner = msg("{metric} distance", metric=measure.label)
-    resolve((*measure.parameters, *preparation.PARAMETERS), settings, owner)
+    given = {name: value for name, value in settings.items() if name != "exclude"}
+    resolve((*measure.parameters, *preparation.PARAMETERS), given, owner)
     # K-medoids stands for any algorithm that takes every metric.
     return space_for(*parse_inputs(data, "kmedoids", metric, columns, settings))
 

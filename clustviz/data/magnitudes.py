@@ -38,7 +38,11 @@ def checked(table: Table, columns: Sequence[Column]) -> Floats:
     """A copy of the values, with one row for each column."""
     limit = largest_value(len(table) * len(columns))
     for column in columns:
-        if len(huge := np.flatnonzero(np.abs(column.values) > limit)):
+        if len(
+            huge := np.setdiff1d(
+                np.flatnonzero(np.abs(column.values) > limit), table.excluded
+            ).astype(int)
+        ):
             raise InputError(
                 msg(
                     "Column “{name}” holds {value} in row {row}; values must stay within ±{limit}.",

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -155,22 +156,26 @@ def prepare(
     sample: int | None = None,
 ) -> Prepared:
     notes: list[Message] = []
-    rows = np.arange(len(table))
+    rows = np.delete(np.arange(len(table)), np.array(table.excluded, np.intp))
     if (matrix := clean_matrix(table, columns)) is not None:
         values = matrix.T if scale == "none" else copied(matrix.T)
     else:
         values = checked(table, columns)
+    if table.excluded:
+        values = values[:, rows]
+        notes.append(_about_excluded(table))
+    chosen = len(rows)
     if matrix is None and any(column.missing for column in columns):
         if missing == "skip":
-            rows = _not_blank(values, notes)
+            kept = _not_blank(values, notes)
         else:
-            rows = _without_gaps(values, columns, missing, notes)
-    dropped = len(table) - len(rows)
+            kept = _without_gaps(values, columns, missing, notes)
+        rows, values = rows[kept], values[:, kept]
+    dropped = chosen - len(rows)
     if sample is not None and sample < len(rows):
         notes.append(msg("Using a random sample of {n} of {all} rows.", n=sample, all=len(rows)))
-        rows = rows[sample_of(len(rows), sample)]
-    if len(rows) < len(table):
-        values = values[:, rows]
+        kept = sample_of(len(rows), sample)
+        rows, values = rows[kept], values[:, kept]
 
     scaling = Scaling.fit(values, scale)
     if scale != "none":
@@ -209,6 +214,15 @@ def sample_of(count: int, size: int) -> Ints:
     return np.sort(np.random.default_rng(0).choice(count, size, replace=False))
 
 
+def _about_excluded(table: Table) -> Message:
+    return plural(
+        "{n} row is left out by choice: {names}.",
+        "{n} rows are left out by choice: {names}.",
+        n=len(table.excluded),
+        names=[table.row_name(row) for row in table.excluded],
+    )
+
+
 def _not_blank(values: Floats, notes: list[Message]) -> Ints:
     rows = np.flatnonzero(~np.isnan(values).all(axis=0))
     if blank := values.shape[1] - len(rows):
@@ -227,8 +241,10 @@ def _without_gaps(
 ) -> Ints:
     """The rows that remain. Filling changes `values` in place."""
     gaps = np.isnan(values)
-    names = [column.name for column in columns if column.missing]
-    if empty := [column.name for column in columns if column.missing == len(column.values)]:
+    names = [column.name for column in compress(columns, map(np.any, gaps))]
+    if not names:
+        return np.arange(values.shape[1])
+    if empty := [column.name for column in compress(columns, map(np.all, gaps))]:
         raise InputError(msg("These chosen columns hold no values: {names}.", names=empty))
     if missing == "median":
         for column, cells, absent in zip(columns, values, gaps, strict=True):

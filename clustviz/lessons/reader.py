@@ -24,6 +24,7 @@ from clustviz.scene.snapshot import Corners, Snapshot
 from clustviz.scene.storage import read_scene
 
 _MOST_BYTES = 1_000_000
+_MOST_STOPS = 100
 _MOST_CELLS = 50_000_000  # in the tables of all stops, which are held at once
 
 _Line = Annotated[str, Meta(max_length=1000)]
@@ -65,7 +66,7 @@ class _Entry(_Method, kw_only=True):
 
 class _File(Struct, forbid_unknown_fields=True):
     title: _Words
-    stop: Annotated[list[dict[str, Any]], Meta(min_length=1, max_length=100)]
+    stop: Annotated[list[dict[str, Any]], Meta(min_length=1)]
 
 
 def shipped() -> dict[Path, Words]:
@@ -76,6 +77,15 @@ def shipped() -> dict[Path, Words]:
 def read_lesson(path: str | os.PathLike[str], known: Vocabulary) -> Lesson:
     path = Path(path).absolute()
     written, stops = _parse(path), []
+    if len(written.stop) > _MOST_STOPS:
+        raise InputError(
+            msg(
+                "{name} has {n} stops, but a lesson can have at most {limit}.",
+                name=path.name,
+                n=len(written.stop),
+                limit=_MOST_STOPS,
+            )
+        )
     stop = Stop(Snapshot(Scene(generators.generate("blobs"))))
     for number, fields in enumerate(written.stop, 1):
         try:

@@ -20,12 +20,13 @@ import sys
 from pathlib import Path
 from numba.core import event
 from callee import scaled
+from sizes import OFFSET
 from clustviz.core.jit import cache
 from clustviz.core.jit.kernel import kernel
 
 @kernel
 def answer(x):
-    return scaled(x) + 1
+    return scaled(x) + OFFSET
 
 cache.SHIPPED = Path("shipped")
 with event.install_recorder("numba:compile") as compilations:
@@ -35,7 +36,8 @@ with event.install_recorder("numba:compile") as compilations:
 
 @pytest.fixture
 def launch(tmp_path, pytestconfig):
-    def launch(factor=2, **variables):
+    def launch(factor=2, offset=1, **variables):
+        (tmp_path / "sizes.py").write_text(f"OFFSET = {offset}")
         (tmp_path / "callee.py").write_text(CALLEE.format(factor=factor))
         (tmp_path / "caller.py").write_text(CALLER)
         paths = {"PYTHONPATH": str(pytestconfig.rootpath), "CLUSTVIZ_HOME": str(tmp_path / "home")}
@@ -55,6 +57,7 @@ def test_a_kernel_is_kept_until_its_callee_changes_or_its_file_is_damaged(launch
     file.write_bytes(content)
     assert launch() == "21 compiled"
     assert launch(factor=3) == "31 compiled"
+    assert launch(factor=3, offset=5) == "35 compiled"
 
 
 def test_shipped_kernels_serve_another_processor_with_nowhere_to_write(launch, tmp_path):

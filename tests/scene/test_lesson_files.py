@@ -192,6 +192,11 @@ def test_a_damaged_file_is_refused_with_the_cause(tmp_path, content, cause):
         read_lesson(path, KNOWN)
 
 
+def test_the_limit_on_stops_is_named(stops):
+    with pytest.raises(InputError, match="101 stops, but a lesson can have at most 100"):
+        stops(*[""] * 101)
+
+
 def test_too_much_data_is_refused(stops, monkeypatch):
     monkeypatch.setattr(reader, "_MOST_CELLS", 2000)
     assert len(stops(*["", "step = 1"] * 5)) == 10  # stops share their table

@@ -5,6 +5,7 @@ two processes can mix up. Here a file is named after everything that went into i
 """
 
 import hashlib
+import logging
 import os
 import pickle
 import sys
@@ -16,12 +17,16 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from clustviz.core import folders
+from clustviz.core.errors import InputError
 from clustviz.core.files import replacing
 from clustviz.core.messages import RESOURCES
 
 SHIPPED = RESOURCES / "kernels"  # in an installed app: for any processor, and so a little slower
 
 _KEPT_FOR = 30 * 24 * 3600  # seconds since a file's last use
+
+_log = logging.getLogger(__name__)
+_log.addHandler(logging.NullHandler())  # the window logs to a file; a script prints nothing
 
 
 def digest(*parts: object) -> str:
@@ -70,9 +75,13 @@ class Store:
         with suppress(OSError):
             os.utime(own_folder() / name)  # in use, and so not to be pruned
         for folder in [own_folder(), SHIPPED] if self.use_shipped else [own_folder()]:
-            with suppress(Exception):  # zlib's checksum keeps damaged code from being run
-                saved = zlib.decompress((folder / name).read_bytes())
+            try:
+                saved = zlib.decompress((folder / name).read_bytes())  # which tests the checksum
                 return CompileResult._rebuild(context, *pickle.loads(saved))
+            except (FileNotFoundError, NotADirectoryError):
+                continue
+            except Exception as error:  # a damaged file can fail in any way
+                _log.warning("The compiled kernel %s could not be loaded: %s", name, error)
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
@@ -80,10 +89,12 @@ class Store:
 
         if compiled.library.has_dynamic_globals:  # addresses that hold only in this process
             return
-        with suppress(Exception):
+        try:
             own_folder().mkdir(parents=True, exist_ok=True)
             with replacing(own_folder() / self._file(signature)) as stream:
                 stream.write(zlib.compress(dumps(compiled._reduce())))
+        except (OSError, InputError) as error:
+            _log.warning("The compiled kernel %s could not be kept: %s", self._name, error)
 
     def _file(self, signature: Any) -> str:
         return f"{self._name}-{digest(self._sources, *map(str, signature))}"

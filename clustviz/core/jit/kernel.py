@@ -1,10 +1,13 @@
 """The decorator for hot loops: compiled by numba on first use, and cached on disk."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from pathlib import Path
+from types import ModuleType
 from typing import Any, TypeVar, cast, overload
+
+import numpy as np
 
 from clustviz.core.jit.cache import Store, digest
 
@@ -87,11 +90,34 @@ def _widened(types: tuple[Any, ...]) -> tuple[Any, ...]:
 
 @cache
 def _sources(module: str) -> str:
-    """A digest of all the source that the module's kernels are compiled from."""
+    """A digest of all that the module's kernels are compiled from.
+
+    numba copies a constant's value into the machine code, so imported constants count too.
+    """
     modules = [module, __name__]
+    constants: list[object] = []
     for name in modules:
-        for value in list(vars(sys.modules[name]).values()):
-            if isinstance(value, Kernel) and value.function.__module__ not in modules:
-                modules.append(value.function.__module__)
+        for used in _globals_of_kernels(sys.modules[name]):
+            home = used.function.__module__ if isinstance(used, Kernel) else name
+            if home not in modules:
+                modules.append(home)
+            if isinstance(used, int | float | str | tuple):
+                constants.append(used)
+            elif isinstance(used, np.ndarray):
+                constants.append(used.tobytes())
+            elif isinstance(used, type):  # the fields of a named tuple are reached by position
+                constants.append(getattr(used, "_fields", ()))
     files = (Path(cast(str, sys.modules[name].__file__)) for name in sorted(modules))
-    return digest(module, *map(Path.read_bytes, files))
+    return digest(module, constants, *map(Path.read_bytes, files))
+
+
+def _globals_of_kernels(module: ModuleType) -> Iterator[object]:
+    """The global values that its kernels name, and the types of their arguments."""
+    for value in list(vars(module).values()):
+        if isinstance(value, Kernel) and value.function.__module__ == module.__name__:
+            yield from value.function.__annotations__.values()
+            names = value.function.__code__.co_names
+            for used in (vars(module).get(name) for name in names):
+                if isinstance(used, ModuleType):  # as in `formulas.GOWER`
+                    yield from (vars(used).get(name) for name in names)
+                yield used

@@ -1,0 +1,54 @@
+"""Finding the rows that a user names, by position or by name."""
+
+from collections.abc import Iterable
+from functools import cache
+from numbers import Integral
+
+from clustviz.core.errors import InputError
+from clustviz.core.messages import msg
+from clustviz.data.table import Role, Table
+
+
+def rows_named(table: Table, wanted: Iterable[object] | str | int) -> list[int]:
+    """Each item is a position from 0 or a row's name. Text may list several, with commas between.
+
+    A name that several rows share stands for all of them.
+    """
+
+    @cache
+    def by_name() -> dict[str, list[int]]:
+        rows: dict[str, list[int]] = {}
+        for row in range(len(table) if table.with_role(Role.IDENTIFIER) else 0):
+            rows.setdefault(table.row_name(row), []).append(row)
+        return rows
+
+    def find(item: object) -> list[int]:
+        if isinstance(item, str) and not item.strip().isdecimal():
+            if found := by_name().get(item.strip()):
+                return found
+            raise InputError(msg("No row is named “{name}”.", name=item))
+        if isinstance(item, str) and typed:
+            item = int(item)
+        elif isinstance(item, str):  # in a list, quotes make it a name, such as a student number
+            return by_name().get(item) or find(int(item))
+        if (
+            isinstance(item, Integral)
+            and not isinstance(item, bool)
+            and 0 <= int(item) < len(table)
+        ):
+            return [int(item)]
+        raise InputError(
+            msg(
+                "There is no row at position {position}. Positions go from 0 to {last}.",
+                position=str(item),
+                last=len(table) - 1,
+            )
+        )
+
+    typed = isinstance(wanted, str)
+    if isinstance(wanted, str):
+        whole = not wanted.isdecimal() and wanted in by_name()
+        wanted = [wanted] if whole else [part for part in wanted.split(",") if part.strip()]
+    return [
+        row for item in (wanted if isinstance(wanted, Iterable) else [wanted]) for row in find(item)
+    ]
