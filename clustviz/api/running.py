@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, overload
 
 import numpy as np
@@ -11,7 +12,9 @@ from clustviz.api.inputs import Columns, parse_inputs
 from clustviz.core.arrays import Ints
 from clustviz.core.errors import InputError
 from clustviz.core.messages import Message, msg
+from clustviz.core.overwriting import require_distinct_files
 from clustviz.core.timeline import LEFT_OUT
+from clustviz.data.reading.options import Source
 from clustviz.scene.run import Run
 from clustviz.scene.scene import Scene
 from clustviz.scene.snapshot import Snapshot
@@ -67,7 +70,7 @@ class Result:
     """`labels` and the algorithm's own fields are attributes; `fields` holds them all."""
 
     def __init__(self, work: Run) -> None:
-        prepared = work.prepare().prepared
+        outcome, prepared = work.compute(), work.prepare().prepared
         self._work = work
         self.algorithm = work.setup.algorithm_name
         self.metric = work.setup.measure.name
@@ -75,7 +78,6 @@ class Result:
         self.columns = [column.name for column in prepared.columns]
         self.notes = [str(note) for note in work.notes]
         self.steps = Steps(work)
-        outcome = work.compute()
         self.fields = dict(outcome.fields)
         if outcome.labels is not None:
             labels = prepared.per_row(outcome.labels, LEFT_OUT).astype(np.int64)
@@ -87,7 +89,9 @@ class Result:
         """Write the original rows with their cluster, or their PCA scores, as CSV or xlsx."""
         from clustviz.export.rows import export_rows
 
-        export_rows(path, self._work, silhouette=silhouette, components=components)
+        export_rows(
+            self._not_the_input(path), self._work, silhouette=silhouette, components=components
+        )
 
     def export_tree(self, path: str | os.PathLike[str]) -> None:
         """Write a hierarchy as Newick (.nwk), or as SciPy's linkage table (CSV or xlsx)."""
@@ -95,14 +99,21 @@ class Result:
 
         if (tree := self._work.compute().tree) is None:
             raise InputError(msg("Only agglomerative and divisive clustering make a tree."))
-        write_tree(path, tree, self._work.prepare().prepared)
+        write_tree(self._not_the_input(path), tree, self._work.prepare().prepared)
 
     def save(self, path: str | os.PathLike[str], step: int = -1) -> None:
         """Write a scene that the window opens at this step."""
         from clustviz.scene.storage import write_scene
 
         scene = Scene(self._work.table, (self._work.setup,))
-        write_scene(path, Snapshot(scene, (range(len(self.steps))[step],)))
+        steps, automatic = (range(len(self.steps))[step],), (self._work.compute().automatic,)
+        write_scene(self._not_the_input(path), Snapshot(scene, steps, automatic=automatic))
+
+    def _not_the_input(self, path: str | os.PathLike[str]) -> str | os.PathLike[str]:
+        source = self._work.table.source
+        if isinstance(source, Source) and isinstance(source.origin, Path):
+            require_distinct_files([source.origin], [path])
+        return path
 
     def __getattr__(self, name: str) -> Any:
         try:

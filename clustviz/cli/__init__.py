@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from clustviz.cli import window
-from clustviz.cli.arguments import Command, Parser, add_language
+from clustviz.cli.arguments import Command, Parser, add_language, protect_inputs
 from clustviz.cli.output import print_notes
 from clustviz.core.discovery import declared_in
 from clustviz.core.errors import NO_MEMORY, InputError, reason_for
@@ -69,4 +69,6 @@ def _dispatch(words: list[str]) -> None:
         parser.epilog = "\n".join(
             f"clustviz {c.name:<10} {c.summary}" for c in commands.values() if c.name
         )
-    command.act(parser.parse_intermixed_args(words, chosen))
+    arguments = parser.parse_intermixed_args(words, chosen)
+    protect_inputs(arguments)
+    command.act(arguments)

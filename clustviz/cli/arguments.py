@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+import os
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -10,6 +11,7 @@ from typing import Any, NoReturn
 from clustviz.cli.output import with_progress
 from clustviz.core.errors import InputError
 from clustviz.core.messages import LANGUAGES, Message, msg
+from clustviz.core.overwriting import require_distinct_files
 from clustviz.core.parameters import SEED, Choice, Parameter
 from clustviz.data import preparation, reading
 from clustviz.data.reading.options import OPTIONS
@@ -24,6 +26,10 @@ _COMPLAINTS = {  # argparse makes them in English only
     r"argument (?P<name>\S+): ignored explicit argument .*": msg("{name} takes no value"),
     r"argument (?P<name>\S+): invalid [\w ]+: (?P<value>'.*?').*": msg("{name} cannot be {value}"),
 }
+
+
+class OutputPath(str):
+    """The type of an argument that names a file to write."""
 
 
 class Parser(argparse.ArgumentParser):
@@ -66,6 +72,14 @@ class Command:
     act: Callable[[argparse.Namespace], None]
 
 
+def protect_inputs(arguments: argparse.Namespace) -> None:
+    """Before any work, refuse an output that another argument names as a file to read."""
+    words = [word for word in vars(arguments).values() if isinstance(word, str)]
+    outputs = [word for word in words if isinstance(word, OutputPath)]
+    inputs = [word for word in words if not isinstance(word, OutputPath) and os.path.isfile(word)]  # noqa: PTH113
+    require_distinct_files(inputs, outputs)
+
+
 def add_language(parser: Parser) -> None:
     parser.add("--language", msg("The language of all text."), choices=list(LANGUAGES))
 
@@ -81,6 +95,7 @@ def add_file(parser: Parser, **options: Any) -> None:
 
 def add_settings(parser: Parser, *, seeded: bool = True) -> None:
     parser.add("values", msg("Parameters, such as n_clusters=4."), metavar="NAME=VALUE", nargs="*")
+    parser.add("--exclude", msg("Rows to leave out, by name or by position from 0."), metavar="A,B")
     parser.add("--columns", msg("The columns to use, with commas between."), metavar="A,B")
     _add_flags(parser, [setting for setting in _SETTINGS if seeded or setting is not SEED])
     parser.set_defaults(seed=None)
@@ -115,6 +130,8 @@ def read_table(arguments: argparse.Namespace) -> Table:
 def settings(arguments: argparse.Namespace) -> dict[str, Any]:
     """The keyword arguments for the Python interface."""
     values = _flags(arguments, _SETTINGS)
+    if arguments.exclude is not None:
+        values["exclude"] = arguments.exclude
     for pair in arguments.values:
         name, equals, value = pair.partition("=")
         if not equals or name in ("data", "algorithm"):

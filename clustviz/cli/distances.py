@@ -8,6 +8,7 @@ import numpy as np
 from clustviz.api.measuring import LARGEST_MATRIX, measured
 from clustviz.cli.arguments import (
     Command,
+    OutputPath,
     Parser,
     add_file,
     add_settings,
@@ -26,7 +27,12 @@ from clustviz.export.distance_matrix import write_matrix
 def _declare(parser: Parser) -> None:
     add_file(parser)
     add_settings(parser, seeded=False)
-    parser.add("--output", msg("Write to this file instead of printing."), metavar="MATRIX.csv")
+    parser.add(
+        "--output",
+        msg("Write to this file instead of printing."),
+        metavar="MATRIX.csv",
+        type=OutputPath,
+    )
     parser.epilog = "\n".join(
         f"{measure.name:<17}{measure.summary}"
         + "".join(f"\n  {p.name:<15}{describe(p)}" for p in measure.parameters)

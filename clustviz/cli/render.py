@@ -4,7 +4,7 @@ import os
 import sys
 from argparse import Namespace
 
-from clustviz.cli.arguments import Command, Parser
+from clustviz.cli.arguments import Command, OutputPath, Parser
 from clustviz.core.messages import msg
 from clustviz.export.picture_size import HEIGHT, WIDTH
 
@@ -12,7 +12,10 @@ from clustviz.export.picture_size import HEIGHT, WIDTH
 def _declare(parser: Parser) -> None:
     parser.add("scene", msg("The scene to draw."), metavar="SCENE.clustviz")
     parser.add(
-        "picture", msg("A .png or .svg of the saved step, or a .gif of the run."), metavar="OUT"
+        "picture",
+        msg("A .png or .svg of the saved step, or a .gif of the run."),
+        metavar="OUT",
+        type=OutputPath,
     )
     for side in (WIDTH, HEIGHT):
         parser.add(f"--{side.name}", side.help)

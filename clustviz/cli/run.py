@@ -3,6 +3,7 @@
 import sys
 from argparse import Namespace
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
@@ -11,31 +12,39 @@ from clustviz.algorithms.registry import ALGORITHMS, METHOD
 from clustviz.api.running import Result, run
 from clustviz.cli.arguments import (
     Command,
+    OutputPath,
     Parser,
     add_file,
     add_json,
     add_settings,
     describe,
     read_table,
+    reading_options,
     settings,
 )
 from clustviz.cli.output import print_grid, print_json, printable, with_progress
+from clustviz.core.errors import InputError
 from clustviz.core.messages import msg, number
 from clustviz.core.timeline import cluster_name
 from clustviz.data.preparation import SCALE
 from clustviz.data.table import Table
 from clustviz.distance.measures import MEASURES, Measure
+from clustviz.scene.run import Run
+from clustviz.scene.snapshot import SCENE_SUFFIX
 
 _LONGEST_SHOWN = 200
 
 
 def _declare(parser: Parser) -> None:
     add_file(parser)
-    parser.add("algorithm", " | ".join(METHOD.options), metavar="ALGORITHM")
+    choices = msg("{names}. A scene needs none.", names=" | ".join(METHOD.options))
+    parser.add("algorithm", choices, metavar="ALGORITHM", nargs="?")
     add_settings(parser)
     add_json(parser)
     parser.add("--explain", msg("Print each step's sentence."), action="store_true")
-    parser.add("--output", msg("Write the rows with their cluster."), metavar="LABELS.csv")
+    parser.add(
+        "--output", msg("Write the rows with their cluster."), metavar="LABELS.csv", type=OutputPath
+    )
     parser.add(
         "--silhouette", msg("With --output, add each row's silhouette."), action="store_true"
     )
@@ -50,8 +59,11 @@ def _declare(parser: Parser) -> None:
         "--tree",
         msg("Write the tree as Newick (.nwk) or as a linkage table (.csv)."),
         metavar="TREE.nwk",
+        type=OutputPath,
     )
-    parser.add("--save", msg("Write a scene for the window."), metavar="SCENE.clustviz")
+    parser.add(
+        "--save", msg("Write a scene for the window."), metavar="SCENE.clustviz", type=OutputPath
+    )
     owners: list[Algorithm | Measure] = [*ALGORITHMS.values(), *MEASURES.values()]
     parser.epilog = "\n".join(
         f"{owner.name}:\n" + "".join(f"  {p.name:<20}{describe(p)}\n" for p in owner.parameters)
@@ -60,10 +72,29 @@ def _declare(parser: Parser) -> None:
     )
 
 
-def _act(arguments: Namespace) -> None:
+def _run_table(arguments: Namespace) -> tuple[Table, Result]:
+    if arguments.algorithm is None:
+        problem = msg("Missing arguments: {names}", names="ALGORITHM")
+        raise InputError(
+            msg("{problem}. See “{command} --help”.", problem=problem, command="clustviz run")
+        )
     given = settings(arguments)
     table = read_table(arguments)
-    result = with_progress(msg("Running"), lambda: run(table, arguments.algorithm, **given))
+    return table, with_progress(msg("Running"), lambda: run(table, arguments.algorithm, **given))
+
+
+def _run_scene(arguments: Namespace) -> tuple[Table, Result]:
+    from clustviz.scene.storage import read_scene
+
+    if arguments.algorithm or settings(arguments) or reading_options(arguments):
+        raise InputError(msg("A scene runs as it was saved, so give no algorithm or settings."))
+    scene = with_progress(msg("Reading"), lambda: read_scene(arguments.file)).scene
+    return scene.table, with_progress(msg("Running"), lambda: Result(Run(scene.table, scene.setup)))
+
+
+def _act(arguments: Namespace) -> None:
+    is_scene = Path(arguments.file).suffix.lower() == SCENE_SUFFIX
+    table, result = _run_scene(arguments) if is_scene else _run_table(arguments)
     extras = {"silhouette": arguments.silhouette, "components": arguments.components}
     for path, write in (
         (arguments.tree, result.export_tree),
@@ -108,4 +139,6 @@ def _summarise(table: Table, result: Result) -> None:
             print(f"{name}: {text}")
 
 
-COMMAND = Command("run", msg("Run an algorithm on a file."), _declare, _act)
+COMMAND = Command(
+    "run", msg("Run an algorithm on a file, or run a saved scene again."), _declare, _act
+)

@@ -1,8 +1,11 @@
 """A scene together with where the user is in it: what files and lessons hold."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from clustviz.core.parameters import Values
 from clustviz.scene.scene import Scene
+
+SCENE_SUFFIX = ".clustviz"
 
 Corners = tuple[tuple[float, float], tuple[float, float]]  # low and high, in the axes' units
 
@@ -13,3 +16,6 @@ class Snapshot:
     steps: tuple[int, ...] = ()  # each pane's frame, from the end if negative; else the first
     view: Corners | None = None  # None fits the points
     page: str | None = None  # the chart beside the canvas
+    automatic: tuple[Values, ...] = field(
+        default=(), compare=False
+    )  # as each pane's run found them

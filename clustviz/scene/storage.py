@@ -12,14 +12,17 @@ from clustviz.core.errors import InputError, reason_for
 from clustviz.core.files import replacing
 from clustviz.core.jobs import checkpoint
 from clustviz.core.messages import msg
+from clustviz.core.parameters import Values
+from clustviz.data.preparation import SCALE
 from clustviz.data.reading import limits
 from clustviz.data.table import Table
+from clustviz.distance.points import default_scale
 from clustviz.scene.scene import Scene
 from clustviz.scene.setup import Setup
 from clustviz.scene.snapshot import Corners, Snapshot
 from clustviz.scene.stored_table import NUMBER, StoredTable, describe_table, restore_table
 
-VERSION = 1
+VERSION = 2  # raised when the format changes, or the way that an automatic value is worked out
 
 _DESCRIPTION, _NUMBERS = "scene.json", "values.f64"
 
@@ -29,6 +32,7 @@ class _Pane(msgspec.Struct):
     metric: str
     settings: dict[str, Any]
     step: Annotated[int, msgspec.Meta(ge=-(2**31), le=2**31)]
+    automatic: dict[str, Any] = {}  # the values that were worked out for the other settings
 
 
 class _Versioned(msgspec.Struct):
@@ -48,9 +52,12 @@ class _File(_Versioned):
 def write_scene(path: str | os.PathLike[str], snapshot: Snapshot) -> None:
     scene, table = snapshot.scene, snapshot.scene.table
     steps = (*snapshot.steps, 0, 0)
+    automatic: tuple[Values, ...] = (*snapshot.automatic, {}, {})
     panes = [
-        _Pane(setup.algorithm_name, setup.metric, _settings(setup), step)
-        for setup, step in zip(scene.panes, steps, strict=False)
+        _Pane(
+            setup.algorithm_name, setup.metric, _settings(setup), step, _used(table, setup, found)
+        )
+        for setup, step, found in zip(scene.panes, steps, automatic, strict=False)
     ]
     place = scene.active, scene.axes, dict(scene.switches), snapshot.view, snapshot.page
     description = msgspec.json.encode(_File(VERSION, describe_table(table), panes, *place))
@@ -116,8 +123,37 @@ def _settings(setup: Setup) -> dict[str, Any]:
     }
 
 
+def _used(table: Table, setup: Setup, found: Values) -> dict[str, Any]:
+    """What was worked out from the data, so that a later version can give the same result."""
+    used = {**found, SCALE.name: default_scale(table, setup.measure)}
+    return {
+        parameter.name: np.asarray(used[parameter.name]).item()
+        for parameter in setup.parameters
+        if parameter.name in used
+        and setup.values[parameter.name] is None
+        and not parameter.replaces
+    }
+
+
+def _setup(pane: _Pane, table: Table, version: int) -> Setup:
+    """An older file's automatic values become fixed, since today's rules may give others."""
+    setup = Setup.of(pane.algorithm, pane.metric, **pane.settings)
+    if version == VERSION:
+        return setup
+    used = _automatic_in_version_1(setup, table) if version == 1 else dict(pane.automatic)
+    if used.get(SCALE.name) == default_scale(table, setup.measure):
+        del used[SCALE.name]  # it can stay automatic
+    return Setup.of(pane.algorithm, pane.metric, **(used | pane.settings))
+
+
+def _automatic_in_version_1(setup: Setup, table: Table) -> dict[str, Any]:
+    """Version 1 did not store them, so these are its rules."""
+    used = {SCALE.name: "none" if table.same_units or setup.measure.raw else "zscore"}
+    return used | {"eps_rule": "knee"} if "eps_rule" in setup.values else used
+
+
 def _snapshot(saved: _File, table: Table) -> Snapshot:
-    panes = tuple(Setup.of(pane.algorithm, pane.metric, **pane.settings) for pane in saved.panes)
+    panes = tuple(_setup(pane, table, saved.version) for pane in saved.panes)
     scene = Scene(table, panes, min(saved.active, len(panes) - 1), saved.axes, saved.switches)
     view = saved.view if saved.view and (np.diff(saved.view, axis=0) > 0).all() else None
     return Snapshot(scene, tuple(pane.step for pane in saved.panes), view, saved.page)

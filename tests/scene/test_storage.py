@@ -109,7 +109,7 @@ def test_the_version_1_file_opens_whole():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda d: d.update(version=2, table=None), "newer clustviz"),
+        (lambda d: d.update(version=3, table=None), "newer clustviz"),
         (lambda d: d.pop("panes"), "damaged.*panes"),
         (lambda d: d["table"].update(rows=7), "damaged"),
         (lambda d: d["table"].update(rows=10**9), "limit"),

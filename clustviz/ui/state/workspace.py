@@ -132,7 +132,11 @@ class Workspace(QObject):
 
     def snapshot(self) -> Snapshot:
         steps = tuple(player.state.index for player in self.players)
-        return Snapshot(self.scene, steps, self.view, next(iter(self.wanted_pages), None))
+        outcomes = (None if player.busy else player.state.run.outcome for player in self.players)
+        automatic = tuple(outcome.automatic if outcome else {} for outcome in outcomes)
+        return Snapshot(
+            self.scene, steps, self.view, next(iter(self.wanted_pages), None), automatic
+        )
 
     def look_at(self, view: Corners | None) -> None:
         self.view = view
