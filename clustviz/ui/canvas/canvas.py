@@ -12,17 +12,18 @@ from clustviz.core.discovery import declared_in
 from clustviz.core.messages import msg
 from clustviz.playback.state import PlayerState
 from clustviz.scene.projection import Projection
-from clustviz.ui.canvas import annotations, framing
+from clustviz.ui.canvas import annotations
+from clustviz.ui.canvas.camera import Camera
 from clustviz.ui.canvas.captions import draw_captions
 from clustviz.ui.canvas.legend import draw_legend
 from clustviz.ui.canvas.names import draw_names
-from clustviz.ui.canvas.overlay import TEXT_LINE, DrawContext, Entry, Overlay
+from clustviz.ui.canvas.overlay import DrawContext, Entry, Overlay
 from clustviz.ui.canvas.tool import Tool
 from clustviz.ui.kit.text import Text
-from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot.plot import Plot
 from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Cloud, Sketch
+from clustviz.ui.plot.viewport import Viewport
 from clustviz.ui.state.workspace import Workspace
 
 TOOLS: list[type[Tool]] = sorted(
@@ -35,7 +36,7 @@ TOOLS: list[type[Tool]] = sorted(
     key=lambda tool: tool.rank,
 )
 
-_GLIDE_MS = 380
+_GLIDE_MS, _CHANGE_OF_PLANE_MS = 380, 640
 
 
 @cache
@@ -57,22 +58,17 @@ class Canvas(Plot):
         self.overlay = Overlay()
         self._tools = {tool.name: tool() for tool in TOOLS}
         self._styled: tuple[Cloud, list[Entry]] | None = None
-        self._expecting = False  # newly opened data, which gets a view of its own
         self._looks: object = None
-        self._sharing = False
-        self._held = False  # an edit keeps even a fitted view where it is
+        self._camera = Camera(self, workspace, pane)
+        self._journey: tuple[Floats, Projection] | None = None  # where the points glide from and to
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._glide.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self._glide.valueChanged.connect(self._glide_on)
         self.box.setAspectLocked(True)
-        self.box.sigResized.connect(self._follow_size)
-        self.box.sigRangeChangedManually.connect(self._share_view)
         self.setAccessibleName(str(msg("Canvas")))
 
         player = workspace.players[pane]
         player.frameChanged.connect(self._show)
-        workspace.opened.connect(self._expect_new_data)
-        workspace.viewChanged.connect(self._take_view)
         workspace.comparison.changed.connect(self.restyle)
         workspace.sceneChanged.connect(self._follow_scene)
         workspace.toolChanged.connect(self._hover_again)
@@ -92,9 +88,15 @@ class Canvas(Plot):
     def points(self) -> Cloud:
         return self._style()[0]
 
+    @property
+    def glides(self) -> bool:
+        """Whether anything moves on the way to this frame."""
+        return self.overlay.glides or self._journey is not None
+
     def imitate(self, other: "Canvas") -> None:
         """Take on what was set by hand there and is in no scene, such as a turned axis."""
         self.overlay = copy(other.overlay)
+        self._camera.imitate(other._camera)
         if other.tool.in_pictures:
             self._tools[other.tool.name] = other.tool
             self.workspace.set_tool(other.tool.name)
@@ -132,6 +134,8 @@ class Canvas(Plot):
 
     def grab_at(self, pointer: Pointer) -> Drag | None:
         self.workspace.activate(self.pane)
+        if self._journey:  # a drag must take points from their real places
+            self.hold_glide(1.0)
         if self.context is None or self.context.is_outdated:
             return None
         return self.overlay.grab_at(self.context, pointer) or self.tool.grab_at(
@@ -161,72 +165,35 @@ class Canvas(Plot):
         self.hint = self.hover(self.pointer) if self.pointer else None
         self.redraw()
 
-    def _follow_size(self) -> None:
-        if not self._held:
-            self._take_view()
-
     def _show(self, state: PlayerState) -> None:
-        earlier, projection = self.context, state.projection
-        self._glide.stop()
-        self._styled, self.hint = None, None
+        self.hold_glide(1.0)
+        earlier, view = self.context, self.view
+        self.context, self._journey, self._styled, self.hint = None, None, None, None
+        if state.projection:
+            if type(self.overlay) is not (kind := overlay_for(state)):
+                self.overlay = kind()
+            self.context = DrawContext.of(self.workspace, state, self.workspace.palette(state))
+        self._camera.follow(self.context)
         self.redraw()
-        if projection is None:
-            self.context = None
+        if earlier and earlier.unmoved is state.projection and earlier.state.run is state.run:
+            self._begin_glide(earlier, view)
+
+    def _begin_glide(self, earlier: DrawContext, view: Viewport) -> None:
+        """From the frame that was shown last, in that view."""
+        context = self.context
+        if context is None or not self.isVisible():
             return
-        if type(self.overlay) is not (kind := overlay_for(state)):
-            self.overlay = kind()
-        self.context = DrawContext(self.workspace, state, projection, self.workspace.palette(state))
-        if earlier is None or earlier.projection is not projection or self._expecting:
-            self._frame(earlier.projection if earlier else None, projection)
-        elif (
-            self.overlay.glides
-            and earlier.state.run is state.run
-            and type(earlier.state.detail) is type(state.detail)
-            and self.isVisible()
-        ):
-            self.context = replace(self.context, before=earlier.state.detail, glide=0.0)
-            self._glide.setDuration(round(_GLIDE_MS / max(1, self.workspace.player.speed)))
+        old, new = earlier.projection, context.projection
+        if old is not new and not np.array_equal(old.positions, new.positions):
+            # Each point sets out from its pixel, because the view and the axes may have changed.
+            self._journey = self.view.to_places(view.to_pixels(old.positions)), new
+        if self.overlay.glides and type(earlier.state.detail) is type(context.state.detail):
+            self.context = context = replace(context, before=earlier.state.detail)
+        if self._journey or context.before is not None:
+            duration = _GLIDE_MS if earlier.plane == context.plane else _CHANGE_OF_PLANE_MS
+            self._glide_on(0.0)
+            self._glide.setDuration(round(duration / max(1, self.workspace.player.speed)))
             self._glide.start()
-
-    def _frame(self, old: Projection | None, new: Projection) -> None:
-        self.set_titles(*new.titles)
-        for axis, offset, spread in zip(
-            (self.x_axis, self.y_axis), new.ticks.offset, new.ticks.spread, strict=True
-        ):
-            axis.set_units(offset, spread)
-        self.y_axis.setStyle(showValues=bool(new.titles[1]))
-        if old is None or self._expecting:
-            self._take_view()
-        elif not framing.is_same_picture(old, new):
-            self.workspace.fit()
-        elif old.space.prepared.table is not new.space.prepared.table:
-            view, self._held = self.view, True
-            self._look_at(framing.carried_over(np.array([view.low, view.high]), old, new))
-        self._expecting &= new.space.prepared.table is not self.workspace.scene.table
-
-    def _take_view(self) -> None:
-        """The workspace's view, where it is in this canvas's units; or else all the points."""
-        if self.context and not self._sharing:
-            mine, theirs = self.context.projection, self.workspace.state.projection
-            view, self._held = self.workspace.view, False
-            if view is None or (theirs and theirs.titles != mine.titles):
-                legend = theme().pixels(TEXT_LINE) * len(self.workspace.players)  # two are narrow
-                above = self.context.headroom
-                self._look_at(framing.around(mine.positions, self.view.box, above, legend))
-            else:
-                self._look_at(mine.from_units(np.array(view)))
-
-    def _share_view(self) -> None:
-        if self.context:
-            view = self.view
-            low, high = self.context.projection.to_units(np.array([view.low, view.high])).tolist()
-            self._sharing = True
-            self.workspace.activate(self.pane)
-            self.workspace.look_at(((low[0], low[1]), (high[0], high[1])))
-            self._sharing = False
-
-    def _look_at(self, corners: Floats) -> None:
-        self.set_view(corners[0], corners[1], padding=0)
 
     def _style(self) -> tuple[Cloud, list[Entry]]:
         context = self.context
@@ -236,11 +203,18 @@ class Canvas(Plot):
         return self._styled
 
     def _glide_on(self, glide: float) -> None:
-        if self.context:
-            self.context = replace(self.context, glide=glide)
-            if self.overlay.moves_points:
-                self._styled = None
-            self.redraw()
+        if self.context is None:
+            return
+        self.context = replace(self.context, glide=glide)
+        if self._journey:
+            start, projection = self._journey
+            if glide < 1:
+                places = self.context.between(start, projection.positions)
+                projection = replace(projection, positions=places)
+            self.context = replace(self.context, projection=projection)
+        if self._journey or self.overlay.moves_points:
+            self._styled = None
+        self.redraw()
 
     def _follow_scene(self) -> None:
         """Other changes come with a new frame; painting the old one first would only delay it."""
@@ -248,6 +222,3 @@ class Canvas(Plot):
         if self._looks != (looks := (scene.switches, scene.active, len(scene.panes))):
             self._looks = looks
             self.restyle()
-
-    def _expect_new_data(self) -> None:
-        self._expecting = True

@@ -7,8 +7,10 @@ import numpy as np
 from PySide6.QtGui import QColor
 
 from clustviz.core.arrays import Floats, Ints
-from clustviz.core.timeline import UNASSIGNED, cluster_name, unassigned
+from clustviz.core.messages import Message, msg
+from clustviz.core.timeline import UNASSIGNED, Plane, cluster_name, unassigned
 from clustviz.playback.state import Detail, PlayerState
+from clustviz.scene.positions import as_moved_by, moves_points, plane_of
 from clustviz.scene.projection import Projection
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import theme
@@ -37,12 +39,34 @@ class DrawContext:
 
     workspace: Workspace
     state: PlayerState
-    projection: Projection
+    projection: Projection  # with the points where they are drawn; the state's is the data's own
     palette: Palette
     before: object = None  # the detail to glide from: that of the frame shown last, in the same run
     glide: float = 1.0  # how far that has come, from 0 to 1
     pointer: Pointer | None = None
     concealed: tuple[Switch, ...] = ()  # not drawn, whatever the scene says
+
+    @staticmethod
+    def of(workspace: Workspace, state: PlayerState, palette: Palette) -> "DrawContext":
+        assert state.projection is not None
+        return DrawContext(workspace, state, as_moved_by(state.frame, state.projection), palette)
+
+    @property
+    def unmoved(self) -> Projection:
+        """The picture of the data itself, wherever the frame has put the points."""
+        assert self.state.projection is not None
+        return self.state.projection
+
+    @property
+    def plane(self) -> Plane | None:
+        """The algorithm's own plane, if the points are drawn in one."""
+        return plane_of(self.state.frame, self.unmoved)
+
+    @property
+    def why_not_editable(self) -> Message | None:
+        if not moves_points(self.state.frame, self.unmoved):
+            return None
+        return msg("The algorithm has moved the points. Go back to the first step to edit them.")
 
     def detail_as(self, kind: type[Detail]) -> Detail:
         return self.state.detail_as(kind)

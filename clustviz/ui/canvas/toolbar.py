@@ -16,6 +16,7 @@ from clustviz.ui.kit.widgets import action, button_for, combo_box, label, row
 from clustviz.ui.state.workspace import Workspace
 
 _ROOM_FOR_NAMES = 600
+_OWN_AXES = msg("This step has axes of its own. Go back to the first step to choose columns.")
 
 
 class Toolbar(QWidget):
@@ -71,11 +72,14 @@ class AxesChooser(QWidget):
         self.setLayout(row(label("x", "note", wrap=False), x, label("y", "note", wrap=False), y))
 
     def refresh(self, canvas: Canvas) -> None:
-        projection = canvas.context.projection if canvas.context else None
+        projection = canvas.context.unmoved if canvas.context else None
         names = (
             projection.space.prepared.names if projection and projection.basis is not None else []
         )
         self.setVisible(len(names) > 2)
+        plane = canvas.context.plane if canvas.context else None
+        self.setEnabled(plane is None)
+        self.setToolTip(tooltip(_OWN_AXES) if plane else "")
         if projection is None or len(names) <= 2:
             return
         for axis, box in enumerate(self._boxes):

@@ -1,0 +1,113 @@
+"""Keeps the axes and the view of a canvas on its points, as the data and the frames change."""
+
+import numpy as np
+from PySide6.QtCore import QObject
+
+from clustviz.core.arrays import Floats
+from clustviz.ui.canvas import framing
+from clustviz.ui.canvas.overlay import TEXT_LINE, DrawContext
+from clustviz.ui.kit.theme import theme
+from clustviz.ui.plot.plot import Plot
+from clustviz.ui.state.workspace import Workspace
+
+
+class Camera(QObject):
+    """A view of the data is shared through the workspace. One of an algorithm's plane is not."""
+
+    def __init__(self, plot: Plot, workspace: Workspace, pane: int) -> None:
+        super().__init__(plot)
+        self._plot, self._workspace, self._pane = plot, workspace, pane
+        self._context: DrawContext | None = None
+        self._expecting = False  # newly opened data, which gets a view of its own
+        self._sharing = False
+        self._held = False  # an edit keeps even a fitted view where it is
+        self._own_view: Floats | None = None  # the corners set by hand in an algorithm's plane
+        plot.box.sigResized.connect(self._follow_size)
+        plot.box.sigRangeChangedManually.connect(self._share_view)
+        workspace.opened.connect(self._expect_new_data)
+        workspace.viewChanged.connect(self._follow_workspace)
+
+    def follow(self, context: DrawContext | None) -> None:
+        earlier, self._context = self._context, context
+        if context is None:
+            return
+        if earlier and earlier.projection is context.projection and not self._expecting:
+            return
+        self._label_axes(context)
+        if earlier is None or self._expecting or earlier.plane != context.plane:
+            self._own_view = None
+        old, new = earlier.unmoved if earlier else None, context.unmoved
+        if old is None or self._expecting:
+            self._take_view()
+        elif not framing.is_same_picture(old, new):
+            self._workspace.fit()
+        elif context.plane or (earlier and earlier.plane):
+            self._take_view()
+        elif old.space.prepared.table is not new.space.prepared.table:
+            self._held = True
+            self._look_at(framing.carried_over(self._corners, old, new))
+        elif old is new and not self._held:  # the frame has moved the points
+            self._take_view()
+        self._expecting &= new.space.prepared.table is not self._workspace.scene.table
+
+    def imitate(self, other: "Camera") -> None:
+        self._own_view = other._own_view
+        self._take_view()
+
+    @property
+    def _corners(self) -> Floats:
+        view = self._plot.view
+        return np.array([view.low, view.high])
+
+    def _label_axes(self, context: DrawContext) -> None:
+        plot, titles, ticks = self._plot, context.projection.titles, context.projection.ticks
+        plot.set_titles(*titles)
+        plot.x_axis.set_units(ticks.offset[0], ticks.spread[0])
+        plot.y_axis.set_units(ticks.offset[1], ticks.spread[1])
+        plot.y_axis.setStyle(showValues=bool(titles[1]))
+
+    def _take_view(self) -> None:
+        """The view that was set by hand, where it is in this canvas's units; or all the points."""
+        context = self._context
+        if context is None or self._sharing:
+            return
+        mine, theirs = context.projection, self._workspace.state.projection
+        view, self._held = self._workspace.view, False
+        if self._own_view is not None:
+            self._look_at(self._own_view)
+        elif context.plane or view is None or (theirs and theirs.titles != mine.titles):
+            self._fit(context)
+        else:
+            self._look_at(mine.from_units(np.array(view)))
+
+    def _fit(self, context: DrawContext) -> None:
+        places = context.projection.positions
+        if context.projection is not context.unmoved and not context.plane:
+            places = np.vstack([places, context.unmoved.positions])  # to show how far they went
+        legend = theme().pixels(TEXT_LINE) * len(self._workspace.players)  # two panes are narrow
+        self._look_at(framing.around(places, self._plot.view.box, context.headroom, legend))
+
+    def _share_view(self) -> None:
+        if self._context and self._context.plane:
+            self._own_view = self._corners
+        elif self._context:
+            low, high = self._context.projection.to_units(self._corners).tolist()
+            self._sharing = True
+            self._workspace.activate(self._pane)
+            self._workspace.look_at(((low[0], low[1]), (high[0], high[1])))
+            self._sharing = False
+
+    def _look_at(self, corners: Floats) -> None:
+        self._plot.set_view(corners[0], corners[1], padding=0)
+
+    def _follow_workspace(self) -> None:
+        if self._workspace.view is None:
+            self._own_view = None
+        self._take_view()
+
+    def _follow_size(self) -> None:
+        if not self._held:
+            self._take_view()
+
+    def _expect_new_data(self) -> None:
+        self._expecting = True
