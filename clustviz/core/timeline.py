@@ -40,6 +40,14 @@ class Phase:
 READY = Phase("ready", msg("begin"))
 
 
+@dataclass(frozen=True)
+class Plane:
+    """A plane of the algorithm's own, such as an embedding, whose axes are not the data's."""
+
+    titles: tuple[Message | str, Message | str]
+    caption: Message  # says what the picture shows
+
+
 @dataclass(frozen=True, eq=False)
 class Frame(Generic[Detail]):
     """All that is needed to draw one moment. The detail's type chooses the overlay and charts."""
@@ -48,6 +56,7 @@ class Frame(Generic[Detail]):
     message: Message
     detail: Detail
     positions: Floats | None = None  # where the points are drawn, if the algorithm moves them
+    plane: Plane | None = None  # what `positions` lie in; without it, prepared coordinates
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "labels", frozen(self.labels))

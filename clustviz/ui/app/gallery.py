@@ -122,8 +122,7 @@ class Gallery(Dialog):
 
         def done(result: tuple[PlayerState, Palette]) -> None:
             state, palette = result
-            assert state.projection is not None
-            thumbnail.show_result(DrawContext(self._workspace, state, state.projection, palette))
+            thumbnail.show_result(DrawContext.of(self._workspace, state, palette))
             self._compute(index + 1)
 
         def failed(error: InputError) -> None:

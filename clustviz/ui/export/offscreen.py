@@ -119,11 +119,7 @@ class OffscreenRenderer(QFrame):
             done = number / len(stills)
             for player in players:
                 player.go_to(step)
-            if (
-                step
-                and steps <= _MOST_WITH_GLIDES
-                and any(c.overlay.glides for c in self._canvases)
-            ):
+            if step and steps <= _MOST_WITH_GLIDES and any(c.glides for c in self._canvases):
                 for glide in _GLIDE:
                     yield self._still(glide), _GLIDE_MS, done
             dwell = max(pace.dwell(step, steps), pace.WHOLE / _MOST_STILLS) * 1000

@@ -17,6 +17,8 @@ _BURST, _TRICKLE, _TRICKLE_SPACING = 25, 3, 7
 
 
 def cannot_add(context: DrawContext) -> Message | None:
+    if context.why_not_editable:
+        return context.why_not_editable
     if context.projection.is_whole and context.projection.columns:
         return None
     return msg("A click gives only two values. Choose two numeric columns, or start a new drawing.")
@@ -91,7 +93,7 @@ class Erase(Tool):
     def check_compatible(self, context: DrawContext) -> Message | None:
         if context.projection.space.prepared.by_columns:
             return msg("These points are columns. Untick one in the list to remove it.")
-        return None
+        return context.why_not_editable
 
     def grab_at(self, context: DrawContext, pointer: Pointer) -> Drag | None:
         workspace, prepared = context.workspace, context.projection.space.prepared
