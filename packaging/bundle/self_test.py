@@ -78,7 +78,7 @@ class SelfTest:
                 self._trigger("next_stop")
 
     def korean(self) -> None:
-        self.window.switch_language("ko")
+        self.window.appearance.switch_language("ko")
         self._wait()
         self.window.course.open(next(iter(shipped())), 1)
         self._wait()

@@ -303,7 +303,7 @@ def test_theme_and_presenting_keep_the_work_and_the_theme_is_remembered(app, ope
     app.window.activateWindow()
     app.key("PgDown", "Esc")
     assert (app.state.index, len(app.table), app.window.isFullScreen()) == (3, 301, False)
-    assert open_app().window.dark
+    assert open_app().window.appearance.dark
 
 
 def test_the_shortcut_sheet_lists_the_real_keys_and_none_clash(app):

@@ -23,9 +23,9 @@ def test_a_second_pane_plays_like_the_first(app):
 
 
 def test_leaving_a_presentation_never_fills_the_screen(app):
-    app.window.toggle_presenting()
+    app.window.appearance.toggle_presenting()
     app.window.showNormal()  # as the window manager's own button does
-    app.window.toggle_presenting()
+    app.window.appearance.toggle_presenting()
     assert not app.window.isFullScreen()
 
 
@@ -67,7 +67,7 @@ def test_exporting_a_tree_does_not_cancel_an_earlier_export(open_app, monkeypatc
     app, go_on, written = open_app(None, "agglomerative"), threading.Event(), []
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "t.nwk"), ""))
     page = app.page("dendrogram")
-    app.window.files.writer.start(lambda: go_on.wait(5), written.append, written.append)
+    app.window.services.exporter.writer.start(lambda: go_on.wait(5), written.append, written.append)
     page.export.click()
     go_on.set()
     app.settle()

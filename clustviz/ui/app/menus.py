@@ -1,38 +1,41 @@
 """The menu bar."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from clustviz.core.messages import LANGUAGES, Message, language, msg
 from clustviz.ui.app.about import show_about
 from clustviz.ui.app.gallery import Gallery
+from clustviz.ui.app.services import Services
 from clustviz.ui.app.shortcuts import show_shortcuts
 from clustviz.ui.files.menu import Sources
 from clustviz.ui.kit.text import caption
 from clustviz.ui.kit.widgets import action
+from clustviz.ui.lessons.bar import LessonBar
 from clustviz.ui.lessons.menu import LessonsMenu
-
-if TYPE_CHECKING:
-    from clustviz.ui.app.window import Window
 
 _Keys = QKeySequence.StandardKey
 
 
 class MenuBar(QMenuBar):
-    def __init__(self, window: "Window", owner: QWidget) -> None:
+    quitWanted = Signal()
+
+    def __init__(
+        self, owner: QWidget, services: Services, view_actions: list[QAction], lesson_bar: LessonBar
+    ) -> None:
         """The actions belong to `owner`, so that their keys work while the bar is hidden."""
         super().__init__()
-        self._window, self._workspace = window, window.workspace
+        self._services, self._workspace = services, services.workspace
         self._action = partial(action, owner)
-        self.sources = Sources(owner, window.files)
+        self.sources = Sources(owner, services.files)
         self._add_file()
         self._add_edit()
-        self._add_view()
-        self.addMenu(LessonsMenu(owner, window.course, window.lesson_bar))
+        self._add_view(view_actions)
+        self.addMenu(LessonsMenu(owner, services.course, lesson_bar))
         self._add_help()
         self._workspace.sceneChanged.connect(self._refresh)
         self._workspace.selection.changed.connect(self._refresh)
@@ -46,8 +49,7 @@ class MenuBar(QMenuBar):
         return menu
 
     def _add_file(self) -> None:
-        item, documents, exports = self._action, self._window.documents, self._window.exports
-        export = self._window.files.ask_to_export
+        item, documents, exports = self._action, self._services.documents, self._services.exports
         self._add(
             msg("File"),
             self.sources.actions(),
@@ -56,14 +58,21 @@ class MenuBar(QMenuBar):
                 item(msg("Save the scene as…"), documents.save_as, "Ctrl+Shift+S", name="save_as"),
             ],
             [
-                item(msg("Export rows with clusters…"), export, "Ctrl+E", name="export"),
-                item(msg("Export a picture or GIF…"), exports.ask, "Ctrl+P", name="picture"),
+                item(
+                    msg("Export rows with clusters…"), exports.ask_for_rows, "Ctrl+E", name="export"
+                ),
+                item(
+                    msg("Export a picture or GIF…"),
+                    exports.ask_for_picture,
+                    "Ctrl+P",
+                    name="picture",
+                ),
             ],
-            [item(msg("Quit"), self._window.quit, "Ctrl+Q", name="quit")],
+            [item(msg("Quit"), self.quitWanted.emit, "Ctrl+Q", name="quit")],
         )
 
     def _add_edit(self) -> None:
-        item, workspace, exports = self._action, self._workspace, self._window.exports
+        item, workspace, exports = self._action, self._workspace, self._services.exports
         self._undo = item(msg("Undo"), workspace.undo, _Keys.Undo, name="undo")
         self._redo = item(msg("Redo"), workspace.redo, "Ctrl+Shift+Z", "Ctrl+Y", name="redo")
         self._delete = item(msg("Delete the selection"), self._delete_selection, "Del")
@@ -81,8 +90,8 @@ class MenuBar(QMenuBar):
             ],
         )
 
-    def _add_view(self) -> None:
-        item, window = self._action, self._window
+    def _add_view(self, view_actions: list[QAction]) -> None:
+        item, appearance = self._action, self._services.appearance
         self._compare = item(
             msg("Compare side by side"),
             self._workspace.toggle_comparison,
@@ -92,7 +101,7 @@ class MenuBar(QMenuBar):
         )
         self._add(
             msg("View"),
-            window.canvas_area.view_actions,
+            view_actions,
             [
                 self._compare,
                 item(msg("Every algorithm…"), self._show_gallery, "Ctrl+G", name="gallery"),
@@ -100,23 +109,23 @@ class MenuBar(QMenuBar):
             [
                 item(
                     msg("Presentation"),
-                    window.toggle_presenting,
+                    appearance.toggle_presenting,
                     "F5",
                     name="present",
-                    checked=window.presenting,
+                    checked=appearance.presenting,
                 ),
                 item(
                     msg("Dark theme"),
-                    window.toggle_dark,
+                    appearance.toggle_dark,
                     "Ctrl+D",
                     name="dark",
-                    checked=window.dark,
+                    checked=appearance.dark,
                 ),
             ],
             [
                 item(
                     name,
-                    partial(window.switch_language, code),
+                    partial(appearance.switch_language, code),
                     name=code,
                     checked=code == language(),
                 )
@@ -125,17 +134,17 @@ class MenuBar(QMenuBar):
         )
 
     def _add_help(self) -> None:
-        item, window = self._action, self._window
+        item = self._action
         self._add(
             msg("Help"),
             [
                 item(
                     msg("Keyboard shortcuts"),
-                    partial(show_shortcuts, window),
+                    lambda: show_shortcuts(self.window()),
                     "F1",
                     name="shortcuts",
                 ),
-                item(msg("About clustviz"), partial(show_about, window), name="about"),
+                item(msg("About clustviz"), lambda: show_about(self.window()), name="about"),
             ],
         )
 
@@ -153,8 +162,8 @@ class MenuBar(QMenuBar):
             self._workspace.selection.set_points(state, np.arange(len(state.projection.positions)))
 
     def _escape(self) -> None:
-        if self._window.presenting and not len(self._workspace.selection.rows):
-            self._window.toggle_presenting()
+        if self._services.appearance.presenting and not len(self._workspace.selection.rows):
+            self._services.appearance.toggle_presenting()
         self._workspace.selection.clear()
 
     def _delete_selection(self) -> None:
@@ -163,4 +172,4 @@ class MenuBar(QMenuBar):
 
     def _show_gallery(self) -> None:
         self._workspace.pause()
-        Gallery(self._window, self._workspace).open()
+        Gallery(self.window(), self._workspace).open()

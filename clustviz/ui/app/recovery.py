@@ -12,8 +12,8 @@ from clustviz.core import folders
 from clustviz.core.messages import msg
 from clustviz.playback.worker import Worker
 from clustviz.scene.snapshot import Snapshot
+from clustviz.ui.files.choosing import SCENE_SUFFIX
 from clustviz.ui.files.document import Documents
-from clustviz.ui.files.sources import SCENE_SUFFIX
 from clustviz.ui.kit.dialogs import KeepOrDiscard
 from clustviz.ui.state.workspace import Workspace
 

@@ -1,36 +1,30 @@
 """The main window: it lays out the panels, and builds them afresh for a theme or language."""
 
-from dataclasses import replace
-
 import shiboken6
-from PySide6.QtCore import QByteArray, QLibraryInfo, QSize, Qt, QTimer, QTranslator, Signal
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
     QDropEvent,
-    QGuiApplication,
     QIcon,
     QPaintEvent,
 )
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
-from clustviz.core.messages import RESOURCES, language, set_language
+from clustviz.core.messages import RESOURCES
 from clustviz.playback.state import PlayerState
 from clustviz.playback.worker import close_workers
 from clustviz.scene.scene import Scene
 from clustviz.ui.app.gc_timer import GcTimer
 from clustviz.ui.app.keys import KeyArbiter
 from clustviz.ui.app.menus import MenuBar
+from clustviz.ui.app.services import Services
 from clustviz.ui.canvas.canvas import all_overlays
-from clustviz.ui.export.commands import ExportCommands
-from clustviz.ui.files.document import Documents
-from clustviz.ui.files.sources import Files
 from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.preferences import preferences
-from clustviz.ui.kit.theme import DARK, LIGHT, apply_theme, set_theme, theme
+from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.widgets import column, framed, row, scrolling
 from clustviz.ui.lessons.bar import LessonBar
-from clustviz.ui.lessons.course import Course
 from clustviz.ui.panels.canvas_area import CanvasArea
 from clustviz.ui.panels.chart_tabs import ChartTabs, all_pages
 from clustviz.ui.panels.data import DataPanel
@@ -42,12 +36,11 @@ from clustviz.ui.state.workspace import Workspace
 
 _SIZE = 1366, 768
 _SIDEBAR_WIDTH = 252
-_LARGE = 1.35
 _LONGEST_START_MS = 500
 
 
 class Window(QMainWindow):
-    frameChanged = Signal(object)  # a Moment
+    frameChanged = Signal(object)  # a PlayerState
     closed = Signal()
 
     def __init__(self, scene: Scene) -> None:
@@ -55,18 +48,14 @@ class Window(QMainWindow):
         self.workspace = Workspace(self, scene)
         self.workspace.frameChanged.connect(self._announce)
         self.workspace.sceneChanged.connect(self._make_room)
-        self.files = Files(self, self.workspace)
-        self.documents = Documents(self, self.workspace, self.files)
+        services = self.services = Services(self, self.workspace, lambda: self.canvas_area.canvases)
+        self.files, self.documents = services.files, services.documents
+        self.exports, self.course = services.exports, services.course
+        self.appearance = services.appearance
         self.documents.changed.connect(self._retitle)
-        self.exports = ExportCommands(self, self.workspace)
-        self.course = Course(self, self.workspace)
-        self.files.lessonOpened.connect(self.course.open)
-        self.presenting = False
-        self._panes: int = 1  # that the widths are set for
-        system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-        self.dark = bool(preferences().value("dark", system_dark, bool))
+        self.appearance.changed.connect(self._rebuild)
+        self._panes: int = 1  # how many the splitter's widths are set for
         self._gc_timer = GcTimer(self)
-        self._qt_words = QTranslator(self)
         self._starter = QTimer(self, singleShot=True)  # once painted, or else after a moment
         self._starter.timeout.connect(self._start)
         self._starter.start(_LONGEST_START_MS)
@@ -78,26 +67,9 @@ class Window(QMainWindow):
             self.restoreGeometry(geometry)
         self._build()
 
-    def toggle_dark(self) -> None:
-        self.dark = not self.dark
-        preferences().setValue("dark", self.dark)
-        self._rebuild()
-
-    def toggle_presenting(self) -> None:
-        """Full screen, with large type and marks, and without the settings."""
-        self.presenting = not self.presenting
-        state, full = self.windowState(), Qt.WindowState.WindowFullScreen
-        self.setWindowState(state | full if self.presenting else state & ~full)
-        self._rebuild()
-
     def quit(self) -> None:
         if self.documents.may_close():
             self.close()
-
-    def switch_language(self, code: str) -> None:
-        set_language(code)
-        preferences().setValue("language", code)
-        self._rebuild()
 
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -117,12 +89,12 @@ class Window(QMainWindow):
         if event.spontaneous() and not self.documents.may_close():  # a script's close() is final
             event.ignore()
             return
-        if not self.presenting:
+        if not self.appearance.presenting:
             preferences().setValue("geometry", self.saveGeometry())
         self.hide()  # waiting for a compilation to end may take a moment
         self._starter.stop()
         self.workspace.pause()
-        for writer in (self.files.writer, self.exports.writer, self.documents):
+        for writer in (self.services.exporter.writer, self.documents):
             writer.finish()
         close_workers(self, wait=True)
         self._gc_timer.stop()
@@ -161,7 +133,7 @@ class Window(QMainWindow):
             close_workers(old)
             for widget in (old, self.menuBar()):
                 shiboken6.delete(widget)
-        self._take_theme_and_language()
+        self.appearance.apply()
         self._lay_out()
         for canvas, overlay in zip(self.canvas_area.canvases, overlays, strict=False):
             canvas.overlay.take_over(overlay)
@@ -169,21 +141,16 @@ class Window(QMainWindow):
         self._retitle()
         self._make_room()
 
-    def _take_theme_and_language(self) -> None:
-        set_theme(replace(DARK if self.dark else LIGHT, zoom=_LARGE if self.presenting else 1.0))
-        apply_theme(self)
-        folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
-        self._qt_words.load(f"qtbase_{language()}", folder)
-        QGuiApplication.installTranslator(self._qt_words)
-
     def _lay_out(self) -> None:
         workspace, content = self.workspace, QWidget()
         self.canvas_area: CanvasArea = CanvasArea(workspace)
         self.chart_tabs = ChartTabs(workspace)
         self.explanation, self.transport = Explanation(workspace), Transport(workspace)
         self.lesson_bar = LessonBar(self.course)
-        menus = MenuBar(self, content)
-        panels = DataPanel(workspace, menus.sources), MethodPanel(workspace), SwitchPanel(workspace)
+        menus = MenuBar(content, self.services, self.canvas_area.view_actions, self.lesson_bar)
+        menus.quitWanted.connect(self.quit)
+        data = DataPanel(workspace, menus.sources, self.services.exporter.writer)
+        panels = data, MethodPanel(workspace), SwitchPanel(workspace)
         controls = column(*panels, None, spacing=14)
         controls.setContentsMargins(4, 2, 6, 2)
         sidebar = scrolling(framed(controls))
@@ -200,8 +167,8 @@ class Window(QMainWindow):
         self.setMenuBar(menus)
         self.setCentralWidget(content)
         content.setVisible(True)  # now, so that no key is lost
-        for tucked_away in (menus, sidebar):
-            tucked_away.setVisible(not self.presenting)
+        for widget in (menus, sidebar):
+            widget.setVisible(not self.appearance.presenting)
 
 
 def _split(orientation: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:

@@ -1,37 +1,58 @@
-"""The window's commands for taking work away. Their machinery is imported on first use."""
+"""The window's export commands. The code that draws pictures is imported on first use."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QProgressDialog
+from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
 from clustviz.export import script
+from clustviz.export.rows import export_rows
 from clustviz.playback.worker import Worker
-from clustviz.ui.files.sources import ask_save_path, name_for
+from clustviz.scene.run import Run
+from clustviz.ui.canvas.canvas import Canvas
+from clustviz.ui.files.choosing import name_for
+from clustviz.ui.files.exporter import Exporter
 from clustviz.ui.state.workspace import Workspace
+from clustviz.ui.tables.exporting import ExportOptions
 
 if TYPE_CHECKING:
-    from clustviz.ui.app.window import Window
     from clustviz.ui.export.offscreen import OffscreenRenderer
 
-Shots = Generator[float, None, Callable[[], None]]
+# Yields the share that is drawn, and returns the work of writing the file.
+Drawing = Generator[float, None, Callable[[], None]]
 
-_BREATH_MS = 5  # between pictures, so that the window's own painting gets a turn to itself
+_PAUSE_MS = 5  # between pictures, so that the window can repaint
 
 
 class ExportCommands(QObject):
-    def __init__(self, window: "Window", workspace: Workspace) -> None:
+    def __init__(
+        self,
+        window: QWidget,
+        workspace: Workspace,
+        exporter: Exporter,
+        canvases: Callable[[], Sequence[Canvas]],
+    ) -> None:
         super().__init__(window)
         self._window, self._workspace = window, workspace
-        self.writer = Worker(self)
+        self._exporter, self._canvases = exporter, canvases
+        self._script_writer = Worker(self)
 
-    def ask(self) -> None:
+    def ask_for_rows(self) -> None:
+        run = self._workspace.state.run
+        if run.outcome is None or self._workspace.player.busy:
+            self._workspace.refused.emit(InputError(msg("There is no result to export yet.")))
+        elif run.setup.algorithm.finds_clusters:
+            ExportOptions(self._window, run, partial(self._export_rows, run)).open()
+        else:
+            self._export_rows(run, False, 0)
+
+    def ask_for_picture(self) -> None:
         from clustviz.ui.export.dialog import PictureDialog
 
         if self._has_result():
@@ -71,19 +92,25 @@ class ExportCommands(QObject):
         run, data = self._workspace.state.run, None
         if script.needs_a_file(run):
             title = msg("The data is too large to paste: save it for the script")
-            if not (data := ask_save_path(self._window, title, "data.csv", "CSV (*.csv)")):
+            if not (data := self._exporter.ask_path(title, "data.csv", "CSV (*.csv)")):
                 return
-        self.writer.finish()
-        self.writer.start(
-            lambda: script.script_for(run, data), self._offer, self._workspace.refused.emit
+        self._script_writer.start(
+            lambda: script.script_for(run, data),
+            self._put_on_clipboard,
+            self._workspace.refused.emit,
         )
+
+    def _export_rows(self, run: Run, silhouette: bool, components: int) -> None:
+        write = partial(export_rows, run=run, silhouette=silhouette, components=components)
+        filters = "CSV (*.csv);;Excel (*.xlsx);;TSV (*.tsv)"
+        self._exporter.export(msg("Export rows"), name_for(run, ".csv"), filters, write)
 
     def _ask_where(self, suffix: str, size: QSize, chart: bool) -> None:
         name = name_for(self._workspace.state.run, suffix)
-        if path := ask_save_path(self._window, msg("Export a picture"), name, f"*{suffix}"):
+        if path := self._exporter.ask_path(msg("Export a picture"), name, f"*{suffix}"):
             self.export(path, size, chart)
 
-    def _offer(self, code: str) -> None:
+    def _put_on_clipboard(self, code: str) -> None:
         QGuiApplication.clipboard().setText(code)
         self._workspace.told.emit(msg("The Python script is on the clipboard."))
 
@@ -96,26 +123,19 @@ class ExportCommands(QObject):
     def _renderer(self, size: QSize, chart: bool) -> "OffscreenRenderer":
         from clustviz.ui.export.offscreen import OffscreenRenderer
 
-        return OffscreenRenderer(
-            self._workspace.snapshot(), size, chart, self._window.canvas_area.canvases
-        )
+        return OffscreenRenderer(self._workspace.snapshot(), size, chart, self._canvases())
 
-    def _continue_soon(self, shots: Shots, progress: QProgressDialog, path: Path) -> None:
-        QTimer.singleShot(_BREATH_MS, progress, partial(self._continue, shots, progress, path))
+    def _continue_soon(self, drawing: Drawing, progress: QProgressDialog, path: Path) -> None:
+        QTimer.singleShot(_PAUSE_MS, progress, partial(self._continue, drawing, progress, path))
 
-    def _continue(self, shots: Shots, progress: QProgressDialog, path: Path) -> None:
+    def _continue(self, drawing: Drawing, progress: QProgressDialog, path: Path) -> None:
         """One picture for each turn of the event loop, so that Cancel can be pressed."""
-        workspace = self._workspace
         try:
             if not progress.wasCanceled():
-                progress.setValue(round(99 * next(shots)))
-                self._continue_soon(shots, progress, path)
+                progress.setValue(round(99 * next(drawing)))
+                self._continue_soon(drawing, progress, path)
                 return
         except StopIteration as end:
-            self.writer.finish()
-            saved = msg("Saved {name}.", name=path.name)
-            self.writer.start(
-                end.value, lambda _: workspace.told.emit(saved), workspace.refused.emit
-            )
+            self._exporter.write(path, end.value)
         progress.reset()
         progress.deleteLater()

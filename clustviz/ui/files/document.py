@@ -9,7 +9,9 @@ from clustviz.core.messages import msg
 from clustviz.playback.worker import Worker
 from clustviz.scene.scene import Scene
 from clustviz.scene.snapshot import Snapshot
-from clustviz.ui.files.sources import SCENE_SUFFIX, Files, ask_save_path
+from clustviz.ui.files.choosing import SCENE_SUFFIX, ask_save_path
+from clustviz.ui.files.recent import remember_file
+from clustviz.ui.files.sources import Files
 from clustviz.ui.kit.dialogs import KeepOrDiscard
 from clustviz.ui.state.workspace import Workspace
 
@@ -96,7 +98,7 @@ class Documents(QObject):
 
     def _settle(self, path: Path, scene: Scene) -> None:
         self._kept, self._home = scene, (path, scene.table.identity)
-        self._files.remember(path)
+        remember_file(path)
         self.changed.emit()
 
     def _mark_kept(self) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from clustviz.core.messages import msg
 from clustviz.data.generators import SHAPES
 from clustviz.data.samples import SAMPLES
+from clustviz.ui.files.recent import forget_files, recent_files
 from clustviz.ui.files.sources import Files
 from clustviz.ui.kit.text import caption, tooltip
 from clustviz.ui.kit.widgets import action
@@ -22,12 +23,12 @@ class _Recent(QMenu):
 
     def _fill(self) -> None:
         self.clear()
-        paths = self._files.recent
+        paths = recent_files()
         for path in paths:
             item = self.addAction(caption(path.name), partial(self._files.open, path))
             item.setToolTip(tooltip(str(path)))
         self.addSeparator()
-        forget = self.addAction(caption(msg("Clear the list")), self._files.forget_recent)
+        forget = self.addAction(caption(msg("Clear the list")), forget_files)
         forget.setEnabled(bool(paths))
 
 

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
@@ -14,7 +14,7 @@ from clustviz.scene.snapshot import Snapshot
 from clustviz.ui.canvas.annotations import CLASSES
 from clustviz.ui.canvas.canvas import TOOLS, all_overlays
 from clustviz.ui.canvas.names import NAMES
-from clustviz.ui.kit.preferences import preferences
+from clustviz.ui.files.choosing import ask_open_path
 from clustviz.ui.pages.distances.matrix import BY_CLUSTER
 from clustviz.ui.pages.page import Tab
 from clustviz.ui.panels.chart_tabs import all_pages
@@ -43,12 +43,9 @@ class Course(QObject):
         self._heading_for = 0  # ahead of `index` while a stop loads, so that no click is lost
 
     def ask_to_open(self) -> None:
-        folder = str(preferences().value("lesson folder", ""))
-        title, filters = str(msg("Open a lesson")), f"{msg('Lessons')} (*.toml)"
-        path, _ = QFileDialog.getOpenFileName(self._window, title, folder, filters)
-        if path:
-            preferences().setValue("lesson folder", str(Path(path).parent))
-            self.open(Path(path))
+        title, filters = msg("Open a lesson"), f"{msg('Lessons')} (*.toml)"
+        if path := ask_open_path(self._window, title, filters, "lesson folder"):
+            self.open(path)
 
     def open(self, path: Path, index: int = 0) -> None:
         """A lesson that cannot be read leaves everything as it was."""

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from clustviz.core.messages import Message, msg
 from clustviz.playback.state import PlayerState
-from clustviz.playback.worker import Worker
+from clustviz.ui.kit.latest_worker import LatestWorker
 from clustviz.ui.plot.palette import Palette
 from clustviz.ui.plot.plot import Plot
 from clustviz.ui.state.workspace import Workspace
@@ -27,7 +27,7 @@ class Tab(Enum):
 
 @dataclass(frozen=True)
 class Page:
-    """`make` gives a widget with `refresh(moment)`, which is called only while it is on show."""
+    """`make` gives a widget with `refresh(state)`, which is called only while it is on show."""
 
     name: str
     tab: Tab
@@ -47,14 +47,13 @@ def is_on_screen(page: QWidget) -> bool:
 
 
 class Chart(Plot):
-    """A page that is one plot. It draws `self.moment`, and follows the selection."""
+    """A page that is one plot. It draws `self.state`, and follows the selection."""
 
     def __init__(self, workspace: Workspace, *, zoom_x: bool = False, zoom_y: bool = False) -> None:
         super().__init__(zoom_x=zoom_x, zoom_y=zoom_y)
         self.workspace = workspace
         self.state = workspace.state
-        self._worker = Worker(self)
-        self._subject: object = None
+        self._worker = LatestWorker(self)
         workspace.selection.changed.connect(self.redraw)
         workspace.highlight.changed.connect(self.redraw)
 
@@ -69,10 +68,8 @@ class Chart(Plot):
         self.redraw()
 
     def arrange(self) -> None:
-        """Set the titles and the view for `self.moment`."""
+        """Set the titles and the view for `self.state`."""
 
     def fetch(self, subject: object, work: Callable[[], T], take: Callable[[T], object]) -> None:
         """Work something out in the background, unless the subject is the same as last time."""
-        if subject != self._subject:
-            self._subject = subject
-            self._worker.start(work, take, self.workspace.refused.emit)
+        self._worker.request(subject, work, take, self.workspace.refused.emit)

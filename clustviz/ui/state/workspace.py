@@ -1,8 +1,9 @@
 """What the widgets share. They propose scenes here, and never update each other."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from pathlib import Path
+from typing import Any, TypeVar, cast
 
 from PySide6.QtCore import QObject, Signal
 
@@ -15,10 +16,13 @@ from clustviz.playback.state import PlayerState
 from clustviz.scene.history import History
 from clustviz.scene.scene import Scene
 from clustviz.scene.snapshot import Corners, Snapshot
+from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot.palette import Palette
 from clustviz.ui.state.comparison import Comparison
 from clustviz.ui.state.selection import RowSelection
+
+T = TypeVar("T")
 
 START, END = 0, -1
 
@@ -40,12 +44,13 @@ class Workspace(QObject):
     opened = Signal()  # other data has taken the place of the old
     viewChanged = Signal()
     told = Signal(object)  # a Message that something is done
-    frameChanged = Signal(object)  # the active pane's Moment
+    frameChanged = Signal(object)  # the active pane's PlayerState
     playerChanged = Signal()
     progressed = Signal(float)
     toolChanged = Signal()
     refused = Signal(object)  # an InputError to show until the next change
     pageWanted = Signal()
+    exportWanted = Signal(object, str, str, object)
 
     def __init__(self, parent: QObject, scene: Scene) -> None:
         super().__init__(parent)
@@ -57,6 +62,7 @@ class Workspace(QObject):
         self.view: Corners | None = None  # None fits the points
         self.tool = "place"
         self.wanted_pages: list[str] = []  # the latest first
+        self._tool_states: dict[object, object] = {}
         self._match_players()
 
     @property
@@ -171,6 +177,16 @@ class Workspace(QObject):
     def set_tool(self, name: str) -> None:
         self.tool = name
         self.toolChanged.emit()
+
+    def tool_state(self, kind: Callable[["Workspace"], T]) -> T:
+        """What a tool keeps across panes and themes. It is made on first use."""
+        if kind not in self._tool_states:
+            self._tool_states[kind] = kind(self)
+        return cast(T, self._tool_states[kind])
+
+    def export(self, title: Text, name: str, filters: str, write: Callable[[Path], object]) -> None:
+        """Ask the user where to export, suggesting `name`, and `write` there in the background."""
+        self.exportWanted.emit(title, name, filters, write)
 
     def show_page(self, name: str) -> None:
         self.wanted_pages = list(dict.fromkeys([name, *self.wanted_pages]))

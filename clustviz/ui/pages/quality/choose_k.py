@@ -14,10 +14,10 @@ from clustviz.core.arrays import Floats
 from clustviz.core.errors import InputError
 from clustviz.core.messages import Message, msg
 from clustviz.playback.state import PlayerState
-from clustviz.playback.worker import Worker
 from clustviz.quality.choose_k import Criterion, Curves, score_text
 from clustviz.scene.run import Run
 from clustviz.ui.kit.guard import guarded
+from clustviz.ui.kit.latest_worker import LatestWorker
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.widgets import button, column, label, row, show_lines
@@ -134,8 +134,8 @@ class SweepPage(QWidget):
         self.curves = Curves()
         self.verdict, self.notes = label(), label(style="note")
         self.more = button(msg("Try more"), self._extend)
-        self._worker = Worker(self)
-        self._moment = workspace.state
+        self._worker = LatestWorker(self)
+        self._state = workspace.state
         self._asked: tuple[object, ...] = ()
         self._span = range(0)
         self._criteria: list[Criterion] = []
@@ -149,16 +149,16 @@ class SweepPage(QWidget):
 
     def refresh(self, state: PlayerState) -> None:
         if (
-            state.run is self._moment.run
+            state.run is self._state.run
             and self._asked
             and (self._worker.busy or not self._remaining)
         ):
             return
-        self._moment = state
+        self._state = state
         count, asked = _count_in_use(state.run) or self._span.start or 1, _question(state.run)
         far = not self._span.start <= count <= self._span.stop + _LONGEST_CATCH_UP
         if far or asked != self._asked:
-            self._worker.cancel()
+            self._worker.drop()
             first = 1 if count <= _LONGEST_CATCH_UP else count - K_MAX.default // 2
             self._asked, self._span = asked, range(first, first + K_MAX.default)
             self.curves, self._refusal = Curves(), None
@@ -166,7 +166,7 @@ class SweepPage(QWidget):
 
     @guarded
     def hideEvent(self, event: QHideEvent) -> None:
-        self._worker.cancel()
+        self._worker.drop()
 
     @property
     def _remaining(self) -> range:
@@ -182,11 +182,13 @@ class SweepPage(QWidget):
         self._carry_on()
 
     def _carry_on(self) -> None:
-        state = self._moment
+        state = self._state
         # The run on the canvas comes first.
-        if self._remaining and (state.frame or state.error) and not self._worker.busy:
+        if self._remaining and (state.frame or state.error):
             arrivals = sweep_of(state.run, self._remaining[:1], self.curves)
-            self._worker.start(partial(next, arrivals), self._arrive, self._refuse)
+            self._worker.request(
+                self._remaining[0], partial(next, arrivals), self._arrive, self._refuse
+            )
         self._show()
 
     def _arrive(self, curves: Curves) -> None:

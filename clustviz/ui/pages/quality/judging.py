@@ -1,6 +1,5 @@
 """A page that judges the clusters on the canvas, in the background and only while on show."""
 
-import time
 from collections.abc import Callable
 from functools import partial
 from typing import Generic, TypeVar
@@ -15,9 +14,9 @@ from clustviz.core.errors import InputError
 from clustviz.core.messages import Message, msg
 from clustviz.core.timeline import UNASSIGNED
 from clustviz.playback.state import PlayerState
-from clustviz.playback.worker import Worker
 from clustviz.space import Space
 from clustviz.ui.kit.guard import guarded
+from clustviz.ui.kit.latest_worker import LatestWorker
 from clustviz.ui.kit.widgets import label
 from clustviz.ui.state.workspace import Workspace
 
@@ -48,11 +47,8 @@ class JudgingPage(QWidget, Generic[T]):
         self._stack = QStackedLayout(self)
         self._stack.addWidget(self.excuse)
         self._stack.addWidget(self.content)
-        self._worker = Worker(self)
+        self._worker = LatestWorker(self, _PATIENCE)
         self._worker.progressed.connect(self._while_waiting)
-        self._wanted = workspace.state
-        self._begun: PlayerState | None = None
-        self._begun_at = 0.0
 
     @staticmethod
     def judge(space: Space, labels: Ints) -> T:
@@ -63,36 +59,23 @@ class JudgingPage(QWidget, Generic[T]):
         raise NotImplementedError
 
     def refresh(self, state: PlayerState) -> None:
-        self._wanted = state
-        if not self._worker.busy:  # cancelling at every frame of Auto would leave nothing to draw
-            self._catch_up()
+        work = partial(_if_clustered, self.judge, state.run.prepare(), labels_of(state))
+        self._worker.request(
+            state, work, partial(self._done, state), lambda error: self._say(error.message)
+        )
 
     @guarded
     def hideEvent(self, event: QHideEvent) -> None:
-        self._worker.cancel()
-        self._begun = None
+        self._worker.drop()
         self._say("")
 
-    def _catch_up(self) -> None:
-        state = self._wanted
-        if state is not self._begun:
-            self._begun, self._begun_at = state, time.monotonic()
-            work = partial(_if_clustered, self.judge, state.run.prepare(), labels_of(state))
-            self._worker.start(work, partial(self._done, state), self._failed)
-
     def _while_waiting(self, progress: float) -> None:
-        if time.monotonic() - self._begun_at > _PATIENCE:
+        if self._worker.is_slow:
             self._say(msg("Working… {share:.0%}", share=progress))
-            self._catch_up()
 
     def _done(self, state: PlayerState, verdict: T) -> None:
         self._stack.setCurrentWidget(self.content)
         self.present(state, verdict)
-        self._catch_up()
-
-    def _failed(self, error: InputError) -> None:
-        self._say(error.message)
-        self._catch_up()
 
     def _say(self, text: Message | str) -> None:
         self.excuse.setText(str(text))

@@ -1,4 +1,4 @@
-"""The question of the moment, its verdict and the score."""
+"""The current question, its verdict and the score."""
 
 from functools import partial
 from weakref import WeakKeyDictionary
@@ -26,7 +26,7 @@ class Quiz(QObject):
 
     @staticmethod
     def of(workspace: Workspace) -> "Quiz":
-        return workspace.findChild(Quiz) or Quiz(workspace)
+        return workspace.tool_state(Quiz)
 
     @property
     def question(self) -> Question | None:

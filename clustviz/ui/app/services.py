@@ -1,0 +1,30 @@
+"""The objects that carry out the window's commands."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtWidgets import QWidget
+
+from clustviz.ui.app.appearance import Appearance
+from clustviz.ui.canvas.canvas import Canvas
+from clustviz.ui.export.commands import ExportCommands
+from clustviz.ui.files.document import Documents
+from clustviz.ui.files.exporter import Exporter
+from clustviz.ui.files.sources import Files
+from clustviz.ui.lessons.course import Course
+from clustviz.ui.state.workspace import Workspace
+
+
+class Services:
+    """They last as long as the window, whose widgets are rebuilt for a theme or a language."""
+
+    def __init__(
+        self, window: QWidget, workspace: Workspace, canvases: Callable[[], Sequence[Canvas]]
+    ) -> None:
+        self.workspace = workspace
+        self.appearance = Appearance(window)
+        self.files = Files(window, workspace)
+        self.documents = Documents(window, workspace, self.files)
+        self.exporter = Exporter(window, workspace)
+        self.exports = ExportCommands(window, workspace, self.exporter, canvases)
+        self.course = Course(window, workspace)
+        self.files.lessonOpened.connect(self.course.open)
