@@ -16,6 +16,7 @@ from clustviz.data.reading.options import Source
 from clustviz.data.table import Table
 from clustviz.distance.measures import Domain
 from clustviz.distance.points import default_scale, gap_rule
+from clustviz.playback.worker import Worker
 from clustviz.ui.files.menu import Sources
 from clustviz.ui.kit.dialogs import Progress
 from clustviz.ui.kit.fields import ChoiceField
@@ -33,7 +34,7 @@ _LONGEST_NOTE = 660  # pixels: about three lines, since a note may list hundreds
 
 
 class DataPanel(QWidget):
-    def __init__(self, workspace: Workspace, sources: Sources) -> None:
+    def __init__(self, workspace: Workspace, sources: Sources, writer: Worker) -> None:
         super().__init__()
         self._workspace = workspace
         files = self._files = sources.files
@@ -60,7 +61,7 @@ class DataPanel(QWidget):
             column(
                 row(label(msg("Data"), "heading", wrap=False), self._size, None, self.edit),
                 self._source,
-                *(self.loading, Progress(files.writer, msg("Writing…")), self.retry),
+                *(self.loading, Progress(writer, msg("Writing…")), self.retry),
                 *(self.reading, self._credit, self._generator),
                 *(self.columns, self._preparation, self._notes),
                 spacing=5,

@@ -7,9 +7,9 @@ from PySide6.QtCore import QObject, Signal
 from clustviz.core.arrays import Ints
 from clustviz.core.messages import Message, msg
 from clustviz.core.timeline import LEFT_OUT, NOISE
-from clustviz.playback.worker import Worker
 from clustviz.quality.agreement import adjusted_rand, matching
 from clustviz.scene.run import Run
+from clustviz.ui.kit.latest_worker import LatestWorker
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,17 +25,15 @@ class Comparison(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.verdict: Verdict | None = None
-        self.worker = Worker(self)
-        self._runs: list[Run] = []
+        self.worker = LatestWorker(self)
 
     def follow(self, runs: list[Run]) -> None:
-        ready = runs if len(runs) == 2 and all(run.outcome is not None for run in runs) else []
-        if ready != self._runs:
-            self._runs = ready
-            self.worker.cancel()
+        if self.verdict and runs != self.worker.subject:
             self._conclude(None)
-            if ready:
-                self.worker.start(lambda: _judge(*ready), self._conclude, lambda error: None)
+        if len(runs) == 2 and all(run.outcome is not None for run in runs):
+            self.worker.request(runs, lambda: _judge(*runs), self._conclude, lambda error: None)
+        else:
+            self.worker.drop()
 
     def _conclude(self, verdict: Verdict | None) -> None:
         self.verdict = verdict

@@ -14,7 +14,6 @@ from clustviz.data.preparation import sample_of
 from clustviz.export.distance_matrix import write_matrix
 from clustviz.playback.state import PlayerState
 from clustviz.space import Space
-from clustviz.ui.files.sources import Files
 from clustviz.ui.kit.text import Text, caption
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.widgets import button, check_box, column, label, row
@@ -231,12 +230,12 @@ class MatrixPage(QWidget):
         self._workspace.propose(self._workspace.scene.switched(BY_CLUSTER.name, on))
 
     def _export(self) -> None:
-        projection, files = self.map.state.projection, self.window().findChild(Files)
-        assert projection is not None and files is not None
+        projection = self.map.state.projection
+        assert projection is not None
         space = projection.space
         points = sample_of(len(space), _MOST_EXPORTED)
         points = points[self.map.labels_and_order(space, points)[1]]
         name = "distances-sample.csv" if len(points) < len(space) else "distances.csv"
         filters = "CSV (*.csv);;Excel (*.xlsx)"
         title = msg("Export the distances")
-        files.export(title, name, filters, lambda path: write_matrix(path, space, points))
+        self._workspace.export(title, name, filters, lambda path: write_matrix(path, space, points))

@@ -8,7 +8,6 @@ from clustviz.algorithms.tree.hierarchy import Growth
 from clustviz.core.messages import msg
 from clustviz.export.tree import write_tree
 from clustviz.playback.state import PlayerState
-from clustviz.ui.files.sources import Files
 from clustviz.ui.kit.text import caption, tooltip
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.widgets import button, column, label, row, show_lines
@@ -62,14 +61,13 @@ class TreePage(QWidget):
         self._workspace.change(n_clusters=self.chart.tree.suggestion, at=END)
 
     def _ask_to_export(self) -> None:
-        tree, files = self.chart.tree, self.window().findChild(Files)
-        assert files is not None
+        tree = self.chart.tree
 
         def write(path: Path) -> None:
             write_tree(path, tree.linkage, tree.space.prepared)
 
         filters = f"Newick (*.nwk);;{msg('SciPy linkage table')} (*.csv)"
-        files.export(msg("Export tree"), "tree.nwk", filters, write)
+        self._workspace.export(msg("Export tree"), "tree.nwk", filters, write)
 
 
 PAGES = (
