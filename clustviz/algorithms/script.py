@@ -3,11 +3,14 @@
 Users' text enters it only through `repr`, so it is always a string and never code.
 """
 
+import pprint
 import textwrap
 from typing import Any
 
 import numpy as np
 
+from clustviz.core.arrays import Floats
+from clustviz.core.messages import Message, msg
 from clustviz.space import Space
 
 _SCIPY_NAMES = {
@@ -29,9 +32,23 @@ class Script:
         self.space = space
         self.imports = {"import numpy as np"}
         self.lines: list[str] = []
+        self.explanations: list[Message] = []  # why the library's result might differ from ours
 
     def add(self, *lines: str) -> None:
         self.lines += lines
+
+    def comment(self, text: Message) -> None:
+        self.add(f"# {text}")
+
+    def match_signs(self, name: str, scores: Floats) -> None:
+        """Turn each principal component in the variable `name` the way that ours points."""
+        rows = np.abs(scores).argmax(axis=0)
+        signs = np.where(scores[rows, range(len(rows))] < 0, -1, 1).tolist()
+        self.comment(msg("A component's sign is arbitrary. Choose the same signs as clustviz."))
+        self.add(
+            f"largest = {name}[{wrapped(rows.tolist())}, range({len(rows)})]",
+            f"{name} *= np.where(largest < 0, -1, 1) * {wrapped(signs)}",
+        )
 
     def use(self, module: str, name: str) -> str:
         self.imports.add(f"from {module} import {name}")
@@ -63,6 +80,11 @@ class Script:
 
 def keywords(**values: Any) -> str:
     return ", ".join(f"{name}={literal(value)}" for name, value in values.items())
+
+
+def wrapped(items: list[Any] | dict[int, int]) -> str:
+    """A list or a dictionary as code, broken into lines only between its items."""
+    return pprint.pformat(items, width=100, compact=True, sort_dicts=False).replace("\n", "\n   ")
 
 
 def literal(value: Any) -> str:

@@ -1,18 +1,31 @@
 """Each script is run, and must give what clustviz gave."""
 
+from pathlib import Path
+
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import adjusted_rand_score
 
+import clustviz
 from clustviz.api.inputs import parse_inputs
+from clustviz.core.messages import RESOURCES
 from clustviz.data.samples import sample
 from clustviz.distance.measures import MEASURES, Domain
-from clustviz.export.script import needs_a_file, script_for
+from clustviz.export.script import TooLargeToPaste, script_for
 from clustviz.scene.run import Run
 from tests.benchmarks.harness import blobs
 
+pytestmark = pytest.mark.filterwarnings("ignore:FigureCanvasAgg is non-interactive")
+SMALL = Path(__file__).parents[1] / "data/small"
 POINTS = blobs(90, 3, centres=4, seed=4) + 15
+
+
+@pytest.fixture(autouse=True)
+def _without_a_screen():
+    plt.switch_backend("agg")
+    yield
+    plt.close("all")
 
 
 def both(data, algorithm, metric=None, file=None, **settings):
@@ -26,8 +39,8 @@ def both(data, algorithm, metric=None, file=None, **settings):
 def assert_same_clusters(run, namespace):
     ours, theirs = run.timeline[-1].labels, namespace["labels"]
     assert len(set(ours)) > 1
-    assert adjusted_rand_score(ours, theirs) == 1
-    np.testing.assert_array_equal(ours < 0, theirs < 0)
+    np.testing.assert_array_equal(ours, theirs)
+    assert namespace["same"]
 
 
 @pytest.mark.parametrize(
@@ -56,7 +69,7 @@ def test_the_script_gives_the_same_clusters(algorithm, settings, library):
     run, namespace, code = both(POINTS, algorithm, **settings)
     assert_same_clusters(run, namespace)
     assert library in code
-    assert ("clustviz" in code) == (library == "clustviz")
+    assert ("import clustviz" in code) == (library == "clustviz")
 
 
 @pytest.mark.parametrize("metric", MEASURES)
@@ -73,17 +86,57 @@ def test_mixed_columns_with_gaps_keep_their_kinds():
     assert_same_clusters(run, namespace)
 
 
-def test_pca_gives_the_same_scores():
-    run, namespace, _ = both(sample("usarrests"), "pca", n_components=0.95)
-    np.testing.assert_allclose(
-        np.abs(namespace["coordinates"]), np.abs(run.outcome.fields["scores"])
-    )
+@pytest.mark.parametrize("name", ["usarrests", "faithful", "wine"])
+def test_pca_gives_the_same_scores_with_the_same_signs(name):
+    run, namespace, _ = both(sample(name), "pca", n_components=0.95)
+    np.testing.assert_allclose(namespace["coordinates"], run.outcome.fields["scores"], atol=1e-9)
+    assert namespace["same"]
+
+
+@pytest.mark.parametrize("algorithm", ["kmeans", "gmm"])
+def test_a_start_still_fits_after_reducing(algorithm):
+    assert_same_clusters(*both(sample("faithful"), algorithm, reduce=2)[:2])
+
+
+@pytest.mark.parametrize("kind", ["full", "tied", "diag", "spherical"])
+def test_a_mixture_of_binary_columns_is_repeated(kind):
+    assert_same_clusters(*both(sample("shopping"), "gmm", covariance_type=kind)[:2])
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"missing": "median"}, {"exclude": [0, 5], "sample": 100}], ids=str
+)
+def test_a_file_is_read_with_pandas_and_plotted(settings):
+    run, namespace, code = both(RESOURCES / "samples/penguins.csv", "kmeans", **settings)
+    assert_same_clusters(run, namespace)
+    assert "pd.read_csv" in code
+    assert len(plt.gca().collections[0].get_offsets()) == len(namespace["labels"])
+
+
+def test_a_file_that_pandas_would_misread_is_read_by_clustviz():
+    run, namespace, code = both(SMALL / "percent_as_text.xlsx", "kmeans", n_clusters=2)
+    assert_same_clusters(run, namespace)
+    assert "clustviz.load" in code
+
+
+def test_an_edited_table_is_pasted():
+    table = clustviz.load(RESOURCES / "samples/iris.csv").without_rows(np.arange(20))
+    run, namespace, code = both(table, "kmeans")
+    assert_same_clusters(run, namespace)
+    assert "iris.csv" not in code
+
+
+def test_a_difference_that_a_tie_causes_is_found_and_explained(capsys):
+    _, namespace, _ = both(sample("faithful"), "agglomerative")
+    assert not namespace["same"]
+    assert "tied" in capsys.readouterr().out
 
 
 def test_large_data_goes_into_a_file_beside_the_script(tmp_path):
     run, namespace, code = both(blobs(4000, 2), "kmeans", file=tmp_path / "it's data.csv")
-    assert needs_a_file(run)
-    assert len(code) < 1000
+    with pytest.raises(TooLargeToPaste):
+        script_for(run)
+    assert len(code) < 2000
     assert_same_clusters(run, namespace)
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from clustviz.algorithms.gmm.mixture import Mixture
 from clustviz.algorithms.script import Script, keywords, literal
+from clustviz.core.messages import msg
 
 
 def write_script(script: Script, start: Mixture, max_iter: int, tol: float) -> None:
@@ -19,9 +20,17 @@ def write_script(script: Script, start: Mixture, max_iter: int, tol: float) -> N
         f"weights = {literal(start.weights)}",
         f"means = {literal(start.means)}",
         f"precisions = {precisions}",
+        *(
+            ["precisions = (precisions + precisions.swapaxes(-1, -2)) / 2"]
+            if "inv" in precisions
+            else []
+        ),
         f"labels = {script.use('sklearn.mixture', 'GaussianMixture')}(",
         f"    {len(start.weights)}, {keywords(covariance_type=kind, max_iter=max_iter, tol=tol)},",
         "    weights_init=weights, means_init=means, precisions_init=precisions,",
         f"    reg_covar={floor:.3g},",
         ").fit_predict(X)",
     ]
+    script.explanations.append(
+        msg("If a point is tied between two Gaussians, rounding decides its cluster.")
+    )

@@ -87,18 +87,18 @@ class ExportCommands(QObject):
             self._workspace.told.emit(msg("The picture is on the clipboard."))
 
     def copy_script(self) -> None:
-        if not self._has_result():
-            return
-        run, data = self._workspace.state.run, None
-        if script.needs_a_file(run):
-            title = msg("The data is too large to paste: save it for the script")
-            if not (data := self._exporter.ask_path(title, "data.csv", "CSV (*.csv)")):
-                return
-        self._script_writer.start(
-            lambda: script.script_for(run, data),
-            self._put_on_clipboard,
-            self._workspace.refused.emit,
-        )
+        if self._has_result():
+            self._write_script(self._workspace.state.run, None)
+
+    def _write_script(self, run: Run, data: Path | None) -> None:
+        def failed(error: InputError) -> None:
+            if not isinstance(error, script.TooLargeToPaste):
+                self._workspace.refused.emit(error)
+            elif path := self._exporter.ask_path(error.message, "data.csv", "CSV (*.csv)"):
+                self._write_script(run, path)
+
+        write = partial(script.script_for, run, data)
+        self._script_writer.start(write, self._put_on_clipboard, failed)
 
     def _export_rows(self, run: Run, silhouette: bool, components: int) -> None:
         write = partial(export_rows, run=run, silhouette=silhouette, components=components)

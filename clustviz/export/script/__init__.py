@@ -1,0 +1,64 @@
+"""A Python script that repeats a run, with scikit-learn or SciPy where they can.
+
+It reads the data, prepares it, runs the algorithm, checks the result against ours and plots it.
+Users' text enters it only through `repr`, so it is always a string and never code.
+"""
+
+from pathlib import Path
+
+from clustviz.algorithms.script import Script, keywords
+from clustviz.distance.measures import Domain
+from clustviz.export.script.checking import check_result
+from clustviz.export.script.loading import TooLargeToPaste, load_points
+from clustviz.export.script.plotting import plot_result
+from clustviz.export.script.preparing import prepare_points
+from clustviz.scene.run import Run
+
+__all__ = ["TooLargeToPaste", "script_for"]
+
+
+def script_for(run: Run, data_file: Path | None = None) -> str:
+    """Data that no file holds is pasted into the script, or else written to `data_file`."""
+    script, outcome = Script(run.prepare()), run.compute()
+    repeat = outcome.script if script.space.measure.domain is not Domain.MIXED else None
+    load_points(script, run, data_file)
+    script.add("")
+    if repeat:
+        prepare_points(script)
+        repeat(script)
+    else:
+        _with_clustviz(script, run)
+    script.add("")
+    check_result(script, outcome)
+    script.add("")
+    plot_result(script, outcome, is_prepared=repeat is not None)
+    imports = sorted(script.imports, key=lambda line: (line.startswith("from"), line))
+    return "\n".join([*imports, "", *script.lines, ""])
+
+
+def _with_clustviz(script: Script, run: Run) -> None:
+    """For what neither scikit-learn nor SciPy computes in the same way."""
+    setup, prepared = run.setup, script.space.prepared
+    script.imports.add("import clustviz")
+    data = "X"
+    if setup.measure.domain is not Domain.NUMBERS:
+        column, kind, table = (
+            script.use("clustviz.data.table", name) for name in ("Column", "Kind", "Table")
+        )
+        described = [(str(c.kind), () if c.kind == "text" else c.levels) for c in prepared.columns]
+        script.add(
+            f"kinds = {described!r}",
+            f"table = {table}(tuple(",
+            f"    {column}(name, values, {kind}(kind), levels=levels)",
+            "    for name, values, (kind, levels) in zip(columns, X.T, kinds)",
+            "))",
+        )
+        data = "table"
+    settings = {**setup.given, "metric": setup.measure.name, "scale": prepared.scale}
+    for done in ("sample", "missing"):
+        settings.pop(done, None)
+    result = f"result = clustviz.run({data}, {setup.algorithm_name!r}, {keywords(**settings)})"
+    if run.compute().labels is not None:
+        script.add(result, "labels = result.labels")
+    else:
+        script.add(result, "coordinates = result.embedding")
