@@ -95,11 +95,15 @@ class Timeline:
     def __init__(self) -> None:
         self._chapters: list[Chapter] = []
         self._starts = [0]
+        self._step_ends: list[Ints] = []  # for each chapter
 
     def append(self, chapter: Chapter) -> None:
         if chapter.length:
+            end = len(self) + chapter.length
+            count = {StepEnds.LAST: 1, StepEnds.NONE: 0}.get(chapter.step_ends, chapter.length)
             self._chapters.append(chapter)
-            self._starts.append(self._starts[-1] + chapter.length)
+            self._step_ends.append(np.arange(end - count, end))
+            self._starts.append(end)  # last, because this makes the frames visible to a reader
 
     def __len__(self) -> int:
         return self._starts[-1]
@@ -116,18 +120,18 @@ class Timeline:
 
     def frames_of(self, phase: str) -> Ints:
         """The indices of the frames in the phase of this name."""
-        return self._indices(lambda chapter: chapter.length * (chapter.phase.name == phase))
+        lengths = np.diff(self._starts[:])
+        in_phase = [chapter.phase.name == phase for chapter in self._chapters[: len(lengths)]]
+        return np.flatnonzero(np.repeat(in_phase, lengths))
 
-    def step_ends(self) -> Ints:
-        """The indices at which a whole Step comes to rest; the two ends are among them."""
-        counts = {StepEnds.LAST: 1, StepEnds.NONE: 0}
-        inner = self._indices(lambda chapter: counts.get(chapter.step_ends, chapter.length))
-        return np.concatenate([[0], inner[(inner > 0) & (inner < len(self) - 1)], [len(self) - 1]])
-
-    def _indices(self, count: Callable[[Chapter], int]) -> Ints:
-        """Those of the last so many frames of each chapter."""
-        ends = zip(self._chapters, self._starts[1:], strict=False)
-        return np.concatenate([np.arange(end - count(chapter), end) for chapter, end in ends])
+    def step_ends(self, is_complete: bool = True) -> Ints:
+        """The frames at which a whole Step rests. They include the first, and a run's last."""
+        rests = np.zeros(len(self), bool)
+        declared = np.concatenate(self._step_ends[:])
+        rests[declared[declared < len(rests)]] = True
+        rests[-1] |= is_complete
+        rests[0] = True
+        return np.flatnonzero(rests)
 
     def _locate(self, index: int) -> tuple[Chapter, int]:
         index = range(len(self))[index]

@@ -12,19 +12,22 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from clustviz.core.arrays import Ints
 from clustviz.core.errors import InputError
-from clustviz.core.timeline import Phase, Timeline
+from clustviz.core.messages import msg
+from clustviz.core.timeline import READY, Phase
 from clustviz.data.table import Table
 from clustviz.playback import pace
+from clustviz.playback.bookmarks import at_index, same_stage
 from clustviz.playback.state import PlayerState
 from clustviz.playback.worker import Worker, close_workers
 from clustviz.scene.projection import Projection, project
 from clustviz.scene.run import Run, space_for
 from clustviz.scene.setup import Setup
 
-_PATIENCE = 0.25  # seconds for which a run may finish before it is given up for a newer one
-_FRAME_SECONDS = 1 / 60
+STOPPED = msg("You stopped the run before it finished.")
 
-Bookmark = Callable[[Timeline], int]
+_QUICK_SECONDS = 0.25  # a run that ends within this time replaces the last one without a flicker
+_UPDATE_SECONDS = 0.1  # how often the new frames of a slower run are taken in
+_FRAME_SECONDS = 1 / 60
 
 
 class Request(NamedTuple):
@@ -34,107 +37,128 @@ class Request(NamedTuple):
 
 
 class Player(QObject):
-    """Moves that are asked for while the run computes are made as soon as it is ready."""
+    """A slow run can be played while it computes. A move to a frame that is to come waits."""
 
-    frameChanged = Signal(object)  # a Moment
+    frameChanged = Signal(object)  # a PlayerState
     progressed = Signal(float)
-    stateChanged = Signal()  # busy, playing or the size of a step changed
+    stateChanged = Signal()  # busy, playing, or the number or size of the steps changed
 
     def __init__(self, parent: QObject, request: Request) -> None:
         super().__init__(parent)
         self.state = PlayerState(Run(request.table, request.setup))
         self.worker = Worker(self)
         # A thread of its own: points must show even while a cancelled run is still compiling.
-        self._layouts = Worker(self)
-        for worker in (self.worker, self._layouts):
-            worker.progressed.connect(self._while_waiting)
+        self._projector = Worker(self)
+        for worker in (self.worker, self._projector):
+            worker.progressed.connect(self._while_computing)
             worker.progressed.connect(self.progressed)
         self.speed = 1.0
         self.playing = False
-        self.fine = False
+        self.fine = False  # whether Step rests on every frame
         self.step_ends: Ints = np.zeros(1, int)  # the frames that Step rests on
-        self._latest: Request | None = None
+        self._requested: Request | None = None
         self._computing: Request | None = None
-        self._draft = self.state  # what there is so far of the run being computed
-        self._started = 0.0
-        self._bookmark: Bookmark = lambda timeline: 0
-        self._queued: list[Callable[[], None]] = []
-        self._shown_at = 0.0
+        self._incoming = self.state  # the run being computed, with its projection once it has one
+        self._bookmark = at_index(0)
+        self._waiting_moves: list[Callable[[], None]] = []
+        self._started_at = self._updated_at = self._shown_at = 0.0
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
-        self._timer.timeout.connect(self._tick)
+        self._timer.timeout.connect(self._play_on)
 
     @property
     def busy(self) -> bool:
-        return self._computing is not None or self._latest is None
+        return self._computing is not None or self._requested is None
 
     @property
     def is_slow(self) -> bool:
         """Whether the run has been computing for long enough to be noticed."""
-        return self._computing is not None and time.monotonic() - self._started > _PATIENCE
+        return self._computing is not None and time.monotonic() - self._started_at > _QUICK_SECONDS
 
     @property
     def position(self) -> int:
         """How many steps have been taken."""
         return int(np.searchsorted(self.step_ends, self.state.index, side="right")) - 1
 
+    @property
+    def _is_live(self) -> bool:
+        """Whether the frames on screen are those of the run that is being computed."""
+        return self.busy and self.state.is_partial and self.state.run is self._incoming.run
+
+    @property
+    def _has_next_step(self) -> bool:
+        return self.position + 1 < len(self.step_ends)
+
     def coming(self) -> list[Phase]:
         """The phases that the next Step goes through."""
-        if self.state.frame is None or self.state.is_last:
+        if not self._has_next_step:
             return []
-        timeline = self.state.run.timeline
         ends = self.state.index + 1, int(self.step_ends[self.position + 1])
-        return list(dict.fromkeys(map(timeline.phase, ends)))
+        return list(dict.fromkeys(map(self.state.run.timeline.phase, ends)))
 
     def load(self, request: Request, at: int | None = None) -> None:
         """Show another run: at this index, from the end if negative, or else at the same stage."""
         if at is not None:
-            self._queued.clear()
-            self._bookmark = lambda timeline: int(np.clip(at, -len(timeline), len(timeline) - 1))
-        elif request == self._latest:
+            self._waiting_moves.clear()
+            self._bookmark = at_index(at)
+        elif request == self._requested:
             return
-        if self._latest is None or request.setup.algorithm is not self._latest.setup.algorithm:
-            self.fine = request.setup.algorithm.fine_by_default
-        self._latest = request
-        # During a drag, cancelling every run for the next would leave nothing to draw. One that is
-        # under way hands over when it ends, or once it has proved slow and shown its points.
+        algorithm = request.setup.algorithm
+        if self._requested is None or algorithm is not self._requested.setup.algorithm:
+            self.fine = algorithm.fine_by_default
+        self._requested = request
+        # During a drag, cancelling every run for the next would leave nothing to draw. So a run
+        # that is under way is replaced only when it ends, or once it has proved to be slow.
         if self._computing is None:
             self._begin()
 
+    def stop(self) -> None:
+        """Cancel the computation, and keep the frames that there are."""
+        if self._computing is not None:
+            self.worker.cancel()
+            self._projector.cancel()
+            self._end(InputError(STOPPED))
+
+    def run_again(self) -> None:
+        """Compute a run that was stopped once more."""
+        if not self.busy:
+            self._begin()
+
     def step(self, count: int = 1, *, fine: bool = False) -> None:
-        if self.busy:
-            self._queued.append(partial(self.step, count, fine=fine))
+        if self.busy and not (self._is_live and (count < 0 or self._has_next_step)):
+            self._waiting_moves.append(partial(self.step, count, fine=fine))
         elif fine:
             self.seek(max(0, self.state.index + count))
         else:
-            between = self.step_ends[self.position] != self.state.index
-            self.go_to(self.position + count + (between and count < 0))
+            between_steps = self.step_ends[self.position] != self.state.index
+            self.go_to(self.position + count + (between_steps and count < 0))
 
     def go_to(self, position: int) -> None:
         self.seek(int(self.step_ends[np.clip(position, 0, len(self.step_ends) - 1)]))
 
     def seek(self, index: int) -> None:
-        """To a frame, counted from the end if negative."""
-        if self.busy:
-            self._queued.append(partial(self.seek, index))
+        """Go to a frame, counted from the end if negative. The end of a live run is followed."""
+        if self.busy and not self._is_live:
+            self._waiting_moves.append(partial(self.seek, index))
         elif self.state.frame:
-            length = len(self.state.run.timeline)
-            index = min(index, length - 1) % length
-            if index != self.state.index:
-                self._show(self.state, index)
+            self._waiting_moves.clear()
+            bookmark = at_index(index)
+            if (found := bookmark(self.state.run.timeline)) != self.state.index:
+                self._show_frame(self.state, found)
+            self._bookmark = bookmark if self.busy and found != index else same_stage(self.state)
 
     def set_fine(self, fine: bool) -> None:
         self.fine = fine
-        self._find_step_ends(self.state)
+        if self.state.frame:
+            self._find_step_ends(self.state)
         self.stateChanged.emit()
 
     def set_playing(self, playing: bool) -> None:
         self.playing = playing and (self.busy or self.state.frame is not None)
         self._timer.stop()
-        if self.playing and not self.busy:
-            if self.state.is_last:
-                self.seek(0)
-            else:
-                self.step()
+        if self.playing and not self.busy and self.state.is_last:
+            self.seek(0)
+        elif self.playing and self._has_next_step and (self._is_live or not self.busy):
+            self.step()
         self.stateChanged.emit()
 
     def close(self) -> None:
@@ -142,69 +166,87 @@ class Player(QObject):
         close_workers(self)
 
     def _begin(self) -> None:
-        request = self._computing = self._latest
+        request = self._computing = self._requested
         assert request is not None
-        self._started = time.monotonic()
+        self._started_at = time.monotonic()
         self._timer.stop()
-        shown = self.state.run
-        if shown.outcome is not None and (shown.table, shown.setup) == request[:2]:
-            run = shown
-        else:
-            run = Run(request.table, request.setup, earlier=shown)
-        self._draft = PlayerState(run)
+        run = self.state.run
+        if run.outcome is None or (run.table, run.setup) != (request.table, request.setup):
+            run = Run(request.table, request.setup, earlier=run)
+        self._incoming = PlayerState(run)
         self.worker.cancel()
-        self._layouts.start(partial(_lay_out, run, request.axes), self._compute, self._end)
+        self._projector.start(partial(_project, run, request.axes), self._compute, self._end)
         self.stateChanged.emit()
 
     def _compute(self, projection: Projection | None) -> None:
-        run = self._draft.run
-        self._draft = PlayerState(run, projection)
+        run = self._incoming.run
+        self._incoming = PlayerState(run, projection)
         self.worker.start(run.compute, lambda _: self._end(), self._end)
 
-    def _while_waiting(self) -> None:
-        """A slow run shows its points in grey; a quick one replaces the last without a flicker."""
-        slow = self.is_slow
-        unseen = self._draft.projection and self.state is not self._draft
-        other_data = self._draft.run.table.identity is not self.state.run.table.identity
-        if unseen and (slow or other_data or not self.state.projection):
-            self._show(self._draft)
-        if slow and self._computing != self._latest:
+    def _while_computing(self) -> None:
+        """A slow run shows its frames so far, or its points in grey until it has a frame."""
+        incoming, shown, slow = self._incoming, self.state, self.is_slow
+        outdated = self._computing != self._requested
+        other_data = incoming.run.table.identity is not shown.run.table.identity
+        points_are_due = slow or other_data or not shown.projection
+        if slow and not outdated and incoming.projection and len(incoming.run.timeline):
+            self._take_new_frames()
+        elif incoming.projection and points_are_due and shown is not incoming and not self._is_live:
+            self._show(incoming)
+        if slow and outdated:
             self._begin()
 
-    def _end(self, error: InputError | None = None) -> None:
-        outdated = self._computing != self._latest
-        self._computing = None
-        if error:
-            self.playing = False
-            self._show(replace(self._draft, error=error))
-        else:
-            timeline = self._draft.run.timeline
-            self._find_step_ends(self._draft)
-            self._show(
-                self._draft, self._bookmark(timeline) % len(timeline), keep_bookmark=outdated
-            )
-        if outdated:
-            self._begin()
+    def _take_new_frames(self) -> None:
+        if time.monotonic() - self._updated_at < _UPDATE_SECONDS:
             return
-        queued, self._queued = self._queued, []
-        for move in queued:
-            move()
+        state = replace(self._incoming, is_partial=True)
+        self._find_step_ends(state)
+        index = self._bookmark(state.run.timeline)
+        if not self._is_live or index != self.state.index:
+            self._show_frame(state, index)
+        self._make_waiting_moves()
+        if self.playing and not self._timer.isActive() and self._has_next_step:
+            self.step()  # Auto had caught up with the computation
+        self._updated_at = time.monotonic()
         self.stateChanged.emit()
 
-    def _find_step_ends(self, state: PlayerState) -> None:
-        if state.run.outcome is not None:
-            timeline = state.run.timeline
-            self.step_ends = np.arange(len(timeline)) if self.fine else timeline.step_ends()
-
-    def _show(
-        self, state: PlayerState, index: int | None = None, keep_bookmark: bool = False
-    ) -> None:
-        if index is None:
-            self.step_ends = np.zeros(1, int)
+    def _end(self, error: InputError | None = None) -> None:
+        outdated = self._computing != self._requested
+        self._computing = None
+        state, timeline = replace(self._incoming, error=error), self._incoming.run.timeline
+        self.playing &= error is None
+        if error and (not len(timeline) or timeline.phase(-1) is READY):
+            self._show(state)
         else:
-            state = replace(state, frame=state.run.timeline[index], index=index)
-            if not keep_bookmark:
-                self._bookmark = _same_stage(state)
+            self._find_step_ends(state)
+            index = self._bookmark(timeline)
+            state = replace(state, frame=timeline[index], index=index)
+            if not (error or outdated):  # after those, the next run goes to the earlier place
+                self._bookmark = same_stage(state)
+            self._show(state)
+        if outdated:
+            self._begin()
+        else:
+            self._make_waiting_moves()
+            self.stateChanged.emit()
+
+    def _make_waiting_moves(self) -> None:
+        moves, self._waiting_moves = self._waiting_moves, []
+        for move in moves:
+            move()  # it joins the new queue if it has to wait longer
+
+    def _find_step_ends(self, state: PlayerState) -> None:
+        timeline = state.run.timeline
+        self.step_ends = (
+            np.arange(len(timeline)) if self.fine else timeline.step_ends(not state.is_partial)
+        )
+
+    def _show_frame(self, state: PlayerState, index: int) -> None:
+        self._show(replace(state, frame=state.run.timeline[index], index=index))
+
+    def _show(self, state: PlayerState) -> None:
+        if state.frame is None:
+            self.step_ends = np.zeros(1, int)
         self.state, self._shown_at = state, time.monotonic()
         self.playing &= not state.is_last
         if self.playing and state.frame:
@@ -212,29 +254,15 @@ class Player(QObject):
             self._timer.start(round(1000 * max(seconds, _FRAME_SECONDS)))
         self.frameChanged.emit(state)
 
-    def _tick(self) -> None:
-        if self.playing:
+    def _play_on(self) -> None:
+        if self.playing and self._has_next_step:
             seconds = (time.monotonic() - self._shown_at) * self.speed
             self.go_to(pace.advance(self.position, len(self.step_ends) - 1, seconds))
 
 
-def _lay_out(run: Run, axes: tuple[str, str] | None) -> Projection | None:
+def _project(run: Run, axes: tuple[str, str] | None) -> Projection | None:
     """Where the settings do not fit the data, `compute` says why; the points are still shown."""
     for space in (run.prepare, lambda: space_for(run.table, Setup())):
         with suppress(InputError):
             return project(space(), axes)
     return None
-
-
-def _same_stage(state: PlayerState) -> Bookmark:
-    """Finds in another run the frame like this one, such as the second update or the end."""
-
-    def find(timeline: Timeline) -> int:
-        if state.is_last:
-            return -1
-        name = state.phase.name
-        alike = timeline.frames_of(name)
-        ordinal = int(np.searchsorted(state.run.timeline.frames_of(name), state.index))
-        return int(alike[min(ordinal, len(alike) - 1)]) if len(alike) else 0
-
-    return find

@@ -14,13 +14,17 @@ Detail = TypeVar("Detail")
 
 @dataclass(frozen=True, eq=False)
 class PlayerState:
-    """There is no frame while the run computes or if it failed, and no projection without data."""
+    """There is no frame until the run has made one, and no projection without data.
+
+    A run that failed has an error, and also a frame if it had taken steps before.
+    """
 
     run: Run
     projection: Projection | None = None
     frame: Frame[object] | None = None
     index: int = 0
     error: InputError | None = None
+    is_partial: bool = False  # the run is still computing, so more frames may follow
 
     @property
     def detail(self) -> object:
@@ -37,7 +41,8 @@ class PlayerState:
 
     @property
     def is_last(self) -> bool:
-        return self.frame is not None and self.index == len(self.run.timeline) - 1
+        at_end = self.index == len(self.run.timeline) - 1
+        return self.frame is not None and at_end and not self.is_partial
 
     @property
     def labels(self) -> Ints:

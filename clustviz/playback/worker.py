@@ -15,7 +15,7 @@ T = TypeVar("T")
 _FIRST_POLL_MS, _SLOWEST_POLL_MS = 1, 30
 
 
-class _Order(NamedTuple):
+class _Task(NamedTuple):
     job: Job
     future: Future[Any]
     done: Callable[[Any], object]
@@ -30,13 +30,13 @@ class Worker(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="clustviz-worker")
-        self._order: _Order | None = None
+        self._task: _Task | None = None
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._poll)
 
     @property
     def busy(self) -> bool:
-        return self._order is not None
+        return self._task is not None
 
     def start(
         self,
@@ -47,25 +47,25 @@ class Worker(QObject):
         """`done` or `failed` is called later, on the GUI thread."""
         self.cancel()
         job = Job()
-        self._order = _Order(job, self._thread.submit(job.do, work), done, failed)
+        self._task = _Task(job, self._thread.submit(job.do, work), done, failed)
         self._timer.start(_FIRST_POLL_MS)
 
     def cancel(self) -> None:
-        if self._order:
-            self._order.job.cancel()
-        self._order = None
+        if self._task:
+            self._task.job.cancel()
+        self._task = None
         self._timer.stop()
 
     def finish(self) -> None:
         """Wait for the work, where dropping it would lose something."""
-        while self._order:
-            self._order.future.exception()
+        while self._task:
+            self._task.future.exception()
             self._poll()
 
     def wait(self, seconds: float) -> None:
         """Like `finish`, but for no longer than this."""
-        if self._order:
-            wait([self._order.future], seconds)
+        if self._task:
+            wait([self._task.future], seconds)
             self._poll()
 
     def close(self, *, wait: bool = True) -> None:
@@ -73,25 +73,23 @@ class Worker(QObject):
         self._thread.shutdown(wait=wait, cancel_futures=True)
 
     def _poll(self) -> None:
-        order = self._order
-        if order is None:
+        task = self._task
+        if task is None:
             return
-        if not order.future.done():
+        if not task.future.done():
             self._timer.start(min(self._timer.interval() + 1, _SLOWEST_POLL_MS))
-            self.progressed.emit(order.job.progress)
+            self.progressed.emit(task.job.progress)
             return
-        self._order = None
-        match order.future.exception():
+        self._task = None
+        match task.future.exception():
             case None:
-                order.done(order.future.result())
+                task.done(task.future.result())
             case InputError() as refusal:
-                order.failed(refusal)
+                task.failed(refusal)
             case MemoryError():
-                order.failed(InputError(msg("There is not enough memory for this.")))
+                task.failed(InputError(msg("There is not enough memory for this.")))
             case BaseException() as fault:
-                order.failed(
-                    InputError(msg("This failed unexpectedly: {fault}", fault=repr(fault)))
-                )
+                task.failed(InputError(msg("This failed unexpectedly: {fault}", fault=repr(fault))))
                 raise fault
 
 

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
+from clustviz.playback.player import STOPPED
 from clustviz.playback.state import PlayerState
 from clustviz.ui.kit.text import caption
 from clustviz.ui.kit.theme import theme
@@ -46,15 +47,20 @@ class Banner(QFrame):
     def _show(self, error: InputError, about_the_run: bool = False) -> None:
         self._error, self._about_the_run = error, about_the_run
         self.message.setText(str(error.message))
-        self.remedy.setVisible(error.remedy is not None)
-        self.remedy.setText(caption(error.remedy.label) if error.remedy else "")
+        offer = error.remedy.label if error.remedy else None
+        if error.message is STOPPED:
+            offer = msg("Run again")
+        self.remedy.setVisible(offer is not None)
+        self.remedy.setText(caption(offer or ""))
         self.show()
         self.place()
 
     def _follow(self, state: PlayerState) -> None:
         if state.error and len(state.run.table):  # an empty canvas is an invitation, not a fault
-            self._show(state.error, about_the_run=True)
+            if state.error is not self._error:  # stepping does not bring back a dismissed message
+                self._show(state.error, about_the_run=True)
         elif self._about_the_run:
+            self._error = None
             self.hide()
 
     def _forget(self) -> None:
@@ -64,3 +70,6 @@ class Banner(QFrame):
     def _apply_remedy(self) -> None:
         if self._error and self._error.remedy:
             self._workspace.change(**self._error.remedy.settings)
+        else:
+            for player in self._workspace.players:
+                player.run_again()

@@ -58,7 +58,7 @@ class MethodPanel(QWidget):
 
     def _follow_run(self) -> None:
         state = self._workspace.state
-        if self._shown != (showing := (state.run, state.frame is None)):
+        if self._shown != (showing := (state.run, state.frame is None, state.is_partial)):
             self._shown = showing
             self._refresh()
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QFrame, QProgressBar, QStackedWidget
+from PySide6.QtWidgets import QFrame, QProgressBar
 
 from clustviz.core.messages import Message, msg, number
 from clustviz.playback.player import Player
@@ -63,6 +63,7 @@ class Transport(QFrame):
         )
         action(self, msg("Smallest step"), partial(self._step, 1, fine=True), "Shift+Right")
         action(self, msg("Smallest step back"), partial(self._step, -1, fine=True), "Shift+Left")
+        self._stop = action(self, msg("Stop"), self._stop_computing, name="stop", picture="stop")
         step.setIcon(icon("step-forward", "white"))
         for item in (step, auto):  # their text follows the run; the sheet of keys needs a fixed one
             item.setData(item.iconText())
@@ -75,9 +76,8 @@ class Transport(QFrame):
         self.scrubber = Slider(msg("Position in the run"))
         self.scrubber.valueChanged.connect(self._scrub)
         self._progress = QProgressBar(textVisible=False, maximum=1000)
-        self._track = QStackedWidget()
-        self._track.addWidget(self.scrubber)
-        self._track.addWidget(framed(column(self._progress)))
+        track = framed(column(self.scrubber, self._progress, spacing=0))
+        self._stop_button = button_for(self._stop)
         self.counter = label(wrap=False)
         self.counter.setMinimumWidth(theme().pixels(56))
         self.counter.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -89,9 +89,16 @@ class Transport(QFrame):
 
         buttons = button_for(reset), button_for(back), step_button, auto_button, button_for(finish)
         layout = row(
-            *buttons, self._track, self.counter, self.fine, self.speed, spacing=8, margin=6
+            *buttons,
+            track,
+            self.counter,
+            self._stop_button,
+            self.fine,
+            self.speed,
+            spacing=8,
+            margin=6,
         )
-        layout.setStretchFactor(self._track, 1)
+        layout.setStretchFactor(track, 1)
         self.setLayout(layout)
         workspace.frameChanged.connect(self._refresh)
         workspace.playerChanged.connect(self._refresh)
@@ -118,8 +125,9 @@ class Transport(QFrame):
             self.scrubber.setRange(0, steps)
             self.scrubber.setValue(player.position)
         self.scrubber.setEnabled(steps > 0)
-        self._track.setCurrentIndex(player.busy and player.state.frame is None)
-        self.counter.setText(f"{number(player.position)} / {number(steps)}" if steps else "")
+        self._show_computing()
+        more = "…" if player.state.is_partial else ""
+        self.counter.setText(f"{number(player.position)} / {number(steps)}{more}" if steps else "")
         fine_steps = player.state.run.setup.algorithm.fine_steps
         self.fine.setVisible(fine_steps is not None)
         self.fine.setText(caption(fine_steps or ""))
@@ -127,8 +135,18 @@ class Transport(QFrame):
 
     def _show_progress(self, share: float) -> None:
         self._progress.setValue(round(1000 * share))
-        if self._workspace.player.is_slow:
-            self._track.setCurrentIndex(1)
+        self._show_computing()
+
+    def _show_computing(self) -> None:
+        """A quick run changes nothing here, so that the bar does not flicker."""
+        slow = any(player.is_slow for player in self._workspace.players)
+        self._stop.setEnabled(slow)
+        self._stop_button.setVisible(slow)
+        self._progress.setVisible(slow and self._progress.value() > 0)
+
+    def _stop_computing(self) -> None:
+        for player in self._workspace.players:
+            player.stop()
 
     def _step(self, count: int, fine: bool = False) -> None:
         self._workspace.pause()
@@ -167,4 +185,5 @@ def _name_of_step(player: Player) -> Message:
             return msg("Step: {action}", action=only)
         case [first, second]:
             return msg("Step: {first} and {second}", first=first, second=second)
-    return msg("Finished") if player.state.is_last else msg("Step")
+    state = player.state
+    return msg("Finished") if state.is_last and not state.error else msg("Step")
