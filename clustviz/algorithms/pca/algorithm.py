@@ -11,6 +11,7 @@ from clustviz.algorithms.pca.analysis import Analysis, count_for_share
 from clustviz.algorithms.pca.script import write_script
 from clustviz.algorithms.pca.story import PSEUDOCODE, chapters
 from clustviz.core.errors import InputError, Remedy
+from clustviz.core.jobs import checkpoint
 from clustviz.core.messages import Message, msg, plural
 from clustviz.core.parameters import Number
 from clustviz.data.principal import Axes, principal_axes
@@ -22,6 +23,7 @@ _TAKES_OVER = 0.9  # one column's share of all the variance
 def pca(space: Space, seed: int, *, n_components: float | None) -> Story:
     prepared = space.prepared
     axes = space.memo("principal axes", None, lambda: principal_axes(space.points))
+    checkpoint()
     if not axes.variances.any():
         raise prepared.too_few(
             msg("PCA looks for spread, so it needs at least two different points.")
