@@ -4,6 +4,7 @@ import numpy as np
 
 from clustviz.core.arrays import Floats, Ints
 from clustviz.distance.points import MeasuredPoints
+from clustviz.neighbours.knn import nearest_neighbours
 from clustviz.neighbours.radius_search import distances_from
 
 
@@ -19,8 +20,10 @@ class Space(MeasuredPoints):
         return np.flatnonzero(self.distances(point) <= radius)
 
     def knn(self, k: int) -> tuple[Ints, Floats]:
-        """Each point's `k` nearest points, nearest first, and their distances. It is the first."""
-        distances = self.matrix()
-        np.fill_diagonal(distances, -1)
-        nearest = distances.argsort(axis=1, kind="stable")[:, :k]
-        return nearest, np.take_along_axis(distances, nearest, axis=1).clip(min=0)
+        """Each point's `k` nearest points, or all if there are fewer, and their distances.
+
+        Each row starts with the point itself and goes outwards. Tied points are in order.
+        """
+        if k < 1:
+            raise ValueError(f"k must be at least 1, not {k}")
+        return nearest_neighbours(self, min(k, len(self)))
