@@ -13,7 +13,7 @@ def test_bounds_never_hide_a_nearer_or_a_tied_centre(width, medians):
     centres = points[:12].copy()
     assignment, before = Assignment(points, centres, medians), np.zeros(len(points), int)
     for _ in range(40):
-        changed, left = assignment.follow(centres)
+        changed, left = assignment.assign_to(centres)
         nearest = cdist(points, centres, "cityblock" if medians else "sqeuclidean").argmin(axis=1)
         assert np.array_equal(assignment.labels, nearest)
         assert np.array_equal(changed, np.flatnonzero(nearest != before))
@@ -28,9 +28,9 @@ def test_products_never_confirm_a_point_that_is_tied_or_should_move(size, offset
     steps = rng.integers(0, 3, (4000, 24)) + 4096 * rng.integers(0, 2, (4000, 1))  # many ties
     points = steps * float(size) + offset
     assignment = Assignment(points, first := points[:8], medians=False)
-    assignment.follow(first)
+    assignment.assign_to(first)
     for _ in range(20):
         chosen = rng.choice(12, 8, replace=False)
-        assignment.follow(points[chosen])
+        assignment.assign_to(points[chosen])
         nearest = cdist(steps, steps[chosen], "sqeuclidean").argmin(axis=1)
         assert np.array_equal(assignment.labels, nearest)

@@ -23,7 +23,7 @@ def overlapping(rows, columns, seed=0):
 
 
 def likelihoods(result):
-    return np.array([r.log_likelihood for r in result.steps[-1].detail.ascent.rounds])
+    return np.array([r.log_likelihood for r in result.steps[-1].detail.replay.iterations])
 
 
 def test_the_defaults_give_the_values_of_r_on_old_faithful():
@@ -108,10 +108,10 @@ def test_an_e_step_moves_only_the_shares_and_an_m_step_only_the_gaussians():
     steps = clustviz.run(overlapping(150, 2), "gmm", init="random").steps
     assert [step.phase for step in steps[:5]] == ["ready", "start", "expect", "maximise", "expect"]
     expect, maximise, again = steps[2:5]
-    assert maximise.detail.sharing is expect.detail.sharing
+    assert maximise.detail.colouring is expect.detail.colouring
     assert maximise.detail.mixture is again.detail.mixture is not expect.detail.mixture
     for step in steps[2:]:
-        shares = step.detail.sharing.blend(np.eye(3))
+        shares = step.detail.colouring.blend(np.eye(3))
         np.testing.assert_array_equal(step.labels, shares.argmax(axis=1))
 
 

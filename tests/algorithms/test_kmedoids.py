@@ -88,4 +88,4 @@ def test_too_few_distinct_points_and_too_many_rows_are_refused():
 def test_a_medoid_that_owes_its_place_to_gaps_is_pointed_out():
     rows = [[0, 0], [0, 5], [0, 9], [0, np.nan], [7, 3]]
     result = clustviz.run(rows, "kmedoids", metric="gower", n_clusters=2)
-    assert any(note.startswith("Medoids with gaps: 4.") for note in result.notes)
+    assert any(note.startswith("These medoids have missing values: 4.") for note in result.notes)

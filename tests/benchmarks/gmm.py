@@ -11,6 +11,7 @@ from tests.benchmarks.harness import blobs, race
 def _race(name, points, kind="full", iterations=30):
     """Each side is timed from its own K-means start; then the peer continues from our answer."""
     settings = {"n_components": 10, "covariance_type": kind, "max_iter": iterations, "tol": 0}
+    settings["n_init"] = 1  # the same work as the peer
 
     def agree(ours, peer):
         spreads = ours.covariances

@@ -246,7 +246,7 @@ def mixtures(app):
     assert (it.state.phase.name, it.values["init"]) == ("expect", "random")
     yield []
     assert it.state.phase.name == "maximise"
-    assert (np.diff([each.log_likelihood for each in it.detail.ascent.rounds]) >= 0).all()
+    assert (np.diff([each.log_likelihood for each in it.detail.replay.iterations]) >= 0).all()
     yield []
     assert it.agreement == 1 and Pane(app, 1).agreement < 0.4
     assert adjusted_rand_score(it.classes, it.rerun(covariance_type="tied").labels) == 1

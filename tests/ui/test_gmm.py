@@ -47,7 +47,10 @@ def test_too_many_points_to_blend_are_plain_and_the_legend_says_so(app, monkeypa
     monkeypatch.setattr(overlay, "_BLENDING_WORK", 10)
     app.key("End")
     assert len(set(app.canvas.points.colours)) == 2
-    assert str(app.canvas.overlay.legend(app.canvas.context)[0].name) == "Too large to blend"
+    assert (
+        str(app.canvas.overlay.legend(app.canvas.context)[0].name)
+        == "Too many points to blend colours"
+    )
 
 
 def test_an_ellipse_is_one_standard_deviation_out_all_round():

@@ -87,7 +87,7 @@ def test_a_wrong_pair_is_measured_by_the_linkage(predicting, method):
     app.click(SIX[5])
     apart = linkage(SIX[[0, 1, 5]], method)[1, 2]
     assert not quiz.verdict.right
-    assert f"Your pair is at {number(apart)};" in str(quiz.verdict.reason)
+    assert f"Your two clusters are {number(apart)} apart," in str(quiz.verdict.reason)
     assert number(linkage(SIX, method)[1, 2]) in str(quiz.verdict.reason)
     assert (app.state.index, quiz.right, quiz.asked) == (2, 1, 2)
 

@@ -63,7 +63,7 @@ LINKAGES = {
         Linkage(
             "single",
             msg("Single"),
-            msg("Least distance"),
+            msg("Minimum distance"),
             "d(A, B) = min_{a ∈ A, b ∈ B} d(a, b)",
             SINGLE,
             "min({a}, {b})",
@@ -71,7 +71,7 @@ LINKAGES = {
         Linkage(
             "complete",
             msg("Complete"),
-            msg("Greatest distance"),
+            msg("Maximum distance"),
             "d(A, B) = max_{a ∈ A, b ∈ B} d(a, b)",
             COMPLETE,
             "max({a}, {b})",

@@ -18,10 +18,10 @@ def pseudocode(measure: Measure, values: Values) -> tuple[Message, ...]:
         msg("make each point a cluster"),
         msg("repeat"),
         msg("    merge the two closest clusters"),
-        msg("    measure from the union to the others"),
+        msg("    update the distances to the new cluster"),
         msg("until K clusters remain")
         if values["distance_threshold"] is None
-        else msg("until the closest are above the cut"),
+        else msg("until the next merge is above the cut"),
     )
 
 
@@ -57,8 +57,8 @@ class Replay:
     def _ready(self, cut: Cut) -> Frame[Merging]:
         count = len(self.tree)
         message = plural(
-            "{n} point, in a cluster of its own.",
-            "{n} points, each in a cluster of its own.",
+            "There is {n} point, in a cluster of its own.",
+            "Each of the {n} points starts in a cluster of its own.",
             n=count,
         )
         return Frame(unassigned(count), message, self._at_rest(cut, count, done=False))
@@ -87,7 +87,9 @@ class Replay:
         a, b = sorted(children, key=lambda node: tree.layout.members(node).min())
         values = {"a": tree.name(a), "b": tree.name(b), "height": height}
         if children.max() < len(tree):
-            return msg("Merged points {a} and {b}, the closest pair: {height} apart.", **values)
+            return msg(
+                "Merged points {a} and {b}. They are the closest pair, {height} apart.", **values
+            )
         if self.pairs is not None:
             pair = sorted(self.pairs[row], key=lambda point: point in tree.layout.members(b))
             values["p"], values["q"] = map(tree.name, pair)

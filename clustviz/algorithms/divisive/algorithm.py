@@ -8,6 +8,7 @@ from clustviz.algorithms.contract import N_CLUSTERS, WITH_CENTRES, Algorithm, St
 from clustviz.algorithms.divisive import bisecting, diana
 from clustviz.algorithms.divisive.division import Group, Record, divide
 from clustviz.algorithms.divisive.story import DIAMETER, Replay, pseudocode
+from clustviz.algorithms.kmeans.story import USES_MEDIANS
 from clustviz.algorithms.tree.hierarchy import Hierarchy
 from clustviz.algorithms.tree.pairs import cophenetic_correlation
 from clustviz.algorithms.tree.stopping import THRESHOLD, find_cut, outcome_of, require_enough
@@ -31,7 +32,7 @@ def divisive(
     distance_threshold: float | None,
 ) -> Story:
     require_enough(space, n_clusters)
-    records: list[diana.Splinter] | list[bisecting.Halving]
+    records: list[diana.Splinter] | list[bisecting.Bisection]
     if method == "diana":
         require_at_most(space, diana.MOST_POINTS, msg("DIANA"))
         tree, records = space.memo("diana", None, lambda: _diana(space))
@@ -41,7 +42,7 @@ def divisive(
         formula = "height = √(2J),  J = Σ_{i ∈ C} ‖x_{i} − μ‖^{2}"
         if space.measure.name == "manhattan":
             formula = "height = J = Σ_{i ∈ C} ‖x_{i} − μ‖_{1}"
-            yield msg("Manhattan distance is least around the median, so centres move to medians.")
+            yield USES_MEDIANS
     cut = yield from find_cut(tree, n_clusters, distance_threshold)
     yield from Replay(tree, cut).chapters(records, formula)
     if method == "diana":
@@ -55,10 +56,10 @@ def _diana(space: Space) -> tuple[Hierarchy, list[diana.Splinter]]:
 
 def _bisect_far_enough(
     space: Space, seed: int, count: int | None, height: float | None
-) -> tuple[Hierarchy, list[bisecting.Halving]]:
+) -> tuple[Hierarchy, list[bisecting.Bisection]]:
     """Past the cut, so that there is a tree to drag it through. A deeper tree begins the same."""
 
-    def bisect(most: int) -> tuple[Hierarchy, list[bisecting.Halving]]:
+    def bisect(most: int) -> tuple[Hierarchy, list[bisecting.Bisection]]:
         root = bisecting.Cluster(space, np.arange(len(space)), np.random.default_rng(seed))
         return _grow(space, root, most, msg("Spread"))
 

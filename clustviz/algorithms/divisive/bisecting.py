@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clustviz.algorithms.kmeans.algorithm import lloyd
+from clustviz.algorithms.kmeans.clusters import History
 from clustviz.algorithms.kmeans.costs import fill_costs
-from clustviz.algorithms.kmeans.lloyd import Descent, lloyd
 from clustviz.algorithms.kmeans.seeding import choose_centres
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.blocks import row_major
@@ -14,8 +15,8 @@ from clustviz.space import Space
 _MOST_ITERATIONS = 300
 
 
-class Halving(NamedTuple):
-    descent: Descent | None  # None if the points are all equal
+class Bisection(NamedTuple):
+    history: History | None  # None if the points are all equal
     leaving: int  # the side, 0 or 1, that takes a new number
     cost: float  # J before the split
 
@@ -33,20 +34,20 @@ class Cluster:
         self._cost = float(f"{costs.sum():.13g}")  # rounding must not decide between equal ones
         self.height = self._cost if self._medians else (2 * self._cost) ** 0.5
 
-    def split(self) -> tuple["Cluster", "Cluster", Halving]:
-        descent, sides = None, np.arange(len(self.members)) == 0
+    def split(self) -> tuple["Cluster", "Cluster", Bisection]:
+        history, sides = None, np.arange(len(self.members)) == 0
         if self._cost > 0:
             points = self._points()
             picks = choose_centres(points, 2, "k-means++", self._rng, self._medians)
             centres = points[[pick.point for pick in picks]]
-            descent = lloyd(points, centres, _MOST_ITERATIONS, self._medians)
-            sides = descent.labels == 1
+            history = lloyd(points, centres, _MOST_ITERATIONS, self._medians)
+            sides = history.labels == 1
         leaving = int(2 * np.count_nonzero(sides) <= len(sides))
         stays, leaves = (
             Cluster(self.space, self.members.compress(sides == side), self._rng)
             for side in (1 - leaving, leaving)
         )
-        return stays, leaves, Halving(descent, leaving, self._cost)
+        return stays, leaves, Bisection(history, leaving, self._cost)
 
     def _points(self) -> Floats:
         return self.space.points.take(self.members, axis=0)

@@ -6,9 +6,9 @@ from functools import partial
 
 import numpy as np
 
-from clustviz.algorithms.divisive.bisecting import Halving
+from clustviz.algorithms.divisive.bisecting import Bisection
 from clustviz.algorithms.divisive.diana import Splinter
-from clustviz.algorithms.kmeans.lloyd import Act
+from clustviz.algorithms.kmeans.clusters import StepKind
 from clustviz.algorithms.tree.hierarchy import Cut, Growth, Hierarchy
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import Message, msg, plural, told_apart
@@ -19,7 +19,7 @@ from clustviz.distance.measures import Measure
 _LEAD = "mean_{j ∈ C ∖ S} d(i, j) − mean_{j ∈ S} d(i, j)"
 DIAMETER = "height = max_{i, j ∈ C} d(i, j)"
 _CHOOSE = Phase("choose", msg("choose a cluster"), 2, DIAMETER)
-_START = Phase("start", msg("start a splinter"), 3, "S ← argmax_{i} mean_{j ∈ C} d(i, j)")
+_START = Phase("start", msg("start a splinter group"), 3, "S ← argmax_{i} mean_{j ∈ C} d(i, j)")
 _MOVE = Phase("move", msg("move a point"), 4, f"argmax_{{i}} {_LEAD}")
 _SPLIT = Phase("split", msg("split"), 5, f"{_LEAD} ≤ 0")
 
@@ -27,9 +27,9 @@ _SPLIT = Phase("split", msg("split"), 5, f"{_LEAD} ≤ 0")
 def pseudocode(measure: Measure, values: Values) -> tuple[Message, ...]:
     diana = (
         msg("    take the cluster of largest diameter"),
-        msg("    its remotest point starts a splinter"),
-        msg("    points nearer the splinter join it in turn"),
-        msg("    make the splinter a cluster"),
+        msg("    its farthest point starts a splinter group"),
+        msg("    move points nearer to that group into it"),
+        msg("    make the splinter group a new cluster"),
     )
     bisecting = (
         msg("    take the cluster of largest J"),
@@ -66,14 +66,16 @@ class Replay:
     tree: Hierarchy
     cut: Cut
 
-    def chapters(self, records: list[Splinter] | list[Halving], formula: str) -> Iterator[Chapter]:
+    def chapters(
+        self, records: list[Splinter] | list[Bisection], formula: str
+    ) -> Iterator[Chapter]:
         yield Chapter.of(READY, self._ready)
         for count in range(1, self.cut.count):
             record = records[count - 1]
             if isinstance(record, Splinter):
                 yield from self._splintering(count, record)
             else:
-                yield from self._halving(count, record, formula)
+                yield from self._bisecting(count, record, formula)
         last = self._stopped()
         yield Chapter.of(Phase("stop", msg("cut the tree"), 6, formula), lambda: last)
 
@@ -84,19 +86,19 @@ class Replay:
         yield Chapter(_MOVE, len(splinter.points) - 1, lambda i: moved(i + 1), StepEnds.NONE)
         yield Chapter.of(_SPLIT, partial(self._split, count, None))
 
-    def _halving(self, count: int, halving: Halving, formula: str) -> Iterator[Chapter]:
+    def _bisecting(self, count: int, bisection: Bisection, formula: str) -> Iterator[Chapter]:
         choose = Phase("choose", _CHOOSE.action, 2, formula)
-        yield Chapter.of(choose, partial(self._chosen, count, halving), StepEnds.NONE)
-        if halving.descent:
-            steps = halving.descent.half_steps
-            rounds = [i for i, step in enumerate(steps) if step.act is Act.ASSIGN][1:-1]
-            assigned = partial(self._assigned, count, halving)
+        yield Chapter.of(choose, partial(self._chosen, count, bisection), StepEnds.NONE)
+        if bisection.history:
+            steps = bisection.history.half_steps
+            rounds = [i for i, step in enumerate(steps) if step.kind is StepKind.ASSIGN][1:-1]
+            assigned = partial(self._assigned, count, bisection)
             seed = Phase("seed", msg("pick two centres"), 3, formula)
             iterate = Phase("iterate", msg("update and assign"), 4, formula)
             yield Chapter(seed, 1, assigned, StepEnds.NONE)
             yield Chapter(iterate, len(rounds), lambda i: assigned(rounds[i]), StepEnds.NONE)
         split = Phase("split", _SPLIT.action, 5, formula)
-        yield Chapter.of(split, partial(self._split, count, halving))
+        yield Chapter.of(split, partial(self._split, count, bisection))
 
     def _under_way(self, count: int, **marks: np.ndarray) -> Splitting:
         return Splitting(self.tree, self.cut, count, len(self.tree) - 1 - count, False, **marks)
@@ -106,23 +108,28 @@ class Replay:
 
     def _ready(self) -> Frame[Splitting]:
         count = len(self.tree)
-        message = plural("{n} point, in one cluster.", "{n} points, all in one cluster.", n=count)
+        message = plural(
+            "There is {n} point, in one cluster.", "All {n} points start in one cluster.", n=count
+        )
         return Frame(unassigned(count), message, Splitting(self.tree, self.cut, 1, None, False))
 
-    def _chosen(self, count: int, record: Splinter | Halving) -> Frame[Splitting]:
+    def _chosen(self, count: int, record: Splinter | Bisection) -> Frame[Splitting]:
         node = self._node(count)
         values = {"name": self.tree.name(node), "height": self.tree.heights[node]}
-        if isinstance(record, Halving):
+        if isinstance(record, Bisection):
             detail = self._under_way(count)
             message = msg(
-                "Next to split is {name}: it has the largest J, {cost}. Its height is {height}.",
+                "The next cluster to split is {name}, because it has the largest J, {cost}. Its "
+                "height is {height}.",
                 cost=record.cost,
                 **values,
             )
         else:
             detail = self._under_way(count, widest=record.widest)
             message = msg(
-                "Next to split is {name}: it has the largest diameter, {height}.", **values
+                "The next cluster to split is {name}, because it has the largest diameter, "
+                "{height}.",
+                **values,
             )
         return Frame(self.tree.layout.cut(count), message, detail)
 
@@ -140,20 +147,20 @@ class Replay:
         else:
             rest, group = told_apart(*splinter.means[index])
             message = msg(
-                "Point {name} gains most by moving: its mean distance is {rest} to the rest, "
-                "but {group} to the splinter group.",
+                "Point {name} moves: its mean distance is {rest} to the rest, but {group} to "
+                "the splinter group. No other point has a larger difference.",
                 name=name,
                 rest=rest,
                 group=group,
             )
         return Frame(labels, message, self._under_way(count, changed=gone[-1:], splinter=gone))
 
-    def _assigned(self, count: int, halving: Halving, index: int) -> Frame[Splitting]:
-        assert halving.descent
-        step, cost = halving.descent.half_steps[index], halving.descent.costs()[index]
+    def _assigned(self, count: int, bisection: Bisection, index: int) -> Frame[Splitting]:
+        assert bisection.history
+        step, cost = bisection.history.half_steps[index], bisection.history.costs()[index]
         members = np.sort(self.tree.layout.members(self._node(count)))
         labels = self.tree.layout.cut(count)
-        labels[members[halving.descent.labels_after(index) == halving.leaving]] = count
+        labels[members[bisection.history.labels_after(index) == bisection.leaving]] = count
         if index == 0:
             message = msg(
                 "Two centres were picked and each point joined the nearer; J is {cost}.", cost=cost
@@ -165,28 +172,34 @@ class Replay:
                 n=len(step.changed),
                 cost=cost,
             )
-        centres = self._centres(halving, index)
+        centres = self._centres(bisection, index)
         detail = self._under_way(count, changed=members[step.changed], centres=centres)
         return Frame(labels, message, detail)
 
-    def _centres(self, halving: Halving, index: int) -> Floats:
-        assert halving.descent
-        centres = halving.descent.half_steps[index].centres[[1 - halving.leaving, halving.leaving]]
+    def _centres(self, bisection: Bisection, index: int) -> Floats:
+        assert bisection.history
+        centres = bisection.history.half_steps[index].centres[
+            [1 - bisection.leaving, bisection.leaving]
+        ]
         return self.tree.space.transform.backward(centres)
 
-    def _split(self, count: int, halving: Halving | None) -> Frame[Splitting]:
+    def _split(self, count: int, bisection: Bisection | None) -> Frame[Splitting]:
         tree, row = self.tree, len(self.tree) - 1 - count
         stays, leaves = sorted(tree.layout.children[row], key=tree.layout.numbers.__getitem__)
         sides, centres = {"a": tree.name(leaves), "b": tree.name(stays)}, None
-        if halving is None:
-            message = msg("No other point would gain by moving, so {a} splits from {b}.", **sides)
-        elif halving.descent is None:
+        if bisection is None:
+            message = msg(
+                "No remaining point is nearer to the splinter group on average, so {a} splits "
+                "from {b}.",
+                **sides,
+            )
+        elif bisection.history is None:
             message = msg(
                 "These points are all equal, so the first, {a}, splits from {b}.", **sides
             )
         else:
-            before, after = told_apart(halving.cost, halving.descent.cost)
-            centres = self._centres(halving, -1)
+            before, after = told_apart(bisection.cost, bisection.history.cost)
+            centres = self._centres(bisection, -1)
             message = msg(
                 "K-means split {a} from {b}; their J fell from {before} to {after}.",
                 before=before,
@@ -199,7 +212,7 @@ class Replay:
     def _stopped(self) -> Frame[Splitting]:
         tree, count = self.tree, self.cut.count
         if count == len(tree):
-            message = msg("Every point stands alone: the tree is complete.")
+            message = msg("Every point is in a cluster of its own, so the tree is complete.")
         else:
             message = plural(
                 "Stopped at {n} cluster. The next split would be at height {height}.",

@@ -33,11 +33,18 @@ class Family:
         scaling = Scaling.fit(columns, "zscore")
         varies = np.ptp(columns, axis=1) > 0
         spreads = scaling.spread[varies] if varies.any() else np.ones(1)
-        typical = np.hypot.reduce(spreads) / len(spreads) ** 0.5  # squares could vanish
-        own_unit = varies & (covariance_type != "spherical")  # a sphere must stay one
+        typical = np.hypot.reduce(spreads) / len(spreads) ** 0.5  # squares could underflow
+        own_unit = varies & (covariance_type != "spherical")  # one unit keeps a sphere round
         scaling = Scaling(scaling.offset, np.where(own_unit, scaling.spread, typical))
         standard = (columns - scaling.offset[:, None]) / scaling.spread[:, None]
         return cls(covariance_type, scaling, standard)
+
+    @property
+    def n_points(self) -> int:
+        return int(self.columns.shape[1])
+
+    def standardise(self, points: Floats) -> Floats:
+        return (points - self.scaling.offset) / self.scaling.spread
 
     @property
     def diagonal(self) -> bool:
@@ -63,9 +70,9 @@ class Family:
             (c * c).sum(axis=1, keepdims=True) if self.diagonal else np.tril(c @ c.T)
             for c in centred
         ]
-        return self.maximise(means, Moments(sizes, np.zeros_like(means), np.array(products)))
+        return self.m_step(means, Moments(sizes, np.zeros_like(means), np.array(products)))
 
-    def maximise(self, means: Floats, moments: Moments) -> "Mixture":
+    def m_step(self, means: Floats, moments: Moments) -> "Mixture":
         """The M step: the likeliest mixture, given the moments about these (old) means.
 
         A new mean is the old one plus the average offset from it, its shift. The covariance about
@@ -144,5 +151,5 @@ class Mixture:
         return self._at(points, np.empty((len(self.weights), 0)))[1] - self.family.log_volume
 
     def _at(self, points: Floats, values: Floats) -> tuple[Floats, Floats]:
-        standard = (points - self.family.scaling.offset) / self.family.scaling.spread
+        standard = self.family.standardise(points)
         return blend(np.ascontiguousarray(standard.T), self.gaussians, values)

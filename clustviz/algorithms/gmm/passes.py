@@ -29,18 +29,20 @@ class Moments(NamedTuple):
 
 
 class _Tile(NamedTuple):
-    shares: Floats  # component by point: the responsibilities
+    resp: Floats  # the responsibilities, component by point
     log_densities: Floats
     work: Floats  # a row for each feature, and one more
 
 
-def expect(columns: Floats, gaussians: Gaussians) -> tuple[float, Ints, Moments]:
+def e_step(columns: Floats, gaussians: Gaussians) -> tuple[float, Ints, Moments]:
     """The E step: the log-likelihood, each point's likeliest component, and the M step's sums."""
     labels = np.empty(columns.shape[1], np.int32)
 
     def work(start: int, stop: int) -> tuple[float, Moments]:
         sums = Moments(*(np.zeros_like(part) for part in gaussians))
-        return _expect(columns, start, stop, gaussians, _tile(gaussians), labels, sums), sums
+        return _expect(
+            columns, start, stop, gaussians, _tile(gaussians, stop - start), labels, sums
+        ), sums
 
     totals, parts = zip(*in_slices(work, len(labels), cost_per_point(gaussians)), strict=True)
     return sum(totals), labels, Moments._make(np.sum(p, axis=0) for p in zip(*parts, strict=True))
@@ -53,7 +55,16 @@ def blend(columns: Floats, gaussians: Gaussians, values: Floats) -> tuple[Floats
     weights = np.array(values.T, float, order="C")
 
     def work(start: int, stop: int) -> None:
-        _blend(columns, start, stop, gaussians, _tile(gaussians), weights, mixed, log_densities)
+        _blend(
+            columns,
+            start,
+            stop,
+            gaussians,
+            _tile(gaussians, stop - start),
+            weights,
+            mixed,
+            log_densities,
+        )
 
     in_slices(work, count, cost_per_point(gaussians))
     return mixed.T, log_densities
@@ -63,20 +74,23 @@ def cost_per_point(gaussians: Gaussians) -> float:
     return 8 * len(gaussians.means) + gaussians.factors.size / 6
 
 
-def _tile(gaussians: Gaussians) -> _Tile:
-    count, features = gaussians.means.shape
-    return _Tile(np.empty((count, _TILE)), np.empty(_TILE), np.empty((features + 1, _TILE)))
+def _tile(gaussians: Gaussians, n_points: int) -> _Tile:
+    """It is no wider than the points need, because a few points can have a million features."""
+    (count, features), width = gaussians.means.shape, min(n_points, _TILE)
+    return _Tile(np.empty((count, width)), np.empty(width), np.empty((features + 1, width)))
 
 
 @kernel(reorder=True)
-def _weigh(columns: Floats, start: int, size: int, gaussians: Gaussians, tile: _Tile) -> None:
-    """Put ln(π N(x | μ, Σ)) in the tile's shares, for each Gaussian and each of `size` points.
+def _log_densities(
+    columns: Floats, start: int, size: int, gaussians: Gaussians, tile: _Tile
+) -> None:
+    """Put ln(π N(x | μ, Σ)) in the tile's `resp`, for each Gaussian and each of `size` points.
 
     With Σ = L Lᵀ and L z = x − μ, that is its value at the mean, less |z|² / 2.
     """
-    (log_peaks, means, factors), (shares, _, work) = gaussians, tile
+    (log_peaks, means, factors), (resp, _, work) = gaussians, tile
     for k in range(len(means)):
-        logs = shares[k]
+        logs = resp[k]
         for i in range(size):
             logs[i] = log_peaks[k]
         for a in range(len(columns)):  # solve for z, from the top row down
@@ -95,26 +109,26 @@ def _weigh(columns: Floats, start: int, size: int, gaussians: Gaussians, tile: _
 
 
 @kernel(reorder=True)
-def _share_out(size: int, tile: _Tile) -> None:
+def _normalise(size: int, tile: _Tile) -> None:
     """Turn those logarithms into responsibilities, which sum to 1, and each point's ln p(x).
 
     A point's highest is taken off first, or far from every Gaussian this would divide 0 by 0.
     """
-    shares, log_densities, work = tile
+    resp, log_densities, work = tile
     highest, totals = log_densities, work[-1]
     for i in range(size):
         highest[i], totals[i] = -np.inf, 0.0
-    for k in range(len(shares)):
+    for k in range(len(resp)):
         for i in range(size):
-            highest[i] = max(highest[i], shares[k, i])
-    for k in range(len(shares)):
+            highest[i] = max(highest[i], resp[k, i])
+    for k in range(len(resp)):
         for i in range(size):
-            gap = shares[k, i] - highest[i]
-            shares[k, i] = np.exp(gap) if gap > _UNDERFLOW else 0.0
-            totals[i] += shares[k, i]
-    for k in range(len(shares)):
+            difference = resp[k, i] - highest[i]
+            resp[k, i] = np.exp(difference) if difference > _UNDERFLOW else 0.0
+            totals[i] += resp[k, i]
+    for k in range(len(resp)):
         for i in range(size):
-            shares[k, i] /= totals[i]
+            resp[k, i] /= totals[i]
     for i in range(size):
         log_densities[i] = highest[i] + np.log(totals[i])
 
@@ -124,19 +138,19 @@ def _add_moments(
     columns: Floats, start: int, size: int, means: Floats, tile: _Tile, sums: Moments
 ) -> None:
     """For each Gaussian, add the tile's Σ r, Σ r (x − μ) and Σ r (x − μ)(x − μ)ᵀ."""
-    shares, work = tile.shares, tile.work
+    resp, work = tile.resp, tile.work
     weighted = work[-1]
-    for k in range(len(shares)):
+    for k in range(len(resp)):
         total = 0.0
         for i in range(size):
-            total += shares[k, i]
+            total += resp[k, i]
         sums.sizes[k] += total
         for a in range(len(columns)):
             x, offsets, mean = columns[a][start:], work[a], means[k, a]
             total = 0.0
             for i in range(size):
                 offsets[i] = x[i] - mean
-                weighted[i] = shares[k, i] * offsets[i]
+                weighted[i] = resp[k, i] * offsets[i]
                 total += weighted[i]
             sums.offsets[k, a] += total
             below = min(a, sums.products.shape[2] - 1)
@@ -157,17 +171,17 @@ def _expect(
     labels: Ints,
     sums: Moments,
 ) -> float:
-    shares, log_likelihood = tile.shares, 0.0
+    resp, log_likelihood = tile.resp, 0.0
     for start in range(first, stop, _TILE):
         size = min(_TILE, stop - start)
-        _weigh(columns, start, size, gaussians, tile)
-        _share_out(size, tile)
+        _log_densities(columns, start, size, gaussians, tile)
+        _normalise(size, tile)
         _add_moments(columns, start, size, gaussians.means, tile, sums)
         for i in range(size):
             likeliest, largest = 0, 0.0
-            for k in range(len(shares)):
-                if shares[k, i] > largest:
-                    likeliest, largest = k, shares[k, i]
+            for k in range(len(resp)):
+                if resp[k, i] > largest:
+                    likeliest, largest = k, resp[k, i]
             labels[start + i] = likeliest
             log_likelihood += tile.log_densities[i]
     return log_likelihood
@@ -186,15 +200,15 @@ def _blend(
 ) -> None:
     for start in range(first, stop, _TILE):
         size = min(_TILE, stop - start)
-        _weigh(columns, start, size, gaussians, tile)
-        _share_out(size, tile)
+        _log_densities(columns, start, size, gaussians, tile)
+        _normalise(size, tile)
         for i in range(size):
             log_densities[start + i] = tile.log_densities[i]
         for channel in range(len(weights)):
             out = mixed[channel][start:]
             for i in range(size):
                 out[i] = 0.0
-            for k in range(len(tile.shares)):
-                shares, weight = tile.shares[k], weights[channel, k]
+            for k in range(len(tile.resp)):
+                resp, weight = tile.resp[k], weights[channel, k]
                 for i in range(size):
-                    out[i] += weight * shares[i]
+                    out[i] += weight * resp[i]

@@ -1,12 +1,11 @@
-"""One start of EM, told as frames."""
+"""One start of EM, as frames."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
-from clustviz.algorithms.gmm.em import Round
 from clustviz.algorithms.gmm.mixture import Mixture
 from clustviz.core.arrays import Ints
 from clustviz.core.messages import Message, msg, plural, told_apart
@@ -16,8 +15,8 @@ from clustviz.space import Space
 PSEUDOCODE = (
     msg("choose K starting Gaussians"),
     msg("repeat"),
-    msg("    E: share each point among the Gaussians"),
-    msg("    M: refit each Gaussian to its shares"),
+    msg("    E: compute each point's responsibilities"),
+    msg("    M: update weights, means, covariances"),
     msg("until the log-likelihood stops rising"),
 )
 
@@ -29,55 +28,81 @@ _COVARIANCES = {
     "diag": "σ_{kj}^{2} = Σ_{i} r_{ik} (x_{ij} − μ_{kj})^{2} / n_{k}",
     "spherical": "σ_{k}^{2} = Σ_{i} r_{ik} ‖x_{i} − μ_{k}‖^{2} / (d n_{k})",
 }
-_START = Phase("start", msg("place the Gaussians"), 0, "p(x) = Σ_{k} π_{k} N(x | μ_{k}, Σ_{k})")
-_EXPECT = Phase("expect", msg("share the points (E)"), 2, f"r_{{ik}} = {_WEIGHTED} / p(x_{{i}})")
-_STOP = Phase("stop", _EXPECT.action, 4, "ln L = Σ_{i} ln p(x_{i})\nBIC = m ln n − 2 ln L")
+START = Phase("start", msg("place the Gaussians"), 0, "p(x) = Σ_{k} π_{k} N(x | μ_{k}, Σ_{k})")
+E_STEP = Phase(
+    "expect", msg("compute responsibilities (E)"), 2, f"r_{{ik}} = {_WEIGHTED} / p(x_{{i}})"
+)
+M_STEP = Phase("maximise", msg("update the Gaussians (M)"), 3)
+STOP = Phase("stop", E_STEP.action, 4, "ln L = Σ_{i} ln p(x_{i})\nBIC = m ln n − 2 ln L")
 
 
 def _maximise(covariance_type: str) -> Phase:
     sums = "n_{k} = Σ_{i} r_{ik},   π_{k} = n_{k} / n\nμ_{k} = Σ_{i} r_{ik} x_{i} / n_{k}"
     formula = f"{sums}\n{_COVARIANCES[covariance_type]}"
-    return Phase("maximise", msg("refit the Gaussians (M)"), 3, formula)
+    return replace(M_STEP, formula=formula)
+
+
+@dataclass(frozen=True, eq=False)
+class Iteration:
+    """A mixture, and the result of the E step with it. Only changes of label are kept."""
+
+    mixture: Mixture
+    log_likelihood: float
+    changed: Ints  # the points whose most likely component is new
+    joined: Ints  # and that component, for each of them
+    converged: bool
+
+    @staticmethod
+    def of(
+        mixture: Mixture,
+        standardised_likelihood: float,
+        before: Ints,
+        labels: Ints,
+        converged: bool,
+    ) -> "Iteration":
+        changed = np.flatnonzero(labels != before).astype(np.int32)
+        log_likelihood = standardised_likelihood - len(labels) * mixture.family.log_volume
+        return Iteration(mixture, log_likelihood, changed, labels[changed], converged)
 
 
 @dataclass(frozen=True, eq=False)
 class Components:
     """The detail of a mixture's frame."""
 
-    ascent: "Ascent"
+    replay: "Replay"
     mixture: Mixture | None = None
-    sharing: Mixture | None = None  # gave the points their shares: after an M step, the one before
+    colouring: Mixture | None = None  # that of the last E step, which gave the responsibilities
     changed: Ints | None = None
 
 
 @dataclass(frozen=True, eq=False)
-class Ascent:
+class Replay:
     space: Space
     method: str
-    rounds: list[Round]
+    iterations: list[Iteration]
 
     @property
     def size(self) -> int:
-        return len(self.rounds[0].mixture.weights)
+        return len(self.iterations[0].mixture.weights)
 
     def chapters(self) -> Iterator[Chapter]:
-        maximise = _maximise(self.rounds[0].mixture.family.covariance_type)
+        maximise = _maximise(self.iterations[0].mixture.family.covariance_type)
         yield Chapter.of(READY, self._ready)
-        yield Chapter.of(_START, self._started)
-        for index in range(len(self.rounds) - 1):
-            yield Chapter.of(_EXPECT, partial(self._expected, index), StepEnds.NONE)
+        yield Chapter.of(START, self._started)
+        for index in range(len(self.iterations) - 1):
+            yield Chapter.of(E_STEP, partial(self._expected, index), StepEnds.NONE)
             yield Chapter.of(maximise, partial(self._maximised, index + 1))
-        yield Chapter.of(_STOP, partial(self._expected, len(self.rounds) - 1))
+        yield Chapter.of(STOP, partial(self._expected, len(self.iterations) - 1))
 
     def labels_after(self, index: int) -> Ints:
-        labels = self.rounds[0].joined.copy()
-        for later in self.rounds[1 : index + 1]:
+        labels = self.iterations[0].joined.copy()
+        for later in self.iterations[1 : index + 1]:
             labels[later.changed] = later.joined
         return labels
 
     def scores(self, index: int) -> dict[str, float]:
         """In the scaled space and, where only scaling lies between them, in the original units."""
-        prepared, n, chosen = self.space.prepared, len(self.space), self.rounds[index]
+        prepared, n, chosen = self.space.prepared, len(self.space), self.iterations[index]
         penalty = chosen.mixture.family.free_parameters(self.size) * float(np.log(n))
         likelihoods = {"": chosen.log_likelihood}
         if prepared.keeps_columns:
@@ -90,71 +115,71 @@ class Ascent:
 
     def _ready(self) -> Frame[Components]:
         message = plural(
-            "{points} points to describe with K = {n} Gaussian.",
-            "{points} points to describe as a mixture of K = {n} Gaussians.",
+            "The {points} points will be modelled by K = {n} Gaussian.",
+            "The {points} points will be modelled as a mixture of K = {n} Gaussians.",
             n=self.size,
             points=len(self.space),
         )
         return Frame(unassigned(len(self.space)), message, Components(self))
 
     def _started(self) -> Frame[Components]:
-        first = self.rounds[0]
+        first = self.iterations[0]
         if self.method == "random":
             message = msg(
-                "Each Gaussian starts on a random point, with an equal weight and the spread of "
-                "all the data. The log-likelihood is {value}.",
+                "Each Gaussian starts on a random point, with an equal weight and the "
+                "covariance of all the data. The log-likelihood is {value}.",
                 value=first.log_likelihood,
             )
         else:
             message = msg(
-                "Each Gaussian starts with the size, mean and spread of one K-means cluster. "
-                "The log-likelihood is {value}.",
+                "Each Gaussian starts with the size, mean and covariance of one K-means "
+                "cluster. The log-likelihood is {value}.",
                 value=first.log_likelihood,
             )
         return Frame(unassigned(len(self.space)), message, Components(self, first.mixture))
 
     def _expected(self, index: int) -> Frame[Components]:
-        now = self.rounds[index]
-        if now is self.rounds[-1]:
+        now = self.iterations[index]
+        if now is self.iterations[-1]:
             message = self._ending(index)
         elif not len(now.changed):
             message = msg(
-                "E step {step}: the points were shared out again, and each keeps its likeliest "
-                "Gaussian.",
+                "E step {step}: the responsibilities were computed again. No point changed its "
+                "most likely Gaussian.",
                 step=index + 1,
             )
         elif index:
             message = plural(
-                "E step {step}: the points were shared out again, and {n} has a new likeliest "
-                "Gaussian.",
-                "E step {step}: the points were shared out again, and {n} have a new likeliest "
-                "Gaussian.",
+                "E step {step}: the responsibilities were computed again, and {n} point changed "
+                "its most likely Gaussian.",
+                "E step {step}: the responsibilities were computed again, and {n} points "
+                "changed their most likely Gaussian.",
                 n=len(now.changed),
                 step=index + 1,
             )
         else:
             message = msg(
-                "E step 1: each of the {n} points was shared among the Gaussians, in proportion "
-                "to their weighted densities there.",
+                "E step 1: for each of the {n} points, we computed the probability that it "
+                "belongs to each Gaussian. These are the responsibilities.",
                 n=len(self.space),
             )
         detail = Components(self, now.mixture, now.mixture, now.changed if index else None)
         return Frame(self.labels_after(index), message, detail)
 
     def _maximised(self, index: int) -> Frame[Components]:
-        earlier, now = self.rounds[index - 1 : index + 1]
+        earlier, now = self.iterations[index - 1 : index + 1]
         before, after = told_apart(earlier.log_likelihood, now.log_likelihood)
         if before == after or now.log_likelihood < earlier.log_likelihood:  # by rounding alone
             message = msg(
-                "M step {step}: the Gaussians already fitted their shares; the log-likelihood "
+                "M step {step}: updating the Gaussians did not raise the log-likelihood, which "
                 "stays {after}.",
                 step=index,
                 after=after,
             )
         else:
             message = msg(
-                "M step {step}: each Gaussian was refitted to its shares; the log-likelihood "
-                "rose from {before} to {after}.",
+                "M step {step}: each Gaussian was updated from the responsibilities. The "
+                "log-likelihood rose from {before} to {after}.",
                 step=index,
                 before=before,
                 after=after,
@@ -164,7 +189,7 @@ class Ascent:
         return Frame(self.labels_after(index - 1), message, detail)
 
     def _ending(self, index: int) -> Message:
-        if self.rounds[index].converged:
+        if self.iterations[index].converged:
             outcome = msg("Converged in iteration {n}.", n=index)
         else:
             outcome = msg("Stopped at the limit of iterations, before converging.")

@@ -1,7 +1,7 @@
 """Which centre is nearest to each point, kept up to date without measuring most points.
 
-A point's lead is how much nearer its own centre is than any other. It cannot change cluster until
-the centres have drifted that far (Hamerly, 2010). The points in doubt are measured in batches
+A point's margin is how much nearer its own centre is than any other. It cannot change cluster
+until the centres have moved that far (Hamerly, 2010). The other points are measured in batches
 from one cluster, which share their nearby centres and let the loops vectorise.
 """
 
@@ -25,15 +25,15 @@ _BATCH = 80  # not a power of two, whose rows would compete for the same cache l
 class _Centres(NamedTuple):
     positions: Floats
     medians: bool
-    drifts: Floats  # the most that a lead in each cluster can have shrunk since the start
-    gaps: Floats  # between every two
+    drifts: Floats  # the most that a margin in each cluster can have shrunk since the start
+    separations: Floats  # between each pair of centres
     neighbours: Ints  # for each, all centres from near to far
 
 
 class _Points(NamedTuple):
     positions: Floats
     labels: Ints
-    safe_until: Floats  # the drift at which each one's lead runs out
+    safe_until: Floats  # the drift at which each point's margin is used up
 
 
 class Assignment:
@@ -46,27 +46,31 @@ class Assignment:
         self._drifts = np.zeros(len(centres))
         self._screened = not medians and is_worth_screening(points, centres)
 
-    def follow(self, centres: Floats) -> tuple[Ints, Ints]:
+    def assign_to(self, centres: Floats) -> tuple[Ints, Ints]:
         """Assign to these centres. Returns the points that changed, and the clusters they left."""
-        gaps = np.empty((len(centres), len(centres)))
-        _measure_centres(centres, self._centres, self._medians, self._drifts, gaps)
-        layout = _Centres(centres, self._medians, self._drifts, gaps, gaps.argsort(axis=1))
-        # The first time, nobody has a cluster to stay in.
+        separations = np.empty((len(centres), len(centres)))
+        _measure_centres(centres, self._centres, self._medians, self._drifts, separations)
+        layout = _Centres(
+            centres, self._medians, self._drifts, separations, separations.argsort(axis=1)
+        )
+        # The first time, no point has a cluster yet.
         if screened := self._screened and centres is not self._centres:
-            self._screen.face(centres)
+            self._screen.set_centres(centres)
         self._centres = centres
 
         def reassign(start: int, stop: int) -> Ints:
-            labels, in_doubt = self.labels[start:stop], np.empty(stop - start, bool)
-            _doubt(labels, self._points.safe_until[start:stop], self._drifts, in_doubt)
+            labels, uncertain = self.labels[start:stop], np.empty(stop - start, bool)
+            _mark_uncertain(labels, self._points.safe_until[start:stop], self._drifts, uncertain)
             if screened:
-                self._screen.confirm(start, in_doubt)
-            doubtful = in_doubt.nonzero()[0]
-            moves = np.empty((2, len(doubtful)), np.int32)
+                self._screen.confirm(start, uncertain)
+            to_measure = uncertain.nonzero()[0]
+            moves = np.empty((2, len(to_measure)), np.int32)
             batches = np.empty((len(centres), _BATCH), np.uint32)
             sizes = np.zeros(len(centres), np.uint32)
             scratch = np.empty((centres.shape[1] + 4, _BATCH))
-            count = _reassign(self._points, layout, start, doubtful, moves, batches, sizes, scratch)
+            count = _reassign(
+                self._points, layout, start, to_measure, moves, batches, sizes, scratch
+            )
             return moves[:, :count]
 
         cost_per_point = 2 + centres.size // 8
@@ -90,9 +94,9 @@ def _as_distance(cost: float, medians: bool) -> float:
 
 @kernel
 def _measure_centres(
-    now: Floats, before: Floats, medians: bool, drifts: Floats, gaps: Floats
+    now: Floats, before: Floats, medians: bool, drifts: Floats, separations: Floats
 ) -> None:
-    """A lead shrinks by at most its own centre's shift plus the largest shift of any other."""
+    """A margin shrinks by at most its own centre's shift plus the largest shift of any other."""
     largest = second = 0.0
     for k in range(len(now)):
         shift = _as_distance(cost(now[k], before[k], medians), medians)
@@ -101,13 +105,13 @@ def _measure_centres(
         shift = _as_distance(cost(now[k], before[k], medians), medians)
         drifts[k] += shift + (second if shift == largest else largest)
         for other in range(len(now)):
-            gaps[k, other] = _as_distance(cost(now[k], now[other], medians), medians)
+            separations[k, other] = _as_distance(cost(now[k], now[other], medians), medians)
 
 
 @kernel
-def _doubt(labels: Ints, safe_until: Floats, drifts: Floats, in_doubt: Flags) -> None:
+def _mark_uncertain(labels: Ints, safe_until: Floats, drifts: Floats, uncertain: Flags) -> None:
     for i in range(len(labels)):  # an unsigned index spares the test for counting from the end
-        in_doubt[i] = safe_until[i] <= drifts[np.uint32(labels[i])] * _SLACK
+        uncertain[i] = safe_until[i] <= drifts[np.uint32(labels[i])] * _SLACK
 
 
 @kernel
@@ -115,7 +119,7 @@ def _reassign(
     points: _Points,
     centres: _Centres,
     start: int,
-    doubtful: Ints,
+    to_measure: Ints,
     moves: Ints,
     batches: np.ndarray,
     sizes: np.ndarray,
@@ -123,29 +127,31 @@ def _reassign(
 ) -> int:
     """Lists the points that changed and the clusters they left, and returns how many."""
     left = moves[1]
-    for place in range(len(doubtful)):
-        left[place] = points.labels[start + doubtful[place]]
-    for place in range(len(doubtful)):
+    for place in range(len(to_measure)):
+        left[place] = points.labels[start + to_measure[place]]
+    for place in range(len(to_measure)):
         own = int(np.intp(left[place]))
-        batches[own, sizes[own]] = start + doubtful[place]
+        batches[own, sizes[own]] = start + to_measure[place]
         sizes[own] += 1
         if sizes[own] == _BATCH:
-            _settle(points, centres, own, batches[own], scratch)
+            _assign_batch(points, centres, own, batches[own], scratch)
             sizes[own] = 0
     for k in range(len(sizes)):
-        _settle(points, centres, k, batches[k][: sizes[k]], scratch)
+        _assign_batch(points, centres, k, batches[k][: sizes[k]], scratch)
 
     changed = 0
-    for place in range(len(doubtful)):
-        if points.labels[start + doubtful[place]] != left[place]:
-            moves[0, changed], left[changed] = start + doubtful[place], left[place]
+    for place in range(len(to_measure)):
+        if points.labels[start + to_measure[place]] != left[place]:
+            moves[0, changed], left[changed] = start + to_measure[place], left[place]
             changed += 1
     return changed
 
 
 @kernel
-def _settle(points: _Points, centres: _Centres, own: int, batch: Ints, scratch: Floats) -> None:
-    """Find the nearest centre and the lead of each point in a batch from cluster `own`."""
+def _assign_batch(
+    points: _Points, centres: _Centres, own: int, batch: Ints, scratch: Floats
+) -> None:
+    """Find the nearest centre and the margin of each point in a batch from cluster `own`."""
     size, medians = len(batch), centres.medians
     costs, best, second, nearest = scratch[0][:size], scratch[1], scratch[2], scratch[3]
     columns = scratch[4:]
@@ -154,17 +160,19 @@ def _settle(points: _Points, centres: _Centres, own: int, batch: Ints, scratch: 
             columns[feature, j] = points.positions[batch[j], feature]
 
     fill_costs(centres.positions[own], columns, medians, costs)
-    reach = 0.0
+    radius = 0.0
     for j in range(size):
         best[j], second[j], nearest[j] = costs[j], np.inf, own
-        reach = max(reach, costs[j])
-    reach = _as_distance(reach, medians) * _SLACK
+        radius = max(radius, costs[j])
+    radius = _as_distance(radius, medians) * _SLACK
 
     beyond = np.inf  # every centre that is not measured is at least this far from the batch
     for k in centres.neighbours[own]:
-        gap = centres.gaps[own, k]
-        if gap > 2 * reach:  # by the triangle inequality, it and the rest lose to their own centre
-            beyond = gap - reach
+        separation = centres.separations[own, k]
+        if (
+            separation > 2 * radius
+        ):  # by the triangle inequality, this centre and later ones are too far
+            beyond = separation - radius
             break
         if k != own:
             fill_costs(centres.positions[k], columns, medians, costs)
@@ -174,10 +182,10 @@ def _settle(points: _Points, centres: _Centres, own: int, batch: Ints, scratch: 
                 nearest[j] = holder + wins * (k - holder)  # a conditional store is far slower
                 best[j], second[j] = min(new, old), min(second[j], max(new, old))
 
-    leads = costs
+    margins = costs
     for j in range(size):
-        rival = min(_as_distance(second[j], medians), beyond)
-        leads[j] = rival - _as_distance(best[j], medians) * _SLACK
+        runner_up = min(_as_distance(second[j], medians), beyond)
+        margins[j] = runner_up - _as_distance(best[j], medians) * _SLACK
     for j in range(size):
         points.labels[batch[j]] = nearest[j]
-        points.safe_until[batch[j]] = centres.drifts[np.uint32(nearest[j])] + leads[j]
+        points.safe_until[batch[j]] = centres.drifts[np.uint32(nearest[j])] + margins[j]

@@ -40,8 +40,8 @@ def fill_costs(centre: Floats, columns: Floats, medians: bool, out: Floats) -> N
     for feature in range(grouped, len(centre)):
         x, others = centre[feature], columns[feature]
         for j in range(len(out)):
-            gap = abs(x - others[j])
-            out[j] += gap * (1.0 if medians else gap)
+            difference = abs(x - others[j])
+            out[j] += difference * (1.0 if medians else difference)
 
 
 def own_costs(points: Floats, centres: Floats, labels: Ints, medians: bool) -> Floats:

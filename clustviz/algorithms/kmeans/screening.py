@@ -1,6 +1,6 @@
-"""With many features, leads are short and most points are soon in doubt again.
+"""With many features, margins are small, so most points must soon be measured again.
 
-Few of them do change cluster. Matrix products show which ones surely stay, and with what lead.
+Few of them change cluster. Matrix products show which ones certainly stay, and by what margin.
 """
 
 from typing import NamedTuple
@@ -20,9 +20,9 @@ def is_worth_screening(points: Floats, centres: Floats) -> bool:
     return enough and points.size * len(centres) >= _LEAST_WORK
 
 
-class _Margins(NamedTuple):
+class _Errors(NamedTuple):
     unit: float
-    by_point: Floats  # how far above its floor a squared distance can be
+    by_point: Floats  # how far above its lower bound a squared distance can be
     by_centre: Floats
 
 
@@ -30,50 +30,50 @@ class Screen:
     """It reads the labels and the drifts, and renews `safe_until`, as `Assignment` keeps them."""
 
     def __init__(self, points: Floats, labels: Ints, drifts: Floats, safe_until: Floats) -> None:
-        self._floors, self._state = Float32Bounds(points), (labels, drifts, safe_until)
-        self._points = self._floors.left(points)
-        self._slack = self._floors.slack(self._points)
+        self._bounds, self._state = Float32Bounds(points), (labels, drifts, safe_until)
+        self._points = self._bounds.left(points)
+        self._slack = self._bounds.slack(self._points)
 
-    def face(self, centres: Floats) -> None:
-        """These are means of the points, or points themselves."""
-        left = self._floors.left(centres)
-        self._centres = self._floors.right(left)
-        self._margins = _Margins(self._floors.unit, self._slack, self._floors.slack(left))
+    def set_centres(self, centres: Floats) -> None:
+        """The centres must be means of the points, or points themselves."""
+        left = self._bounds.left(centres)
+        self._centres = self._bounds.right(left)
+        self._errors = _Errors(self._bounds.unit, self._slack, self._bounds.slack(left))
 
-    def confirm(self, start: int, in_doubt: Flags) -> None:
-        """Lift the doubt from those of the points from `start` on that surely stay."""
-        doubtful = start + in_doubt.nonzero()[0]
+    def confirm(self, start: int, uncertain: Flags) -> None:
+        """Clear the flag of each point, counted from `start`, that certainly stays."""
+        to_measure = start + uncertain.nonzero()[0]
         size = 64 + _BATCH_VALUES // sum(self._centres.shape)
-        for first in range(0, len(doubtful), size):
-            batch = doubtful[first : first + size]
-            floors = self._centres @ self._points.take(batch, axis=0).T
-            ceilings = np.empty(len(batch))
-            _confirm(floors, ceilings, batch, self._margins, *self._state, start, in_doubt)
+        for first in range(0, len(to_measure), size):
+            batch = to_measure[first : first + size]
+            lower = self._centres @ self._points.take(batch, axis=0).T
+            upper = np.empty(len(batch))
+            _confirm(lower, upper, batch, self._errors, *self._state, start, uncertain)
 
 
 @kernel
 def _confirm(
-    floors: Float32s,
-    ceilings: Floats,
+    lower: Float32s,
+    upper: Floats,
     batch: Ints,
-    margins: _Margins,
+    errors: _Errors,
     labels: Ints,
     drifts: Floats,
     safe_until: Floats,
     start: int,
-    in_doubt: Flags,
+    uncertain: Flags,
 ) -> None:
-    """`floors` is by centre and place in the batch, and is used up. `ceilings` is scratch."""
+    """`lower` is by centre and place in the batch, and is used up. `upper` is scratch."""
     for j in range(len(batch)):
         own = np.uint32(labels[batch[j]])
-        ceilings[j] = floors[own, j] + margins.by_point[batch[j]] + margins.by_centre[own]
-        floors[own, j] = np.inf
-    rivals = floors[0]
-    for k in range(1, len(floors)):
-        others = floors[k]
+        upper[j] = lower[own, j] + errors.by_point[batch[j]] + errors.by_centre[own]
+        lower[own, j] = np.inf
+    runner_up = lower[0]
+    for k in range(1, len(lower)):
+        others = lower[k]
         for j in range(len(batch)):  # adding 0 makes this a plain store, which is quicker
-            rivals[j] = (others[j] if others[j] < rivals[j] else rivals[j]) + np.float32(0)
+            runner_up[j] = (others[j] if others[j] < runner_up[j] else runner_up[j]) + np.float32(0)
     for j in range(len(batch)):
-        lead = np.sqrt(max(rivals[j], 0.0)) - np.sqrt(ceilings[j])
-        safe_until[batch[j]] = drifts[np.uint32(labels[batch[j]])] + lead * margins.unit
-        in_doubt[batch[j] - start] = lead <= 0
+        margin = np.sqrt(max(runner_up[j], 0.0)) - np.sqrt(upper[j])
+        safe_until[batch[j]] = drifts[np.uint32(labels[batch[j]])] + margin * errors.unit
+        uncertain[batch[j] - start] = margin <= 0

@@ -40,25 +40,25 @@ def choose_centres(
         else:
             draws = rng.random(candidates) * running[-1]
             drawn = np.searchsorted(running[:-1], draws, side="right").tolist()
-        outcomes = _outcomes(points[drawn], columns, medians, weights)
-        best = int(outcomes.sum(axis=1).argmin())
+        new_costs = _costs_with(points[drawn], columns, medians, weights)
+        best = int(new_costs.sum(axis=1).argmin())
         weight = float(weights[drawn[best]])
         picks.append(Pick(drawn[best], weight / (running[-1] or 1.0), weight, len(drawn)))
-        weights = outcomes[best]
+        weights = new_costs[best]
     return picks
 
 
-def _outcomes(candidates: Floats, columns: Floats, medians: bool, weights: Floats) -> Floats:
+def _costs_with(candidates: Floats, columns: Floats, medians: bool, weights: Floats) -> Floats:
     """For each candidate, every point's least cost if it became a centre."""
-    outcomes = np.empty((len(candidates), len(weights)))
+    new_costs = np.empty((len(candidates), len(weights)))
 
     def fill(start: int, stop: int) -> None:
-        for candidate, outcome in zip(candidates[start:stop], outcomes[start:stop], strict=True):
-            fill_costs(candidate, columns, medians, outcome)
-            np.minimum(outcome, weights, out=outcome)
+        for candidate, costs in zip(candidates[start:stop], new_costs[start:stop], strict=True):
+            fill_costs(candidate, columns, medians, costs)
+            np.minimum(costs, weights, out=costs)
 
     in_slices(fill, len(candidates), columns.size / 2)
-    return outcomes
+    return new_costs
 
 
 def _at_random(points: Floats, count: int, rng: np.random.Generator) -> list[Pick]:

@@ -1,13 +1,13 @@
-"""One start of K-means, told as frames."""
+"""One start of K-means, as frames."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
 
+from clustviz.algorithms.kmeans.clusters import History, StepKind
 from clustviz.algorithms.kmeans.costs import least_costs
-from clustviz.algorithms.kmeans.lloyd import Act, Descent
 from clustviz.algorithms.kmeans.seeding import Pick
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import Message, msg, plural, told_apart
@@ -30,20 +30,28 @@ def pseudocode(measure: Measure, values: Values) -> tuple[Message, ...]:
     )
 
 
-def _phases(medians: bool) -> dict[str, Phase]:
-    norm, weight = ("_{1}", "D(x)") if medians else ("^{2}", "D(x)^{2}")
-    to_own = f"‖x_{{i}} − μ_{{c(i)}}‖{norm}"
-    middle = "median{x_{i} : c(i) = k}" if medians else "(1 / n_{k}) Σ_{c(i) = k} x_{i}"
-    phases = (
-        Phase("random", msg("pick the centres"), 0, "P(x) = 1 / n"),
-        Phase("k-means++", msg("pick a centre"), 0, f"P(x) = {weight} / Σ {weight}"),
-        Phase("farthest", msg("pick a centre"), 0, "μ = argmax_{x} D(x)"),
-        Phase("assign", msg("assign"), 2, f"c(i) = argmin_{{k}} ‖x_{{i}} − μ_{{k}}‖{norm}"),
-        Phase("relocate", msg("refill"), 3, f"μ_{{k}} = argmax_{{x}} {to_own}"),
-        Phase("update", msg("update"), 4, f"μ_{{k}} = {middle}"),
-        Phase("stop", msg("assign"), 5, f"J = Σ_{{i}} {to_own}"),
-    )
-    return {phase.name: phase for phase in phases}
+USES_MEDIANS = msg(
+    "With Manhattan distance, centres move to medians, because the median minimises that distance."
+)
+
+RANDOM = Phase("random", msg("pick the centres"), 0, "P(x) = 1 / n")
+PLUS_PLUS = Phase("k-means++", msg("pick a centre"), 0, "P(x) = D(x)^{2} / Σ D(x)^{2}")
+FARTHEST = Phase("farthest", msg("pick a centre"), 0, "μ = argmax_{x} D(x)")
+ASSIGN = Phase("assign", msg("assign"), 2, "c(i) = argmin_{k} ‖x_{i} − μ_{k}‖^{2}")
+RELOCATE = Phase(
+    "relocate", msg("fill an empty cluster"), 3, "μ_{k} = argmax_{x} ‖x_{i} − μ_{c(i)}‖^{2}"
+)
+UPDATE = Phase("update", msg("update"), 4, "μ_{k} = (1 / n_{k}) Σ_{c(i) = k} x_{i}")
+STOP = Phase("stop", msg("assign"), 5, "J = Σ_{i} ‖x_{i} − μ_{c(i)}‖^{2}")
+
+_PHASES = {StepKind.ASSIGN: ASSIGN, StepKind.RELOCATE: RELOCATE, StepKind.UPDATE: UPDATE}
+_MANHATTAN_FORMULAS = {
+    PLUS_PLUS.name: "P(x) = D(x) / Σ D(x)",
+    ASSIGN.name: "c(i) = argmin_{k} ‖x_{i} − μ_{k}‖_{1}",
+    RELOCATE.name: "μ_{k} = argmax_{x} ‖x_{i} − μ_{c(i)}‖_{1}",
+    UPDATE.name: "μ_{k} = median{x_{i} : c(i) = k}",
+    STOP.name: "J = Σ_{i} ‖x_{i} − μ_{c(i)}‖_{1}",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +62,7 @@ class Centres:
     positions: Floats
     half_step: int = -1  # into `replay.costs` and `replay.path`; -1 before the first assignment
     changed: Ints | None = None
-    weights: Floats | None = None  # each point's pull on the next centre to be picked
+    weights: Floats | None = None  # each point's weight in the draw for the next centre
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,54 +72,64 @@ class Replay:
     start_costs: tuple[float, ...]
     start: int
     picks: list[Pick]
-    descent: Descent
+    history: History
 
     @cached_property
     def path(self) -> Floats:
         """The centres after each half-step."""
-        return self.space.transform.backward(np.array([s.centres for s in self.descent.half_steps]))
+        return self.space.transform.backward(np.array([s.centres for s in self.history.half_steps]))
 
     @cached_property
     def costs(self) -> Floats:
-        return self.descent.costs()
+        return self.history.costs()
 
     @property
     def medians(self) -> bool:
         return self.space.measure.name == "manhattan"
 
-    @property
-    def lead_in(self) -> int:
-        """How many frames come before the first assignment."""
-        return 2 if self.method == "random" else 1 + len(self.picks)
-
     def chapters(self) -> Iterator[Chapter]:
-        phases = _phases(self.medians)
         yield Chapter.of(READY, self._ready)
         if self.method == "random":
-            yield Chapter.of(phases["random"], self._picked_at_random)
+            yield Chapter.of(RANDOM, self._picked_at_random)
         elif self.method:
-            yield Chapter(phases[self.method], len(self.picks), self._picked)
-        *moves, _ = self.descent.half_steps
+            phase = FARTHEST if self.method == "farthest" else PLUS_PLUS
+            yield Chapter(self._for_metric(phase), len(self.picks), self._picked)
+        *moves, _ = self.history.half_steps
         for index, step in enumerate(moves):
-            step_ends = StepEnds.NONE if step.act is Act.ASSIGN else StepEnds.EACH
-            yield Chapter.of(phases[step.act.name.lower()], partial(self._moved, index), step_ends)
-        yield Chapter.of(phases["stop"], partial(self._moved, len(moves)))
+            phase = self._for_metric(_PHASES[step.kind])
+            step_ends = StepEnds.NONE if step.kind is StepKind.ASSIGN else StepEnds.EACH
+            yield Chapter.of(phase, partial(self._moved, index), step_ends)
+        yield Chapter.of(self._for_metric(STOP), partial(self._moved, len(moves)))
 
-    def _grey(self, message: Message, shown: int, weights: Floats | None = None) -> Frame[Centres]:
+    def _for_metric(self, phase: Phase) -> Phase:
+        if self.medians and phase.name in _MANHATTAN_FORMULAS:
+            return replace(phase, formula=_MANHATTAN_FORMULAS[phase.name])
+        return phase
+
+    def _before_assigning(
+        self, message: Message, shown: int, weights: Floats | None = None
+    ) -> Frame[Centres]:
         detail = Centres(self, self.path[0, :shown], weights=weights)
         return Frame(unassigned(len(self.space)), message, detail)
 
     def _ready(self) -> Frame[Centres]:
         n, k = len(self.space), self.path.shape[1]
         if self.method is None:
-            return self._grey(
-                msg("{n} points, and K = {k} centres placed to start from.", n=n, k=k), k
+            return self._before_assigning(
+                msg(
+                    "The {n} points will be clustered, starting from the K = {k} given centres.",
+                    n=n,
+                    k=k,
+                ),
+                k,
             )
-        return self._grey(msg("{n} points to split into K = {k} clusters.", n=n, k=k), 0)
+        return self._before_assigning(
+            msg("The {n} points will be divided into K = {k} clusters.", n=n, k=k), 0
+        )
 
     def _picked_at_random(self) -> Frame[Centres]:
         names = [self.space.prepared.point_name(pick.point) for pick in self.picks]
-        return self._grey(
+        return self._before_assigning(
             msg("The centres start on random points: {names}.", names=names), len(names)
         )
 
@@ -142,25 +160,25 @@ class Replay:
             )
         weights = None
         if k + 1 < len(self.picks):
-            centres = self.descent.half_steps[0].centres[: k + 1]
+            centres = self.history.half_steps[0].centres[: k + 1]
             weights = least_costs(self.space.points, centres, self.medians)
-        return self._grey(message, k + 1, weights)
+        return self._before_assigning(message, k + 1, weights)
 
     def _moved(self, index: int) -> Frame[Centres]:
-        steps = self.descent.half_steps
+        steps = self.history.half_steps
         step = steps[index]
         # An update still rings the points that changed in its iteration: a whole Step lands here.
-        changed = steps[index - 1].changed if step.act is Act.UPDATE else step.changed
+        changed = steps[index - 1].changed if step.kind is StepKind.UPDATE else step.changed
         detail = Centres(self, self.path[index], index, changed)
-        return Frame(self.descent.labels_after(index), self._sentence(index), detail)
+        return Frame(self.history.labels_after(index), self._sentence(index), detail)
 
     def _sentence(self, index: int) -> Message:
-        steps, cost = self.descent.half_steps, self.costs[index]
+        steps, cost = self.history.half_steps, self.costs[index]
         step = steps[index]
         if index == 0:
             return msg("Every point joined its nearest centre; J is {cost}.", cost=cost)
         if index == len(steps) - 1:
-            if not self.descent.converged:
+            if not self.history.converged:
                 return msg(
                     "Stopped at the limit of iterations, before converging; J is {cost}.", cost=cost
                 )
@@ -170,34 +188,34 @@ class Replay:
                 cost=cost,
             )
         before, after = told_apart(self.costs[index - 1], cost)
-        fall = {"before": before, "after": after}
-        if step.act is Act.RELOCATE:
+        values = {"before": before, "after": after}
+        if step.kind is StepKind.RELOCATE:
             return msg(
                 "Cluster {k} was empty, so its centre moved to point {name}, the farthest from "
                 "its own centre; J fell from {before} to {after}.",
                 k=step.joined[0],
                 name=self.space.prepared.point_name(step.changed[0]),
-                **fall,
+                **values,
             )
-        if step.act is Act.ASSIGN:
+        if step.kind is StepKind.ASSIGN:
             if before == after:
                 return msg(
-                    "Tied points moved to the lower-numbered centre; J stays {after}.", **fall
+                    "Tied points moved to the lower-numbered centre; J stays {after}.", **values
                 )
             return plural(
                 "{n} point changed cluster; J fell from {before} to {after}.",
                 "{n} points changed cluster; J fell from {before} to {after}.",
                 n=len(step.changed),
-                **fall,
+                **values,
             )
         if before == after:
-            return msg("The centres were already as good as can be; J stays {after}.", **fall)
+            return msg("Updating the centres did not lower J, which stays {after}.", **values)
         moved = msg("its points' median") if self.medians else msg("its points' mean")
-        if index == 1 or steps[index - 1].act is not Act.ASSIGN:
+        if index == 1 or steps[index - 1].kind is not StepKind.ASSIGN:
             return msg(
                 "Each centre moved to {middle}; J fell from {before} to {after}.",
                 middle=moved,
-                **fall,
+                **values,
             )
         # A whole Step lands here, so the sentence covers both halves.
         return plural(
@@ -208,6 +226,6 @@ class Replay:
             n=len(steps[index - 1].changed),
             middle=moved,
             **dict(
-                zip(("start", *fall), told_apart(*self.costs[index - 2 : index + 1]), strict=True)
+                zip(("start", *values), told_apart(*self.costs[index - 2 : index + 1]), strict=True)
             ),
         )

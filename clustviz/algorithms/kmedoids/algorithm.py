@@ -42,11 +42,11 @@ def kmedoids(space: Space, seed: int, *, n_clusters: int) -> Story:
         moves.append(state.outcome)
 
     medoids, prepared = np.array(state.medoids), space.prepared
-    if gappy := [prepared.point_name(m) for m in medoids if np.isnan(space.points[m]).any()]:
+    if incomplete := [prepared.point_name(m) for m in medoids if np.isnan(space.points[m]).any()]:
         yield msg(
-            "Medoids with gaps: {names}. A row with few values seems near many others; "
-            "drop such rows, or fill their gaps.",
-            names=gappy,
+            "These medoids have missing values: {names}. A row with few values seems near "
+            "many others, so drop such rows or fill in their missing values.",
+            names=incomplete,
         )
     yield from Search(space, tuple(moves)).chapters()
     fields = {

@@ -1,4 +1,4 @@
-"""A run of PAM, told as frames."""
+"""A run of PAM, as frames."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -26,7 +26,7 @@ def pseudocode(measure: Measure, values: Values) -> tuple[Message, ...]:
         msg("BUILD: take the most central point"),
         msg("add the point that lowers J most, up to K"),
         msg("SWAP: repeat"),
-        msg("    try each medoid against each other point"),
+        msg("    try swapping each medoid with each point"),
         msg("    make the swap that lowers J most"),
         msg("until no swap lowers J"),
     )
@@ -74,13 +74,13 @@ class Search:
     def _changed(self, move: int) -> Ints:
         return np.flatnonzero(self.moves[move].labels != self.moves[move - 1].labels)
 
-    def _fall(self, move: int) -> dict[str, str]:
+    def _cost_change(self, move: int) -> dict[str, str]:
         before, after = told_apart(self.costs[move - 1], self.costs[move])
         return {"before": before, "after": after}
 
     def _ready(self) -> Frame[Medoids]:
         n = len(self.space)
-        message = msg("{n} points, of which K = {k} will be medoids.", n=n, k=self.count)
+        message = msg("Of the {n} points, K = {k} will be chosen as medoids.", n=n, k=self.count)
         return Frame(unassigned(n), message, Medoids(self))
 
     def _first(self) -> Frame[Medoids]:
@@ -103,7 +103,7 @@ class Search:
             n=len(changed),
             name=self._name(now.medoids[k]),
             k=k,
-            **self._fall(k),
+            **self._cost_change(k),
         )
         return Frame(now.labels, message, Medoids(self, k, now.medoids, changed))
 
@@ -118,7 +118,7 @@ class Search:
             k=k,
             old=self._name(old),
             new=self._name(new),
-            **self._fall(move),
+            **self._cost_change(move),
         )
         detail = Medoids(self, move, now.medoids, self._changed(move), (old, new))
         return Frame(now.labels, message, detail)

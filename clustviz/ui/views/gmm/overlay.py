@@ -40,11 +40,11 @@ class MixtureOverlay(Overlay):
         self._pictures: dict[str, tuple[Hashable, np.ndarray]] = {}
 
     def restyle(self, context: DrawContext, points: Cloud) -> None:
-        sharing = context.detail_as(Components).sharing
-        if sharing and context.shows(BLENDING) and _can_blend(sharing):
-            packed = context.palette.colours(np.arange(len(sharing.weights)))
-            key = sharing, packed.tobytes()
-            points.colours = self._kept("points", key, lambda: _mixed_colours(sharing, packed))
+        colouring = context.detail_as(Components).colouring
+        if colouring and context.shows(BLENDING) and _can_blend(colouring):
+            packed = context.palette.colours(np.arange(len(colouring.weights)))
+            key = colouring, packed.tobytes()
+            points.colours = self._kept("points", key, lambda: _mixed_colours(colouring, packed))
 
     def under(self, sketch: Sketch, context: DrawContext) -> None:
         if (mixture := context.detail_as(Components).mixture) and context.shows(DENSITY):
@@ -71,15 +71,18 @@ class MixtureOverlay(Overlay):
         draw_stars(sketch, means, colours)
 
     def legend(self, context: DrawContext) -> list[Entry]:
-        entries, sharing = super().legend(context), context.detail_as(Components).sharing
-        if sharing and context.shows(BLENDING) and not _can_blend(sharing):
-            entries.insert(0, Entry(msg("Too large to blend"), None, theme().muted, shapes.HIDDEN))
+        entries, colouring = super().legend(context), context.detail_as(Components).colouring
+        if colouring and context.shows(BLENDING) and not _can_blend(colouring):
+            entries.insert(
+                0,
+                Entry(msg("Too many points to blend colours"), None, theme().muted, shapes.HIDDEN),
+            )
         return entries
 
     def describe(self, context: DrawContext, point: int) -> list[Text]:
-        if (sharing := context.detail_as(Components).sharing) is None:
+        if (colouring := context.detail_as(Components).colouring) is None:
             return []
-        shares = sharing.responsibilities(context.projection.space.points[[point]])[0]
+        shares = colouring.responsibilities(context.projection.space.points[[point]])[0]
         return [
             msg("Responsibility of Gaussian {k}: {share}", k=k, share=number(shares[k], 6))
             for k in np.argsort(-shares, kind="stable")[:_MOST_SHARES]
@@ -92,13 +95,13 @@ class MixtureOverlay(Overlay):
         return self._pictures[name][1]
 
 
-def _mixed_colours(sharing: Mixture, packed: np.ndarray) -> np.ndarray:
-    mixed = sharing.blend(packed.view(np.uint8).reshape(-1, 4).astype(float) + 0.5)
+def _mixed_colours(colouring: Mixture, packed: np.ndarray) -> np.ndarray:
+    mixed = colouring.blend(packed.view(np.uint8).reshape(-1, 4).astype(float) + 0.5)
     return np.stack(list(mixed.T.astype(np.uint8)), axis=1).view(np.uint32).ravel()
 
 
-def _can_blend(sharing: Mixture) -> bool:
-    return len(sharing.family.columns.T) * cost_per_point(sharing.gaussians) <= _BLENDING_WORK
+def _can_blend(colouring: Mixture) -> bool:
+    return len(colouring.family.columns.T) * cost_per_point(colouring.gaussians) <= _BLENDING_WORK
 
 
 def _in_plane(context: DrawContext, mixture: Mixture) -> tuple[Floats, Floats, Floats]:

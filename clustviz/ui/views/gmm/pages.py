@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clustviz.algorithms.gmm.story import Components
+from clustviz.algorithms.gmm.story import M_STEP, START, Components
 from clustviz.core.messages import msg
 from clustviz.ui.pages.page import Page, Tab, with_detail
 from clustviz.ui.pages.progress import ProgressChart, Series
@@ -10,14 +10,17 @@ from clustviz.ui.pages.progress import ProgressChart, Series
 
 class LikelihoodChart(ProgressChart):
     def series(self) -> Series:
-        rounds, timeline = self.state.detail_as(Components).ascent.rounds, self.state.run.timeline
-        scaled = self.state.detail_as(Components).ascent.space.prepared.scale != "none"
+        iterations, timeline = (
+            self.state.detail_as(Components).replay.iterations,
+            self.state.run.timeline,
+        )
+        scaled = self.state.detail_as(Components).replay.space.prepared.scale != "none"
         return Series(
             msg("Iteration"),
             msg("Log-likelihood (scaled columns)") if scaled else msg("Log-likelihood"),
-            np.arange(len(rounds), dtype=float),
-            np.array([each.log_likelihood for each in rounds]).round(8),  # noise is no rise
-            np.append(timeline.frames_of("start"), timeline.frames_of("maximise")),
+            np.arange(len(iterations), dtype=float),
+            np.array([each.log_likelihood for each in iterations]).round(8),  # hides rounding
+            np.append(timeline.frames_of(START.name), timeline.frames_of(M_STEP.name)),
         )
 
 

@@ -133,7 +133,7 @@ class MergeOverlay(_TreeOverlay):
             entries = [
                 Entry(cluster_name(k), layout.sizes[node], palette.colour(k), palette.shape(k))
             ]
-        return entries + [Entry(msg("On its own"), alone, theme().faint, shapes.CIRCLE)] * (
+        return entries + [Entry(msg("Not yet merged"), alone, theme().faint, shapes.CIRCLE)] * (
             alone > 0
         )
 

@@ -63,7 +63,13 @@ class WhichPair(Question):
         far, near = told_apart(gap, height)
         return Verdict(
             False,
-            msg("Your pair is at {far}; {a} and {b} are at {near}.", far=far, near=near, a=a, b=b),
+            msg(
+                "Your two clusters are {far} apart, but {a} and {b} are {near} apart.",
+                far=far,
+                near=near,
+                a=a,
+                b=b,
+            ),
         )
 
     def draw(self, sketch: Sketch, context: DrawContext, answered: bool) -> None:

@@ -3,8 +3,8 @@
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from clustviz.algorithms.kmeans.lloyd import Act
-from clustviz.algorithms.kmeans.story import Centres, Replay
+from clustviz.algorithms.kmeans.clusters import StepKind
+from clustviz.algorithms.kmeans.story import ASSIGN, RELOCATE, STOP, UPDATE, Centres, Replay
 from clustviz.core.messages import msg, number
 from clustviz.playback.state import PlayerState
 from clustviz.ui.kit.text import Text
@@ -23,15 +23,17 @@ _ROOM_FOR_A_NUMBER = 30  # pixels
 class CostChart(ProgressChart):
     def series(self) -> Series:
         replay: Replay = self.state.detail_as(Centres).replay
-        steps = replay.descent.half_steps
-        into_iteration = {Act.ASSIGN: 0.5, Act.RELOCATE: 0.75, Act.UPDATE: 1.0}
+        steps = replay.history.half_steps
+        timeline = self.state.run.timeline
+        frames = [timeline.frames_of(phase.name) for phase in (ASSIGN, RELOCATE, UPDATE, STOP)]
+        into_iteration = {StepKind.ASSIGN: 0.5, StepKind.RELOCATE: 0.75, StepKind.UPDATE: 1.0}
         return Series(
             msg("Iteration (○ assign, ● update)"),
             msg("J: sum of distances") if replay.medians else msg("J: sum of squares"),
-            np.array([step.iteration - 1 + into_iteration[step.act] for step in steps]),
+            np.array([step.iteration - 1 + into_iteration[step.kind] for step in steps]),
             replay.costs,
-            replay.lead_in + np.arange(len(steps)),
-            np.array([shapes.HOLLOW * (step.act is Act.ASSIGN) for step in steps]),
+            np.sort(np.concatenate(frames)),
+            np.array([shapes.HOLLOW * (step.kind is StepKind.ASSIGN) for step in steps]),
         )
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clustviz.algorithms.kmeans.story import Centres
+from clustviz.algorithms.kmeans.story import ASSIGN, STOP, Centres
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import msg, told_apart
 from clustviz.core.timeline import Timeline
@@ -23,19 +23,19 @@ _MOST_NUMBERED = 30
 class WhichCentre(Question):
     detail, giveaways = Centres, (CELLS,)
     _CANDIDATES = 300
-    _CLOSE_CALL = 0.82  # nearest over second nearest: it takes a careful look, but no ruler
+    _BEST_RATIO = 0.82  # nearest over second nearest: close, but still visible by eye
 
     def __init__(self, run: Run, index: int) -> None:
         super().__init__(run, index)
         detail: Centres = self.outcome.detail
         rng, pool = np.random.default_rng(index), np.arange(len(self.space))
         if detail.changed is not None and len(detail.changed) and rng.random() < 0.6:
-            pool = detail.changed  # so that "it stays" is no safe bet
+            pool = detail.changed  # so that its present centre is not always right
         pool = pool[sample_of(len(pool), self._CANDIDATES)]
         distances = np.array([self._to_centres(point) for point in pool.tolist()])
         first, second = np.sort(distances)[:, :2].T
         ratios = np.divide(first, second, out=np.ones(len(pool)), where=second > 0)
-        self.point = int(rng.choice(pool[np.abs(ratios - self._CLOSE_CALL).argsort()[:3]]))
+        self.point = int(rng.choice(pool[np.abs(ratios - self._BEST_RATIO).argsort()[:3]]))
         self.candidates = list(range(len(detail.positions)))
         self.prompt = msg("Which centre will the marked point join? Click its star.")
 
@@ -43,7 +43,8 @@ class WhichCentre(Question):
     def frames(timeline: Timeline) -> Ints:
         if len(timeline[-1].detail.positions) < 2:
             return np.empty(0, np.intp)
-        return np.append(timeline.frames_of("assign"), timeline.frames_of("stop")) - 1
+        answers = np.append(timeline.frames_of(ASSIGN.name), timeline.frames_of(STOP.name))
+        return answers - 1  # a question comes one frame before its answer
 
     def candidate_at(self, context: DrawContext, pointer: Pointer) -> int | None:
         return pointer.nearest(self._stars(context), REACH)
@@ -56,7 +57,7 @@ class WhichCentre(Question):
             return Verdict(
                 right, msg("It is a tie, which goes to the lower number: centre {k}.", k=k)
             )
-        rival = self._rival()
+        rival = self._other_centre()
         near, far = told_apart(distances[k], distances[rival])
         reason = msg(
             "The point joins centre {k}, {near} away. Centre {rival} is {far} away.",
@@ -75,20 +76,20 @@ class WhichCentre(Question):
             sketch.marks(stars[self.marked], theme().accent, shapes.RING, STAR + 14)
         if answered:
             sketch.lines(place, stars[self.outcome.labels[self.point]], theme().ink, 2)
-            sketch.lines(place, stars[self._rival()], theme().muted, 1.5, dashed=True)
-        for gap in (10, 18):
-            draw_ring(sketch, context, self.point, gap)
+            sketch.lines(place, stars[self._other_centre()], theme().muted, 1.5, dashed=True)
+        for margin in (10, 18):
+            draw_ring(sketch, context, self.point, margin)
 
     def _stars(self, context: DrawContext) -> Floats:
         return context.projection.to_plane(self.outcome.detail.positions)
 
     def _to_centres(self, point: int) -> Floats:
         detail: Centres = self.outcome.detail
-        centres = detail.replay.descent.half_steps[detail.half_step].centres
+        centres = detail.replay.history.half_steps[detail.half_step].centres
         order = 1 if detail.replay.medians else 2
         return np.asarray(np.linalg.norm(centres - self.space.points[point], order, axis=1))
 
-    def _rival(self) -> int:
+    def _other_centre(self) -> int:
         """The wrong guess, or else the runner-up."""
         order = [*self.picked, *self._to_centres(self.point).argsort()]
         return int(next(k for k in order if k != self.outcome.labels[self.point]))

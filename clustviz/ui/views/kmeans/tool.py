@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from clustviz.algorithms.kmeans.algorithm import ALGORITHM
 from clustviz.core.messages import Message, msg
 from clustviz.ui.canvas.overlay import DrawContext
 from clustviz.ui.canvas.tool import Tool
@@ -16,7 +17,7 @@ class PlaceCentres(Tool):
 
     def check_compatible(self, context: DrawContext) -> Message | None:
         if (
-            context.workspace.scene.setup.algorithm_name != "kmeans"
+            context.workspace.scene.setup.algorithm is not ALGORITHM
             or context.projection.basis is None
         ):
             return msg("Choose K-means to place its starting centres.")

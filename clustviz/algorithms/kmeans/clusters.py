@@ -1,4 +1,4 @@
-"""Lloyd's algorithm, recording only what each half-step changed."""
+"""The steps of Lloyd's algorithm. Each one records what it changed, so it can be replayed."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -9,12 +9,11 @@ from clustviz.algorithms.kmeans.assignment import Assignment
 from clustviz.algorithms.kmeans.costs import cost, own_costs
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.jit.kernel import kernel
-from clustviz.core.jobs import checkpoint
 
-_NOBODY = np.empty(0, np.int32)
+_NO_POINTS = np.empty(0, np.int32)
 
 
-class Act(Enum):
+class StepKind(Enum):
     ASSIGN = auto()
     RELOCATE = auto()
     UPDATE = auto()
@@ -22,16 +21,18 @@ class Act(Enum):
 
 @dataclass(frozen=True, eq=False)
 class HalfStep:
-    act: Act
+    kind: StepKind
     iteration: int
-    centres: Floats  # afterwards
-    fall: float  # in J
+    centres: Floats  # after the half-step
+    decrease: float  # how much it lowered J
     changed: Ints
     joined: Ints  # the changed points' new clusters
 
 
 @dataclass(frozen=True, eq=False)
-class Descent:
+class History:
+    """One finished run of Lloyd's algorithm."""
+
     first_labels: Ints
     half_steps: list[HalfStep]
     labels: Ints
@@ -40,9 +41,9 @@ class Descent:
     converged: bool
 
     def costs(self) -> Floats:
-        """J after each half-step. Adding the falls up from the end loses no precision."""
-        falls = [step.fall for step in self.half_steps[1:]]
-        return np.cumsum([self.cost, *reversed(falls)])[::-1]
+        """J after each half-step. Adding the decreases up from the end loses no precision."""
+        decreases = [step.decrease for step in self.half_steps[1:]]
+        return np.cumsum([self.cost, *reversed(decreases)])[::-1]
 
     def labels_after(self, index: int) -> Ints:
         if index >= len(self.half_steps) - 1:
@@ -53,71 +54,63 @@ class Descent:
         return labels
 
 
-def lloyd(points: Floats, centres: Floats, max_iter: int, medians: bool = False) -> Descent:
-    clusters = _Clusters(points, centres, medians)
-    first_labels = clusters.labels.copy()
-    converged = False
-    while not converged and clusters.iteration <= max_iter:
-        for empty in np.flatnonzero(clusters.sizes == 0).tolist():
-            clusters.relocate(empty)
-        clusters.update()
-        converged = not clusters.assign()
-        checkpoint(1 - 30 / (30 + clusters.iteration))
-    return Descent(
-        first_labels,
-        clusters.half_steps,
-        clusters.labels,
-        float(clusters.costs().sum()),
-        min(clusters.iteration, max_iter),
-        converged,
-    )
-
-
-class _Clusters:
-    """Begins with every point assigned. Sums and sizes follow the points that change."""
+class Clusters:
+    """It begins with every point assigned. Only points that change cluster alter the sums."""
 
     def __init__(self, points: Floats, centres: Floats, medians: bool) -> None:
         self.points, self.centres, self.medians = points, centres, medians
         self._assignment = Assignment(points, centres, medians)
-        self._assignment.follow(centres)
+        self._assignment.assign_to(centres)
         self.labels = self._assignment.labels
+        self._first_labels = self.labels.copy()
         self.sums, self.sizes = np.zeros_like(centres), np.zeros(len(centres))
         _add_up(points, self.labels, self.sums, self.sizes)
         self.iteration = 1
         self.half_steps: list[HalfStep] = []
-        self._record(Act.ASSIGN, 0.0)
+        self._record(StepKind.ASSIGN, 0.0)
 
     def costs(self) -> Floats:
         return own_costs(self.points, self.centres, self.labels, self.medians)
 
-    def assign(self) -> int:
+    def assign_points(self) -> int:
         """Each point joins its nearest centre. Returns how many changed."""
         self.iteration += 1
-        changed, left = self._assignment.follow(self.centres)
-        self._record(Act.ASSIGN, self._transfer(changed, left), changed)
+        changed, left = self._assignment.assign_to(self.centres)
+        self._record(StepKind.ASSIGN, self._transfer(changed, left), changed)
         return len(changed)
 
-    def update(self) -> None:
-        """Each centre moves to the middle of its points."""
+    def update_centres(self) -> None:
+        """Each centre moves to the mean of its points, or to their median."""
         before = self.centres
         if self.medians:
             cost_before = self.costs().sum()
             members = np.split(self.labels.argsort(), self.sizes.cumsum()[:-1].astype(int))
             self.centres = np.array([np.median(self.points[rows], axis=0) for rows in members])
-            fall = max(0.0, cost_before - self.costs().sum())
+            decrease = max(0.0, cost_before - self.costs().sum())
         else:
             self.centres = self.sums / self.sizes[:, None]
-            fall = self.sizes @ ((self.centres - before) ** 2).sum(axis=1)
-        self._record(Act.UPDATE, fall)
+            decrease = self.sizes @ ((self.centres - before) ** 2).sum(axis=1)
+        self._record(StepKind.UPDATE, decrease)
 
-    def relocate(self, empty: int) -> None:
-        """An empty cluster takes the point that is worst served, as in scikit-learn."""
-        worst = int(np.where(self.sizes[self.labels] > 1, self.costs(), -1.0).argmax())
-        changed, left = np.array([worst], np.int32), self.labels[[worst]]
+    def refill_empty(self) -> None:
+        """Each empty cluster takes the point farthest from its own centre, as in scikit-learn."""
+        for empty in np.flatnonzero(self.sizes == 0).tolist():
+            self._relocate(empty)
+
+    def history(self, max_iter: int) -> History:
+        cost, iterations = float(self.costs().sum()), min(self.iteration, max_iter)
+        converged = len(self.half_steps[-1].changed) == 0
+        return History(
+            self._first_labels, self.half_steps, self.labels, cost, iterations, converged
+        )
+
+    def _relocate(self, empty: int) -> None:
+        farthest = int(np.where(self.sizes[self.labels] > 1, self.costs(), -1.0).argmax())
+        changed, left = np.array([farthest], np.int32), self.labels[[farthest]]
         self.centres = self.centres.copy()
-        self.centres[empty], self.sums[empty] = self.points[worst], 0.0
-        self._assignment.force(worst, empty)
-        self._record(Act.RELOCATE, self._transfer(changed, left), changed)
+        self.centres[empty], self.sums[empty] = self.points[farthest], 0.0
+        self._assignment.force(farthest, empty)
+        self._record(StepKind.RELOCATE, self._transfer(changed, left), changed)
 
     def _transfer(self, changed: Ints, left: Ints) -> float:
         return _transfer(
@@ -131,8 +124,8 @@ class _Clusters:
             self.sizes,
         )
 
-    def _record(self, act: Act, fall: float, changed: Ints = _NOBODY) -> None:
-        step = HalfStep(act, self.iteration, self.centres, fall, changed, self.labels[changed])
+    def _record(self, kind: StepKind, decrease: float, changed: Ints = _NO_POINTS) -> None:
+        step = HalfStep(kind, self.iteration, self.centres, decrease, changed, self.labels[changed])
         self.half_steps.append(step)
 
 
@@ -155,14 +148,16 @@ def _transfer(
     sums: Floats,
     sizes: Floats,
 ) -> float:
-    """Move the changed points between the sums, and return the fall in J."""
-    fall = 0.0
+    """Move the changed points between the sums, and return the decrease in J."""
+    decrease = 0.0
     for move in range(len(changed)):
         point, old, new = points[changed[move]], left[move], labels[changed[move]]
-        fall += max(0.0, cost(point, centres[old], medians) - cost(point, centres[new], medians))
+        decrease += max(
+            0.0, cost(point, centres[old], medians) - cost(point, centres[new], medians)
+        )
         sizes[old] -= 1
         sizes[new] += 1
         for feature in range(len(point)):
             sums[old, feature] -= point[feature]
             sums[new, feature] += point[feature]
-    return fall
+    return decrease

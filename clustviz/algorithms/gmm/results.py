@@ -1,0 +1,83 @@
+"""What a fitted mixture reports: its notices, and its values in the original units."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from clustviz.algorithms.contract import Outcome
+from clustviz.algorithms.gmm.mixture import Mixture
+from clustviz.algorithms.gmm.parameters import MOST_ENTRIES
+from clustviz.algorithms.gmm.script import write_script
+from clustviz.algorithms.gmm.story import Replay
+from clustviz.core.arrays import Floats
+from clustviz.core.messages import Message, msg, plural
+from clustviz.data.preparation import Prepared
+from clustviz.space import Space
+
+_MOST_RESPONSIBILITIES = 20_000_000
+
+
+def outcome_of(replay: Replay) -> Outcome:
+    space, iterations = replay.space, replay.iterations
+    n_iter, mixture = len(iterations) - 1, iterations[-1].mixture
+    mixture.responsibilities(space.points[:1])  # compiled here, not when first drawn
+    scores = replay.scores(n_iter)
+    fields = {
+        "weights": mixture.weights,
+        "means": space.prepared.to_original(mixture.means),
+        "covariances": _original_covariances(mixture, space.prepared),
+        **scores,
+        "n_iter": n_iter,
+        "responsibilities": _responsibilities(mixture, space),
+    }
+    script = partial(write_script, start=iterations[0].mixture, max_iter=n_iter, tol=0.0)
+    # scikit-learn has no variance floor, so it cannot repeat a run that reached ours.
+    floored = any(iteration.mixture.floored.any() for iteration in iterations)
+    labels = replay.labels_after(n_iter)
+    return Outcome(labels, fields, bic=scores["bic"], script=None if floored else script)
+
+
+def notices(replay: Replay) -> Iterator[Message]:
+    n_iter, last = len(replay.iterations) - 1, replay.iterations[-1]
+    if not last.converged:
+        yield msg("The limit of {n} iterations was reached before convergence.", n=n_iter)
+    if floored := np.flatnonzero(last.mixture.floored).tolist():
+        yield plural(
+            "Gaussian {which} has no spread in some direction, so its variance there is held at "
+            "a millionth of the data's. That inflates the log-likelihood.",
+            "Gaussians {which} have no spread in some direction, so their variance there is held "
+            "at a millionth of the data's. That inflates the log-likelihood.",
+            n=len(floored),
+            which=floored,
+        )
+    sizes = np.bincount(replay.labels_after(n_iter), minlength=replay.size)
+    if empty := np.flatnonzero(sizes == 0).tolist():
+        yield plural(
+            "No point is most likely to belong to Gaussian {which}, so its cluster is empty.",
+            "No point is most likely to belong to Gaussians {which}, so their clusters are empty.",
+            n=len(empty),
+            which=empty,
+        )
+
+
+def _responsibilities(mixture: Mixture, space: Space) -> Floats | None:
+    count = len(mixture.weights)
+    if count * len(space.prepared.table) > _MOST_RESPONSIBILITIES:
+        return None
+    return space.prepared.per_row(mixture.blend(np.eye(count)), np.nan)
+
+
+def _original_covariances(mixture: Mixture, prepared: Prepared) -> Floats | None:
+    """In scikit-learn's shapes, widened where undoing the preparation needs more numbers."""
+    kind = mixture.family.covariance_type
+    spread = 1.0 if prepared.by_columns else prepared.scaling.spread
+    if prepared.axes and prepared.axes.mean.size**2 * len(mixture.weights) > MOST_ENTRIES:
+        return None  # thousands of columns, reduced: the matrices would take gigabytes
+    if mixture.family.diagonal and not prepared.axes:
+        variances = mixture.variances * spread**2
+        return variances[:, 0] if kind == "spherical" and prepared.scale == "none" else variances
+    width = prepared.points.shape[1]
+    directions = prepared.axes.components[:width] if prepared.axes else np.eye(width)
+    covariances = mixture.covariances(directions * spread)
+    return covariances[0] if kind == "tied" else covariances

@@ -1,0 +1,114 @@
+"""The settings of K-means, and the checks on them."""
+
+import numpy as np
+
+from clustviz.algorithms.contract import N_CLUSTERS, WITH_CENTRES
+from clustviz.core.arrays import Floats
+from clustviz.core.errors import InputError, Remedy
+from clustviz.core.messages import msg
+from clustviz.core.parameters import ChoiceOrPoints, Integer, Values
+from clustviz.data.magnitudes import largest_value
+from clustviz.distance.measures import Measure
+from clustviz.space import Space
+
+GivenCentres = tuple[tuple[float, ...], ...]
+
+
+def starts_at_random(values: Values) -> bool:
+    return isinstance(values["init"], str)
+
+
+PARAMETERS = (
+    N_CLUSTERS,
+    ChoiceOrPoints(
+        "init",
+        msg("Start"),
+        msg("How the first centres are chosen."),
+        "k-means++",
+        {
+            "k-means++": msg("K-means++"),
+            "random": msg("Random points"),
+            "farthest": msg("Farthest first"),
+        },
+        counted_by="n_clusters",
+    ),
+    Integer(
+        "n_init",
+        msg("Starts"),
+        msg("How many starts are tried. The one with the lowest cost J is shown."),
+        10,
+        high=1000,
+        advanced=True,
+        applies=starts_at_random,
+    ),
+    Integer(
+        "start",
+        msg("Play start"),
+        msg("Replay this start, counted from 1, instead of the best."),
+        None,
+        high=1000,
+        advanced=True,
+        applies=starts_at_random,
+    ),
+    Integer(
+        "candidates",
+        msg("Candidates"),
+        msg(
+            "K-means++ draws this many candidates for each centre and keeps the best: "
+            "1 as in the textbook, or by default 2 + ln K as in scikit-learn."
+        ),
+        None,
+        high=100,
+        advanced=True,
+        applies=lambda values: values["init"] == "k-means++",
+    ),
+    Integer(
+        "max_iter",
+        msg("Iterations"),
+        msg("Stop after this many iterations, even if points still change cluster."),
+        300,
+        high=100_000,
+        advanced=True,
+    ),
+)
+
+
+def check_compatible(measure: Measure, values: Values) -> InputError | None:
+    if measure.name in WITH_CENTRES:
+        return None
+    return InputError(
+        msg(
+            "K-means moves centres to means, which do not minimise {metric} distance. "
+            "K-medoids works with every metric.",
+            metric=measure.label,
+        ),
+        Remedy(msg("Use K-medoids"), {"algorithm": "kmedoids"}),
+    )
+
+
+def require_start(start: int | None, n_init: int) -> None:
+    if start is not None and start > n_init:
+        raise InputError(
+            msg("There is no start {start}: only {n} are tried.", start=start, n=n_init)
+        )
+
+
+def given_centres(space: Space, given: GivenCentres, count: int) -> Floats:
+    """Convert the user's starting centres from the original units to those of the space."""
+    centres, prepared = np.array(given), space.prepared
+    width = prepared.to_original(prepared.points[:1]).shape[1]
+    if centres.shape != (count, width):
+        raise InputError(
+            msg(
+                "init must be {count} centres by {width} columns, but it is {rows} by {columns}.",
+                count=count,
+                width=width,
+                rows=centres.shape[0],
+                columns=centres.shape[1],
+            )
+        )
+    with np.errstate(all="ignore"):
+        centres = space.embed(prepared.from_original(centres))
+    if not (np.abs(centres) <= largest_value(space.points.size)).all():
+        raise InputError(msg("The starting centres are too far from the data to measure."))
+    return centres
