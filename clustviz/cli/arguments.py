@@ -19,6 +19,7 @@ from clustviz.data.table import Table
 from clustviz.distance.measures import METRIC
 
 _SETTINGS = (METRIC, *preparation.PARAMETERS, SEED)
+_READING = {option.name for option in OPTIONS}
 _COMPLAINTS = {  # argparse makes them in English only
     r"the following arguments are required: (?P<names>.*)": msg("Missing arguments: {names}"),
     r"unrecognized arguments: (?P<names>.*)": msg("Unknown arguments: {names}"),
@@ -40,6 +41,7 @@ class Parser(argparse.ArgumentParser):
             add_help=False,
             **options,
         )
+        self._negative_number_matcher = re.compile(r"-\.?\d")  # so that -99,999 is a value
         self._plain = self.add_argument_group(str(msg("Arguments")))
         self._flags = self.add_argument_group(str(msg("Options")))
         if add_help:
@@ -109,7 +111,11 @@ def describe(parameter: Parameter) -> str:
 
 def _add_flags(parser: Parser, parameters: Iterable[Parameter]) -> None:
     for parameter in parameters:
-        parser.add(f"--{parameter.name}", describe(parameter))
+        spellings = dict.fromkeys([parameter.name.replace("_", "-"), parameter.name])
+        first, *others = (f"--{name}" for name in spellings)
+        parser.add(first, describe(parameter))
+        for other in others:
+            parser.add(other, argparse.SUPPRESS)
 
 
 def _flags(arguments: argparse.Namespace, parameters: Iterable[Parameter]) -> dict[str, Any]:
@@ -118,7 +124,9 @@ def _flags(arguments: argparse.Namespace, parameters: Iterable[Parameter]) -> di
 
 
 def reading_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    return _flags(arguments, OPTIONS)
+    """From flags such as --header 2, or from pairs such as header=2."""
+    pairs = (pair.partition("=") for pair in getattr(arguments, "values", ()))
+    return _flags(arguments, OPTIONS) | {name: v for name, _, v in pairs if name in _READING}
 
 
 def read_table(arguments: argparse.Namespace) -> Table:
@@ -136,7 +144,8 @@ def settings(arguments: argparse.Namespace) -> dict[str, Any]:
         name, equals, value = pair.partition("=")
         if not equals or name in ("data", "algorithm"):
             raise InputError(msg("“{text}” is not a parameter in the form NAME=VALUE.", text=pair))
-        values[name] = value
+        if name not in _READING:
+            values[name] = value
     if names := values.pop("columns", arguments.columns):
         values["columns"] = [name.strip() for name in next(csv.reader([names]))]
     return values

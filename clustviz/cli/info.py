@@ -32,7 +32,7 @@ def _act(arguments: Namespace) -> None:
         print_json({"rows": len(table), "columns": columns, "notes": table.notes})
         return
     print(*map(printable, table.notes), "", sep="\n")
-    heading = [msg("Column"), msg("Kind"), msg("Role"), msg("Gaps"), msg("Mean")]
+    heading = [msg("Column"), msg("Kind"), msg("Role"), msg("Missing"), msg("Mean")]
     rows = [
         [
             c.name,

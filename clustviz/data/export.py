@@ -2,15 +2,13 @@
 
 import codecs
 import csv
-import datetime
 import io
 import math
 import os
 import re
-import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, BinaryIO, TextIO
+from typing import Any, TextIO
 
 import msgspec
 import numpy as np
@@ -20,15 +18,22 @@ from clustviz.core.errors import InputError
 from clustviz.core.files import replacing
 from clustviz.core.jobs import checkpoint
 from clustviz.core.messages import msg
-from clustviz.data.table import Column, Table, distinct_names
+from clustviz.data.table import Column, Role, Table, distinct_names
+from clustviz.data.written import FORMULA_STARTS, as_text
+from clustviz.data.xlsx_export import as_numbers, write_xlsx
 
 Cells = Column | np.ndarray | Sequence[Any]
 
 _CELLS_AT_ONCE, _FEWEST_ROWS_AT_ONCE = 20_000, 128
-_SHEET_ROWS, _SHEET_COLUMNS, _SHEET_CELL_LENGTH = 1_048_576, 16_384, 32_767
-_UNWRITTEN_SUFFIXES = (".xls", ".xlsm", ".ods", ".arff", ".npy", ".gz")
-_FORMULA = re.compile(r"\s*[-=+@]|[\t\r]")
-_SIGNED_AMOUNT = re.compile(r"-+|[-+][$€£¥₩]?[\d.,]+ ?(%|[$€£¥₩]|°?[^\W\d_]*)")
+_UNWRITTEN_SUFFIXES = (".xls", ".xlsm", ".ods", ".arff", ".npy", ".gz", ".sav", ".zsav", ".dta")
+_START = f"[{re.escape(''.join(FORMULA_STARTS))}]"
+_FORMULA = re.compile(rf"\s*{_START}|[\t\r]")
+_SIGNED_AMOUNT = re.compile(
+    r" *(-+|\+|[-+－＋] ?[$€£¥₩]?\d*[\d.,' \xa0\u202f]+([eE][-+]?\d+)?(%|[$€£¥₩]|°?[^\W\d_]*)) *"
+)
+# A spreadsheet that splits on semicolons or tabs would start a new cell here.
+_INNER_FORMULA = re.compile(rf'([;\t][ "]*)(?={_START})([^;\t]*)')
+_PLAIN_NUMBERS = re.compile(r"(?:-?[\d.]*+(?:[eE][-+]?\d++)?\0)*+")
 
 
 def write_table(
@@ -36,6 +41,9 @@ def write_table(
 ) -> None:
     """The table's rows and columns, then `extra`. Where names clash, the extra column gives way."""
     names = distinct_names([*(column.name for column in table.columns), *extra])
+    if any(column.heading != "" for column in table.columns):  # the source had a header
+        for place, column in enumerate(table.columns):
+            names[place] = column.name if column.heading is None else column.heading
     write_rows(path, names, [*table.columns, *extra.values()])
 
 
@@ -51,7 +59,7 @@ def write_rows(
         raise InputError(msg("Tables are written as .csv, .tsv or .xlsx, not {end}.", end=suffix))
     with replacing(target) as stream:
         if suffix == ".xlsx":
-            _write_xlsx(stream, header, columns)
+            write_xlsx(stream, header, _rows(columns, _typed), _length(columns))
         else:
             stream.write(codecs.BOM_UTF8)  # without it, Excel garbles Korean
             text = io.TextIOWrapper(stream, "utf-8", errors="replace", newline="")
@@ -63,35 +71,62 @@ def _length(columns: Sequence[Cells]) -> int:
     return max((len(c.values if isinstance(c, Column) else c) for c in columns), default=0)
 
 
-def _rows(
-    columns: Sequence[Cells], cells_of: Callable[[Cells, slice], list[Any]]
-) -> Iterator[tuple[Any, ...]]:
+def in_batches(columns: Sequence[Cells]) -> Iterator[slice]:
+    """A few rows at a time, so that a long text is split again only once for all its columns."""
     length = _length(columns)
     step = max(_FEWEST_ROWS_AT_ONCE, _CELLS_AT_ONCE // max(1, len(columns)))
     for start in range(0, length, step):
-        parts = []
-        for column in columns:
-            checkpoint(start / length)
-            parts.append(cells_of(column, slice(start, start + step)))
-        for row in zip(*parts, strict=True):
+        checkpoint(start / length)
+        yield slice(start, min(start + step, length))
+
+
+def _rows(
+    columns: Sequence[Cells], cells_of: Callable[[Cells, slice], list[Any]]
+) -> Iterator[tuple[Any, ...]]:
+    for rows in in_batches(columns):
+        for row in zip(*(cells_of(column, rows) for column in columns), strict=True):
             checkpoint()
             yield row
 
 
 def _cells(column: Cells, rows: slice) -> list[Any]:
-    """Python's own numbers, text and dates, with None for a gap."""
+    """Python's own numbers, text and dates, with None for a missing value."""
     if not isinstance(column, Column):
         cells = column[rows]
         if isinstance(cells, np.ndarray) and cells.dtype.kind in "fi":
             return _numbers(cells) if cells.dtype.kind == "f" else cells.tolist()
         return [_plain(cell) for cell in np.asarray(cells, object).tolist()]
-    cells = _cells(column.values, rows)
-    if column.levels:
-        cells = [None if code is None else column.levels[code] for code in cells]
     if column.written is None:
-        return cells
-    written = column.written[rows]
-    return [cell if was is None else _plain(was) for cell, was in zip(cells, written, strict=True)]
+        return _values(column, rows)
+    written: list[Any] = column.written.cells(np.arange(rows.start, rows.stop)).tolist()
+    if set(map(type, written)) == {str}:
+        return written
+    pairs = zip(_values(column, rows), written, strict=True)
+    return [value if cell is None else _plain(cell) for value, cell in pairs]
+
+
+def _values(column: Column, rows: slice) -> list[Any]:
+    cells = _numbers(column.values[rows])
+    return [None if c is None else column.levels[c] for c in cells] if column.levels else cells
+
+
+def spelt_values(column: Column, rows: slice) -> list[str]:
+    """The text that a CSV export gives to cells that have only their values."""
+    cells = _values(column, rows)
+    return [cell or "" for cell in cells] if column.levels else _spelt_numbers(cells)
+
+
+def _spelt_numbers(cells: list[Any]) -> list[str]:
+    """msgspec spells them ten times as fast as Python does."""
+    return msgspec.json.encode(cells).decode()[1:-1].replace("null", "").split(",")
+
+
+def _typed(column: Cells, rows: slice) -> list[Any]:
+    cells = _cells(column, rows)
+    if isinstance(column, Column) and column.holds_numbers and column.written:
+        are_codes = column.role is Role.IDENTIFIER
+        return as_numbers(cells, column.values[rows].tolist(), are_codes)
+    return cells
 
 
 def _numbers(values: Floats) -> list[Any]:
@@ -120,58 +155,19 @@ def _write_csv(
 
 def _spelt(column: Cells, rows: slice) -> list[Any]:
     cells = _cells(column, rows)
-    if set(map(type, cells)) <= {float, int, type(None)}:  # msgspec spells them ten times as fast
-        return msgspec.json.encode(cells).decode()[1:-1].replace("null", "").split(",")
-    return [_defused(cell) if isinstance(cell, str) else cell for cell in cells]
+    types = set(map(type, cells))
+    if types <= {float, int, type(None)}:
+        return _spelt_numbers(cells)
+    if types == {str} and _PLAIN_NUMBERS.fullmatch("\0".join(cells) + "\0"):
+        return cells
+    return [c if c is None or isinstance(c, float) else _defused(as_text(c)) for c in cells]
 
 
 def _defused(text: str) -> str:
     """CSV has no types, so an apostrophe marks the text that a spreadsheet would run."""
+    text = _INNER_FORMULA.sub(lambda found: found[1] + _marked(found[2]), text)
+    return _marked(text)
+
+
+def _marked(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) and not _SIGNED_AMOUNT.fullmatch(text) else text
-
-
-def _write_xlsx(stream: BinaryIO, header: Sequence[str], columns: Sequence[Cells]) -> None:
-    import xlsxwriter
-
-    if _length(columns) >= _SHEET_ROWS or len(columns) > _SHEET_COLUMNS:
-        raise InputError(
-            msg(
-                "A sheet holds at most {rows} rows and {columns} columns. Export as CSV instead.",
-                rows=_SHEET_ROWS - 1,
-                columns=_SHEET_COLUMNS,
-            )
-        )
-    packed = io.BytesIO()
-    # The rows pass through scratch files, which must not outlive a cancelled export.
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        options = {"constant_memory": True, "tmpdir": scratch, "remove_timezone": True}
-        book = xlsxwriter.Workbook(packed, options)
-        sheet = book.add_worksheet()
-        sheet.add_write_handler(str, _write_text)
-        for kind, pattern in (
-            (datetime.date, "yyyy-mm-dd"),
-            (datetime.datetime, "yyyy-mm-dd hh:mm:ss"),
-            (datetime.time, "hh:mm:ss"),
-        ):
-            sheet.add_write_handler(kind, _date_writer(book.add_format({"num_format": pattern})))
-        sheet.freeze_panes(1, 0)
-        sheet.set_column(0, len(columns) - 1, 14)
-        sheet.write_row(0, 0, header, book.add_format({"bold": True}))
-        for index, row in enumerate(_rows(columns, _cells), 1):
-            sheet.write_row(index, 0, row)
-        book.close()
-    stream.write(packed.getbuffer())
-
-
-def _write_text(sheet: Any, row: int, column: int, text: str, style: Any = None) -> int:
-    if len(text) > _SHEET_CELL_LENGTH:
-        raise InputError(
-            msg("Row {row} holds text too long for a sheet. Export as CSV instead.", row=row)
-        )
-    if text.startswith("<r>") and text.endswith("</r>"):  # xlsxwriter would take this for markup
-        return int(sheet.write_rich_string(row, column, text[0], text[1], text[2:]))
-    return int(sheet.write_string(row, column, text, style))
-
-
-def _date_writer(style: Any) -> Any:
-    return lambda sheet, row, column, date, _: sheet.write_datetime(row, column, date, style)

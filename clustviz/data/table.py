@@ -13,6 +13,7 @@ from clustviz.core.arrays import Floats, Ints, frozen
 from clustviz.core.errors import InputError
 from clustviz.core.jobs import checkpoint
 from clustviz.core.messages import Message, msg
+from clustviz.data.written import Written, as_text, tidy
 
 if TYPE_CHECKING:
     from clustviz.data.generators import Generated
@@ -20,6 +21,14 @@ if TYPE_CHECKING:
     from clustviz.data.samples import Sample
 
 _DIGITS = re.compile(r"\d+")
+_LONG_FRACTION = re.compile(r"-?\d+\.\d{14,}([eE][-+]?\d+)?")
+_COORDINATES = re.compile(  # each alternative is one family of names, whose columns share a unit
+    r"(?P<axis>(?:(?:pos|coord)[ _.]?)?[xyz](?:[ _.-]?(?:coord|coordinate|좌표))?)"
+    r"|(?P<numbered>x[ _.]?[1-3])"
+    r"|(?P<place>(?:\w+[ _.])?(?:lat|latitude|lon|lng|long|longitude|위도|경도)(?: ?\(.*\))?)"
+    r"|(?P<pixel>(?:pixel|pix|px|픽셀)[\d _.]+|\d+x\d+)",
+    re.IGNORECASE,
+)
 
 
 class Kind(StrEnum):
@@ -54,7 +63,7 @@ ROLES = {
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """Numbers, or positions in `levels` where the cells are words. A gap is NaN.
+    """Numbers, or positions in `levels` where the cells are words. A missing value is NaN.
 
     The levels of an ordinal column are in order; those of a binary one are (absent, present).
     """
@@ -64,7 +73,8 @@ class Column:
     kind: Kind = Kind.NUMERIC
     role: Role = Role.FEATURE
     levels: tuple[str, ...] = ()
-    written: np.ndarray | None = None  # the cells as the file had them, where `values` loses that
+    written: Written | None = None  # the cells as the source had them
+    heading: str | None = None  # as written, if that is not `name`; empty if the name is made up
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "values", frozen(np.asarray(self.values, float)))
@@ -86,10 +96,10 @@ class Column:
 
     def text(self, row: int) -> str:
         """One cell, for display."""
-        cell = None if self.written is None else self.written[row]
-        if cell is None:
+        cell = self.written.cells(np.array([row]), exact=False)[0] if self.written else None
+        if cell is None or (isinstance(cell, str) and _LONG_FRACTION.fullmatch(cell)):
             return self.spell(self.values[row])
-        return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+        return as_text(tidy(cell))
 
     def spell(self, value: float) -> str:
         if np.isnan(value):
@@ -97,7 +107,7 @@ class Column:
         return self.levels[int(value)] if self.levels else f"{value:.15g}"
 
     def taken(self, rows: Ints) -> Self:
-        written = None if self.written is None else self.written[rows]
+        written = self.written.taken(rows) if self.written else None
         return replace(self, values=self.values[rows], written=written)
 
     def overwritten(self, rows: Ints, values: Floats | float, length: int) -> Self:
@@ -105,11 +115,15 @@ class Column:
         extra = length - len(self.values)
         changed = np.append(self.values, np.full(extra, np.nan))
         changed[rows] = values
-        written = self.written
-        if written is not None:
-            written = np.append(written, np.full(extra, None))
-            written[rows] = None
+        written = self.written.overwritten(rows, length) if self.written else None
         return replace(self, values=changed, written=written)
+
+    def reinterpreted(self, values: Floats) -> Self:
+        """With other values for the same cells, which are still exported as they were written."""
+        if not self.holds_numbers:
+            return replace(self, values=values)
+        written = self.written.completed(self.values) if self.written else Written.of(self.values)
+        return replace(self, values=values, written=written)
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,7 +175,15 @@ class Table:
     @property
     def needs_scaling(self) -> bool:
         """Whether its features are z-scored unless the user chooses otherwise."""
-        return not self.same_units
+        return not (self.same_units or self._holds_coordinates)
+
+    @cached_property
+    def _holds_coordinates(self) -> bool:
+        """Whether the measured features are all coordinates, or all pixels, by their headings."""
+        measured = [column for column in self.features if column.is_quantity]
+        matches = (c.heading != "" and _COORDINATES.fullmatch(c.name) for c in measured)
+        families = {match.lastgroup if match else None for match in matches}
+        return len(families) == 1 and None not in families
 
     @property
     def classes(self) -> Column | None:
@@ -194,7 +216,7 @@ class Table:
         )
 
     def with_new_rows(self, cells: Mapping[str, Floats]) -> Self:
-        """With rows added at the end. Columns that are not given get gaps."""
+        """With rows added at the end. Columns that are not given get missing values."""
         length = len(self) + len(next(iter(cells.values())))
         rows = np.arange(len(self), length)
         return self.with_columns(

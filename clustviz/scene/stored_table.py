@@ -1,6 +1,7 @@
 """How a scene file describes its table. See docs/scenes.md."""
 
 import datetime
+import math
 from typing import Annotated, Any
 
 import msgspec
@@ -8,9 +9,11 @@ import numpy as np
 
 from clustviz.core.messages import Message, msg
 from clustviz.data import generators
+from clustviz.data.export import in_batches, spelt_values
 from clustviz.data.reading import limits
 from clustviz.data.samples import SAMPLES, Sample
 from clustviz.data.table import Column, Kind, Role, Table
+from clustviz.data.written import Written
 
 NUMBER = np.dtype("<f8")
 _DATES: dict[str, type] = {
@@ -31,6 +34,7 @@ class _Column(msgspec.Struct, omit_defaults=True):
     role: Role
     levels: tuple[str, ...] = ()
     written: list[_Cell] | None = None
+    heading: str | None = None
 
 
 class StoredTable(msgspec.Struct, omit_defaults=True):
@@ -49,8 +53,8 @@ def describe_table(table: Table) -> StoredTable:
     """Not the path that it was read from: scenes get passed around."""
     source = table.source
     columns = [
-        _Column(c.name, c.kind, c.role, c.levels, None if c.written is None else _cells(c.written))
-        for c in table.columns
+        _Column(c.name, c.kind, c.role, c.levels, written, c.heading)
+        for c, written in zip(table.columns, _written(table), strict=True)
     ]
     return StoredTable(
         str(table.name).encode(errors="replace").decode(),
@@ -65,17 +69,33 @@ def describe_table(table: Table) -> StoredTable:
     )
 
 
-def _cells(written: np.ndarray) -> list[_Cell]:
-    def plain(cell: Any) -> _Cell:
-        cell = cell.item() if isinstance(cell, np.generic) else cell
-        if isinstance(cell, float) and np.isinf(cell):
-            return str(cell)
-        if cell is None or isinstance(cell, bool | int | float | str):
-            return cell
-        kind = next((name for name, kind in _DATES.items() if type(cell) is kind), None)
-        return (kind, msgspec.to_builtins(cell)) if kind else str(cell)
+def _written(table: Table) -> list[list[_Cell] | None]:
+    """For each column, the cells that its values would not give back, and None for the others."""
+    stored: dict[Column, list[_Cell]] = {}
+    for rows in in_batches(table.columns) if any(c.written for c in table.columns) else ():
+        numbers = np.arange(rows.start, rows.stop)
+        for column in table.columns:
+            if column.written is None:
+                continue
+            cells = column.written.cells(numbers)
+            for at in np.flatnonzero(
+                cells != np.array(spelt_values(column, rows), object)
+            ).tolist():
+                if (cell := _stored(cells[at], column, rows.start + at)) is not None:
+                    if column not in stored:
+                        stored[column] = [None] * len(table)
+                    stored[column][rows.start + at] = cell
+    return list(map(stored.get, table.columns))
 
-    return [plain(cell) for cell in written]
+
+def _stored(cell: Any, column: Column, row: int) -> _Cell:
+    if cell is None or isinstance(cell, str | int):
+        return cell
+    if isinstance(cell, float):
+        same = math.isnan(cell) or (column.holds_numbers and cell == column.values[row])
+        return None if same else str(cell) if math.isinf(cell) else float(cell)
+    kind = next((name for name, kind in _DATES.items() if type(cell) is kind), None)
+    return (kind, msgspec.to_builtins(cell)) if kind else str(cell)
 
 
 def restore_table(saved: StoredTable, numbers: bytes) -> Table:
@@ -108,5 +128,5 @@ def _column(saved: _Column, values: np.ndarray) -> Column:
             msgspec.convert(cell[1], _DATES[cell[0]]) if isinstance(cell, tuple) else cell
             for cell in saved.written
         )
-        written = np.fromiter(cells, object, len(values))
-    return Column(saved.name, values, saved.kind, saved.role, saved.levels, written)
+        written = Written.of(np.fromiter(cells, object, len(values)))
+    return Column(saved.name, values, saved.kind, saved.role, saved.levels, written, saved.heading)

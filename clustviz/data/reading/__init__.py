@@ -7,13 +7,18 @@ import os
 from pathlib import Path
 from typing import Any
 
+from clustviz.core.errors import InputError
 from clustviz.data.reading.options import Source
 from clustviz.data.table import Table
 
 SUFFIXES = (
     *(".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".gz"),
-    *(".xlsx", ".xlsm", ".xls", ".ods", ".arff", ".npy"),
+    *(".xlsx", ".xlsm", ".xls", ".ods", ".arff", ".npy", ".sav", ".zsav", ".dta"),
 )
+
+
+class UnopenedFileError(InputError):
+    """The file could not be opened at all, so no reading option would help."""
 
 
 def read(path: str | os.PathLike[str], **options: Any) -> Table:

@@ -1,4 +1,4 @@
-"""The size of a zipped workbook, found before it is opened.
+"""The size of a zipped workbook, found before it is opened, and what calamine does not tell.
 
 calamine lays a sheet out as one block, so a tiny file with a cell far away can exhaust the memory.
 It also copies a text into every cell that repeats it.
@@ -7,19 +7,40 @@ It also copies a text into every cell that repeats it.
 import io
 import re
 import zipfile
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import PurePosixPath
+from typing import Any
+from xml.etree import ElementTree
 
 from clustviz.core.jobs import checkpoint
+from clustviz.core.messages import Message, msg
 from clustviz.data.reading.limits import check_shape, check_size
 
 _CHUNK = 1_000_000
 _XLSX_CELL = re.compile(rb"""\sr=["']([A-Za-z]*)(\d+)["'][^<>/]*>""")  # unless it is empty
 _XLSX_TEXT = re.compile(rb"""t=["']s["'][^<>]*>\s*<[\w:]*v>(\d+)""")
+_UNSEEN = {  # a quick sign of each thing, its pattern, and the note on it
+    (b"hidden=", re.compile(rb"""<[\w:]*row\s[^<>]*hidden=["'](?:1|true)""")): msg(
+        "The sheet has hidden or filtered rows ({n}). They are read like the others."
+    ),
+    (b"hidden=", re.compile(rb"""<[\w:]*col\s[^<>]*hidden=["'](?:1|true)""")): msg(
+        "The sheet has hidden columns. They are read like the others."
+    ),
+    (b"f>", re.compile(rb"</(?:\w+:)?f>\s*(?:<[\w:]*v\s*/>|<[\w:]*v></|</)")): msg(
+        "The sheet has formulas with no saved value ({n}), which are read as missing. "
+        "To calculate them, open the file in a spreadsheet and save it."
+    ),
+}
+_EMPTY_TEXT = re.compile(rb"""t=["']str["'][^<>]*>\s*<[\w:]*f[^<]*</[\w:]*f>""")
 _ODS_TAG = re.compile(rb"<table:(?:covered-)?table(-row|-cell|)(\s[^<>]*|)/?>")
 _ODS_REPEATS = re.compile(rb"""-repeated=["'](\d+)""")
 
 
-def check_archive(data: bytes) -> None:
+def inspect_archive(data: bytes) -> dict[str, list[Message]]:
+    """Refuses a workbook that is too large. Gives the notes on each sheet, by its name."""
+    unseen: dict[str, Counter[Any]] = defaultdict(Counter)
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         check_size(sum(member.file_size for member in archive.infolist()))
         text_sizes = [0]
@@ -28,11 +49,31 @@ def check_archive(data: bytes) -> None:
             if _holds_texts(member):
                 text_sizes = list(map(len, re.split(rb"</(?:\w+:)?si>", b"".join(chunks))))
             elif "worksheets/" in member.filename.lower():
-                _check_xlsx(chunks, text_sizes)
+                _check_xlsx(chunks, text_sizes, unseen[PurePosixPath(member.filename).name])
             elif member.filename == "content.xml":
                 _check_ods(chunks)
             for _ in chunks:  # reading to the end proves the size that it states
                 pass
+        names = _sheet_names(archive) if any(map(Counter.total, unseen.values())) else {}
+    return {
+        name: [replace(_UNSEEN[kind], values={"n": n}) for kind, n in unseen[file].items() if n]
+        for file, name in names.items()
+    }
+
+
+def _sheet_names(archive: zipfile.ZipFile) -> dict[str, str]:
+    """By the name of the file that holds the sheet."""
+    book, links = (
+        ElementTree.fromstring(archive.read(f"xl/{name}"))
+        for name in ("workbook.xml", "_rels/workbook.xml.rels")
+    )
+    files = {link.get("Id"): PurePosixPath(link.get("Target", "")).name for link in links}
+    return {
+        files[value]: sheet.attrib["name"]
+        for sheet in book.iterfind(".//{*}sheet")
+        for key, value in sheet.items()
+        if key.endswith("}id")
+    }
 
 
 def _holds_texts(member: zipfile.ZipInfo) -> bool:
@@ -49,7 +90,7 @@ def _chunks(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes
             yield whole + end
 
 
-def _check_xlsx(chunks: Iterator[bytes], text_sizes: list[int]) -> None:
+def _check_xlsx(chunks: Iterator[bytes], text_sizes: list[int], unseen: Counter[Any]) -> None:
     rows = columns = size = 0
     for chunk in chunks:
         cells = [cell for cell in _XLSX_CELL.findall(chunk) if cell[0]]
@@ -58,6 +99,9 @@ def _check_xlsx(chunks: Iterator[bytes], text_sizes: list[int]) -> None:
         check_shape(rows, columns)
         size += sum(text_sizes[int(i) % len(text_sizes)] for i in _XLSX_TEXT.findall(chunk))
         check_size(size)
+        for sign, pattern in _UNSEEN:
+            if sign in chunk:  # a formula that gives "" has its value
+                unseen[sign, pattern] += len(pattern.findall(_EMPTY_TEXT.sub(b"", chunk)))
 
 
 def _column_number(letters: bytes) -> int:

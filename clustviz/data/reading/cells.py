@@ -11,7 +11,8 @@ import pandas as pd
 
 from clustviz.core.arrays import Flags, Floats, Ints
 from clustviz.core.jobs import checkpoint
-from clustviz.data.reading.parse_cell import are_tidy, loses_digits, tidy
+from clustviz.data.reading.parse_cell import amount, are_tidy, loses_digits
+from clustviz.data.written import as_text, tidy
 
 _BETWEEN_CHECKPOINTS = 10_000
 
@@ -42,7 +43,7 @@ class Cells:
     def of(cls, parts: Iterable[np.ndarray]) -> Self:
         """From runs of rows, each an array of numbers or of any objects."""
         parts = list(parts)
-        if all(map(_all_fit_floats, parts)):
+        if all(map(all_fit_floats, parts)):
             numbers = np.concatenate(parts, dtype=float)
             return cls(numbers, np.broadcast_to(np.int32(-1), len(numbers)), objects([]))
         numbers = np.full(sum(map(len, parts)), np.nan)
@@ -52,7 +53,7 @@ class Cells:
         for part in parts:
             checkpoint()
             rows = slice(start, start := start + len(part))
-            if _all_fit_floats(part):
+            if all_fit_floats(part):
                 numbers[rows] = part
                 continue
             if pd.api.types.infer_dtype(part, skipna=False) == "string" and are_tidy(part):
@@ -98,19 +99,29 @@ class Cells:
             np.fromiter(map(bool, map(test, cancellable(self.distinct))), bool), False
         )
 
-    def written(self, wanted: Flags) -> np.ndarray | None:
-        """These distinct cells in their rows, and None in the others."""
-        if not wanted.any():
-            return None
-        return self.spread(np.where(wanted, self.distinct, np.array(None)), None)
+    def with_spellings(self, spellings: Sequence[str], value: float) -> "Cells":
+        """With this value in each cell that is one of these words or numbers."""
+        words = {spelling.casefold() for spelling in spellings}
+        numbers = [found.with_point for found in map(amount, spellings) if found]
+
+        def matches(cell: Any) -> bool:
+            found = amount(cell) if numbers else None
+            if found and not found.is_ambiguous:
+                return found.value(found.mark or ".") in numbers
+            return as_text(cell).casefold() in words
+
+        rows = self.where(matches) | np.isin(self.numbers, numbers)
+        changed = np.where(rows, value, self.numbers), np.where(rows, -1, self.codes)
+        return Cells(*changed, self.distinct)._without_unused()
 
     def taken(self, rows: Flags) -> "Cells":
         if rows.all():
             return self
-        kept = Cells(self.numbers[rows], self.codes[rows], self.distinct)
-        used = kept.counts > 0
-        codes = kept.spread(renumbered(used), -1, np.int32)
-        return Cells(kept.numbers, codes, self.distinct[used])
+        return Cells(self.numbers[rows], self.codes[rows], self.distinct)._without_unused()
+
+    def _without_unused(self) -> "Cells":
+        used = self.counts > 0
+        return Cells(self.numbers, self.spread(renumbered(used), -1, np.int32), self.distinct[used])
 
 
 def renumbered(kept: Flags) -> Ints:
@@ -125,7 +136,7 @@ def _fits_a_float(cell: Any) -> bool:
     return isinstance(cell, int) and not loses_digits(cell)
 
 
-def _all_fit_floats(part: np.ndarray) -> bool:
+def all_fit_floats(part: np.ndarray) -> bool:
     if part.dtype.kind in "iu":
         return _fits_a_float(int(part.min(initial=0))) and _fits_a_float(int(part.max(initial=0)))
     return part.dtype.kind == "f" and not np.isinf(part).any()

@@ -10,6 +10,7 @@ from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
 from clustviz.data.reading.parse_cell import amount, is_gap, proven_mark
 from clustviz.data.table import Column, Kind, Role, Table, in_natural_order
+from clustviz.data.written import Written, as_text, tidy
 
 MOST_ORDERED = 200
 
@@ -57,13 +58,6 @@ def _looked_up(column: Column, per_level: Iterable[Any], gap: Any = np.nan) -> n
     return np.asarray(np.array([*per_level, gap])[np.nan_to_num(column.values, nan=-1).astype(int)])
 
 
-def _with_written(column: Column, cells: np.ndarray) -> np.ndarray:
-    """These cells, except where the column already keeps what the file had."""
-    if column.written is None:
-        return cells
-    return np.where(np.equal(column.written, np.array(None)), cells, column.written)
-
-
 def _as_numbers(column: Column) -> Column:
     if column.holds_numbers:
         return column
@@ -74,14 +68,12 @@ def _as_numbers(column: Column) -> Column:
         raise InputError(
             msg("“{name}” holds no numbers. To rank its words, make it ordinal.", name=column.name)
         )
-    pairs = zip(column.levels, amounts, strict=True)
-    kept = [None if found and not found.unit else word for word, found in pairs]
-    written = _with_written(column, _looked_up(column, kept, None))
+    written = column.written or Written.of(_looked_up(column, column.levels, None))
     return replace(column, values=_looked_up(column, numbers), levels=(), written=written)
 
 
 def _as_words(column: Column) -> Column:
-    """Numbers become levels in their own order. Cells that were read as gaps follow them."""
+    """Numbers become levels in their own order. Cells that were read as missing follow them."""
     if not column.holds_numbers:
         return column
     gaps = np.isnan(column.values)
@@ -89,9 +81,10 @@ def _as_words(column: Column) -> Column:
     levels = [repr(number).removesuffix(".0") for number in numbers.tolist()]
     values = np.full(len(gaps), np.nan)
     values[~gaps] = codes
-    words = {row: word for row in np.flatnonzero(gaps).tolist() if (word := column.text(row))}
+    rows = np.flatnonzero(gaps)
+    cells = column.written.cells(rows, exact=False) if column.written else rows[:0]
+    words = {row: as_text(tidy(c)) for row, c in zip(rows, cells, strict=False) if c is not None}
     ordered = in_natural_order(word for word in set(words.values()) if not is_gap(word))
     places = {word: place for place, word in enumerate(ordered, len(levels))}
     values[list(words)] = [places.get(word, np.nan) for word in words.values()]
-    written = _with_written(column, np.where(gaps, np.array(None), column.values))
-    return replace(column, values=values, levels=(*levels, *ordered), written=written)
+    return replace(column.reinterpreted(values), levels=(*levels, *ordered))

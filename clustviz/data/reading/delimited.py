@@ -13,7 +13,7 @@ from itertools import chain, pairwise
 
 from clustviz.core.errors import InputError
 from clustviz.core.jobs import CORES, checkpoint, in_slices
-from clustviz.core.messages import msg
+from clustviz.core.messages import Message, msg
 from clustviz.data.reading.first_rows import Row
 from clustviz.data.reading.grids import Run, head_is_complete, run_of
 from clustviz.data.reading.layout import Layout
@@ -40,6 +40,12 @@ class Delimited:
             self.separator = SEPARATORS[separator]
         else:
             self.separator = declared[1] if declared else find_separator(self._first_lines())
+        # Spaces before a cell belong to it, unless they stand before its quotation mark.
+        before_quote = re.compile(rf'[{self.separator}] +"(?!["\r\n{self.separator}])')
+        self._padded = self.separator == " " or bool(
+            before_quote.search(self._text, 0, _BLOCK // 10)
+        )
+        self.notes: list[Message] = []
         self.likely_mark = "," if self.separator == ";" else "."
         self.head: list[Row] = []
         self._starts = []  # where each row of the head begins
@@ -61,7 +67,7 @@ class Delimited:
         if not rows or self._position == len(self._text):
             return [first if rows else self._slowly(len(self._text), width)]
         self._refuse_early(width)
-        parser = BlockParser(first, self.separator, mark)
+        parser = BlockParser(first, self.separator, mark, self._padded)
         runs: list[Run] = []
         count, self._position = 0, starts[0]
         while self._position < len(self._text):
@@ -69,11 +75,14 @@ class Delimited:
             for stop, run in self._next_blocks(parser, width):
                 self._position = stop if run else self._position
                 runs.append(run or self._slowly(stop, width))
-                count += len(runs[-1][0])
+                count += len(runs[-1].cells[0])
                 check_shape(count, width)
                 if self._position != stop:  # that cut fell inside quotes, which spoils the rest
                     break
         return runs
+
+    def lines_in_cells(self) -> Iterator[str]:
+        return ("".join(row) for _, row in self._rows(0))
 
     def _next_blocks(self, parser: BlockParser, width: int) -> list[tuple[int, Run | None]]:
         """Where each block ends, and its rows if the parser could take it."""
@@ -140,7 +149,7 @@ class Delimited:
             ran_out = True
 
         try:
-            for row in split(lines(), self.separator):
+            for row in split(lines(), self.separator, self._padded):
                 if ran_out:  # the reader wanted more to finish this row
                     raise csv.Error
                 yield start, row

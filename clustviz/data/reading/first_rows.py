@@ -7,11 +7,13 @@ from itertools import pairwise, zip_longest
 from typing import Any, NamedTuple
 
 from clustviz.data.reading import vocabulary
-from clustviz.data.reading.parse_cell import amount, as_text, is_date, is_gap, is_rule, tidy
+from clustviz.data.reading.parse_cell import amount, is_date, is_gap, is_rule
+from clustviz.data.written import as_text, tidy
 
 Row = Sequence[Any]
 
 _WORD, _DATE = "a word", "a date"  # the other forms of a cell are the units of numbers
+_VALUE_LIST = re.compile(r"[-\d.]+( [-\d.]+)+")
 _CELLS_TO_JUDGE = 10_000
 
 
@@ -41,7 +43,7 @@ def _form(cell: Any) -> str | None:
     return _DATE if is_date(cell) else _WORD
 
 
-def _is_month(value: float) -> bool:
+def is_month(value: float) -> bool:
     """As statistics offices write them: 2023.01 or 202301."""
     return bool(re.fullmatch(r"(19|20)\d\d(\.?(0[1-9]|1[0-2])|\.1)", as_text(value)))
 
@@ -64,7 +66,7 @@ class Sample:
         self._typical = counts[len(counts) // 2] if counts else 0
 
     def over_numbers(self, index: int) -> dict[int, Any]:
-        """The cells of a row that stand in the columns of numbers or dates, without gaps."""
+        """A row's cells in the columns of numbers or dates, unless they are missing."""
         cells = enumerate(self.rows[index])
         return {c: cell for c, cell in cells if c in self.usual and _form(cell) is not None}
 
@@ -104,8 +106,16 @@ class Sample:
 
     def holds_types(self, index: int) -> bool:
         """Whether the row says "continuous", "float" or the like under each heading of numbers."""
-        cells = self.over_numbers(index).values() if index in self.rows else ()
-        said = {as_text(cell).lower() for cell in cells}
+        if index not in self.rows:
+            return False
+        flags = filled(self.rows.get(index + 1, []))
+        if flags and all(flag in vocabulary.FLAGS and len(flag) > 1 for flag in flags):
+            row = map(as_text, filled(self.rows[index]))  # Orange's types, above its roles
+            if all(cell in vocabulary.TYPES or " " in cell for cell in row):
+                return True
+        cells = self.over_numbers(index).values()
+        # Orange may list the values of a discrete column, with spaces between.
+        said = {as_text(cell).lower() for cell in cells if not _VALUE_LIST.fullmatch(str(cell))}
         typed = said <= vocabulary.TYPES and not said <= vocabulary.UNITS
         return typed and len(cells) == len(self.usual)
 
@@ -116,8 +126,10 @@ class Sample:
         values = list(numbers.values())
         if len(values) < 2:
             return False
+        if self._is_axis(index, numbers):
+            return True
         below = [n.with_point for c in numbers for n in map(amount, self.columns[c][-20:]) if n]
-        if all(map(_is_month, values)):
+        if all(map(is_month, values)):
             near = sum(abs(value / values[0] - 1) < 0.1 for value in below)
             return near <= len(below) / 2 and values in (sorted(values), sorted(values)[::-1])
         if any(value % 1 for value in values):
@@ -137,3 +149,46 @@ class Sample:
         fractions = len(self.rows) > 10 and all(value % 1 for value in below)
         as_integers = not any("." in as_text(cell) for cell in cells.values())
         return named or len(values) > 5 or (values[0] == 0 and fractions and as_integers)
+
+    def _is_axis(self, index: int, numbers: dict[int, float]) -> bool:
+        """Whether the top row holds wavelengths, doses or item numbers.
+
+        They must be in order, and show two more signs, since a record may show one by chance.
+        """
+        values = list(numbers.values())
+        steps = [after - before for before, after in pairwise(values)]
+        if min(steps) * max(steps) <= 0 or any(i < index and self.is_full(i) for i in self.rows):
+            return False
+        later = [row for i, row in self.rows.items() if i > index][:50]
+        columns = list(zip_longest(*later, self.rows[index], fillvalue=""))
+        far = sum(_is_far(value, columns[c][:-1]) for c, value in numbers.items())
+        names = [cells for c, cells in enumerate(columns) if c not in self.usual and filled(cells)]
+        signs = (
+            len(values) > 2 and max(steps) - min(steps) <= 0.02 * abs(steps[0]),
+            len(values) > 3 and bool(names) and values == list(range(1, len(values) + 1)),
+            len(values) > 9 and far == len(values),
+            far > len(values) / 2,
+            any(_heads(as_text(cells[-1]), list(map(as_text, cells[:-1]))) for cells in names),
+        )
+        return sum(signs) >= 2
+
+
+def _is_far(value: float, cells: Row) -> bool:
+    below = [found.with_point for found in map(amount, cells) if found]
+    if len(below) < 4:
+        return False
+    low, high = min(below), max(below)
+    return not low - (high - low) <= value <= high + (high - low)
+
+
+def _heads(word: str, names: list[str]) -> bool:
+    """Whether a word reads as the heading of these names, and not as one more of them."""
+
+    def look(text: str) -> tuple[bool, bool]:
+        return text[:1].isupper(), any(map(str.isdigit, text))
+
+    if word in names:
+        return False
+    usual = vocabulary.NAMES | vocabulary.IDENTIFIERS | vocabulary.COUNTERS | vocabulary.LABELS
+    looks = set(map(look, names))
+    return word.lower() in usual or (len(names) > 3 and len(looks) == 1 and look(word) not in looks)

@@ -15,14 +15,19 @@ from clustviz.core.errors import InputError, reason_for
 from clustviz.core.jobs import checkpoint, progress_between
 from clustviz.core.messages import msg, plural
 from clustviz.core.parameters import Values, resolve
+from clustviz.data.reading import UnopenedFileError
 from clustviz.data.reading import options as declared
 from clustviz.data.reading.arff import is_arff, read_arff
 from clustviz.data.reading.arrays import from_array
+from clustviz.data.reading.cells import Cells
 from clustviz.data.reading.delimited import Delimited
 from clustviz.data.reading.frames import from_frame
-from clustviz.data.reading.grids import Reading, read_grid
+from clustviz.data.reading.grids import Grid, Reading, read_grid
+from clustviz.data.reading.kinds import Notation
+from clustviz.data.reading.labelled import is_labelled, read_labelled
 from clustviz.data.reading.limits import check_size
 from clustviz.data.reading.options import Source
+from clustviz.data.reading.separators import holds_whole_lines
 from clustviz.data.reading.workbooks import Workbook
 from clustviz.data.table import Kind, Table
 
@@ -33,6 +38,22 @@ _NOT_TEXT = msg("The file is not text in a usual encoding. If it is text, set it
 _OTHER_FILES = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0\0\0|II\*\0|MM\0\*|RIFF....WEBP": msg(
         "The file is a picture, not a table."
+    ),
+    rb"RD[ABX][23]\n|[ABX]\n\0\0\0[\x02\x03]": msg(
+        'The file holds R data. In R, save its table with write.csv(table, "table.csv").'
+    ),
+    rb"PAR1\x15|ARROW1\0": msg(
+        "The file is in the Parquet or Feather format. Open it in pandas, and save it with to_csv."
+    ),
+    rb"PK\x03\x04.{26}[^/\0]+\.npy": msg(
+        "The file is a NumPy archive (.npz). Save one of its arrays with numpy.save or savetxt."
+    ),
+    rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}": msg(
+        "The file holds SAS data. In SAS, export its table as CSV."
+    ),
+    rb"MATLAB \d\.\d MAT-file": msg("The file holds MATLAB data. Save its table with writematrix."),
+    rb"BZh\d1AY&SY|\xfd7zXZ": msg(
+        "The file is compressed with bzip2 or xz. Unpack it. If it is R data, use write.csv in R."
     ),
     rb"%PDF-": msg("The file is a PDF document. Copy its table into a spreadsheet first."),
     rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|table|meta|head|svg)": msg(
@@ -52,7 +73,9 @@ def read_source(source: Source) -> Table:
         sheets = book.names
         reading = _from_workbook(book, options)
     elif data.startswith(b"\x93NUMPY"):
-        reading = Reading(_from_npy(data), {})
+        reading = Reading(_from_npy(data, Notation.of(options)), {})
+    elif is_labelled(data):
+        reading = Reading(read_labelled(data, Notation.of(options)), {})
     else:
         text, encoding = _decoded(data, options["encoding"])
         del data
@@ -62,6 +85,7 @@ def read_source(source: Source) -> Table:
     table, found, head = reading
     _check_usable(table)
     given = {name: value for name, value in options.items() if value is not None}
+    found |= {o.name: given[o.name] for o in declared.SPELLINGS if o.name in given}
     source = Source(source.origin, given, found, sheets, head)
     summary = msg(
         "Read {rows} and {columns} ({how}).",
@@ -87,16 +111,17 @@ def _content(path: Path) -> bytes:
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise InputError(msg("The gzip file is damaged or cut short.")) from None
     except (OSError, ValueError) as error:
-        raise InputError(
+        raise UnopenedFileError(
             msg("Could not read {path}: {reason}.", path=path, reason=reason_for(error))
         ) from None
-    return b"".join(chunks)
-
-
-def _decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
+    data = b"".join(chunks)
     for signature, refusal in _OTHER_FILES.items():
         if re.match(signature, data[:200], re.DOTALL):
             raise InputError(refusal)
+    return data
+
+
+def _decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
     if encoding:
         try:
             return data.decode(encoding), encoding
@@ -126,11 +151,20 @@ def _from_text(text: str, options: Values) -> Reading:
     if "\0" in text:
         raise InputError(_NOT_TEXT)
     if is_arff(text):
-        return Reading(read_arff(text), {})
+        return Reading(read_arff(text, Notation.of(options)), {})
     grid = Delimited(text, options["separator"])
-    reading = read_grid(grid, options)
-    reading.options["separator"] = declared.SEPARATOR.parse(grid.separator)
+    reading = _from_grid(grid, options)
+    reading.options.setdefault("separator", declared.SEPARATOR.parse(grid.separator))
     return reading
+
+
+def _from_grid(grid: Grid, options: Values) -> Reading:
+    """A spreadsheet that opens a text with the wrong separator puts each line in one cell."""
+    if not holds_whole_lines(grid.head):
+        return read_grid(grid, options)
+    table, found, head = _from_text("\n".join(grid.lines_in_cells()), options)
+    note = msg("Each row was a single cell that held a whole line, so it was split into columns.")
+    return Reading(replace(table, notes=(note, *table.notes)), found, head)
 
 
 def _from_workbook(book: Workbook, options: Values) -> Reading:
@@ -140,7 +174,7 @@ def _from_workbook(book: Workbook, options: Values) -> Reading:
     refusals = []
     for name in names:
         try:
-            table, found, head = read_grid(book.sheet(name), options)
+            table, found, head = _from_grid(book.sheet(name), options)
         except InputError as refusal:
             refusals.append(refusal)
             continue
@@ -156,7 +190,7 @@ def _from_workbook(book: Workbook, options: Values) -> Reading:
     return max(readings, key=lambda reading: len(reading.table) * len(reading.table.columns))
 
 
-def _from_npy(data: bytes) -> Table:
+def _from_npy(data: bytes, notation: Notation) -> Table:
     try:
         array = np.load(io.BytesIO(data), allow_pickle=False)
     except Exception as error:  # a damaged header fails in as many ways as Python's parser can
@@ -168,8 +202,14 @@ def _from_npy(data: bytes) -> Table:
         and array.ndim == 1
         and not any(array.dtype[n].shape for n in array.dtype.names)
     ):
-        return from_frame({name: array[name].tolist() for name in array.dtype.names})
-    return replace(from_array(array), same_units=False)
+        return from_frame({name: array[name].tolist() for name in array.dtype.names}, notation)
+    table = from_array(array)
+    columns = [replace(column, heading="") for column in table.columns]
+    for spellings, value in ((notation.missing, np.nan), (notation.zeros, 0)):
+        if spellings:
+            cells = (Cells.of([c.values]).with_spellings(spellings, value) for c in columns)
+            columns = [c.reinterpreted(own.numbers) for c, own in zip(columns, cells, strict=True)]
+    return Table(tuple(columns))
 
 
 def _check_usable(table: Table) -> None:

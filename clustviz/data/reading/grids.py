@@ -1,8 +1,8 @@
 """From a grid of cells, whether text or a sheet, to a table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice, repeat, zip_longest
+from itertools import islice, zip_longest
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -13,20 +13,27 @@ from clustviz.core.messages import Message, msg, plural
 from clustviz.core.parameters import Values
 from clustviz.data.reading.cells import Cells, objects
 from clustviz.data.reading.first_rows import Row
-from clustviz.data.reading.kinds import Decimal, column_of
+from clustviz.data.reading.kinds import Notation, column_of
 from clustviz.data.reading.layout import Layout, find_layout
 from clustviz.data.reading.limits import check_shape
 from clustviz.data.reading.non_data_rows import data_rows
-from clustviz.data.reading.options import DECIMAL, DECIMALS, LAST_HEADER_ROW, header_text
-from clustviz.data.reading.parse_cell import amount, as_text, is_gap, proven_mark, tidy
+from clustviz.data.reading.options import DECIMAL, LAST_HEADER_ROW, header_text
+from clustviz.data.reading.parse_cell import amount, is_gap, only_look_like_numbers, proven_mark
 from clustviz.data.reading.roles import with_roles
+from clustviz.data.reading.scales import with_scales
 from clustviz.data.table import Column, Role, Table, distinct_names
-
-Run = list[np.ndarray]  # some consecutive rows, as one array for each column
+from clustviz.data.written import Part, Written, as_text, tidy
 
 _HEAD_CELLS = 50_000
 _SHOWN_COLUMNS = 50
 _TELLING_COLUMNS = 1000  # enough to show the decimal mark
+
+
+class Run(NamedTuple):
+    """Some consecutive rows, with one item for each column."""
+
+    cells: list[np.ndarray]
+    written: list[Part]
 
 
 class Reading(NamedTuple):
@@ -38,8 +45,12 @@ class Reading(NamedTuple):
 class Grid(Protocol):
     head: list[Row]  # the first rows, blank ones included
     likely_mark: str  # the decimal mark that goes with this kind of file
+    notes: list[Message]  # on what its cells do not show
 
     def body(self, layout: Layout, mark: str) -> list[Run]: ...
+
+    def lines_in_cells(self) -> Iterator[str]:
+        """The text of each row, for a grid whose rows are each one cell."""
 
 
 def head_is_complete(rows: int, cells: int) -> bool:
@@ -49,7 +60,8 @@ def head_is_complete(rows: int, cells: int) -> bool:
 
 def run_of(rows: Sequence[Row], width: int) -> Run:
     columns = [objects(cells) for cells in zip_longest(*rows, fillvalue="")][:width]
-    return columns + [np.full(len(rows), "", object)] * (width - len(columns))
+    columns += [np.full(len(rows), "", object)] * (width - len(columns))
+    return Run(columns, list(map(Part.of, columns)))
 
 
 def read_grid(grid: Grid, options: Values) -> Reading:
@@ -58,14 +70,15 @@ def read_grid(grid: Grid, options: Values) -> Reading:
         raise InputError(msg("There is no table to read: the first rows are all empty."))
     check_shape(0, layout.width)
     notes: list[Message] = []
-    chosen = DECIMALS.get(options["decimal"])
-    decimal = Decimal(chosen or _guess_mark(grid, layout, notes), forced=bool(chosen))
+    notation = Notation.of(options)
+    if not notation.forced:
+        notation = replace(notation, mark=_guess_mark(grid, layout, notes))
     with progress_between(0, 0.6):
-        runs = grid.body(layout, decimal.mark)
+        runs = grid.body(layout, notation.mark)
     columns = []
     for index in range(layout.width):
         checkpoint(0.6 + 0.2 * index / layout.width)
-        columns.append(Cells.of(run.pop(0) for run in runs))
+        columns.append(Cells.of(run.cells.pop(0) for run in runs))
 
     if layout.skipped:
         notes.append(
@@ -76,25 +89,31 @@ def read_grid(grid: Grid, options: Values) -> Reading:
             )
         )
     header = list(map(tidy, grid.head[layout.header[-1]])) if layout.header else []
-    kept = data_rows(columns, header, decimal, notes)
+    kept = data_rows(columns, header, notation, notes)
     if not kept.any():
         raise InputError(msg("There is a header, but no rows of data under it."))
-    roles = chain(layout.roles, repeat(Role.FEATURE))
-    used = [
-        (heading, cells.taken(kept), role)
-        for heading, cells, role in zip(layout.headings, columns, roles, strict=False)
-        if heading or cells.filled[kept].any()
-    ]
-    headings = [heading for heading, *_ in used]
+    places = None if kept.all() else np.flatnonzero(kept)
+    used = [i for i, cells in enumerate(columns) if layout.headings[i] or cells.filled[kept].any()]
+    headings = [layout.headings[index] for index in used]
     made: list[Column] = []
-    for name, (_, cells, role) in zip(names_for(headings), used, strict=True):
+    for name, index in zip(names_for(headings), used, strict=True):
         checkpoint(0.8 + 0.2 * len(made) / len(used))
-        made.append(replace(column_of(name, cells, decimal, notes), role=role))
-    table = table_of(made, headings, notes, by_place=not layout.header)
-    found = {"header": header_text(layout.header), "decimal": DECIMAL.parse(decimal.mark)}
+        column = column_of(name, columns[index].taken(kept), notation, notes)
+        written = Written(tuple(run.written[index] for run in runs), places)
+        role = layout.roles[index] if index < len(layout.roles) else Role.FEATURE
+        heading = _as_written(layout.headings[index], grid, layout, index)
+        made.append(replace(column, role=role, written=written, heading=heading))
+    table = table_of(made, headings, [*grid.notes, *notes], by_place=not layout.header)
+    found = {"header": header_text(layout.header), "decimal": DECIMAL.parse(notation.mark)}
     shown = grid.head[:LAST_HEADER_ROW]
     head = tuple(tuple(as_text(cell)[:100] for cell in row[:_SHOWN_COLUMNS]) for row in shown)
     return Reading(table, found, head)
+
+
+def _as_written(heading: str, grid: Grid, layout: Layout, index: int) -> str:
+    """The heading with the spaces and line breaks that it had in its cell."""
+    cells = grid.head[layout.header[-1]][max(0, index - 1) : index + 1] if layout.header else []
+    return next((c for c in reversed(cells) if heading and tidy(c) == heading), heading)
 
 
 def names_for(headings: Sequence[str]) -> list[str]:
@@ -106,6 +125,11 @@ def table_of(
 ) -> Table:
     """The columns with their roles. The notes on roles come before those given."""
     on_roles: list[Message] = []
+    columns = [
+        replace(column, heading=None if own == column.name else own)
+        for column, heading in zip(with_scales(columns), headings, strict=True)
+        for own in [column.heading or heading]
+    ]
     assigned = with_roles(columns, headings, on_roles, by_place=by_place)
     return Table(assigned, notes=(*on_roles, *notes))
 
@@ -116,7 +140,9 @@ def _guess_mark(grid: Grid, layout: Layout, notes: list[Message]) -> str:
     for cells in islice(zip_longest(*grid.head[layout.start :]), _TELLING_COLUMNS):
         texts = [tidy(cell) for cell in cells if isinstance(cell, str) and not is_gap(cell)]
         numbers = {text: found for text in texts if (found := amount(text))}
-        if sum(text in numbers for text in texts) >= len(texts) / 2:
+        if sum(text in numbers for text in texts) >= len(texts) / 2 and not only_look_like_numbers(
+            texts
+        ):
             columns.append(numbers)
     if mark := proven_mark(found for numbers in columns for found in numbers.values()):
         return mark

@@ -3,42 +3,66 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from pandas.api.types import infer_dtype
 
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import Message, msg, plural
+from clustviz.core.parameters import Values
 from clustviz.data.reading import vocabulary
 from clustviz.data.reading.cells import Cells, cancellable, objects, renumbered
+from clustviz.data.reading.options import DECIMALS, SPELLINGS, spellings
 from clustviz.data.reading.parse_cell import (
     GAPS,
     Amount,
     amount,
-    as_text,
+    bound,
     is_date,
     is_gap,
-    loses_digits,
+    only_look_like_numbers,
     proven_mark,
+    seconds,
 )
 from clustviz.data.table import Column, Kind, in_natural_order
+from clustviz.data.written import as_text
 
 FEW_LEVELS = 12
 _MOST_LEVELS = 200
 _SAMPLE = 300
 
 
+_TRUTH = {"true": 1.0, "false": 0.0}
+
+
 @dataclass(frozen=True)
-class Decimal:
-    """The decimal mark of a whole file, for the numbers that do not show their own."""
+class Notation:
+    """How a whole file writes its cells."""
 
-    mark: str = "."
-    forced: bool = False  # by the user
+    mark: str = "."  # the decimal mark, for the numbers that do not show their own
+    forced: bool = False  # whether the user chose the mark
+    missing: Sequence[str] = ()
+    zeros: Sequence[str] = ()
+
+    @classmethod
+    def of(cls, options: Values) -> Self:
+        mark = DECIMALS.get(options["decimal"])
+        missing, zeros = (spellings(options[o.name]) for o in SPELLINGS)
+        return cls(mark or ".", bool(mark), missing, zeros)
 
 
-def column_of(name: str, cells: Cells, decimal: Decimal, notes: list[Message]) -> Column:
-    column = numbers_of(name, cells, decimal, notes) or _words_of(name, cells)
+def column_of(name: str, cells: Cells, notation: Notation, notes: list[Message]) -> Column:
+    if notation.missing:
+        cells = cells.with_spellings(notation.missing, np.nan)
+    zeroed = cells.with_spellings(notation.zeros, 0) if notation.zeros else cells
+    column = (
+        numbers_of(name, zeroed, notation, notes)
+        or _truths_or_times(name, cells, notes)
+        or _words_of(name, cells)
+    )
     if column.kind is not Kind.TEXT and (alike := _spelt_alike(column.levels)):
         notes.append(
             msg("In “{name}”, these count as different categories: {all}.", name=name, all=alike)
@@ -52,52 +76,98 @@ def _spelt_alike(levels: tuple[str, ...]) -> list[str]:
     return [level for level, key in zip(levels, bare, strict=True) if bare.count(key) > 1]
 
 
-def of_numbers(name: str, values: Floats, written: np.ndarray | None = None) -> Column:
+def of_numbers(name: str, values: Floats) -> Column:
     parts = (values[:100], values)  # the first rows settle most columns
     binary = (
         all(((p == 0) | (p == 1) | np.isnan(p)).all() for p in parts)
         and 0 in values
         and 1 in values
     )
-    return Column(name, values, Kind.BINARY if binary else Kind.NUMERIC, written=written)
+    return Column(name, values, Kind.BINARY if binary else Kind.NUMERIC)
 
 
-def numbers_of(name: str, cells: Cells, decimal: Decimal, notes: list[Message]) -> Column | None:
-    """The column as numbers, with its few bad cells as gaps. None if it holds words."""
+def numbers_of(name: str, cells: Cells, notation: Notation, notes: list[Message]) -> Column | None:
+    """The column as numbers, with its few bad cells as missing values. None if it holds words."""
     if not len(cells.distinct):
         return of_numbers(name, cells.numbers)
     sample = cells.distinct[:: 1 + len(cells.distinct) // _SAMPLE]
-    if np.isnan(cells.numbers).all() and not any(map(amount, sample)):
+    if np.isnan(cells.numbers).all() and (
+        not any(map(amount, sample)) or only_look_like_numbers(sample)
+    ):
         return None
     amounts = [amount(cell) for cell in cancellable(cells.distinct)]
+    bounds = [
+        None if found and found.unit.isascii() else bound(cell)
+        for cell, found in zip(cancellable(cells.distinct), amounts, strict=True)
+    ]
+    amounts = [limit or found for limit, found in zip(bounds, amounts, strict=True)]
     unit = _usual_unit(amounts, cells)
     units = {unit} if unit in vocabulary.MULTIPLIERS else {unit, ""}
     amounts = [found if found and found.unit in units else None for found in amounts]
-    mark = decimal.mark if decimal.forced else proven_mark(amounts) or decimal.mark
-    parsed = np.array([_value(found, mark, decimal.forced) for found in cancellable(amounts)])
+    mark = notation.mark if notation.forced else proven_mark(amounts) or notation.mark
+    parsed = np.array([_value(found, mark, notation.forced) for found in cancellable(amounts)])
     bad = np.isnan(parsed)
     bad[bad] = [not is_gap(cell) for cell in cancellable(cells.distinct[bad])]
     values = np.where(cells.codes < 0, cells.numbers, cells.spread(parsed, np.nan))
     if not _are_measurements(values, cells.counts[bad], unit):
         return None
 
+    converted = cells.spread([limit is not None for limit in bounds], False) & ~np.isnan(values)
+    if unit == "%":
+        percentages = cells.spread([bool(found and found.unit) for found in amounts], False)
+        if _are_fractions(values[~percentages], values[percentages]):
+            values[percentages] /= 100
+            converted |= percentages
+    if converted.any():
+        notes.append(_read_as(name, cells, values, int(converted.argmax())))
     if bad.any():
         rows = np.flatnonzero(cells.spread(bad, False))
         notes.append(
             plural(
-                "In “{name}”, row {rows} holds “{cell}”, which is read as a gap.",
-                "In “{name}”, {n} cells such as “{cell}” are read as gaps: rows {rows}.",
+                "In “{name}”, row {rows} holds “{cell}”, which is read as a missing value.",
+                "In “{name}”, {n} cells such as “{cell}” are read as missing values: rows {rows}.",
                 n=len(rows),
                 name=name,
                 rows=[str(row + 1) for row in rows.tolist()],
                 cell=as_text(cells[rows[0]])[:40],
             )
         )
-    kept = bad | [
-        bool(found and (found.unit or loses_digits(cell)))
-        for cell, found in zip(cells.distinct, amounts, strict=True)
-    ]
-    return of_numbers(name, values, cells.written(kept))
+    return of_numbers(name, values)
+
+
+def _read_as(name: str, cells: Cells, values: Floats, row: int) -> Message:
+    return msg(
+        "In “{name}”, “{cell}” is read as {value}, and other such cells in the same way.",
+        name=name,
+        cell=as_text(cells[row]),
+        value=as_text(float(values[row])),
+    )
+
+
+def _are_fractions(bare: Floats, percentages: Floats) -> bool:
+    """Whether the numbers without a % sign are on the scale of 0.45, and not of 45."""
+    bare, percentages = (np.abs(each[np.abs(each) > 0]) for each in (bare, percentages))
+    if not len(bare) or not len(percentages):
+        return False
+    return bool(np.median(bare) <= min(2, np.median(percentages) / 10))
+
+
+def _truths_or_times(name: str, cells: Cells, notes: list[Message]) -> Column | None:
+    """TRUE and FALSE as 1 and 0, or times such as 26:44 as numbers."""
+    words = [cell for cell in cells.distinct[:_SAMPLE] if not is_gap(cell)]
+    if words and all(as_text(word).lower() in _TRUTH for word in words):
+        truths = [_TRUTH.get(as_text(cell).lower(), np.nan) for cell in cells.distinct]
+        return of_numbers(name, np.where(cells.codes < 0, cells.numbers, cells.spread(truths, 0)))
+    if sum(seconds(word) is not None for word in words) <= len(words) / 2:
+        return None
+    times = objects(
+        cell if (s := seconds(cell)) is None else s for cell in cancellable(cells.distinct)
+    )
+    timed = cells.spread([isinstance(time, float) for time in times], False)
+    counted = Cells.of([np.where(cells.codes < 0, cells.numbers, cells.spread(times, "", object))])
+    if column := numbers_of(name, counted, Notation(), notes):
+        notes.append(_read_as(name, cells, column.values, int(timed.argmax())))
+    return column
 
 
 def _usual_unit(amounts: list[Amount | None], cells: Cells) -> str:
@@ -147,9 +217,7 @@ def _words_of(name: str, cells: Cells) -> Column:
     else:
         kind, levels = kind_and_order(in_natural_order(set(levels)))
         codes = np.array([levels.index(word) if word in levels else np.nan for word in words])
-    kept = gaps | (words != cells.distinct)
-    written = cells.written(kept)
-    return Column(name, cells.spread(codes, np.nan), kind, levels=tuple(levels), written=written)
+    return Column(name, cells.spread(codes, np.nan), kind, levels=tuple(levels))
 
 
 def are_dates(levels: list[str] | tuple[str, ...]) -> bool:
@@ -160,16 +228,13 @@ def are_dates(levels: list[str] | tuple[str, ...]) -> bool:
 def kind_and_order(levels: list[str]) -> tuple[Kind, list[str]]:
     if len(levels) == 2:
         return Kind.BINARY, sorted(levels, key=lambda word: word.lower() in vocabulary.PRESENT)
-    for scale in vocabulary.SCALES:
-        if len(levels) > 2 and all(word.lower() in scale for word in levels):
-            return Kind.ORDINAL, sorted(levels, key=lambda word: scale.index(word.lower()))
     return Kind.CATEGORICAL, levels
 
 
 def _gaps_among(words: np.ndarray) -> np.ndarray:
-    """A word for a gap is a category where the others look like it: NA beside KR, - beside +."""
+    """A word for a missing value is a category if the others are alike: NA and KR, - and +."""
     gaps = np.fromiter(map(GAPS.__contains__, map(str.lower, cancellable(words))), bool)
-    others = words[np.flatnonzero(~gaps)[:_SAMPLE]]
+    others = [word for word in words[np.flatnonzero(~gaps)[:_SAMPLE]] if not is_gap(word)]
     for look in (r"[A-Z]{2}", r"[A-Z][a-z]?", r"[-+]+"):
         if sum(bool(re.fullmatch(look, word)) for word in others) > len(others) * 0.9:
             gaps[gaps] = [not re.fullmatch(look, word) for word in words[gaps]]

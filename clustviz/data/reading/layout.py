@@ -11,8 +11,9 @@ from clustviz.core.messages import msg
 from clustviz.data.reading import vocabulary
 from clustviz.data.reading.first_rows import Row, Sample, filled, is_remark
 from clustviz.data.reading.options import header_rows
-from clustviz.data.reading.parse_cell import as_text, is_date
+from clustviz.data.reading.parse_cell import is_date
 from clustviz.data.table import Role
+from clustviz.data.written import as_text
 
 _LONGEST_PREAMBLE = 40
 _TALLEST_HEADER = 4
@@ -50,8 +51,9 @@ def find_layout(head: Sequence[Row], option: str | None) -> Layout:
     often = max(lengths.values(), default=0) / (1 if header else 4)
     width = max((length for length, count in lengths.items() if count >= often), default=0)
     above = [list(map(as_text, sample.rows[index])) for index in header if index in sample.rows]
-    if above and len(above[-1]) == width - 1 and _have_row_names(records, sample):
-        above = [["", *row] for row in above]
+    # R writes a name before each row, and no heading for those. An empty last cell is no column.
+    if above and len(above[-1]) == width - 1 and any(filled(row[width - 1 :]) for row in records):
+        above, roles = [["", *row] for row in above], [Role.IDENTIFIER]
     headings = _joined(above)
     skipped = sum(index < start and index not in header for index in sample.rows)
     return Layout(header, start, headings + [""] * (width - len(headings)), skipped, roles)
@@ -65,14 +67,6 @@ def _declared_roles(row: Row) -> list[Role]:
 
 def _after_titles(sample: Sample) -> int:
     return next((index for index in sample.rows if not sample.is_title(index)), 0)
-
-
-def _have_row_names(records: Sequence[Row], sample: Sample) -> bool:
-    """R writes a name or a number before each row, and no heading for those."""
-    names = [row[0] for row in records]
-    counted = names[:3] == ["1", "2", "3"][: len(names)]
-    distinct = len(set(names)) == len(names) and (counted or 0 not in sample.usual)
-    return distinct and any(row[-1] != "" for row in records)
 
 
 def _header(sample: Sample) -> range:

@@ -10,11 +10,13 @@ from clustviz.core.arrays import Flags, Floats, Ints
 from clustviz.core.messages import Message, plural
 from clustviz.data.reading import vocabulary
 from clustviz.data.reading.cells import Cells, cancellable
-from clustviz.data.reading.kinds import Decimal, numbers_of
-from clustviz.data.reading.parse_cell import amount, as_text, is_gap, is_rule
+from clustviz.data.reading.kinds import Notation, numbers_of
+from clustviz.data.reading.parse_cell import amount, is_gap, is_rule
+from clustviz.data.written import as_text
 
 _LONGEST_FOOTER = 30
 _MANY_NAMES = 10_000
+_MOST_ITEMS = 30
 _NAMING_COLUMNS = 4  # the word "total" stands in one of the first few
 _TRIMMINGS = re.compile(r"(?<=.)\(.*\)|[\s:.*<>()\[\]_]")
 _FOOTNOTE = re.compile(
@@ -24,7 +26,7 @@ _FOOTNOTE = re.compile(
 
 
 def data_rows(
-    columns: Sequence[Cells], header: Sequence[Any], decimal: Decimal, notes: list[Message]
+    columns: Sequence[Cells], header: Sequence[Any], notation: Notation, notes: list[Message]
 ) -> Flags:
     """Which rows to keep. `header` is the header's last row, if there is one."""
     filled = np.zeros(len(columns[0]), np.int32)
@@ -42,15 +44,15 @@ def data_rows(
                 text=_first_cell(columns, remarks.argmax())[:60],
             )
         )
-    totals = _totals(columns, kept, decimal)
-    if len(totals):
-        kept[totals] = False
+    totals = _totals(columns, kept, notation)
+    if totals:
+        kept[list(totals)] = False
         notes.append(
             plural(
                 "Set aside {n} row of totals: {names}.",
                 "Set aside {n} rows of totals: {names}.",
                 n=len(totals),
-                names=list(dict.fromkeys(_summary_word(columns, row) for row in totals[:100])),
+                names=list(dict.fromkeys(totals.values())),
             )
         )
     return kept
@@ -125,50 +127,60 @@ def _called_totals(cells: Cells) -> Flags:
     return cells.spread(likely, False)
 
 
-def _summary_word(columns: Sequence[Cells], row: int) -> str:
-    return next((cells[row] for cells in columns if _is_summary(cells[row])), "Σ")
-
-
-def _totals(columns: Sequence[Cells], kept: Flags, decimal: Decimal) -> Ints:
-    """A name alone proves little: Total is also a company, and a kind of eclipse."""
+def _totals(columns: Sequence[Cells], kept: Flags, notation: Notation) -> dict[int, str]:
+    """The rows of totals, with their names. A name proves little: Total is also a company."""
     rows = np.flatnonzero(kept)
     called = np.zeros(len(rows), bool)
+    words = np.full(len(rows), "Σ", object)
+    labelled = np.zeros(len(rows), bool)  # whether a row has a cell in this column or before it
     for cells in columns[:_NAMING_COLUMNS]:
-        called |= _called_totals(cells)[rows]
+        labelled |= cells.filled[rows]
+        if (totals := _called_totals(cells)[rows]).any():
+            # A label is often written once, above the blank cells that it also stands for.
+            owners = np.maximum.accumulate(np.where(labelled, np.arange(len(rows)), 0))
+            fresh = totals[owners] & ~called
+            words[fresh] = cells.distinct[cells.codes[rows[owners[fresh]]]]
+            called |= fresh
     names = columns[0].filled[rows]
     unnamed = not called.any() and len(rows) > 3 and names[:-1].all() and not names[-1]
     called[-1:] |= unnamed
     if not called.any() or called.all():
-        return rows[:0]
+        return {}
 
     found, plain = np.flatnonzero(called), np.flatnonzero(~called)
-    agreement = _agreement([cells.taken(kept) for cells in columns[:20]], called, decimal)
+    columns = [cells.taken(kept) for cells in columns[:20]]
+    numbers = [c.values for cells in columns if (c := numbers_of("", cells, notation, []))]
+    agreement = _agreement(numbers, called)
+    for cells in columns[: _NAMING_COLUMNS + 1]:  # there may be a total for each sex, or each item
+        for code in range(len(cells.distinct)) if len(cells.distinct) <= _MOST_ITEMS else ():
+            if (own := (item := cells.codes == code)[found]).any() and not called[item].all():
+                within = _agreement([values[item] for values in numbers], called[item])
+                agreement[own] = np.maximum(agreement[own], within)
     adds_up = agreement >= (1 if unnamed else 1 / 3)  # rates do not add up
     at_an_end = (found < plain[0]) | (found > plain[-1])
-    words = np.array([_bare(_summary_word(columns, row)) for row in cancellable(rows[found])])
+    bare = np.array([_bare(word) for word in cancellable(words[found])])
     totals = np.zeros(len(found), bool)
-    for word in set(words):
-        same = words == word
+    for word in set(bare):
+        same = bare == word
         alone_at_an_end = same.sum() == 1 and at_an_end[same].all()
         trusted = word in vocabulary.TOTALS or same.sum() < at_an_end.sum()
         totals[same] = (alone_at_an_end and trusted) or adds_up[same].mean() >= 0.5
-    return rows[found[totals]]
+    return dict(zip(rows[found[totals]].tolist(), words[found[totals]], strict=True))
 
 
-def _agreement(columns: Sequence[Cells], called: Flags, decimal: Decimal) -> Floats:
+def _agreement(numbers: Sequence[Floats], called: Flags) -> Floats:
     """For each row so called, the share of its numbers that sum up the other rows.
 
     Those are the run of rows above it, the run below it, or all of them; or it is their mean.
     """
     found = np.flatnonzero(called)
     agreeing = []
-    for cells in columns:
-        column = numbers_of("", cells, decimal, [])
-        if column and not np.isnan(stated := column.values[found]).all():
+    for values in numbers:
+        if not np.isnan(stated := values[found]).all():
             with np.errstate(all="ignore"):
-                running = np.cumsum(np.where(called, 0, np.nan_to_num(column.values)))
+                running = np.cumsum(np.where(called, 0, np.nan_to_num(values)))
                 runs = np.diff(running[found], prepend=0, append=running[-1])
-                mean = running[-1] / np.count_nonzero(~called & ~np.isnan(column.values))
+                mean = running[-1] / np.count_nonzero(~called & ~np.isnan(values))
                 sums = np.broadcast_arrays(runs[:-1], runs[1:], running[-1], mean)
                 agreeing.append(np.isclose(sums, stated, rtol=2e-3) & (stated != 0))
     return np.mean(agreeing, axis=0).max(axis=0) if agreeing else np.zeros(len(found))

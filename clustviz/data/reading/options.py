@@ -1,13 +1,16 @@
 """What the user can tell the reader. An option left at None is worked out from the file."""
 
+import csv
 import os
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from clustviz.core.messages import Message, msg, plural
 from clustviz.core.parameters import Choice, Parameter, Values
+from clustviz.data.written import as_text, tidy
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 DECIMALS = {"point": ".", "comma": ","}
@@ -75,6 +78,24 @@ class SheetName(Parameter):
         return str(value)
 
 
+@dataclass(frozen=True)
+class Spellings(Parameter):
+    """A list of words or numbers, or one text with commas between them."""
+
+    def parse(self, value: Any) -> str:
+        if isinstance(value, str):
+            return value
+        items = value if isinstance(value, Iterable) else [value]
+        texts = (as_text(item).replace('"', '""') for item in items)
+        return ",".join(f'"{text}"' if re.search('[,"]', text) else text for text in texts)
+
+
+def spellings(text: str | None) -> list[str]:
+    """The items in a value of `Spellings`."""
+    rows = csv.reader([tidy(text or "")], skipinitialspace=True)
+    return [item for row in rows for item in map(tidy, row) if item]
+
+
 ENCODING = Encoding(
     "encoding",
     msg("Encoding"),
@@ -128,7 +149,20 @@ SHEET = SheetName(
     msg("The sheet of a workbook, by its name or its number from 1."),
     None,
 )
-OPTIONS = (ENCODING, SEPARATOR, DECIMAL, HEADER, SHEET)
+MISSING_VALUES = Spellings(
+    "missing_values",
+    msg("Missing values"),
+    msg("More spellings of a missing value, with commas between, such as 999,-99."),
+    None,
+)
+ZERO_VALUES = Spellings(
+    "zero_values",
+    msg("Read as 0"),
+    msg("Spellings that stand for 0 among numbers, with commas between, such as a dash."),
+    None,
+)
+SPELLINGS = (MISSING_VALUES, ZERO_VALUES)
+OPTIONS = (ENCODING, SEPARATOR, DECIMAL, HEADER, SHEET, *SPELLINGS)
 
 
 @dataclass(frozen=True)
@@ -167,4 +201,8 @@ class Source:
             )
         elif "header" in options:
             words.append(msg("no header"))
+        if missing := spellings(options.get(MISSING_VALUES.name)):
+            words.append(msg("missing: {values}", values=missing))
+        if zeros := spellings(options.get(ZERO_VALUES.name)):
+            words.append(msg("read as 0: {values}", values=zeros))
         return words or [msg("no options needed")]

@@ -1,12 +1,13 @@
-"""What one cell says: a gap, a number in some spelling, a date or a word."""
+"""What one cell says: a missing value, a number in some spelling, a date or a word."""
 
 import datetime
 import math
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any, NamedTuple
+
+from clustviz.data.written import as_text, tidy
 
 GAPS = frozenset(
     {"na", "n/a", "n.a.", "n.a", "nan", "null", "<na>", "nat", "missing", "\\n", "결측"}
@@ -20,7 +21,6 @@ _TO_ASCII = (
     | dict.fromkeys(map(ord, "−–—‐"), "-")
     | {ord("’"): "'", ord("￦"): "₩"}
 )
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u202a\u202c"))
 _CURRENCY = r"[A-Z]{0,2}[$€£¥₩₹\\]|(?:USD|EUR|GBP|KRW|JPY|CHF)"
 _AMOUNT = re.compile(
     rf"""(?P<open>\()?(?P<sign>[-+]?)\ ?(?P<currency>{_CURRENCY})?\ ?(?P<late_sign>-?)
@@ -33,11 +33,23 @@ _DIGITS = {
     ",": re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[. ']\d{3})+)(?:,\d+)?"),
 }
 _AS_PYTHON = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
+_CODE = re.compile(r"0\d+|\d{16,}|\+\d{10,}")
+_ADDRESS = re.compile(r"(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)(?:\.|$)){4}")
+_MONTH_NUMBER = re.compile(r"(19|20)\d\d\.(0[1-9]|1[0-2])")
+_TIME = re.compile(r"(-?)(?:(\d{1,5}):(?=\d\d:))?(\d{1,5}):([0-5]\d(?:[.,]\d+)?)")
+_NUMBER = r"(-?\d[\d.,]*)"
+_BEFORE = r"[<>]=?|[≤≥]|over|under|above|below|at (?:least|most)|up to|(?:more|less|fewer) than"
+_AFTER = r"\+|이상|이하|미만|초과|(?:or|and) (?:more|less|fewer|over|under|above|below|older|up)"
+_BOUND = re.compile(
+    rf"(?:{_BEFORE}) ?{_NUMBER}(?: ?[^\W\d]+)?|{_NUMBER} ?[^\W\d]{{0,8}}? ?(?:{_AFTER})",
+    re.IGNORECASE,
+)
 _RULE = re.compile(r"[-=+:_ ]{3,}|```\w*")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DATE = re.compile(
     rf"""(?:\d{{4}}[-/.]\ ?\d\d?[-/.]\ ?\d\d?\.?|\d\d?[-/.]\d\d?[-/.](?:\d\d){{1,2}}
-    |\d{{4}}[-/]\d\d?|\d{{4}}[-\ ]?q[1-4]|\d{{2,4}}년\ ?\d\d?월(?:\ ?\d\d?일)?|\d\d?월\ ?\d\d?일
+    |\d{{4}}[-/]\d\d?|(?:19|20)\d\d\.(?:0[1-9]|1[0-2])
+    |\d{{4}}[-\ ]?q[1-4]|\d{{2,4}}년\ ?\d\d?월(?:\ ?\d\d?일)?|\d\d?월\ ?\d\d?일
     |\d\d?[-\ ]{_MONTH}(?:[-,\ ]+\d{{2,4}})?|{_MONTH}[-\ ]?\d{{1,4}}(?:,?\ \d{{4}})?)
     (?:[T\ ].{{0,4}}\d:\d\d.*)?|\d\d?:\d\d(?::[\d.]+)?(?:\ ?[ap]m)?""",
     re.VERBOSE | re.IGNORECASE,
@@ -66,24 +78,14 @@ class Amount(NamedTuple):
         return self.mark is None and self.with_point != self.with_comma
 
 
-def tidy(cell: Any) -> Any:
-    """Text without stray spaces, decomposed accents or the apostrophe that defuses a formula."""
-    if not isinstance(cell, str):
-        return cell
-    if not cell.isascii():
-        cell = unicodedata.normalize("NFC", cell).translate(_INVISIBLE)
-    cell = " ".join(cell.split())
-    return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else cell
-
-
 def are_tidy(texts: Iterable[str]) -> bool:
     """Whether `tidy` would leave all of them alone, found in one pass."""
     joined = f"|{'|'.join(texts)}|"
-    return not any(edge in joined for edge in (" |", "| ", "|'")) and tidy(joined) == joined
-
-
-def as_text(cell: Any) -> str:
-    return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+    return (
+        not any(edge in joined for edge in (" |", "| "))
+        and "|'" not in joined
+        and tidy(joined) == joined
+    )
 
 
 def is_gap(cell: Any, gaps: frozenset[str] = GAPS_AMONG_NUMBERS) -> bool:
@@ -124,6 +126,31 @@ def amount(cell: Any) -> Amount | None:
     return Amount(point, comma, currency.replace("\\", "₩") + unit)  # CP949 stores ₩ as \
 
 
+def bound(cell: Any) -> Amount | None:
+    """The number in an open-ended answer, such as "5 or more", "5+" or "<0.1"."""
+    found = _BOUND.fullmatch(cell) if isinstance(cell, str) else None
+    return amount(found[1] or found[2]) if found else None
+
+
+def seconds(cell: Any) -> float | None:
+    """A duration or a time of day, counted in its last part: 1:30 is 90, and 1:00:00 is 3600."""
+    found = _TIME.fullmatch(as_text(cell)) if not isinstance(cell, float) else None
+    if not found:
+        return None
+    sign, hours, minutes, rest = found.groups("0")
+    total = 3600 * int(hours) + 60 * int(minutes) + float(rest.replace(",", "."))
+    return -total if sign else total
+
+
+def only_look_like_numbers(cells: Iterable[Any]) -> bool:
+    """Whether they are all network addresses, or all months such as 2023.10."""
+    texts = [cell for cell in cells if not is_gap(cell)]
+    return len(texts) > 1 and any(
+        all(isinstance(text, str) and pattern.fullmatch(text) for text in texts)
+        for pattern in (_ADDRESS, _MONTH_NUMBER)
+    )
+
+
 def proven_mark(amounts: Iterable[Amount | None]) -> str | None:
     """The decimal mark that most of the telling numbers use."""
     votes = Counter(found.mark for found in amounts if found and found.mark)
@@ -131,7 +158,7 @@ def proven_mark(amounts: Iterable[Amount | None]) -> str | None:
 
 
 def loses_digits(cell: Any) -> bool:
-    """Whether a float would spoil this number: a code such as 007, or one of over 15 digits."""
+    """Whether a float would spoil this code: 007, +821012345678, or one of over 15 digits."""
     if isinstance(cell, str):
-        return cell.isdigit() and (len(cell) > 15 or (len(cell) > 1 and cell[0] == "0"))
+        return bool(_CODE.fullmatch(cell))
     return isinstance(cell, int) and abs(cell) >= 10**15

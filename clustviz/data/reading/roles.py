@@ -4,15 +4,18 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
 from clustviz.core.jobs import checkpoint
 from clustviz.core.messages import Message, msg, plural
 from clustviz.data.reading import vocabulary as words
+from clustviz.data.reading.first_rows import is_month
 from clustviz.data.reading.kinds import FEW_LEVELS, are_dates
-from clustviz.data.reading.parse_cell import loses_digits
+from clustviz.data.reading.parse_cell import is_date, loses_digits
 from clustviz.data.table import Column, Kind, Role
+from clustviz.data.written import tidy
 
 _MOST_CLASSES = 100
 _ENOUGH_ROWS = 10  # in fewer, a pattern may be chance: a textbook's x is often 1, 2, 3
@@ -30,6 +33,12 @@ class _Profile:
         return words.ends_with(self.heading, names)
 
     @cached_property
+    def is_phrase(self) -> bool:
+        """Whether the heading is a question or a phrase, whose last word proves little."""
+        tokens = words.tokens(self.heading)
+        return len(tokens) > 3 or (len(tokens) > 1 and not words.LINKS.isdisjoint(tokens[:-1]))
+
+    @cached_property
     def whole(self) -> bool:
         parts = (self.known[:100], self.known)
         return self.column.holds_numbers and all((np.rint(part) == part).all() for part in parts)
@@ -44,6 +53,11 @@ class _Profile:
     @property
     def unique(self) -> bool:
         return self.distinct >= 0.9 * len(self.known)
+
+    @property
+    def varied(self) -> bool:
+        """Whether it could name rows, if each name may stand in a few of them."""
+        return self.distinct > len(self.known) / 3
 
     @property
     def dense(self) -> bool:
@@ -71,6 +85,9 @@ def with_roles(
         if _are_short_codes(profile) and Role.FEATURE in roles.values():  # names would come first
             profile.column = replace(profile.column, kind=Kind.CATEGORICAL)
         roles[profile] = _evident_role(profile)
+    for date, profile in pairwise(profiles):
+        if _is_time_of(date, profile):
+            roles[profile] = Role.IGNORED
 
     def features() -> list[_Profile]:
         return [profile for profile in profiles if roles[profile] is Role.FEATURE]
@@ -85,10 +102,33 @@ def with_roles(
     coded = [profile for profile in features() if _is_coded(profile)]
     if len(coded) < len(features()):
         roles |= dict.fromkeys(coded, Role.IGNORED)
+    sparse = _mostly_empty(features())
+    roles |= dict.fromkeys(sparse, Role.IGNORED)
 
     assigned = tuple(replace(profile.column, role=role) for profile, role in roles.items())
-    notes += _notes(assigned)
+    names = [profile.column.name for profile in sparse]
+    notes += _notes([column for column in assigned if column.name not in names])
+    if names:
+        notes.append(
+            msg("Not clustered, since over half of the cells are empty: {names}.", names=names)
+        )
     return assigned
+
+
+def _mostly_empty(features: list[_Profile]) -> list[_Profile]:
+    """The columns that would take most rows away, unless they are a triangle of a matrix."""
+    sparse = [p for p in features if p.column.missing > len(p.known)]
+    measured = [p for p in features if p.column.is_quantity]
+    steps = set(np.diff([p.column.missing for p in measured]).tolist())
+    triangle = steps in ({1}, {-1}) and len(measured) >= len(measured[0].column.values) - 1
+    return [] if triangle or set(measured or features) <= set(sparse) else sparse
+
+
+def _is_time_of(date: _Profile, profile: _Profile) -> bool:
+    """Whether a column holds the time of day that goes with the dates before it."""
+    named = profile.heading.lower() in words.CLOCK or not profile.heading
+    clock = named and profile.column.holds_numbers and is_date(profile.column.text(0))
+    return clock and len(date.known) > 0 and _is_date(date)
 
 
 def _are_short_codes(profile: _Profile) -> bool:
@@ -105,8 +145,11 @@ def _evident_role(profile: _Profile) -> Role:
     if not len(profile.known) or _is_date(profile):
         return Role.IGNORED
     if column.holds_numbers:
-        return Role.IDENTIFIER if _is_code(profile) else Role.FEATURE
-    if profile.named(words.IDENTIFIERS) or (profile.named(words.NAMES) and profile.unique):
+        if _has_code_digits(profile) or _is_code(profile):
+            return Role.IDENTIFIER if profile.varied or _has_code_digits(profile) else Role.IGNORED
+        return Role.FEATURE
+    named = profile.named(words.IDENTIFIERS | words.LONG_CODES) and not profile.is_phrase
+    if (named and profile.varied) or (profile.named(words.NAMES) and profile.unique):
         return Role.IDENTIFIER
     if column.kind is Kind.TEXT:
         names_rows = profile.distinct > len(column.values) / 2
@@ -122,7 +165,9 @@ def _is_prose(column: Column) -> bool:
 
 def _is_date(profile: _Profile) -> bool:
     if not profile.column.holds_numbers:
-        return are_dates(profile.column.levels) or profile.named(words.DATES)
+        return are_dates(profile.column.levels) or (
+            profile.named(words.DATES) and not profile.is_phrase
+        )
     if profile.within(1900_01_01, 2100_12_31) and not profile.named(words.IDENTIFIERS):
         month, day = profile.known // 100 % 100, profile.known % 100
         if ((month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)).all():
@@ -132,6 +177,8 @@ def _is_date(profile: _Profile) -> bool:
     return (
         (dated and "to" not in tokens and profile.known.min() >= 1000)
         or (profile.named(words.YEARS) and profile.within(1000, 2200))
+        or (bool(words.YEAR_PARTS.search(profile.heading)) and profile.within(1850, 2100))
+        or (profile.named(words.CALENDAR) and all(map(is_month, profile.known[:100].tolist())))
         or (len(tokens) == 1 and tokens[0] == profile.heading.lower() and _in_calendar(profile))
     )
 
@@ -140,16 +187,29 @@ def _in_calendar(profile: _Profile) -> bool:
     return profile.named(words.CALENDAR) and profile.within(1, 31)
 
 
+def _has_code_digits(profile: _Profile) -> bool:
+    """Whether it holds numbers such as 007, which no measurement is written like."""
+    column = profile.column
+    if not (profile.whole and column.written):
+        return False
+    cells = column.written.cells(np.arange(min(len(column.values), 200)), exact=False)
+    return any(loses_digits(cell) and len(str(cell)) > 2 for cell in map(tidy, cells))
+
+
 def _is_code(profile: _Profile) -> bool:
+    """Whether its heading suggests a code, and its values agree."""
     if not profile.whole:
         return False
-    if profile.named(words.IDENTIFIERS) or words.tokens(profile.heading)[:1] == ["id"]:
+    long = profile.known.min() >= 1000
+    if words.tokens(profile.heading)[:1] == ["id"]:
         return True
-    written = profile.column.written
-    if written is not None and any(loses_digits(c) and len(str(c)) > 2 for c in written[:1000]):
-        return True
+    if profile.named(words.IDENTIFIERS):
+        same_length = long and profile.within(0, 10 ** len(f"{profile.known.min():.0f}"))
+        return not profile.is_phrase or same_length or (profile.unique and profile.rising)
+    if profile.named(words.LONG_CODES):
+        return bool(long and profile.varied)
     return profile.named(words.COUNTERS | words.NAMES) and (
-        (profile.dense and profile.distinct > len(profile.known) / 3)
+        (profile.dense and profile.varied and (profile.unique or not profile.is_phrase))
         or (profile.unique and (profile.rising or _are_serials(profile, digits=5)))
     )
 
@@ -194,13 +254,39 @@ def _label(features: list[_Profile], by_place: bool) -> _Profile | None:
         return None
     enough = len(features[0].column.values) >= _ENOUGH_ROWS
     for names in (words.LABELS, words.GROUPS) if enough else (words.LABELS,):
-        named = [p for p in features if _names_a_class(p, names) and p.distinct > 1]
+        named = [p for p in features if _names_a_class(p, names) and _holds_classes(p, features)]
         # Several ratings that all end in "quality" are the measurements.
         if named and (len(named) < len(features) / 2 or len(named) == 1):
-            return min(reversed(named), key=lambda p: len(words.tokens(p.heading)))
+            return min(reversed(named), key=_plainness)
     if by_place and enough:
         return next((p for p in (features[-1], features[0]) if _stands_out(p, features)), None)
     return None
+
+
+def _plainness(profile: _Profile) -> tuple[int, list[str]]:
+    """Puts "type" before "soil type", and "type 1" before "type 2"."""
+    return len(words.tokens(profile.heading)), re.findall(r"\d+", profile.heading)
+
+
+def _holds_classes(profile: _Profile, features: list[_Profile]) -> bool:
+    """A label is nearly complete and has few classes, and is no rating or count among others."""
+    rows = len(profile.column.values)
+    if profile.distinct < 2 or profile.column.missing > max(1, rows / 5):
+        return False
+    if not profile.column.is_quantity:
+        return not profile.is_phrase or len(words.tokens(profile.heading)) <= 3
+    if len(words.tokens(profile.heading)) == 1:
+        return profile.distinct <= max(3, rows / 2)
+
+    def alike(other: _Profile) -> bool:
+        if other.column.kind is not profile.column.kind:
+            return False
+        return not other.column.holds_numbers or other.within(
+            profile.known.min() - 1, profile.known.max() + 1
+        )
+
+    few = profile.distinct <= max(3, rows**0.5)
+    return few and not profile.is_phrase and sum(map(alike, features)) - 1 < len(features) / 2
 
 
 def _names_a_class(profile: _Profile, names: frozenset[str]) -> bool:
@@ -256,5 +342,10 @@ def _notes(columns: Sequence[Column]) -> list[Message]:
     if found := names[Role.LABEL]:
         notes.append(msg("{name} is the known label, so it is not clustered.", name=found[0]))
     if found := names[Role.IGNORED]:
-        notes.append(msg("Not clustered, being dates, codes, text or empty: {names}.", names=found))
+        notes.append(
+            msg(
+                "Not clustered, since they hold dates, codes, text or nothing: {names}.",
+                names=found,
+            )
+        )
     return notes

@@ -2,22 +2,24 @@
 
 import csv
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from typing import Any
 
 from clustviz.data.reading import vocabulary
-from clustviz.data.reading.parse_cell import amount, is_date, is_gap, tidy
+from clustviz.data.reading.parse_cell import amount, is_date, is_gap
+from clustviz.data.written import tidy
 
 # A comma or a space often stands inside a cell; a tab hardly ever does.
 _PREFERENCE = {"\t": 0.3, ";": 0.1, "|": 0.1, ",": 0.05, " ": 0.0}
 _SAMPLE_ROWS = 120
 
 
-def split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
-    """A space stands for any run of spaces and tabs."""
+def split(lines: Iterable[str], separator: str, padded: bool = True) -> Iterator[list[str]]:
+    """A space stands for any run of spaces and tabs. `padded` drops the spaces before a cell."""
     if separator == " ":
         lines = (line.replace("\t", " ").strip() for line in lines)
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=padded)
 
 
 def find_separator(lines: list[str]) -> str:
@@ -37,6 +39,17 @@ def find_separator(lines: list[str]) -> str:
     if best == "\t" and spaces.width == tabs.width and spaces.evenness > tabs.evenness:
         return " "  # tabs doubled here and there to line the columns up
     return best
+
+
+def holds_whole_lines(rows: Sequence[Sequence[Any]]) -> bool:
+    """Whether each row is one cell, in which a line of a table is still to be split."""
+    cells = [filled for row in rows if (filled := [cell for cell in row if cell != ""])]
+    if len(cells) < 2 or any(len(row) > 1 or not isinstance(row[0], str) for row in cells):
+        return False
+    lines = [row[0] for row in cells]
+    separator = find_separator(lines)
+    trial = _Trial(lines, separator)
+    return separator != " " and trial.typed > 0 and len(trial.rows[0]) == trial.width > 1
 
 
 class _Trial:

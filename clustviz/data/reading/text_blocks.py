@@ -2,14 +2,19 @@
 
 import io
 import re
+from functools import lru_cache, partial
 from itertools import chain
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from clustviz.core.arrays import Ints
+from clustviz.data.reading.cells import all_fit_floats
 from clustviz.data.reading.grids import Run
 from clustviz.data.reading.limits import MOST_CELLS
-from clustviz.data.reading.parse_cell import is_gap, loses_digits
+from clustviz.data.reading.parse_cell import is_gap, loses_digits, only_look_like_numbers
+from clustviz.data.written import Part
 
 _PIECE = 200_000  # characters
 _NARROW = 20  # columns; a block of these cannot hold too many cells
@@ -27,17 +32,18 @@ class _Pieces(io.TextIOBase):
 
 
 class BlockParser:
-    """Learns from the first rows which columns hold nothing but plain numbers and gaps."""
+    """Learns from the first rows which columns hold only plain numbers and missing values."""
 
-    def __init__(self, first: Run, separator: str, mark: str) -> None:
-        self._separator, self._mark, self._width = separator, mark, len(first)
+    def __init__(self, first: Run, separator: str, mark: str, padded: bool) -> None:
+        self._separator, self._mark, self._width = separator, mark, len(first.cells)
+        self._padded = padded
         number = re.compile(rf"[-+]?\d*[{mark}]?\d+([eE][-+]?\d+)?")
         self._has_integers = False
         self._gaps: dict[int, set[str]] = {}  # as each plain column spells them
-        for index, cells in enumerate(first):
+        for index, cells in enumerate(first.cells):
             texts = set(map(str.strip, cells))
             others = {text for text in texts if not number.fullmatch(text) or loses_digits(text)}
-            if others != texts and all(map(is_gap, others)):
+            if others != texts and all(map(is_gap, others)) and not only_look_like_numbers(texts):
                 self._gaps[index] = others | {"", "NA"}
                 self._has_integers |= all(map(str.isdigit, texts - others))
 
@@ -45,29 +51,49 @@ class BlockParser:
         """None where pandas would fail, or lose something that the csv module keeps."""
         if self._mark == self._separator or self._may_be_huge(block):
             return None
-        # A first row of the right width makes pandas refuse longer ones, and not cut them short.
-        ruler = self._separator.join("0" * self._width)
         columns = range(self._width)
         try:
-            frame = pd.read_csv(
-                _Pieces(f"{ruler}\n", block),
-                sep=r"\s+" if self._separator == " " else self._separator,
-                header=None,
+            run = self._split(
+                block,
                 decimal=self._mark,
                 dtype={index: object for index in columns if index not in self._gaps} or None,
                 na_values={index: self._gaps.get(index, {""}) for index in columns},
                 keep_default_na=False,
                 skipinitialspace=" " in block,
-                low_memory=False,
             )
         except (ValueError, OverflowError):
             return None
-        run = [cells.to_numpy()[1:] for _, cells in frame.items()]
         empty = np.flatnonzero(pd.isna(run[0]))
         for cells in run:
             empty = empty[pd.isna(cells[empty])]
         # A blank row is dropped and a row of NA is kept, but here they would look the same.
-        return None if len(empty) or self._may_lose_zeros(block) else run
+        if len(empty) or self._may_lose_zeros(block):
+            return None
+        shown = (None if all_fit_floats(cells) else cells for cells in run)
+        written = (partial(self._written, block, *column) for column in enumerate(shown))
+        return Run(run, [Part(len(run[0]), cells) for cells in written])
+
+    def _split(self, block: str, **options: Any) -> list[np.ndarray]:
+        # A first row of the right width makes pandas refuse longer ones, and not cut them short.
+        ruler = self._separator.join("0" * self._width)
+        frame = pd.read_csv(
+            _Pieces(f"{ruler}\n", block),
+            sep=r"\s+" if self._separator == " " else self._separator,
+            header=None,
+            low_memory=False,
+            **options,
+        )
+        return [cells.to_numpy()[1:] for _, cells in frame.items()]
+
+    def texts(self, block: str) -> list[np.ndarray]:
+        """Every cell of a block that `parse` has taken, as it is written."""
+        return self._split(block, dtype=object, na_filter=False, skipinitialspace=self._padded)
+
+    def _written(
+        self, block: str, column: int, shown: np.ndarray | None, rows: Ints, exact: bool
+    ) -> np.ndarray | None:
+        cells = _recent_texts(self, block)[column] if exact else shown
+        return None if cells is None else cells[rows]
 
     def _may_be_huge(self, block: str) -> bool:
         """Short rows are filled out to the table's width."""
@@ -87,3 +113,6 @@ class BlockParser:
         starts = zeros[edges[letters[zeros - 1]] & (letters[zeros + 1] - ord("0") < 10)]
         code = re.compile(rf'\d+["\r\n{self._separator}]'.encode())
         return any(code.match(content, start) for start in starts.tolist())
+
+
+_recent_texts = lru_cache(2)(BlockParser.texts)  # a batch of rows may span two blocks

@@ -26,10 +26,13 @@ def ends_with(name: str, words: frozenset[str]) -> bool:
 
 
 IDENTIFIERS = _words(
-    "id ids uid uuid guid code zip zipcode postcode fips isbn sku ssn phone ticket rowid rownames"
+    "id ids uid uuid guid code zip zipcode postcode fips isbn sku ssn rowid rownames"
     " userid customerid studentid unnamed # plz matrikelnummer matrikelnr kundennummer matricule"
-    " 번호 코드 학번 사번 순번 연번 아이디 연락처"
+    " 번호 코드 학번 사번 순번 연번 아이디"
 )
+LONG_CODES = _words("phone telephone tel mobile ticket 연락처 전화")  # if they have many digits
+# In a phrase such as "shots on target", the last word does not say what the column is.
+LINKS = _words("i my your our this the a an of on off in to per at for with by from")
 # These name a measurement as often as a counter, so the values must agree.
 COUNTERS = _words(
     "no nr num number index idx key row rank ranking serial seq obs case subject participant"
@@ -41,6 +44,8 @@ NAMES = _words(
 )
 DATES = _words("date datetime timestamp datum fecha 날짜 일자 일시 년월 연월 년월일 시점")
 YEARS = _words("year yr jahr année año 연도 년도 년")
+YEAR_PARTS = re.compile(r"year|yr|yob|born|birth|jahr|année|año|[연년]도|년|출생", re.IGNORECASE)
+CLOCK = _words("time zeit heure hora 시간 시각")
 AGES = _words("age 나이 연령")  # a measurement, even where it runs 1, 2, 3
 CALENDAR = _words("month day 월 일")
 LABELS = _words(
@@ -81,22 +86,3 @@ UNITS = _words(
 MULTIPLIERS = _words("k K M B bn 천 만 억 조 천원 만원 억원")
 
 PRESENT = _words("yes y true t present positive pos + o on ja oui sí 예 네 유 있음 참 양성 합격")
-SCALES = tuple(
-    tuple(scale.split(", "))
-    for scale in (
-        "none, very low, low, med, mid, medium, moderate, high, very high",
-        "none, mild, moderate, severe",
-        "very small, small, med, medium, big, large, very large",
-        "xs, s, m, l, xl, xxl",
-        "very poor, poor, bad, fair, average, good, very good, excellent",
-        "never, rarely, seldom, sometimes, often, usually, always",
-        "strongly disagree, disagree, neutral, neither agree nor disagree, agree, strongly agree",
-        "very dissatisfied, dissatisfied, neutral, satisfied, very satisfied",
-        "하, 중, 상",
-        "소, 중, 대",
-        "매우 낮음, 낮음, 보통, 중간, 높음, 매우 높음",
-        "매우 나쁨, 나쁨, 보통, 좋음, 매우 좋음",
-        "매우 불만족, 불만족, 보통, 만족, 매우 만족",
-        "전혀 그렇지 않다, 그렇지 않다, 보통, 보통이다, 그렇다, 매우 그렇다",
-    )
-)

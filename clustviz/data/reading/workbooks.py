@@ -1,6 +1,5 @@
 """Spreadsheets: xlsx, xls and ods."""
 
-import datetime
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,8 +15,8 @@ from python_calamine import (
 
 from clustviz.core.errors import InputError
 from clustviz.core.jobs import Cancelled
-from clustviz.core.messages import msg
-from clustviz.data.reading.archives import check_archive
+from clustviz.core.messages import Message, msg
+from clustviz.data.reading.archives import inspect_archive
 from clustviz.data.reading.cells import cancellable
 from clustviz.data.reading.first_rows import Row
 from clustviz.data.reading.grids import Run, head_is_complete, run_of
@@ -42,8 +41,7 @@ def _unless_damaged() -> Iterator[None]:
 class Workbook:
     def __init__(self, data: bytes) -> None:
         with _unless_damaged():
-            if data.startswith(b"PK"):
-                check_archive(data)
+            self._notes = inspect_archive(data) if data.startswith(b"PK") else {}
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         self.names = tuple(sheet.name for sheet in sheets)
@@ -76,19 +74,22 @@ class Workbook:
             for row in rows[top + 1 : bottom + 1]:
                 if left < len(row) and isinstance(rows[top][left], str):
                     row[left] = rows[top][left]
-        return Sheet(rows)
+        return Sheet(rows, self._notes.get(name, []))
 
 
 class Sheet:
     likely_mark = "."
 
-    def __init__(self, rows: list[list[Any]]) -> None:
-        self._rows = rows
+    def __init__(self, rows: list[list[Any]], notes: list[Message]) -> None:
+        self._rows, self.notes = rows, notes
         self.head: list[Row] = []
         for row in rows:
             self.head.append(row)
             if head_is_complete(len(self.head), len(self.head) * len(row)):
                 break
+
+    def lines_in_cells(self) -> Iterator[str]:
+        return ("".join(map(str, row)) for row in self._rows)
 
     def body(self, layout: Layout, mark: str) -> list[Run]:
         starts = range(layout.start, max(len(self._rows), layout.start + 1), 10_000)
@@ -96,10 +97,4 @@ class Sheet:
 
 
 def _plain(cell: Any) -> Any:
-    if isinstance(cell, float | str | datetime.date | datetime.time):
-        return cell
-    if isinstance(cell, bool):
-        return str(cell).upper()
-    if isinstance(cell, CellError):
-        return cell.value
-    return cell if isinstance(cell, int) else str(cell)
+    return cell.value if isinstance(cell, CellError) else cell

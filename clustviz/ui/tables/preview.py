@@ -18,6 +18,7 @@ from clustviz.data.reading.options import (
     NO_HEADER,
     OPTIONS,
     SHEET,
+    SPELLINGS,
     Source,
     header_rows,
     header_text,
@@ -144,14 +145,15 @@ class Preview(Dialog):
         source = self._source
         parameters = [self._offered(option) for option in OPTIONS if self._applies(option)]
         values = {option.name: source.given.get(option.name) for option in OPTIONS}
-        self.form.show_values(parameters, values, source.options)
+        unset = {option.name: msg("none") for option in SPELLINGS}
+        self.form.show_values(parameters, values, {**source.options, **unset})
         self._again.setVisible(any(values.values()))
         self._raw.setVisible(bool(source.head))
 
     def _applies(self, option: Parameter) -> bool:
         if self._table is None:  # nothing is known about the file yet
             return option is not SHEET
-        return option.name in self._source.options
+        return option in SPELLINGS or option.name in self._source.options
 
     def _offered(self, option: Parameter) -> Parameter:
         """With the choices that only this file has."""

@@ -118,7 +118,7 @@ def test_a_sheet_with_a_title_merged_cells_dates_and_errors(load, cells):
         "team": ["A", "A", "B"],
         "seen": ["2024-03-01"] * 3,
         "v": [1.5, None, 1200],
-        "ok": ["TRUE", "FALSE", "TRUE"],
+        "ok": [1, 0, 1],
     }
 
 
