@@ -43,10 +43,10 @@ _OTHER_FILES = {
         'The file holds R data. In R, save its table with write.csv(table, "table.csv").'
     ),
     rb"PAR1\x15|ARROW1\0": msg(
-        "The file is in the Parquet or Feather format. Open it in pandas, and save it with to_csv."
+        "The file is in the Parquet or Feather format. Open it in pandas, and save it as CSV with to_csv."
     ),
     rb"PK\x03\x04.{26}[^/\0]+\.npy": msg(
-        "The file is a NumPy archive (.npz). Save one of its arrays with numpy.save or savetxt."
+        "The file is a NumPy archive (.npz). Save one of its arrays as CSV with numpy.savetxt."
     ),
     rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}": msg(
         "The file holds SAS data. In SAS, export its table as CSV."

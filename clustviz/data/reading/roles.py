@@ -145,9 +145,12 @@ def _evident_role(profile: _Profile) -> Role:
     if not len(profile.known) or _is_date(profile):
         return Role.IGNORED
     if column.holds_numbers:
-        if _has_code_digits(profile) or _is_code(profile):
-            return Role.IDENTIFIER if profile.varied or _has_code_digits(profile) else Role.IGNORED
-        return Role.FEATURE
+        if _has_code_digits(profile):
+            return Role.IDENTIFIER
+        if not _is_code(profile):
+            return Role.FEATURE
+        numbers_groups = not profile.varied and profile.within(0, 2 * FEW_LEVELS)
+        return Role.IGNORED if numbers_groups else Role.IDENTIFIER
     named = profile.named(words.IDENTIFIERS | words.LONG_CODES) and not profile.is_phrase
     if (named and profile.varied) or (profile.named(words.NAMES) and profile.unique):
         return Role.IDENTIFIER

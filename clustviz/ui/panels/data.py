@@ -25,6 +25,7 @@ from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.text import Text, caption, rich, tooltip
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.widgets import button, column, label, named, row, show_lines
+from clustviz.ui.panels.suggestions import Suggestions
 from clustviz.ui.state.workspace import Workspace
 from clustviz.ui.tables.listing import Listing, Part, listing_view
 from clustviz.ui.tables.views import Index
@@ -49,6 +50,7 @@ class DataPanel(QWidget):
         self.retry.linkActivated.connect(files.retry)
         self.loading = Progress(files.reader, msg("Reading…"))
         self._generator, self._preparation = Form(self._regenerate), Form(self._prepare)
+        self.suggestions = Suggestions(workspace)
         self._listing = Listing(self, workspace)
         self.columns = listing_view(self._listing, {Part.NAME: 0, Part.REMARK: 50})
         self.columns.horizontalHeader().hide()
@@ -62,7 +64,7 @@ class DataPanel(QWidget):
                 row(label(msg("Data"), "heading", wrap=False), self._size, None, self.edit),
                 self._source,
                 *(self.loading, Progress(writer, msg("Writing…")), self.retry),
-                *(self.reading, self._credit, self._generator),
+                *(self.reading, self._credit, self.suggestions, self._generator),
                 *(self.columns, self._preparation, self._notes),
                 spacing=5,
             )
