@@ -121,6 +121,9 @@ def where_k_means_fails(app):
     assert SVC(kernel="linear", C=1000).fit(it.points, it.classes).score(it.points, it.classes) < 1
     yield []
     right = Pane(app, 1)
+    assert it.crossed.min() > 25 and right.agreement == 1
+    yield []
+    right = Pane(app, 1)
     assert it.crossed.min() > 40 and right.agreement == 1
     yield []
     right_cost = sum(it.points[it.classes == c].var(axis=0).sum() * 100 for c in range(3))
