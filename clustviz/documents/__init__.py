@@ -1,1 +1,47 @@
-"""One model of text, formulas, tables and figures, and its HTML and Markdown forms."""
+"""Documents: everything needed to write one, and its HTML and Markdown forms.
+
+The model itself is in `core`, because a frame carries its working.
+"""
+
+from clustviz.core.document import (
+    Block,
+    Content,
+    Document,
+    Figure,
+    Formula,
+    Heading,
+    Marked,
+    PageBreak,
+    Request,
+    Table,
+    Text,
+    Working,
+)
+from clustviz.core.mathematics import Math, added, bracketed, joined, matrix, set_of, tex, vector
+from clustviz.core.number_style import NumberStyle
+from clustviz.documents.notes import selection_note
+
+__all__ = [
+    "Block",
+    "Content",
+    "Document",
+    "Figure",
+    "Formula",
+    "Heading",
+    "Marked",
+    "Math",
+    "NumberStyle",
+    "PageBreak",
+    "Request",
+    "Table",
+    "Text",
+    "Working",
+    "added",
+    "bracketed",
+    "joined",
+    "matrix",
+    "selection_note",
+    "set_of",
+    "tex",
+    "vector",
+]

@@ -1,0 +1,240 @@
+"""The working of each step of PAM. Every cost comes from the function that the run used."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from clustviz.algorithms.kmedoids.pam import State, assign_to, lowers
+from clustviz.core.arrays import Floats
+from clustviz.core.jobs import checkpoint
+from clustviz.core.messages import msg
+from clustviz.documents import (
+    Block,
+    Content,
+    Formula,
+    Marked,
+    Math,
+    NumberStyle,
+    Request,
+    Table,
+    Text,
+    selection_note,
+    set_of,
+    tex,
+)
+from clustviz.space import Space
+
+_MOST_MEDOIDS = 6  # whose swaps and distances are listed
+
+
+def ready(space: Space, request: Request) -> Iterator[Block]:
+    step = _Step(space, request)
+    yield Text(msg("K-medoids needs only the distances between the points."))
+    rows = [
+        [step.name(i), *(Marked(step.numbers(step.distances(i)[j]), [i, j]) for j in step.shown)]
+        for i in step.shown
+    ]
+    yield Table([tex("d"), *map(step.name, step.shown)], rows)
+    yield from step.note()
+
+
+def built(space: Space, medoids: Sequence[int], request: Request) -> Iterator[Block]:
+    """The last of the medoids has just been added."""
+    step, (*earlier, chosen) = _Step(space, request), medoids
+    if earlier:
+        yield Text(
+            msg(
+                "Try adding each other point to the medoids {medoids}. A row gives every point's "
+                "distance to its nearest medoid, and their sum J.",
+                medoids=step.names(earlier),
+            )
+        )
+    else:
+        yield Text(
+            msg(
+                "Try each point as the first medoid. A row gives every point's distance to it, "
+                "and their sum J."
+            )
+        )
+    candidates = sorted({*step.shown, chosen} - {*earlier})
+    trials = [step.trial(step.name(h), [*earlier, h]) for h in candidates]
+    best = trials[candidates.index(chosen)]
+    yield from step.comparison(msg("Candidate"), trials, best)
+    yield Text(
+        msg(
+            "Point {name} gives the smallest cost, {cost}, so it becomes a medoid.",
+            name=Marked(step.name(chosen), [chosen], strong=True),
+            cost=step.cost(best.state),
+        )
+    )
+    yield from step.tie(trials, best)
+    if earlier:
+        yield from step.assignment(best.state)
+
+
+def swapped(
+    space: Space, before: Sequence[int], after: Sequence[int], request: Request
+) -> Iterator[Block]:
+    step = _Step(space, request)
+    cluster = int(np.argmax(np.not_equal(before, after)))
+    trials = step.swaps(before, made=(after[cluster], cluster))
+    best = next(trial for trial in trials if trial.state.medoids == list(after))
+    yield from step.swap_table(before, trials, best)
+    yield Text(
+        msg(
+            "The swap {swap} gives the smallest cost, {cost}. That is lower than before, "
+            "so the swap is made.",
+            swap=Marked(best.label, [before[cluster], after[cluster]], strong=True),
+            cost=step.cost(best.state),
+        )
+    )
+    yield from step.tie(trials, best)
+    yield from step.assignment(best.state)
+
+
+def stopped(space: Space, medoids: Sequence[int], request: Request) -> Iterator[Block]:
+    step = _Step(space, request)
+    if trials := step.swaps(medoids):
+        yield from step.swap_table(medoids, trials, None)
+    yield Text(msg("No swap gives a lower cost, so the medoids are final."))
+    yield from step.assignment(step.assign(medoids))
+
+
+@dataclass(frozen=True)
+class _Trial:
+    label: Content
+    state: State
+
+
+@dataclass(frozen=True)
+class _Step:
+    space: Space
+    request: Request
+
+    @cached_property
+    def numbers(self) -> NumberStyle:
+        return self.request.numbers.suited_to(self.space.points)
+
+    @cached_property
+    def shown(self) -> list[int]:
+        return self.request.shown(len(self.space))
+
+    @cached_property
+    def _rows(self) -> dict[int, Floats]:
+        return {}
+
+    def distances(self, point: int) -> Floats:
+        if point not in self._rows:
+            self._rows[point] = self.space.distances(point)
+        return self._rows[point]
+
+    def assign(self, medoids: Sequence[int]) -> State:
+        checkpoint()
+        return assign_to(medoids, np.array([self.distances(medoid) for medoid in medoids]))
+
+    def trial(self, label: Content, medoids: Sequence[int]) -> _Trial:
+        return _Trial(label, self.assign(medoids))
+
+    def swaps(self, medoids: Sequence[int], made: tuple[int, int] | None = None) -> list[_Trial]:
+        """In the order that breaks ties. A swap is a new point, and the cluster that it takes."""
+        clusters = range(min(len(medoids), _MOST_MEDOIDS))
+        swaps = {(h, k) for h in self.shown if h not in medoids for k in clusters}
+        return [
+            self.trial(
+                (self.name(medoids[k]), " → ", self.name(h)), [*medoids[:k], h, *medoids[k + 1 :]]
+            )
+            for h, k in sorted(swaps | {made} if made else swaps)
+        ]
+
+    def name(self, point: int) -> Marked:
+        return Marked(self.space.prepared.point_name(point), [point])
+
+    def names(self, points: Sequence[int]) -> Marked:
+        return Marked(set_of(map(self.space.prepared.point_name, points)), points)
+
+    def cost(self, state: State) -> Math:
+        return tex("J $value", value=self.numbers.equals(state.outcome.cost))
+
+    def note(self) -> Iterator[Block]:
+        return selection_note(self.request, len(self.shown), len(self.space))
+
+    def swap_table(
+        self, medoids: Sequence[int], trials: Sequence[_Trial], best: _Trial | None
+    ) -> Iterator[Block]:
+        yield Text(
+            msg(
+                "The medoids {medoids} have the cost {cost}. Try replacing one of them with "
+                "another point. A row gives every point's distance to its nearest medoid after "
+                "that swap, and their sum J.",
+                medoids=self.names(medoids),
+                cost=self.cost(self.assign(medoids)),
+            )
+        )
+        yield from self.comparison(msg("Swap"), trials, best)
+        if len(medoids) > _MOST_MEDOIDS:
+            note = msg("Swaps are listed for the first {n} medoids only.", n=_MOST_MEDOIDS)
+            yield Text(note, note=True)
+
+    def comparison(
+        self, heading: Content, trials: Sequence[_Trial], best: _Trial | None
+    ) -> Iterator[Block]:
+        rows = []
+        for trial in trials:
+            state, outcome, strong = trial.state, trial.state.outcome, trial is best
+            terms = (
+                Marked(self.numbers(state.nearest[i]), [i, outcome.medoids[outcome.labels[i]]])
+                for i in self.shown
+            )
+            cost = Marked(self.numbers.decimal(outcome.cost), outcome.medoids)
+            rows.append([Marked(cell, strong=strong) for cell in (trial.label, *terms, cost)])
+        yield Table([heading, *map(self.name, self.shown), tex("J")], rows)
+        yield from self.note()
+
+    def tie(self, trials: Sequence[_Trial], best: _Trial) -> Iterator[Block]:
+        least = best.state.outcome.cost
+        tied = [
+            t.label for t in trials if t is not best and not lowers(t.state.outcome.cost, least)
+        ]
+        if tied:
+            yield Text(
+                msg(
+                    "There is a tie with {others}. The new medoid that comes first in the data "
+                    "is chosen, and then the lowest cluster number.",
+                    others=[Marked(label) for label in tied],
+                )
+            )
+
+    def assignment(self, state: State) -> Iterator[Block]:
+        medoids, labels = state.medoids, state.outcome.labels
+        in_use = sorted({medoids[labels[i]] for i in self.shown})
+        listed = medoids if len(medoids) <= _MOST_MEDOIDS else in_use
+        rows: list[list[Content]] = []
+        for i in self.shown:
+            own = medoids[labels[i]]
+            cells = (
+                Marked(self.numbers(self.distances(m)[i]), [i, m], strong=m == own) for m in listed
+            )
+            rows.append([self.name(i), *cells, self.numbers(labels[i])])
+        heads = (Marked(tex("d(x, $m)", m=self.space.prepared.point_name(m)), [m]) for m in listed)
+        yield Text(msg("Assign each point to its nearest medoid."))
+        yield Table([msg("Point"), *heads, msg("Cluster")], rows)
+        if tied := [
+            self.name(i)
+            for i in self.shown
+            if i not in medoids and not lowers(state.second[i], state.nearest[i])
+        ]:
+            yield Text(
+                msg(
+                    "Two medoids are equally near to {points}. The lower cluster number is chosen.",
+                    points=tied,
+                )
+            )
+        if len(self.shown) == len(self.space):
+            total = tex("J = $sum", sum=self.numbers.sum(state.nearest, state.outcome.cost))
+        else:
+            total = tex(
+                r"J = \sum_i \min_k d(x_i, m_k) $end", end=self.numbers.equals(state.outcome.cost)
+            )
+        yield Formula(total, medoids, strong=True)

@@ -1,0 +1,37 @@
+"""Writing a document as HTML or Markdown, which needs no display."""
+
+from pathlib import Path
+from urllib.parse import quote
+
+from clustviz.core.document import Document, Figure
+from clustviz.core.errors import InputError, reason_for
+from clustviz.core.files import replacing
+from clustviz.core.messages import msg
+from clustviz.documents.html import to_html
+from clustviz.documents.markdown import to_markdown
+
+
+def write_html(document: Document, path: Path) -> None:
+    _write(path, to_html(document).encode())
+
+
+def write_markdown(document: Document, path: Path) -> None:
+    """The figures of report.md go in the folder report-figures, beside it."""
+    folder = path.with_name(f"{path.stem}-figures")
+    figures = [block for block in document.blocks if isinstance(block, Figure)]
+    files = {figure.svg: f"figure-{number}.svg" for number, figure in enumerate(figures, 1)}
+    for svg, name in files.items():
+        try:
+            folder.mkdir(exist_ok=True)
+        except OSError as error:
+            raise InputError(
+                msg("Could not write {path}: {reason}.", path=folder, reason=reason_for(error))
+            ) from error
+        _write(folder / name, svg)
+    text = to_markdown(document, lambda figure: quote(f"{folder.name}/{files[figure.svg]}"))
+    _write(path, text.encode())
+
+
+def _write(path: Path, content: bytes) -> None:
+    with replacing(path) as stream:
+        stream.write(content)

@@ -1,0 +1,1 @@
+"""Documents drawn with Qt. The screen and the PDF share one layout."""

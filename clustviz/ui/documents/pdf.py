@@ -1,0 +1,78 @@
+"""A document as an A4 PDF. Any thread may write one, once there is a QApplication."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QMarginsF
+from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
+
+from clustviz.core.document import Document, PageBreak
+from clustviz.core.files import replacing
+from clustviz.core.jobs import checkpoint
+from clustviz.ui.documents.boxes import Box, stacked
+from clustviz.ui.documents.layout import Layout, Strip
+from clustviz.ui.documents.paragraphs import Type
+from clustviz.ui.kit.theme import LIGHT
+
+# In pixels, at 96 to the inch.
+_PAGE_WIDTH, _PAGE_HEIGHT, _MARGIN, _TEXT_SIZE = 794, 1123, 76, 13
+_RESOLUTION = 96
+
+
+def write_pdf(document: Document, path: Path) -> None:
+    strips = Layout(LIGHT, _TEXT_SIZE, _PAGE_WIDTH - 2 * _MARGIN).strips(document.with_title)
+    pages = paginate(strips, _PAGE_HEIGHT - 2 * _MARGIN)
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+    writer.setPageMargins(QMarginsF())
+    writer.setResolution(_RESOLUTION)
+    writer.setTitle(str(document.title))
+    writer.setCreator("clustviz")
+    with QPainter(writer) as painter:
+        for number, page in enumerate(pages, 1):
+            checkpoint(number / len(pages))
+            if number > 1:
+                writer.newPage()
+            page.paint(painter, _MARGIN, _MARGIN)
+            footer = Type(11, LIGHT.muted).written(f"{number} / {len(pages)}")
+            footer.paint(painter, (_PAGE_WIDTH - footer.width) / 2, _PAGE_HEIGHT - 0.65 * _MARGIN)
+    with replacing(path) as stream:
+        stream.write(buffer.data().data())
+
+
+def paginate(strips: Sequence[Strip], height: float) -> list[Box]:
+    pages: list[list[Box]] = [[]]
+    used = 0.0
+    for group in _groups(strips, height):
+        is_break = isinstance(group[0].block, PageBreak)
+        if pages[-1] and (is_break or used + _height(group) > height):
+            pages.append([])
+            used = 0
+        for strip in () if is_break else group:
+            above = Box(0, strip.space) if pages[-1] else strip.header or Box(0, 0)
+            room = height - above.height  # even a strip that is taller than a page is shown whole
+            box = strip.box.fitted(strip.box.width * room / max(strip.box.height, room))
+            pages[-1] += [above, box]
+            used += above.height + box.height
+    return [stacked(page) for page in pages if page]
+
+
+def _groups(strips: Sequence[Strip], height: float) -> Iterator[list[Strip]]:
+    """The strips that must share a page, as far as a page can hold them."""
+    group: list[Strip] = []
+    for strip in strips:
+        if group and (isinstance(strip.block, PageBreak) or _height([*group, strip]) > height):
+            yield group
+            group = []
+        group.append(strip)
+        if not strip.keep:
+            yield group
+            group = []
+    if group:
+        yield group
+
+
+def _height(strips: Sequence[Strip]) -> float:
+    return sum(strip.space + strip.box.height for strip in strips)

@@ -1,0 +1,76 @@
+"""The current step as a hand calculation."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QSpinBox, QWidget
+
+from clustviz.core.messages import msg
+from clustviz.core.number_style import MOST_DECIMALS
+from clustviz.documents import NumberStyle, Request
+from clustviz.playback.state import PlayerState
+from clustviz.ui.documents.view import DocumentView
+from clustviz.ui.kit.preferences import preferences
+from clustviz.ui.kit.widgets import check_box, column, framed, label, row
+from clustviz.ui.pages.page import Page, Tab, is_on_screen
+from clustviz.ui.state.workspace import Workspace
+
+_MOST_SELECTED = 100  # more than any working shows
+
+
+def preferred_numbers() -> NumberStyle:
+    """As last set on the Working page."""
+    saved, usual = preferences(), NumberStyle()
+    choices = {str(count): count for count in range(MOST_DECIMALS + 1)}
+    decimals = choices.get(str(saved.value("working/decimals")), usual.decimals)
+    return NumberStyle(decimals, bool(saved.value("working/exact", usual.exact, bool)))
+
+
+class WorkingPage(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._shown: object = None
+        numbers = preferred_numbers()
+        self.decimals = QSpinBox(maximum=MOST_DECIMALS, value=numbers.decimals)
+        self.decimals.setAccessibleName(str(msg("Decimals")))
+        self.decimals.valueChanged.connect(self._keep_style)
+        self.exact = check_box(msg("Fractions and roots"), lambda _: self._keep_style())
+        self.exact.setChecked(numbers.exact)
+        self.view = DocumentView()
+        self.view.pointed.connect(self._mark)
+        title = label(msg("Decimals"), "note", wrap=False)
+        self._settings = framed(row(title, self.decimals, None, self.exact, margin=2))
+        self.setLayout(column(self._settings, self.view, spacing=2))
+        workspace.selection.changed.connect(self._follow)
+
+    def refresh(self, state: PlayerState) -> None:
+        self._settings.setVisible(is_on_screen(self))
+        selected = self._workspace.selection.points(state)[:_MOST_SELECTED]
+        request = Request(self._numbers(), tuple(selected.tolist()))
+        if state.frame and state.frame.working and self._shown != (state.frame, request):
+            self._shown = state.frame, request
+            self.view.present(partial(state.frame.working, request))
+
+    def _numbers(self) -> NumberStyle:
+        return NumberStyle(self.decimals.value(), self.exact.isChecked())
+
+    def _keep_style(self) -> None:
+        preferences().setValue("working/decimals", self.decimals.value())
+        preferences().setValue("working/exact", self.exact.isChecked())
+        self._follow()
+
+    def _follow(self) -> None:
+        if self.isVisible():
+            self.refresh(self._workspace.state)
+
+    def _mark(self, points: tuple[int, ...]) -> None:
+        """While the next step is being typeset, the numbers on show may be about other data."""
+        if not (points and self.view.sheet.is_outdated):
+            self._workspace.highlight.set_points(self._workspace.state, points)
+
+
+def _has_working(state: PlayerState) -> bool:
+    return state.frame is not None and state.frame.working is not None
+
+
+PAGES = (Page("working", Tab.STEPS, msg("Working"), WorkingPage, _has_working, rank=90),)

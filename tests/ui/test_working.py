@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QMenu
+
+from clustviz.documents import Table
+from clustviz.documents.spans import spans
+from clustviz.scene.snapshot import Snapshot
+from clustviz.ui.export.figures import draw_frames
+from clustviz.ui.kit.theme import DARK, LIGHT, set_theme, theme
+
+POINTS = np.array([[0, 0], [1, 2], [8, 8], [9, 7]])
+
+
+@pytest.fixture
+def app(open_app):
+    return open_app(POINTS, "kmedoids", n_clusters=2, scale="none")
+
+
+def table_of(page):
+    return next(block for block in page.view.sheet.blocks if isinstance(block, Table))
+
+
+def place_of(sheet, points):
+    places = (QPoint(x, y) for y in range(0, 200, 6) for x in range(0, sheet.width(), 6))
+    return next(
+        p for p in places if any(b.points == points for b, _ in sheet.page.under(QPointF(p)))
+    )
+
+
+def test_the_page_follows_the_steps_and_the_number_style(app):
+    page = app.page("working")
+
+    def distance():
+        return spans(table_of(page).rows[0][2])[0].content.latex
+
+    assert distance() == r"\sqrt{5}"
+    app.press(page.exact)
+    assert distance() == "2.24"
+    page.decimals.stepUp()
+    app.settle()
+    assert distance() == "2.236"
+    app.key("Right")
+    assert str(table_of(page).header[0]) == "Candidate"
+
+
+def test_hovering_over_a_number_marks_its_points_and_its_table_copies(app):
+    sheet = app.page("working").view.sheet
+    place = place_of(sheet, (1, 2))
+    QTest.mouseMove(sheet, place)
+    assert app.window.workspace.highlight.rows.tolist() == [1, 2]
+    QApplication.sendEvent(sheet, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, place))
+    menu = sheet.findChild(QMenu)
+    menu.actions()[0].trigger()
+    menu.close()
+    cells = [line.split("\t") for line in QApplication.clipboard().text().splitlines()]
+    assert float(cells[1][2]) == pytest.approx(5**0.5)
+    QTest.mouseMove(sheet, QPoint(2, 2))
+    assert not len(app.window.workspace.highlight.rows)
+
+
+def test_figures_show_their_own_frames_on_white_in_any_theme(app):
+    set_theme(DARK)
+    try:
+        first, last = draw_frames(Snapshot(app.window.workspace.scene), [0, -1])
+        assert theme() is DARK
+    finally:
+        set_theme(LIGHT)
+    assert b"Unassigned" in first
+    assert b"Cluster 1" in last
+    assert DARK.surface.encode() not in first + last
