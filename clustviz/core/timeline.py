@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from clustviz.core.arrays import Floats, Ints, frozen
+from clustviz.core.document import Working
 from clustviz.core.messages import Message, msg
 
 Detail = TypeVar("Detail", covariant=True)
@@ -57,6 +58,7 @@ class Frame(Generic[Detail]):
     detail: Detail
     positions: Floats | None = None  # where the points are drawn, if the algorithm moves them
     plane: Plane | None = None  # what `positions` lie in; without it, prepared coordinates
+    working: Working | None = None  # the step as a hand calculation; called on any thread
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "labels", frozen(self.labels))

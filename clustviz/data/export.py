@@ -149,7 +149,7 @@ def _write_csv(
     stream: TextIO, header: Sequence[str], columns: Sequence[Cells], separator: str, line_end: str
 ) -> None:
     writer = csv.writer(stream, delimiter=separator, lineterminator=line_end)
-    writer.writerow(map(_defused, header))
+    writer.writerow(map(defused, header))
     writer.writerows(_rows(columns, _spelt))
 
 
@@ -160,10 +160,10 @@ def _spelt(column: Cells, rows: slice) -> list[Any]:
         return _spelt_numbers(cells)
     if types == {str} and _PLAIN_NUMBERS.fullmatch("\0".join(cells) + "\0"):
         return cells
-    return [c if c is None or isinstance(c, float) else _defused(as_text(c)) for c in cells]
+    return [c if c is None or isinstance(c, float) else defused(as_text(c)) for c in cells]
 
 
-def _defused(text: str) -> str:
+def defused(text: str) -> str:
     """CSV has no types, so an apostrophe marks the text that a spreadsheet would run."""
     text = _INNER_FORMULA.sub(lambda found: found[1] + _marked(found[2]), text)
     return _marked(text)

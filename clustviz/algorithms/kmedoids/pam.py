@@ -1,5 +1,6 @@
 """PAM's two searches over a distance matrix. Ties go to the earliest point, then cluster."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,9 +37,14 @@ def lowers(before: float, after: float) -> bool:
 
 
 def assign(distances: Floats, medoids: list[int]) -> State:
-    count, points = len(distances), np.array(medoids, np.intp)
+    return assign_to(medoids, distances[medoids])
+
+
+def assign_to(medoids: Sequence[int], rows: Floats) -> State:
+    """`rows` holds each medoid's distances to every point."""
+    count, points = rows.shape[1], np.array(medoids, np.intp)
     labels, nearest, second = np.zeros(count, np.int32), *np.full((2, count), np.inf)
-    _two_nearest(distances, points, labels, nearest, second)
+    _two_nearest(rows, labels, nearest, second)
     labels[points] = np.arange(len(points))  # even a medoid that is 0 away from another
     return State(Outcome(points, labels, float(nearest.sum())), nearest, second)
 
@@ -79,11 +85,9 @@ def _first_least(costs: Floats) -> int:
 
 
 @kernel
-def _two_nearest(
-    distances: Floats, medoids: Ints, labels: Ints, nearest: Floats, second: Floats
-) -> None:
-    for k in range(len(medoids)):
-        row = distances[medoids[k]]
+def _two_nearest(rows: Floats, labels: Ints, nearest: Floats, second: Floats) -> None:
+    for k in range(len(rows)):
+        row = rows[k]
         for i in range(len(row)):
             if row[i] < nearest[i] * (1 - _ROUNDING):
                 labels[i] = k

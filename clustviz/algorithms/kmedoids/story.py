@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
+from clustviz.algorithms.kmedoids import working
 from clustviz.algorithms.kmedoids.pam import Outcome
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import Message, msg, plural, told_apart
@@ -81,7 +82,8 @@ class Search:
     def _ready(self) -> Frame[Medoids]:
         n = len(self.space)
         message = msg("Of the {n} points, K = {k} will be chosen as medoids.", n=n, k=self.count)
-        return Frame(unassigned(n), message, Medoids(self))
+        steps = partial(working.ready, self.space)
+        return Frame(unassigned(n), message, Medoids(self), working=steps)
 
     def _first(self) -> Frame[Medoids]:
         first = self.moves[0]
@@ -91,7 +93,8 @@ class Search:
             name=self._name(first.medoids[0]),
             cost=first.cost,
         )
-        return Frame(first.labels, message, Medoids(self, 0, first.medoids))
+        steps = partial(working.built, self.space, first.medoids.tolist())
+        return Frame(first.labels, message, Medoids(self, 0, first.medoids), working=steps)
 
     def _added(self, k: int) -> Frame[Medoids]:
         now, changed = self.moves[k], self._changed(k)
@@ -105,7 +108,8 @@ class Search:
             k=k,
             **self._cost_change(k),
         )
-        return Frame(now.labels, message, Medoids(self, k, now.medoids, changed))
+        steps = partial(working.built, self.space, now.medoids.tolist())
+        return Frame(now.labels, message, Medoids(self, k, now.medoids, changed), working=steps)
 
     def _swapped(self, move: int) -> Frame[Medoids]:
         before, now = self.moves[move - 1], self.moves[move]
@@ -121,7 +125,8 @@ class Search:
             **self._cost_change(move),
         )
         detail = Medoids(self, move, now.medoids, self._changed(move), (old, new))
-        return Frame(now.labels, message, detail)
+        steps = partial(working.swapped, self.space, before.medoids.tolist(), now.medoids.tolist())
+        return Frame(now.labels, message, detail, working=steps)
 
     def _stopped(self) -> Frame[Medoids]:
         last = self.moves[-1]
@@ -130,7 +135,9 @@ class Search:
             cost=last.cost,
             names=[self._name(point) for point in last.medoids],
         )
-        return Frame(last.labels, message, Medoids(self, len(self.moves) - 1, last.medoids))
+        detail = Medoids(self, len(self.moves) - 1, last.medoids)
+        steps = partial(working.stopped, self.space, last.medoids.tolist())
+        return Frame(last.labels, message, detail, working=steps)
 
     @property
     def _swaps(self) -> int:

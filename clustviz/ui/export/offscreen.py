@@ -81,6 +81,11 @@ class OffscreenRenderer(QFrame):
             busy[0].wait(patience)
         return not self._busy()
 
+    def show_frame(self, index: int) -> None:
+        self._workspace.player.seek(index)
+        for canvas in self._canvases:
+            canvas.hold_glide(1.0)
+
     def picture(self) -> QImage:
         image = QImage(self._size, QImage.Format.Format_RGB32)
         image.fill(theme().surface)
