@@ -12,13 +12,14 @@ from clustviz.core.jit.kernel import kernel
 
 EUCLIDEAN, HALF_SQUARED, MANHATTAN, CHEBYSHEV, MINKOWSKI = range(5)  # from squares first
 CANBERRA, CZEKANOWSKI, MATCHING, JACCARD, DICE, ROGERS_TANIMOTO, RUSSELL_RAO, GOWER = range(5, 13)
+PRECOMPUTED = 13  # the one coordinate of a point is its row in the given matrix
 
 INTERVAL, NOMINAL, ASYMMETRIC = range(3)
 
 _SAME_DIRECTION = 1e-28  # rounding alone leaves two unit vectors this far apart, squared
 
 _ORDER_BITS = 6  # whole orders below 2⁶ are reached by squaring, which vectorises
-_NEXT_TO_NOTHING = 1e-300  # changes no sum, but turns 0 / 0 into 0
+_TINY = 1e-300  # changes no sum, but turns 0 / 0 into 0
 
 
 class Rule(NamedTuple):
@@ -28,6 +29,7 @@ class Rule(NamedTuple):
     order: float  # Minkowski's p
     weights: Floats  # Gower: one per column
     kinds: Ints  # Gower: INTERVAL, NOMINAL or ASYMMETRIC for each column
+    given: Floats  # precomputed: the distance matrix
     # None in the Euclidean plane. That is a type of its own, for which numba leaves out whatever
     # follows a test of an argument for None: those kernels are quicker to compile and to run.
     general: bool | None
@@ -76,6 +78,8 @@ def _fill_otherwise(
         _canberra(point, columns, start, out)
     elif formula == GOWER:
         _gower(rule, point, columns, start, out, spare[: len(out)])
+    elif formula == PRECOMPUTED:
+        _look_up(rule.given, point, columns, start, out)
     else:
         _overlap(formula, point, columns, start, out, spare[: len(out)])
 
@@ -150,9 +154,9 @@ def _chebyshev(point: Floats, columns: Floats, start: int, out: Floats) -> None:
     for feature in range(len(point)):
         x, others = point[feature], columns[feature][start:]
         for j in range(len(out)):
-            gap = abs(x - others[j])
+            difference = abs(x - others[j])
             # Adding 0 makes this a plain store; a conditional one takes twice as long.
-            out[j] = (gap if gap > out[j] else out[j]) + 0.0
+            out[j] = (difference if difference > out[j] else out[j]) + 0.0
 
 
 @kernel
@@ -169,8 +173,8 @@ def _minkowski(
                 out[j] += _whole_power(abs(x - others[j]) / largest[j], int(order))
         else:
             for j in range(len(out)):
-                gap = abs(x - others[j])
-                out[j] += (gap / largest[j]) ** order if gap < largest[j] else 1.0
+                difference = abs(x - others[j])
+                out[j] += (difference / largest[j]) ** order if difference < largest[j] else 1.0
     for j in range(len(out)):
         out[j] = largest[j] * out[j] ** (1 / order) if largest[j] > 0 else 0.0
 
@@ -216,7 +220,7 @@ def _overlap(
             out[j] = twice * out[j] / (twice * out[j] + (count - out[j]))
     else:  # Czekanowski is Dice for amounts
         for j in range(len(out)):
-            out[j] /= out[j] + twice * shared[j] + _NEXT_TO_NOTHING
+            out[j] /= out[j] + twice * shared[j] + _TINY
 
 
 @kernel
@@ -235,11 +239,20 @@ def _gower(
         if np.isnan(x) or weight == 0:
             continue
         absent = rule.kinds[feature] == ASYMMETRIC and x == 0
-        weight_if_equal = _NEXT_TO_NOTHING if absent else weight
+        weight_if_equal = _TINY if absent else weight
         for j in range(len(out)):
-            gap = abs(x - others[j])  # NaN, where the other row has a gap, fails every comparison
-            score = gap if gap < 1 else 1.0  # categories are whole numbers, so they score 0 or 1
-            out[j] += weight * score if gap > 0 else 0.0
-            counted[j] += weight if gap > 0 else weight_if_equal if gap == 0 else 0.0
+            difference = abs(x - others[j])  # NaN, for a missing value, fails every comparison
+            # Categories are whole numbers, so they score 0 or 1.
+            score = difference if difference < 1 else 1.0
+            out[j] += weight * score if difference > 0 else 0.0
+            counted[j] += weight if difference > 0 else weight_if_equal if difference == 0 else 0.0
     for j in range(len(out)):
         out[j] = out[j] / counted[j] if counted[j] > 0 else 1.0
+
+
+@kernel
+def _look_up(given: Floats, point: Floats, columns: Floats, start: int, out: Floats) -> None:
+    last = len(given) - 1  # kernels do not check their indices
+    row, others = given[min(max(int(point[0]), 0), last)], columns[0][start:]
+    for j in range(len(out)):
+        out[j] = row[min(max(int(others[j]), 0), last)]

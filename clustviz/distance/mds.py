@@ -1,9 +1,11 @@
-"""Positions in a plane for points that have only distances."""
+"""Classical multidimensional scaling (MDS): positions for points that have only distances."""
 
 import numpy as np
 
 from clustviz.core.arrays import Floats
+from clustviz.core.blas import factorising
 from clustviz.core.jobs import checkpoint
+from clustviz.core.messages import Message, msg
 from clustviz.data.preparation import sample_of
 from clustviz.data.principal import with_fixed_signs
 from clustviz.distance.points import MeasuredPoints
@@ -13,6 +15,7 @@ LANDMARKS = 200
 
 _BATCH = 5000
 _NEGLIGIBLE = 1e-12  # an eigenvalue, as a share of the largest
+_EUCLIDEAN, _NEARLY_EUCLIDEAN = 1e-5, 0.01  # the negative eigenvalues' share of all
 
 
 def classical_mds(space: MeasuredPoints) -> Floats:
@@ -23,9 +26,8 @@ def classical_mds(space: MeasuredPoints) -> Floats:
     exact = len(space) <= LARGEST_EXACT
     landmarks = sample_of(len(space), LARGEST_EXACT if exact else LANDMARKS)
     squares = space.matrix(landmarks) ** 2
-    means = squares.mean(axis=0)
-    products = (means + means[:, None] - means.mean() - squares) / 2
-    values, vectors = np.linalg.eigh(products)
+    with factorising(len(squares)):
+        values, vectors = np.linalg.eigh(_inner_products(squares))
     values, axes = values[:-3:-1], with_fixed_signs(vectors.T[:-3:-1]).T
     lengths = np.sqrt(np.where(values > values[0] * _NEGLIGIBLE, values, 0))
     if exact:
@@ -38,4 +40,45 @@ def classical_mds(space: MeasuredPoints) -> Floats:
         batch = slice(start, start + _BATCH)
         distances = space.between(space.points[batch], space.points[landmarks])
         positions[batch] = np.square(distances, out=distances) @ inverse
-    return np.asarray(positions - means @ inverse)
+    return np.asarray(positions - squares.mean(axis=0) @ inverse)
+
+
+def stress(space: MeasuredPoints, positions: Floats) -> float:
+    """The error of the drawn distances relative to the real ones: √(Σ (d − drawn)² / Σ d²)."""
+    chosen = sample_of(len(space), LARGEST_EXACT)
+    real, (x, y) = space.matrix(chosen), positions[chosen].T
+    drawn = np.hypot(x - x[:, None], y - y[:, None])
+    return float(np.sqrt(np.square(real - drawn).sum() / (np.square(real).sum() or 1.0)))
+
+
+def whether_euclidean(space: MeasuredPoints, method: Message) -> Message:
+    """For a method that assumes points with these Euclidean distances. Large data is sampled.
+
+    Such points exist exactly when no eigenvalue of the inner products is negative.
+    """
+    chosen = sample_of(len(space), LARGEST_EXACT)
+    with factorising(len(chosen)):
+        values = np.linalg.eigvalsh(_inner_products(space.matrix(chosen) ** 2))
+    share = -values.clip(max=0).sum() / (np.abs(values).sum() or 1.0)
+    if share >= _NEARLY_EUCLIDEAN:
+        return msg(
+            "These distances are not Euclidean: {share:.1%} of the sum of their MDS eigenvalues is "
+            "negative. {method} assumes that they are, so average linkage is safer.",
+            share=share,
+            method=method,
+        )
+    if share >= _EUCLIDEAN:
+        return msg("These distances are nearly Euclidean, as {method} assumes.", method=method)
+    if len(chosen) < len(space):
+        return msg(
+            "Among a sample of {n} points, these distances are Euclidean, as {method} assumes.",
+            n=len(chosen),
+            method=method,
+        )
+    return msg("These distances are Euclidean, as {method} assumes.", method=method)
+
+
+def _inner_products(squares: Floats) -> Floats:
+    """Between the centred points, from their squared distances."""
+    means = squares.mean(axis=0)
+    return np.asarray((means + means[:, None] - means.mean() - squares) / 2)

@@ -18,6 +18,7 @@ class Domain(Enum):
     NUMBERS = auto()
     BINARY = auto()
     MIXED = auto()
+    MATRIX = auto()  # the table holds the distances themselves
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,10 @@ class Measure:
     parameters: tuple[Parameter, ...] = ()
     similarity: bool = False  # the definition gives a similarity s, and the distance is 1 - s
     bound: float = math.inf
+
+    @property
+    def has_coordinates(self) -> bool:
+        return self.domain is not Domain.MATRIX
 
     def farthest(self, size: int) -> float:
         """The upper end of the distance's range, between points of `size` coordinates."""
@@ -171,12 +176,23 @@ _ALL = (
         parameters=(gower.WEIGHTS, gower.ASYMMETRIC_COLUMNS),
     ),
 )
-MEASURES = {measure.name: measure for measure in _ALL}
+MEASURES = {measure.name: measure for measure in _ALL}  # those that measure between points
+
+PRECOMPUTED = Measure(
+    "precomputed",
+    msg("Given matrix"),
+    msg("The table is a matrix of distances, similarities, correlations or covariances."),
+    "d = D_{PQ}",
+    formulas.PRECOMPUTED,
+    domain=Domain.MATRIX,
+    raw=True,
+)
+METRICS = {**MEASURES, PRECOMPUTED.name: PRECOMPUTED}
 
 METRIC = Choice(
     "metric",
     msg("Metric"),
     msg("How the distance between two points is measured."),
     "euclidean",
-    {name: measure.label for name, measure in MEASURES.items()},
+    {name: measure.label for name, measure in METRICS.items()},
 )

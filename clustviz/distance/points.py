@@ -7,7 +7,7 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from clustviz.core.arrays import Floats, Ints
+from clustviz.core.arrays import Floats, Ints, frozen
 from clustviz.core.blocks import evened, row_major
 from clustviz.core.errors import InputError, Remedy
 from clustviz.core.jit.kernel import kernel
@@ -16,11 +16,13 @@ from clustviz.core.messages import Message, msg
 from clustviz.core.parameters import Values
 from clustviz.data import preparation
 from clustviz.data.magnitudes import require_measurable
+from clustviz.data.matrix import Matrix, about_points
 from clustviz.data.preparation import Prepared, prepare
 from clustviz.data.table import Column, Table
 from clustviz.distance import formulas
 from clustviz.distance.formulas import Rule, fill_row
 from clustviz.distance.measures import Domain, Measure
+from clustviz.distance.precomputed import prepare_matrix, row_numbers
 from clustviz.distance.transforms import Transform
 
 T = TypeVar("T")
@@ -29,6 +31,7 @@ TILE = 1024  # distances made at a time, so that they stay in the processor's fi
 _BAND = 64  # rows of a matrix made at a time
 _COST_OF_MIRRORING = 5  # a distance any cheaper is quicker made twice than copied
 _FREE_OF_SIZE = (formulas.HALF_SQUARED, formulas.CANBERRA)
+_NO_MATRIX = frozen(np.empty((0, 0)))
 _NAMED_ORDERS = {1: formulas.MANHATTAN, 2: formulas.EUCLIDEAN, np.inf: formulas.CHEBYSHEV}
 
 
@@ -42,11 +45,14 @@ class MeasuredPoints:
     rule: Rule
     points: Floats
     notes: tuple[Message, ...]
+    given: Matrix | None = None  # the matrix that the table holds, in place of coordinates
     _memos: dict[str, tuple[Hashable, Any]] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of(cls, table: Table, measure: Measure, values: Values) -> Self:
         """`values` holds the preparation's parameters and the measure's."""
+        if not measure.has_coordinates:
+            return cls._of_matrix(table, measure, values)
         columns = [column for column in table.features if usable(column, measure)]
         used = set(columns)
         skipped = [column.name for column in table.features if column not in used]
@@ -76,9 +82,18 @@ class MeasuredPoints:
             formula = _NAMED_ORDERS.get(order, formula)
         points = np.ascontiguousarray(transform.forward(prepared.points))
         plane = formula == formulas.EUCLIDEAN and points.shape[1] == 2
-        rule = Rule(formula, order, transform.weights, transform.kinds, None if plane else True)
-        notes += [*prepared.notes, *transform.notes]
+        general = None if plane else True
+        rule = Rule(formula, order, transform.weights, transform.kinds, _NO_MATRIX, general)
+        notes += [*about_points(table), *prepared.notes, *transform.notes]
         return cls(prepared, measure, transform, rule, points, tuple(notes))
+
+    @classmethod
+    def _of_matrix(cls, table: Table, measure: Measure, values: Values) -> Self:
+        prepared, given = prepare_matrix(table, values)
+        distances, transform = frozen(given.distances()), Transform()
+        rule = Rule(measure.formula, 2.0, transform.weights, transform.kinds, distances, True)
+        notes = (*given.notes, *prepared.notes)
+        return cls(prepared, measure, transform, rule, row_numbers(distances), notes, given)
 
     def __len__(self) -> int:
         return len(self.points)
@@ -86,6 +101,11 @@ class MeasuredPoints:
     @cached_property
     def columns(self) -> Floats:
         return row_major(self.points.T)
+
+    @property
+    def dimensions(self) -> int:
+        """For rules of thumb. A matrix has no coordinates, and counts as a plane."""
+        return 2 if self.given else int(self.prepared.points.shape[1])
 
     @property
     def pair_cost(self) -> float:
@@ -174,7 +194,7 @@ def default_scale(table: Table, measure: Measure) -> str:
 
 
 def gap_rule(measure: Measure, chosen: str | None) -> str:
-    """Unless told otherwise, a measure skips gaps if it can, and else drops their rows."""
+    """Unless told otherwise, a measure skips missing values if it can, or drops their rows."""
     if chosen is None or chosen == "skip":
         return "skip" if measure.domain is Domain.MIXED else "drop"
     return chosen

@@ -8,7 +8,7 @@ from clustviz.core.arrays import Floats
 from clustviz.core.messages import Message, msg
 from clustviz.data.principal import principal_axes
 from clustviz.data.scaling import Scaling
-from clustviz.distance.mds import classical_mds
+from clustviz.distance.mds import classical_mds, stress
 from clustviz.distance.measures import Domain
 from clustviz.space import Space
 
@@ -25,10 +25,11 @@ class Projection:
     basis: Floats | None = None  # prepared coordinates by plane axes
     ticks: Scaling = _UNSCALED  # from the plane to the units on the axes
     columns: tuple[str, ...] = ()  # the table's columns that the axes show, if they show any
+    brief_caption: Message | None = None  # for a narrow canvas; the axes' titles say the rest
 
     @property
     def is_whole(self) -> bool:
-        """Whether distances, boundaries and balls in the plane are the real ones."""
+        """Whether distances, boundaries and neighbourhoods in the plane are the real ones."""
         return self.caption is None
 
     def to_plane(self, points: Floats) -> Floats:
@@ -67,11 +68,13 @@ def project(space: Space, axes: tuple[str, str] | None) -> Projection:
     return space.memo("axes", tuple(chosen), lambda: _on_axes(space, chosen))
 
 
-def _shown_on(space: Space, x: str, y: str) -> Message | None:
+def _captions(space: Space, x: str, y: str) -> tuple[Message | None, Message | None]:
+    """The full caption and the brief one."""
     count = space.points.shape[1] if space.prepared.axes else len(space.prepared.names)
     if count <= 2 and x != y:
-        return None
-    return msg("Computed in {n} dimensions, shown on {x} and {y}", n=count, x=x, y=y)
+        return None, None
+    full = msg("Computed in {n} dimensions, shown on {x} and {y}", n=count, x=x, y=y)
+    return full, msg("Computed in {n} dimensions", n=count)
 
 
 def _on_axes(space: Space, chosen: list[int]) -> Projection:
@@ -87,9 +90,8 @@ def _on_axes(space: Space, chosen: list[int]) -> Projection:
         both = [chosen[0], chosen[-1]]
         ticks = Scaling(prepared.scaling.offset[both], prepared.scaling.spread[both])
     origin = np.zeros(len(basis))
-    return Projection(
-        space, positions, (x, y), _shown_on(space, x, y), origin, basis, ticks, columns
-    )
+    caption, brief = _captions(space, x, y)
+    return Projection(space, positions, (x, y), caption, origin, basis, ticks, columns, brief)
 
 
 def _on_components(space: Space) -> Projection:
@@ -99,15 +101,17 @@ def _on_components(space: Space) -> Projection:
     basis, shares = np.zeros((points.shape[1], 2)), np.zeros(2)
     basis[:, :count], shares[:count] = axes.components[:count].T, axes.shares[:count]
     x, y = (msg("PC{n} ({share:.0%} of the variance)", n=i + 1, share=shares[i]) for i in (0, 1))
-    caption = _shown_on(space, "PC1", "PC2")
-    return Projection(space, (points - axes.mean) @ basis, (x, y), caption, axes.mean, basis)
+    caption, brief = _captions(space, "PC1", "PC2")
+    positions = (points - axes.mean) @ basis
+    return Projection(space, positions, (x, y), caption, axes.mean, basis, brief_caption=brief)
 
 
 def _by_distances(space: Space) -> Projection:
-    caption = msg(
-        "Laid out by classical MDS: the picture only approximates the {metric} distances",
-        metric=space.measure.label,
+    positions = np.ascontiguousarray(classical_mds(space))
+    error = stress(space, positions)
+    full = msg(
+        "Laid out by classical MDS: the distances in the picture are off by {stress:.1%} (stress)",
+        stress=error,
     )
-    return Projection(
-        space, np.ascontiguousarray(classical_mds(space)), ("MDS 1", "MDS 2"), caption
-    )
+    brief = msg("Classical MDS, stress {stress:.1%}", stress=error)
+    return Projection(space, positions, ("MDS 1", "MDS 2"), full, brief_caption=brief)

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFontMetricsF
 
-from clustviz.core.messages import Message, msg
+from clustviz.core.messages import msg
 from clustviz.core.parameters import Choice
 from clustviz.data.preparation import SCALE
 from clustviz.scene.setup import Setup
@@ -24,7 +24,7 @@ def draw_captions(sketch: Sketch, context: DrawContext, pane: int) -> None:
         top = _write(sketch, name, top, colour, bold=True).height() + 12
     if caption := context.projection.caption:
         if QFontMetricsF(sketch.font()).horizontalAdvance(str(caption)) > view.box.width() - 32:
-            caption = _in_brief(caption)
+            caption = context.projection.brief_caption or caption
         _write(sketch, caption, top, theme().muted)
     if not len(context.projection.positions):
         invitation = msg("Click or spray to place points, or drop a table here")
@@ -41,13 +41,6 @@ def _write(sketch: Sketch, text: Text, top: float, colour: str, **style: Any) ->
     return sketch.text(
         corner, text, colour, anchor=(0, 0), offset=(16, 6 + top), boxed=True, **style
     )
-
-
-def _in_brief(caption: Message) -> Message:
-    """For a narrow canvas. The axes' titles say the rest."""
-    if "n" in caption.values:
-        return msg("Computed in {n} dimensions", n=caption.values["n"])
-    return msg("An approximate layout")
 
 
 def _name_among(setup: Setup, panes: Sequence[Setup], context: DrawContext) -> str:

@@ -1,0 +1,108 @@
+"""Making a square table of a matrix, in whichever shape it was written."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from clustviz.core.arrays import Floats
+from clustviz.core.messages import msg
+from clustviz.data.matrix import is_matrix
+from clustviz.data.table import Column, Kind, Role, Table, distinct_names
+
+_MOST_PRINTED_ROWS = 2000
+_SPARE_COLUMNS = 3  # row names, a known label, and an empty last column
+
+
+def squared_up(table: Table) -> Table:
+    """A freshly read matrix with a row and a feature for every item. Other tables stay the same.
+
+    The reader judges each column alone, so it may take the nearly empty end of a triangle, or a
+    variable called “year”, for something that is not a feature.
+    """
+    for candidate in _readings(table):
+        if is_matrix(candidate):
+            notes = table.notes[:1]  # the others explain the roles that have been replaced
+            if len(candidate) > len(table):
+                notes += (msg("The row and the column that the triangle leaves out were added."),)
+            same = [c.name for c in candidate.features] == [c.name for c in table.features]
+            return (
+                table if same and len(candidate) == len(table) else replace(candidate, notes=notes)
+            )
+    return table
+
+
+def _readings(table: Table) -> Iterator[Table]:
+    if len(table.columns) == 1 and len(table) <= _MOST_PRINTED_ROWS:
+        table = _split_at_spaces(table)
+    if not 0 < len(table) <= len(table.columns) <= len(table) + _SPARE_COLUMNS:
+        return
+    yield table
+    first, *others = table.columns
+    numbers = [replace(c, kind=Kind.NUMERIC, role=Role.FEATURE) for c in others if c.holds_numbers]
+    named = table.with_columns([replace(first, role=Role.IDENTIFIER), *numbers])
+    yield named
+    if len(numbers) == len(others):
+        yield _with_missing_item(named)
+        if first.holds_numbers:
+            yield named.with_columns([replace(first, kind=Kind.NUMERIC, role=Role.FEATURE)])
+
+
+def _with_missing_item(table: Table) -> Table:
+    """A triangle without its diagonal lacks the row of one item, and the column of another."""
+    first, *columns = table.columns
+    rows, headings = [first.text(row) for row in range(len(table))], [c.name for c in columns]
+    if rows[:-1] == headings[1 : len(rows)] and headings[len(rows) :] in ([], rows[-1:]):
+        names, shift = [headings[0], *rows], 1  # below the diagonal, as R prints it
+    elif rows[1:] == headings[-len(rows) : -1] and headings[: -len(rows)] in ([], rows[:1]):
+        names, shift = [*rows, headings[-1]], 0
+    else:
+        return table
+    if len(rows) < 2 or len({first.name, *names}) <= len(names):
+        return table
+    by_name = {column.name: column for column in columns}
+    grown = []
+    for name in names:
+        column = by_name.get(name, Column(name, np.full(len(rows), np.nan)))
+        column = column.overwritten(np.array([len(rows)]), np.nan, len(names))
+        grown.append(column.taken(np.roll(np.arange(len(names)), shift)))
+    return replace(table, columns=(_row_names(first.name, names), *grown))
+
+
+def _split_at_spaces(table: Table) -> Table:
+    """The lines of a printed triangle differ in length, so they are read as one column of text."""
+    (column,) = table.columns
+    if column.holds_numbers:
+        return table
+    headings, lines = column.name.split(), [column.text(row).split() for row in range(len(table))]
+    if headings in (["0"], ["0.0"]):  # the first line of a triangle that has no names
+        names, lines = [], [headings, *lines]
+        headings = [f"x{i + 1}" for i in range(len(lines))]
+    else:
+        names, lines = [line[0] for line in lines if line], [line[1:] for line in lines]
+    if (cells := _triangle(lines, len(headings))) is None or len(names) not in (0, len(lines)):
+        return table
+    *headings, corner = distinct_names([*headings, "name"])
+    columns = tuple(map(Column, headings, cells.T))
+    return replace(table, columns=(_row_names(corner, names), *columns) if names else columns)
+
+
+def _triangle(lines: list[list[str]], width: int) -> Floats | None:
+    """Lines that grow start at the left edge, and lines that shrink end at the right edge."""
+    lengths = np.array([len(line) for line in lines])
+    steps = set(np.diff(lengths).tolist())
+    if steps not in ({1}, {-1}) or lengths.max() > width:
+        return None
+    cells = np.full((len(lines), width), np.nan)
+    for row, line in zip(cells, lines, strict=True):
+        start = 0 if steps == {1} else width - len(line)
+        try:
+            row[start : start + len(line)] = [float(cell) for cell in line]
+        except ValueError:
+            return None
+    return cells
+
+
+def _row_names(heading: str, names: list[str]) -> Column:
+    positions = np.arange(len(names), dtype=float)
+    return Column(heading, positions, Kind.TEXT, Role.IDENTIFIER, tuple(names))

@@ -1,0 +1,50 @@
+"""Points that have no coordinates, because the table gives their distances."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from clustviz.core.arrays import Floats
+from clustviz.core.errors import InputError, Remedy
+from clustviz.core.messages import Message, msg
+from clustviz.core.parameters import Values
+from clustviz.data import preparation
+from clustviz.data.matrix import Matrix, read_matrix, require_square
+from clustviz.data.preparation import CLUSTER, MISSING, REDUCE, SCALE, Prepared, prepare
+from clustviz.data.table import Table
+
+# The settings that work on coordinates, each with the value that leaves them as they are.
+ON_COORDINATES = {SCALE: "none", MISSING: "drop", CLUSTER: "rows", REDUCE: None}
+
+
+def prepare_matrix(table: Table, values: Values) -> tuple[Prepared, Matrix]:
+    """The rows that are used, with no coordinates, and the part of the matrix between them."""
+    square = require_square(table)
+    settings = {parameter.name: values[parameter.name] for parameter in preparation.PARAMETERS}
+    unused = [p.label for p, off in ON_COORDINATES.items() if values[p.name] not in (None, off)]
+    settings |= {parameter.name: off for parameter, off in ON_COORDINATES.items()}
+    prepared = prepare(table, (), **settings)
+    rows, chosen, _ = np.intersect1d(square.rows, prepared.rows, return_indices=True)
+    notes = prepared.notes
+    if unused:
+        notes += (msg("These settings do not apply to a matrix: {names}.", names=unused),)
+    if unticked := np.setdiff1d(prepared.rows, rows).tolist():
+        names = [table.row_name(row) for row in unticked]
+        notes += (msg("Left out together with their columns: {names}.", names=names),)
+    prepared = replace(prepared, rows=rows, points=np.empty((len(rows), 0)), notes=notes)
+    return prepared, read_matrix(table, square, chosen)
+
+
+def row_numbers(distances: Floats) -> Floats:
+    """What stands for each point in the formulas. Equal rows share a number, as equal points."""
+    numbers = np.arange(len(distances), dtype=float)
+    first_seen: dict[bytes, int] = {}
+    for row in np.flatnonzero((distances == 0).sum(axis=1) > 1).tolist():
+        numbers[row] = first_seen.setdefault(distances[row].tobytes(), row)
+    return numbers.reshape(-1, 1)
+
+
+def needs_coordinates(method: Message, instead: Remedy) -> InputError:
+    """The refusal of a matrix, with the nearest method that takes one."""
+    reason = msg("{method} needs coordinates, but a matrix gives only distances.", method=method)
+    return InputError(reason, replace(instead, typed=True))
