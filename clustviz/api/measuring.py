@@ -10,7 +10,7 @@ from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
 from clustviz.core.parameters import resolve
 from clustviz.data import preparation
-from clustviz.distance.measures import MEASURES, METRIC
+from clustviz.distance.measures import METRIC, METRICS
 from clustviz.scene.run import space_for
 from clustviz.space import Space
 
@@ -19,7 +19,7 @@ LARGEST_MATRIX = 20_000
 
 def measured(data: Any, metric: str | None, columns: Columns, settings: dict[str, Any]) -> Space:
     """The data under a measure. Only the measure's and the preparation's settings are taken."""
-    measure = MEASURES[METRIC.parse(metric or METRIC.default)]
+    measure = METRICS[METRIC.parse(metric or METRIC.default)]
     owner = msg("{metric} distance", metric=measure.label)
     given = {name: value for name, value in settings.items() if name != "exclude"}
     resolve((*measure.parameters, *preparation.PARAMETERS), given, owner)

@@ -53,7 +53,7 @@ def _act(arguments: Namespace) -> None:
         columns=[column.name for column in space.prepared.columns],
         scale=SCALE.options[space.prepared.scale],
     )
-    print_notes([*table.notes, how, *space.notes])
+    print_notes([*table.notes, *([] if space.given else [how]), *space.notes])
 
 
 COMMAND = Command("distances", msg("Print the distance matrix as CSV."), _declare, _act)

@@ -58,23 +58,28 @@ class Matrix:
 
 
 def is_matrix(table: Table) -> bool:
-    """Whether the table is taken as a matrix when no metric is named.
+    """Whether the table is taken as a matrix when no metric is named."""
+    return content_of(table) is not None
+
+
+def content_of(table: Table) -> Content | None:
+    """What the table holds, if it is recognised as a matrix.
 
     A few cells that break the symmetry are typing mistakes, which `read_matrix` then names.
     """
     if (square := _whole_square(table)) is None:
-        return False
-    if not square.is_named and (len(table) < _FEWEST_UNNAMED_ROWS or not _is_zero(square)):
-        return False
+        return None
+    if not square.is_named and (
+        len(table) < _FEWEST_UNNAMED_ROWS or not _has_zero_diagonal(square)
+    ):
+        return None
     cells = square.cells()
-    filled = np.triu(~(np.isnan(cells) & np.isnan(cells.T)), 1)
-    nonzero = filled & (np.fmax(np.abs(cells), np.abs(cells.T)) > 0)
-    if 4 * filled.sum() < len(cells) * (len(cells) - 1) or not (square.is_named or nonzero.any()):
-        return False
-    mistakes = int(_asymmetric(cells).sum())
-    if square.is_named and _content(cells) is Content.COVARIANCES:
-        return not mistakes
-    return bool(2 * mistakes <= nonzero.sum())
+    sizes = np.fmax(np.abs(cells), np.abs(cells.T))[np.triu(np.ones_like(cells, bool), 1)]
+    if np.isnan(sizes).mean() > 0.5 or not (square.is_named or (sizes > 0).any()):
+        return None
+    content = _content(cells)
+    most_mistakes = 0 if content is Content.COVARIANCES else (sizes > 0).sum() / 2
+    return content if _asymmetric(cells).sum() <= most_mistakes else None
 
 
 def about_points(table: Table) -> tuple[Message, ...]:
@@ -158,7 +163,7 @@ def _whole_square(table: Table) -> Square | None:
     return square if square and len(square.rows) == len(table) else None
 
 
-def _is_zero(square: Square) -> bool:
+def _has_zero_diagonal(square: Square) -> bool:
     """The first column gives the scale, so that most tables are ruled out without a copy."""
     return bool((np.abs(square.diagonal()) <= _largest(square.columns[0].values) * _ROUNDING).all())
 

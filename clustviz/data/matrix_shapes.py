@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from clustviz.core.arrays import Floats
-from clustviz.core.messages import msg
+from clustviz.core.messages import Message, msg
 from clustviz.data.matrix import is_matrix
 from clustviz.data.table import Column, Kind, Role, Table, distinct_names
 
@@ -22,7 +22,7 @@ def squared_up(table: Table) -> Table:
     """
     for candidate in _readings(table):
         if is_matrix(candidate):
-            notes = table.notes[:1]  # the others explain the roles that have been replaced
+            notes: tuple[Message, ...] = ()  # the reader's explain roles that have been replaced
             if len(candidate) > len(table):
                 notes += (msg("The row and the column that the triangle leaves out were added."),)
             same = [c.name for c in candidate.features] == [c.name for c in table.features]
@@ -44,6 +44,7 @@ def _readings(table: Table) -> Iterator[Table]:
     yield named
     if len(numbers) == len(others):
         yield _with_missing_item(named)
+        yield _with_empty_diagonal(named)
         if first.holds_numbers:
             yield named.with_columns([replace(first, kind=Kind.NUMERIC, role=Role.FEATURE)])
 
@@ -67,6 +68,19 @@ def _with_missing_item(table: Table) -> Table:
         column = column.overwritten(np.array([len(rows)]), np.nan, len(names))
         grown.append(column.taken(np.roll(np.arange(len(names)), shift)))
     return replace(table, columns=(_row_names(first.name, names), *grown))
+
+
+def _with_empty_diagonal(table: Table) -> Table:
+    """R can print both triangles with spaces for the diagonal, so each line is one cell short."""
+    names = [column.name for column in table.columns]
+    if names != [table.row_name(row) for row in range(len(table))] or len(names) < 3:
+        return table
+    cells = np.full((len(names), len(names)), np.nan)
+    cells[~np.eye(len(names), dtype=bool)] = np.column_stack(
+        [c.values for c in table.columns[1:]]
+    ).ravel()
+    corner = distinct_names([*names, "name"])[-1]
+    return replace(table, columns=(_row_names(corner, names), *map(Column, names, cells.T)))
 
 
 def _split_at_spaces(table: Table) -> Table:

@@ -5,6 +5,7 @@ import io
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -110,11 +111,11 @@ def ranges(prepared: Prepared, options: Values) -> Transform:
         return np.column_stack([scale(x) for scale, x in zip(scales, points.T, strict=True)])
 
     notes = about_presence({c: present_value(c) for c in columns if c.name in asymmetric})
-    gaps = np.isnan(prepared.points.sum(axis=0))
-    if gaps.any():
-        names = [column.name for column, gap in zip(columns, gaps, strict=True) if gap]
-        notes += (msg("Gaps in {names} are skipped, pair by pair.", names=names),)
-    if gaps[weights > 0].all():
+    missing = np.isnan(prepared.points.sum(axis=0))
+    if missing.any():
+        names = [column.name for column in compress(columns, missing)]
+        notes += (msg("Missing values in {names} are skipped, pair by pair.", names=names),)
+    if missing[weights > 0].all():
         notes += (msg("Two rows with no filled column in common count as 1 apart."),)
     return Transform(forward, notes=notes, weights=weights, kinds=kinds)
 

@@ -7,7 +7,7 @@ from clustviz.core.blas import factorising
 from clustviz.core.jobs import checkpoint
 from clustviz.core.messages import Message, msg
 from clustviz.data.preparation import sample_of
-from clustviz.data.principal import with_fixed_signs
+from clustviz.data.principal import eigendecomposition
 from clustviz.distance.points import MeasuredPoints
 
 LARGEST_EXACT = 1000
@@ -26,9 +26,8 @@ def classical_mds(space: MeasuredPoints) -> Floats:
     exact = len(space) <= LARGEST_EXACT
     landmarks = sample_of(len(space), LARGEST_EXACT if exact else LANDMARKS)
     squares = space.matrix(landmarks) ** 2
-    with factorising(len(squares)):
-        values, vectors = np.linalg.eigh(_inner_products(squares))
-    values, axes = values[:-3:-1], with_fixed_signs(vectors.T[:-3:-1]).T
+    values, vectors = eigendecomposition(_inner_products(squares))
+    values, axes = values[:2], vectors[:2].T
     lengths = np.sqrt(np.where(values > values[0] * _NEGLIGIBLE, values, 0))
     if exact:
         return axes * lengths
@@ -56,10 +55,7 @@ def whether_euclidean(space: MeasuredPoints, method: Message) -> Message:
 
     Such points exist exactly when no eigenvalue of the inner products is negative.
     """
-    chosen = sample_of(len(space), LARGEST_EXACT)
-    with factorising(len(chosen)):
-        values = np.linalg.eigvalsh(_inner_products(space.matrix(chosen) ** 2))
-    share = -values.clip(max=0).sum() / (np.abs(values).sum() or 1.0)
+    share = space.memo("negative eigenvalues", None, lambda: _negative_share(space))
     if share >= _NEARLY_EUCLIDEAN:
         return msg(
             "These distances are not Euclidean: {share:.1%} of the sum of their MDS eigenvalues is "
@@ -68,14 +64,25 @@ def whether_euclidean(space: MeasuredPoints, method: Message) -> Message:
             method=method,
         )
     if share >= _EUCLIDEAN:
-        return msg("These distances are nearly Euclidean, as {method} assumes.", method=method)
-    if len(chosen) < len(space):
+        return msg(
+            "{method} assumes Euclidean distances. "
+            "These are not Euclidean, but they are nearly so.",
+            method=method,
+        )
+    if len(space) > LARGEST_EXACT:
         return msg(
             "Among a sample of {n} points, these distances are Euclidean, as {method} assumes.",
-            n=len(chosen),
+            n=LARGEST_EXACT,
             method=method,
         )
     return msg("These distances are Euclidean, as {method} assumes.", method=method)
+
+
+def _negative_share(space: MeasuredPoints) -> float:
+    squares = space.matrix(sample_of(len(space), LARGEST_EXACT)) ** 2
+    with factorising(len(squares)):
+        values = np.linalg.eigvalsh(_inner_products(squares))
+    return float(-values.clip(max=0).sum() / (np.abs(values).sum() or 1.0))
 
 
 def _inner_products(squares: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """Points that have no coordinates, because the table gives their distances."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -13,17 +14,29 @@ from clustviz.data.matrix import Matrix, read_matrix, require_square
 from clustviz.data.preparation import CLUSTER, MISSING, REDUCE, SCALE, Prepared, prepare
 from clustviz.data.table import Table
 
+NO_COORDINATES = msg("This needs coordinates, but a matrix gives only distances.")
 # The settings that work on coordinates, each with the value that leaves them as they are.
-ON_COORDINATES = {SCALE: "none", MISSING: "drop", CLUSTER: "rows", REDUCE: None}
+ON_COORDINATES: dict[str, Any] = {
+    SCALE.name: "none",
+    MISSING.name: "drop",
+    CLUSTER.name: "rows",
+    REDUCE.name: None,
+}
+
+_USE_MEDOIDS = Remedy(msg("Use K-medoids"), {"algorithm": "kmedoids"})
 
 
 def prepare_matrix(table: Table, values: Values) -> tuple[Prepared, Matrix]:
     """The rows that are used, with no coordinates, and the part of the matrix between them."""
     square = require_square(table)
     settings = {parameter.name: values[parameter.name] for parameter in preparation.PARAMETERS}
-    unused = [p.label for p, off in ON_COORDINATES.items() if values[p.name] not in (None, off)]
-    settings |= {parameter.name: off for parameter, off in ON_COORDINATES.items()}
-    prepared = prepare(table, (), **settings)
+    unused = [
+        parameter.label
+        for parameter in preparation.PARAMETERS
+        if parameter.name in ON_COORDINATES
+        and settings[parameter.name] not in (None, ON_COORDINATES[parameter.name])
+    ]
+    prepared = prepare(table, (), **(settings | ON_COORDINATES))
     rows, chosen, _ = np.intersect1d(square.rows, prepared.rows, return_indices=True)
     notes = prepared.notes
     if unused:
@@ -44,7 +57,9 @@ def row_numbers(distances: Floats) -> Floats:
     return numbers.reshape(-1, 1)
 
 
-def needs_coordinates(method: Message, instead: Remedy) -> InputError:
+def needs_coordinates(method: Message, instead: Remedy = _USE_MEDOIDS) -> InputError:
     """The refusal of a matrix, with the nearest method that takes one."""
     reason = msg("{method} needs coordinates, but a matrix gives only distances.", method=method)
-    return InputError(reason, replace(instead, typed=True))
+    return InputError(
+        reason, instead, typed=msg("{reason} {advice}.", reason=reason, advice=instead.label)
+    )

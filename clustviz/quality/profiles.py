@@ -80,8 +80,8 @@ def profiles(prepared: Prepared, labels: Ints) -> Profiles:
     turn = -int(NOISE in found)
     groups = (found.searchsorted(labels[points]) + turn) % max(len(found), 1)
     found, sizes = np.roll(found, turn), np.roll(sizes, turn)
-    if prepared.by_columns:
-        names = np.array([column.name for column in prepared.columns], object)
+    if prepared.by_columns or not prepared.columns:  # a matrix has no columns to describe
+        names = np.array([prepared.point_name(point) for point in range(len(labels))], object)
         members = [names[labels == k].tolist() for k in found]
         return Profiles(found, sizes, (), tuple(members))
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import Message, msg
-from clustviz.data.principal import principal_axes
+from clustviz.data.principal import Axes, Covariance, centre
 from clustviz.data.scaling import Scaling
 from clustviz.distance.mds import classical_mds, stress
 from clustviz.distance.measures import Domain
@@ -96,14 +96,15 @@ def _on_axes(space: Space, chosen: list[int]) -> Projection:
 
 def _on_components(space: Space) -> Projection:
     points = space.prepared.points
-    axes = space.memo("principal axes", None, lambda: principal_axes(points))  # PCA needs them too
+    mean, centred = centre(points)
+    # Under the same name as in PCA, which then need not repeat the work.
+    axes = Axes(mean, *space.memo("covariance", None, Covariance(centred).eigendecomposition))
     count = min(2, len(axes.components))
     basis, shares = np.zeros((points.shape[1], 2)), np.zeros(2)
     basis[:, :count], shares[:count] = axes.components[:count].T, axes.shares[:count]
     x, y = (msg("PC{n} ({share:.0%} of the variance)", n=i + 1, share=shares[i]) for i in (0, 1))
     caption, brief = _captions(space, "PC1", "PC2")
-    positions = (points - axes.mean) @ basis
-    return Projection(space, positions, (x, y), caption, axes.mean, basis, brief_caption=brief)
+    return Projection(space, centred @ basis, (x, y), caption, mean, basis, brief_caption=brief)
 
 
 def _by_distances(space: Space) -> Projection:

@@ -57,7 +57,7 @@ def test_points_slide_onto_the_line_at_right_angles_and_back(ellipse):
     axes, slid = app.state.detail.analysis.axes, app.canvas.points.places
     np.testing.assert_allclose((slid - axes.mean) @ axes.components[1], 0, atol=1e-9)
     np.testing.assert_allclose((slid - places) @ axes.components[0], 0, atol=1e-9)
-    assert "Distance from its rebuilt copy" in app.hover(slid[slid[:, 0].argmax()])
+    assert "Distance from its reconstruction" in app.hover(slid[slid[:, 0].argmax()])
     go(app, "reconstruct", 1)
     np.testing.assert_array_equal(app.canvas.points.places, places)
 

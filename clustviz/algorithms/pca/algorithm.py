@@ -1,114 +1,74 @@
-"""Principal component analysis: find the directions of most spread, and keep the first few."""
-
-from dataclasses import dataclass
-from functools import partial
-from typing import Any
+"""Principal component analysis: project the points onto the directions of greatest variance."""
 
 import numpy as np
 
-from clustviz.algorithms.contract import Algorithm, Outcome, Story
-from clustviz.algorithms.pca.analysis import Analysis, count_for_share
-from clustviz.algorithms.pca.script import write_script
-from clustviz.algorithms.pca.story import PSEUDOCODE, chapters
+from clustviz.algorithms.contract import Algorithm, Story
+from clustviz.algorithms.pca.analysis import Analysis
+from clustviz.algorithms.pca.outcome import outcome_of_matrix, outcome_of_points
+from clustviz.algorithms.pca.parameters import N_COMPONENTS, count_to_keep
+from clustviz.algorithms.pca.story import pseudocode, tell_matrix, tell_points
 from clustviz.core.errors import InputError, Remedy
 from clustviz.core.jobs import checkpoint
-from clustviz.core.messages import Message, msg, plural
-from clustviz.core.parameters import Number
-from clustviz.data.principal import Axes, principal_axes
+from clustviz.core.messages import msg
+from clustviz.data.matrix import Content, Matrix
+from clustviz.data.principal import Axes, Covariance, centre, eigendecomposition
 from clustviz.space import Space
-
-_TAKES_OVER = 0.9  # one column's share of all the variance
 
 
 def pca(space: Space, seed: int, *, n_components: float | None) -> Story:
-    prepared = space.prepared
-    axes = space.memo("principal axes", None, lambda: principal_axes(space.points))
+    if space.given:
+        return (yield from pca_of_matrix(space, space.given, n_components))
+
+    # 1. Centre the points.
+    mean, centred = centre(space.points)
+    # 2. Form their covariance matrix.
+    covariance = Covariance(centred)
+    # 3. Find its eigenvalues and eigenvectors. A rerun on the same points reuses them.
+    eigenvalues, eigenvectors = space.memo("covariance", None, covariance.eigendecomposition)
     checkpoint()
-    if not axes.variances.any():
-        raise prepared.too_few(
-            msg("PCA looks for spread, so it needs at least two different points.")
-        )
-    analysis = Analysis(prepared, axes, _kept(axes, n_components))
+    if not eigenvalues.any():
+        raise space.prepared.too_few(msg("PCA needs at least two different points."))
+    # 4. Keep the eigenvectors with the largest eigenvalues, and project the points onto them.
+    axes = Axes(mean, eigenvalues, eigenvectors)
+    kept = count_to_keep(axes, n_components)
+    scores = centred @ eigenvectors[:kept].T
 
-    shares = analysis.column_variances / axes.variances.sum()
-    unscaled = prepared.scale == "none" and prepared.keeps_columns and prepared.table.needs_scaling
-    if unscaled and len(shares) > 1 and shares.max() > _TAKES_OVER:
-        yield msg(
-            "Without scaling, “{name}” holds {share:.1%} of all the variance, so PC1 is little "
-            "more than that column. Z-scores give every column an equal say.",
-            name=prepared.names[shares.argmax()],
-            share=shares.max(),
-        )
-    yield from chapters(analysis)
-
-    kept = analysis.kept
-    scores = axes.scores(space.points, kept)
-    fields = {
-        "n_components": kept,
-        "components": axes.components[:kept].copy(),
-        "explained_variance": axes.variances[:kept].copy(),
-        "explained_variance_ratio": axes.shares[:kept],
-        "mean": prepared.to_original(axes.mean),
-        "reconstruction_error": float(analysis.errors[kept]),
-        "scores": prepared.per_row(scores, np.nan),
-    }
-    return Outcome(
-        None,
-        fields,
-        coordinates={f"PC{i + 1}": column for i, column in enumerate(scores.T)},
-        automatic={"n_components": kept},
-        script=partial(write_script, components=axes.components[:kept]),
-    )
+    analysis = Analysis(space.prepared, axes, kept)
+    yield from tell_points(analysis)
+    return outcome_of_points(analysis, scores)
 
 
-def _kept(axes: Axes, wanted: float | None) -> int:
-    available = len(axes.variances)
-    if wanted is None:
-        return available
-    if wanted < 1:
-        return count_for_share(axes, wanted)
-    if wanted > available:
+def pca_of_matrix(space: Space, covariance: Matrix, n_components: float | None) -> Story:
+    """The covariance matrix is given, and there are no points to centre or to project."""
+    if covariance.content is Content.DISTANCES:
         raise InputError(
-            plural(
-                "This data has only {n} principal component, so {wanted} cannot be kept.",
-                "This data has only {n} principal components, so {wanted} cannot be kept.",
-                n=available,
-                wanted=wanted,
+            msg(
+                "PCA needs coordinates or covariances, but this matrix gives only distances. "
+                "The canvas shows classical MDS, which is the counterpart of PCA for distances."
             ),
-            Remedy(msg("Keep every component"), {"n_components": None}),
+            Remedy(
+                msg("Use average linkage"),
+                {"algorithm": "agglomerative", "linkage": "average"},
+                typed=True,
+            ),
         )
-    return int(wanted)
+    eigenvalues, eigenvectors = eigendecomposition(covariance.values)
+    axes = Axes(np.zeros(len(space)), eigenvalues.clip(min=0), eigenvectors)
 
-
-@dataclass(frozen=True)
-class CountOrShare(Number):
-    def parse(self, value: Any) -> float:
-        parsed = super().parse(value)
-        if parsed >= 1 and not parsed.is_integer():
-            raise self.refusal(value, self._expected())
-        return parsed if parsed < 1 else int(parsed)
-
-    def _expected(self) -> Message:
-        return msg("a whole number from 1, or a share between 0 and 1")
+    analysis = Analysis(space.prepared, axes, count_to_keep(axes, n_components), covariance.values)
+    yield from tell_matrix(analysis, eigenvalues[-1])
+    return outcome_of_matrix(analysis)
 
 
 ALGORITHM = Algorithm(
     "pca",
     msg("Principal components (PCA)"),
-    msg("Finds the directions along which the points spread most."),
+    msg("Finds the directions along which the points vary most."),
     rank=80,
     run=pca,
-    parameters=(
-        CountOrShare(
-            "n_components",
-            msg("Keep"),
-            msg("How many components to keep, or the share of the variance, such as 0.95."),
-            None,
-            above_low=True,
-        ),
-    ),
-    pseudocode=lambda measure, values: PSEUDOCODE,
+    parameters=(N_COMPONENTS,),
+    pseudocode=pseudocode,
     takes_metric=False,
     finds_clusters=False,
-    fine_steps=msg("Every axis"),
+    fine_steps=msg("Every component"),
 )

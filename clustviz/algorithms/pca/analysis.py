@@ -1,4 +1,4 @@
-"""What follows from the principal axes: covariances, loadings, errors and rival lines."""
+"""What follows from the principal axes: covariances, loadings, errors and other lines."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,13 +24,21 @@ class Analysis:
     prepared: Prepared
     axes: Axes
     kept: int
+    given: Floats | None = None  # the covariance matrix, where the table holds it and no points
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Of the variables."""
+        if self.given is None:
+            return self.prepared.names
+        return [self.prepared.point_name(row) for row in range(len(self.given))]
 
     @cached_property
     def variances(self) -> Floats:
-        """Along each axis, with mere rounding shown as 0."""
+        """Along each axis, with rounding errors shown as 0."""
         own = self.axes.components**2 @ self.column_variances
-        dust = np.maximum(own * ROUNDING, self.axes.variances[0] * ROUNDING**2)
-        return np.where(self.axes.variances > dust, self.axes.variances, 0.0)
+        rounding = np.maximum(own * ROUNDING, self.axes.variances[0] * ROUNDING**2)
+        return np.where(self.axes.variances > rounding, self.axes.variances, 0.0)
 
     @cached_property
     def column_variances(self) -> Floats:
@@ -38,19 +46,21 @@ class Analysis:
 
     @cached_property
     def errors(self) -> Floats:
-        """The squared distance from the points to their rebuilt copies, using 0, 1, 2... axes."""
+        """The squared distance from the points to their reconstructions from 0, 1, 2… axes."""
         return np.append(self.variances[::-1].cumsum()[::-1], 0.0)
 
     def covariance(self, count: int) -> Floats:
         """Among the first `count` columns: with thousands, the whole matrix is never made."""
+        if self.given is not None:
+            return self.given[:count, :count]
         components = self.axes.components[:, :count]
         matrix = components.T * self.axes.variances @ components
         deviations = np.sqrt(matrix.diagonal())
-        dust = np.maximum(np.outer(deviations, deviations), self.errors[0] * ROUNDING) * ROUNDING
-        return np.where(np.abs(matrix) > dust, matrix, 0.0)
+        sizes = np.maximum(np.outer(deviations, deviations), self.errors[0] * ROUNDING)
+        return np.where(np.abs(matrix) > sizes * ROUNDING, matrix, 0.0)
 
-    def rebuilt(self, points: Floats, count: int) -> Floats:
-        return self.axes.rebuild(self.axes.scores(points, count))
+    def reconstructed(self, points: Floats, count: int) -> Floats:
+        return self.axes.reconstruct(self.axes.scores(points, count))
 
     def variance_along(self, direction: Floats) -> float:
         """What a line through the mean keeps. The rest of `errors[0]` is its residual error."""

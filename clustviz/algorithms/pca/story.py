@@ -1,41 +1,49 @@
 """PCA, told as frames."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 from functools import cached_property, partial
 
 import numpy as np
 
-from clustviz.algorithms.pca.analysis import Analysis
+from clustviz.algorithms.pca.analysis import ROUNDING, Analysis
 from clustviz.core.arrays import Ints
 from clustviz.core.messages import Message, msg, plural
+from clustviz.core.parameters import Values
 from clustviz.core.timeline import READY, Chapter, Frame, Phase, StepEnds, unassigned
+from clustviz.distance.measures import Measure
 
-PSEUDOCODE = (
-    msg("centre each column, and scale it if asked"),
-    msg("work out the covariance matrix S"),
-    msg("for each axis in turn"),
-    msg("    take the direction of most remaining variance"),
-    msg("project each point onto the kept axes"),
-    msg("rebuild each point from its scores"),
-)
 SHOWN_COLUMNS = 64  # of the covariance matrix
 
 _SINGLE_AXES = 3  # a whole Step finds the rest together
+_DOMINANT = 0.9  # one column's share of all the variance
 _CENTRING = {
     "none": "z_{ij} = x_{ij} − m_{j}",
     "zscore": "z_{ij} = (x_{ij} − m_{j}) / s_{j}",
     "minmax": "z_{ij} = (x_{ij} − m_{j}) / (max_{j} − min_{j})",
 }
-_COVARIANCE = Phase(
+_FINDING = (
+    msg("for each principal component in turn"),
+    msg("    take the eigenvector of S with the next largest eigenvalue"),
+)
+_FROM_POINTS = (
+    msg("centre each column, and scale it if asked"),
+    msg("compute the covariance matrix S"),
+    *_FINDING,
+    msg("project each point onto the kept eigenvectors"),
+    msg("reconstruct each point from its scores"),
+)
+_FROM_MATRIX = (msg("take the table as the covariance matrix S"), *_FINDING)
+
+COVARIANCE = Phase(
     "covariance", msg("find the covariances"), 1, "S_{ab} = Σ_{i} z_{ia} z_{ib} / (n − 1)"
 )
-_AXIS = Phase("axis", msg("find an axis"), 3, "S v_{k} = λ_{k} v_{k},   ‖v_{k}‖ = 1")
-_PROJECT = Phase("project", msg("project"), 4, "t_{ik} = z_{i} · v_{k}")
-_REBUILD = Phase(
+AXIS = Phase("axis", msg("find an eigenvector"), 3, "S v_{k} = λ_{k} v_{k},   ‖v_{k}‖ = 1")
+PROJECT = Phase("project", msg("project"), 4, "t_{ik} = z_{i} · v_{k}")
+RECONSTRUCT = Phase(
     "reconstruct",
-    msg("rebuild"),
+    msg("reconstruct"),
     5,
     "ẑ_{i} = Σ_{k} t_{ik} v_{k}\nE = Σ_{i} ‖z_{i} − ẑ_{i}‖^{2} / (n − 1)",
 )
@@ -47,7 +55,7 @@ class Stage(IntEnum):
     COVARIANCE = auto()
     AXES = auto()
     PROJECTED = auto()
-    REBUILT = auto()
+    RECONSTRUCTED = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,50 +65,88 @@ class Principal:
     analysis: Analysis
     stage: Stage
     found: int = 0  # how many axes are known so far
-    used: int = 0  # how many the points are projected onto, or rebuilt from
+    used: int = 0  # how many the points are projected onto, or reconstructed from
 
 
 class PrincipalInPlane(Principal):
     """The detail where there are just two columns, so that other lines can be tried."""
 
 
-def chapters(analysis: Analysis) -> Iterator[Chapter]:
-    teller, count = _Teller(analysis), len(analysis.variances)
-    centre = Phase("centre", msg("centre and scale"), 0, _CENTRING[analysis.prepared.scale])
-    single = min(count, _SINGLE_AXES)
-    yield Chapter.of(READY, teller.ready)
-    yield Chapter.of(centre, teller.centred)
-    yield Chapter.of(_COVARIANCE, teller.covariance)
-    yield Chapter(_AXIS, single, partial(teller.axis, 0))
-    yield Chapter(_AXIS, count - single, partial(teller.axis, single), StepEnds.LAST)
-    yield Chapter.of(_PROJECT, teller.projected)
-    yield Chapter(_REBUILD, analysis.kept, teller.rebuilt)
+class PrincipalOfMatrix(Principal):
+    """The detail where the covariance matrix is given, so that the canvas shows the variables."""
+
+
+def pseudocode(measure: Measure, values: Values) -> tuple[Message, ...]:
+    return _FROM_POINTS if measure.has_coordinates else _FROM_MATRIX
+
+
+def tell_points(analysis: Analysis) -> Iterator[Chapter | Message]:
+    prepared = analysis.prepared
+    shares = analysis.column_variances / analysis.axes.variances.sum()
+    unscaled = prepared.scale == "none" and prepared.keeps_columns and prepared.table.needs_scaling
+    if unscaled and len(shares) > 1 and shares.max() > _DOMINANT:
+        yield msg(
+            "Without scaling, “{name}” holds {share:.1%} of all the variance, so PC1 is little "
+            "more than that column. Z-scores give every column the same variance.",
+            name=prepared.names[shares.argmax()],
+            share=shares.max(),
+        )
+    frames = _Frames(analysis, PrincipalInPlane if len(shares) == 2 else Principal)
+    centre = Phase("centre", msg("centre and scale"), 0, _CENTRING[prepared.scale])
+    yield Chapter.of(READY, frames.ready)
+    yield Chapter.of(centre, frames.centred)
+    yield Chapter.of(COVARIANCE, frames.covariance)
+    yield from frames.axes(AXIS)
+    yield Chapter.of(PROJECT, frames.projected)
+    yield Chapter(RECONSTRUCT, analysis.kept, frames.reconstructed)
+
+
+def tell_matrix(analysis: Analysis, least_eigenvalue: float) -> Iterator[Chapter | Message]:
+    if least_eigenvalue < -analysis.variances[0] * ROUNDING:
+        yield msg(
+            "This matrix has the negative eigenvalue {value}, which a true covariance matrix "
+            "cannot have. Negative eigenvalues are counted as 0.",
+            value=least_eigenvalue,
+        )
+    frames = _Frames(analysis, PrincipalOfMatrix)
+    yield Chapter.of(READY, frames.given)
+    yield Chapter.of(replace(COVARIANCE, line=0, formula=""), frames.covariance)
+    yield from frames.axes(replace(AXIS, line=2))
 
 
 @dataclass(frozen=True, eq=False)
-class _Teller:
+class _Frames:
     analysis: Analysis
+    detail: type[Principal]
 
     @cached_property
     def _labels(self) -> Ints:
         return unassigned(len(self.analysis.prepared.points))
 
-    @cached_property
-    def _names(self) -> list[str]:
-        return self.analysis.prepared.names
-
     def _frame(
         self, message: Message, stage: Stage, found: int = 0, used: int = 0
     ) -> Frame[Principal]:
-        detail = PrincipalInPlane if len(self._names) == 2 else Principal
-        return Frame(self._labels, message, detail(self.analysis, stage, found, used))
+        return Frame(self._labels, message, self.detail(self.analysis, stage, found, used))
+
+    def axes(self, phase: Phase) -> Iterator[Chapter]:
+        count = len(self.analysis.variances)
+        single = min(count, _SINGLE_AXES)
+        yield Chapter(phase, single, partial(self.axis, 0))
+        yield Chapter(phase, count - single, partial(self.axis, single), StepEnds.LAST)
 
     def ready(self) -> Frame[Principal]:
         message = plural(
-            "{points} points in {n} dimension. Which direction holds the most spread?",
-            "{points} points in {n} dimensions. Which direction holds the most spread?",
-            n=len(self._names),
+            "There are {points} points in {n} dimension. In which direction do they vary most?",
+            "There are {points} points in {n} dimensions. In which direction do they vary most?",
+            n=len(self.analysis.names),
             points=len(self._labels),
+        )
+        return self._frame(message, Stage.READY)
+
+    def given(self) -> Frame[Principal]:
+        message = msg(
+            "The table is the covariance matrix S, so there are no points to centre or project. "
+            "The canvas shows the variables, with correlated ones close together."
         )
         return self._frame(message, Stage.READY)
 
@@ -110,8 +156,8 @@ class _Teller:
         values = {"means": means, "spreads": prepared.scaling.spread.tolist()}
         if prepared.scale == "none":
             message = msg(
-                "The origin moved to the mean ({means}). Nothing is scaled, so a wide column "
-                "counts for more.",
+                "The origin moved to the mean ({means}). Nothing is scaled, so a column with a "
+                "large variance counts for more.",
                 **values,
             )
         elif prepared.scale == "zscore":
@@ -133,14 +179,14 @@ class _Teller:
         matrix = analysis.covariance(SHOWN_COLUMNS)
         pairs = np.triu(matrix, 1)
         a, b = np.unravel_index(np.abs(pairs).argmax(), pairs.shape)
-        if pairs.any() and len(self._names) <= SHOWN_COLUMNS:
+        if pairs.any() and len(self.analysis.names) <= SHOWN_COLUMNS:
             message = msg(
                 "The variances on the diagonal of S add up to {total}. The strongest covariance "
                 "is {value}, between “{one}” and “{other}”.",
                 total=analysis.errors[0],
                 value=pairs[a, b],
-                one=self._names[a],
-                other=self._names[b],
+                one=self.analysis.names[a],
+                other=self.analysis.names[b],
             )
         else:
             message = msg(
@@ -150,63 +196,68 @@ class _Teller:
 
     def axis(self, first: int, offset: int) -> Frame[Principal]:
         index, axes = first + offset, self.analysis.axes
-        heaviest = int((np.abs(axes.components[index]).round(9)).argmax())
+        largest = int((np.abs(axes.components[index]).round(9)).argmax())
         values = {
             "k": index + 1,
             "variance": self.analysis.variances[index],
             "share": axes.shares[index],
             "so_far": axes.shares[: index + 1].sum(),
-            "name": self._names[heaviest],
-            "loading": axes.components[index, heaviest],
+            "name": self.analysis.names[largest],
+            "loading": axes.components[index, largest],
         }
         if index == 0:
             message = msg(
-                "PC1 is the direction of most spread: its variance is {variance}, {share:.1%} of "
-                "the total. Its largest loading is {loading:.3f}, on “{name}”.",
+                "PC1 is the eigenvector of S with the largest eigenvalue, which is the variance "
+                "along it. That variance is {variance}, {share:.1%} of the total. The largest "
+                "loading is {loading:.3f}, on “{name}”.",
                 **values,
             )
         elif values["variance"]:
             message = msg(
-                "PC{k} has the most spread at right angles to the axes before it: variance "
-                "{variance}, or {share:.1%}. That makes {so_far:.1%} so far.",
+                "PC{k} is the next eigenvector, at right angles to those before it. Its eigenvalue "
+                "is the variance {variance}, or {share:.1%}, which makes {so_far:.1%} so far.",
                 **values,
             )
         else:
-            message = msg("PC{k} has variance 0: the axes before it hold all the spread.", **values)
+            message = msg(
+                "PC{k} has variance 0: its eigenvalue is 0, since the components before it hold "
+                "all the variance.",
+                **values,
+            )
         return self._frame(message, Stage.AXES, index + 1)
 
     def projected(self) -> Frame[Principal]:
         analysis = self.analysis
         scores = analysis.axes.scores(analysis.prepared.points[0], analysis.kept)
         message = plural(
-            "Each point drops onto PC1 at right angles. How far along it lands is its score: "
+            "Each point is projected onto PC1. Its position along that eigenvector is its score: "
             "point {name} scores {scores}.",
-            "Each point drops onto each of the {n} kept axes at right angles. How far along it "
-            "lands is its score: point {name} scores {scores}.",
+            "Each point is projected onto the {n} kept eigenvectors. Its position along each is "
+            "its score: point {name} scores {scores}.",
             n=analysis.kept,
             name=analysis.prepared.point_name(0),
             scores=np.where(analysis.variances[: analysis.kept], scores, 0.0).tolist(),
         )
         return self._frame(message, Stage.PROJECTED, len(analysis.variances), analysis.kept)
 
-    def rebuilt(self, index: int) -> Frame[Principal]:
+    def reconstructed(self, index: int) -> Frame[Principal]:
         errors, used = self.analysis.errors, index + 1
         if errors[used]:
             message = plural(
-                "Rebuilt from {n} component, the points keep {share:.1%} of the variance. "
-                "The error E is {error}, the variance of the axes left out.",
-                "Rebuilt from {n} components, the points keep {share:.1%} of the variance. "
-                "The error E is {error}, the variance of the axes left out.",
+                "Reconstructed from {n} component, the points keep {share:.1%} of the variance. "
+                "The error E is {error}, the sum of the eigenvalues that are left out.",
+                "Reconstructed from {n} components, the points keep {share:.1%} of the variance. "
+                "The error E is {error}, the sum of the eigenvalues that are left out.",
                 n=used,
                 share=1 - errors[used] / errors[0],
                 error=errors[used],
             )
         else:
             message = plural(
-                "Rebuilt from {n} component, every point is exactly where it was: the error E "
-                "is 0.",
-                "Rebuilt from {n} components, every point is exactly where it was: the error E "
-                "is 0.",
+                "Reconstructed from {n} component, every point is exactly where it was: the "
+                "error E is 0.",
+                "Reconstructed from {n} components, every point is exactly where it was: the "
+                "error E is 0.",
                 n=used,
             )
-        return self._frame(message, Stage.REBUILT, len(errors) - 1, used)
+        return self._frame(message, Stage.RECONSTRUCTED, len(errors) - 1, used)

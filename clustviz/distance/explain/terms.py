@@ -52,6 +52,8 @@ def work_out(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
 
 def distance_between(space: MeasuredPoints, one: int, other: int) -> float:
     """For a single pair on the GUI thread, where no kernel may be compiled."""
+    if space.given:
+        return float(space.rule.given[one, other])
     return work_out(space, coordinates(space, one), coordinates(space, other)).distance
 
 
@@ -69,7 +71,7 @@ def _written(template: str, *values: float) -> str:
     return template.format(*map(signed, values))
 
 
-def _gaps(x: Floats, y: Floats, *, summed: bool = False) -> Terms:
+def _differences(x: Floats, y: Floats, *, summed: bool = False) -> Terms:
     return Terms("|P − Q|", np.abs(x - y), summed)
 
 
@@ -80,16 +82,21 @@ def _euclidean(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
 
 
 def _manhattan(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
-    gaps = _gaps(x, y, summed=True)
-    return Working((gaps,), _listed(gaps.values, " + "), gaps.total)
+    differences = _differences(x, y, summed=True)
+    return Working((differences,), _listed(differences.values, " + "), differences.total)
 
 
 def _chebyshev(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
-    gaps = _gaps(x, y)
-    name = space.prepared.coordinate_name(int(gaps.values.argmax()))
+    differences = _differences(x, y)
+    name = space.prepared.coordinate_name(int(differences.values.argmax()))
     remark = msg("“{name}” differs most, so it alone decides.", name=name)
-    substituted = f"max({_listed(gaps.values, ', ')})"
-    return Working((gaps,), substituted, gaps.values.max(), (remark,) if gaps.total else ())
+    substituted = f"max({_listed(differences.values, ', ')})"
+    return Working(
+        (differences,),
+        substituted,
+        differences.values.max(),
+        (remark,) if differences.total else (),
+    )
 
 
 def _listed(values: Floats, between: str) -> str:
@@ -98,18 +105,18 @@ def _listed(values: Floats, between: str) -> str:
 
 
 def _minkowski(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
-    order, gaps = space.rule.order, _gaps(x, y)
+    order, differences = space.rule.order, _differences(x, y)
     if order == np.inf:
         return _chebyshev(space, x, y)
-    powers = Terms(f"|P − Q|^{{{order:g}}}", gaps.values**order)
-    root, largest = f"^{{1/{order:g}}}", gaps.values.max()
+    powers = Terms(f"|P − Q|^{{{order:g}}}", differences.values**order)
+    root, largest = f"^{{1/{order:g}}}", differences.values.max()
     if largest == 0 or _COMFORTABLE[0] < powers.total < _COMFORTABLE[1]:
         return Working(
-            (gaps, powers), f"({number(powers.total)}){root}", powers.total ** (1 / order)
+            (differences, powers), f"({number(powers.total)}){root}", powers.total ** (1 / order)
         )
-    powers = Terms(f"(|P − Q| / m)^{{{order:g}}}", (gaps.values / largest) ** order)
+    powers = Terms(f"(|P − Q| / m)^{{{order:g}}}", (differences.values / largest) ** order)
     return Working(
-        (gaps, powers),
+        (differences, powers),
         _written("{} × ({})", largest, powers.total) + root,
         largest * powers.total ** (1 / order),
         (msg("The largest difference m is taken out first, to keep the powers in range."),),
@@ -137,10 +144,12 @@ def _mahalanobis(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
 
 
 def _canberra(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
-    gaps, sizes = _gaps(x, y), Terms("|P| + |Q|", np.abs(x) + np.abs(y), summed=False)
-    ratios = Terms("÷", np.nan_to_num(gaps.values / sizes.values))
+    differences, sizes = _differences(x, y), Terms("|P| + |Q|", np.abs(x) + np.abs(y), summed=False)
+    ratios = Terms("÷", np.nan_to_num(differences.values / sizes.values))
     remarks = () if sizes.values.all() else (msg("A term of 0 / 0 counts as 0."),)
-    return Working((gaps, sizes, ratios), _listed(ratios.values, " + "), ratios.total, remarks)
+    return Working(
+        (differences, sizes, ratios), _listed(ratios.values, " + "), ratios.total, remarks
+    )
 
 
 def _czekanowski(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
@@ -230,7 +239,7 @@ def _gower(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
         msg("A number scores 1 − |P − Q| / R, where R is its column's range."): numbers.any(),
         msg("An ordinal value scores like a number, by its rank."): ranks.any(),
         msg("A category scores 1 if the two agree, and 0 if not."): (kinds != INTERVAL).any(),
-        msg("A column with a gap is skipped."): np.isnan(u + v).any(),
+        msg("A column with a missing value is skipped."): np.isnan(u + v).any(),
         msg("0–0 in an asymmetric column is skipped."): absences.any(),
         msg("Nothing is left to compare, so s is set by convention."): not weights.total,
     }

@@ -5,8 +5,16 @@ import math
 import numpy as np
 
 from clustviz.core.messages import Message, msg
+from clustviz.data.matrix import Content, Matrix
 from clustviz.data.preparation import Prepared
-from clustviz.distance.explain.terms import Terms, Working, coordinates, signed, work_out
+from clustviz.distance.explain.terms import (
+    Terms,
+    Working,
+    coordinates,
+    distance_between,
+    signed,
+    work_out,
+)
 from clustviz.distance.measures import Domain
 from clustviz.playback.state import PlayerState
 from clustviz.space import Space
@@ -19,6 +27,11 @@ _MOST_ITEMS = 3
 
 class PairPage(Worksheet):
     def write(self, state: PlayerState, space: Space, pair: Pair) -> None:
+        if space.given:
+            self.present(
+                space, pair, _from_matrix(space.given, pair, distance_between(space, *pair))
+            )
+            return
         working = work_out(space, *(coordinates(space, point) for point in pair))
         prepared, binary = space.prepared, space.measure.domain is Domain.BINARY
         remarks = *working.remarks, *_about_scale(prepared), _range(space), space.measure.summary
@@ -29,6 +42,23 @@ class PairPage(Worksheet):
         if not binary and prepared.points.shape[1] > _SHORT_TABLE:  # it would bury the remarks
             parts.reverse()
         self.present(space, pair, _calculation(space, working) + "".join(parts))
+
+
+def _from_matrix(matrix: Matrix, pair: Pair, distance: float) -> str:
+    p, q = pair
+    cell, (s_pp, s_qq) = signed(matrix.values[p, q]), map(signed, matrix.values[[p, q], [p, q]])
+    definition, substituted = {
+        Content.DISTANCES: ("d = D_{PQ}", ""),
+        Content.SIMILARITIES: ("d = 1 − s_{PQ}", f"1 − ({cell}) = "),
+        Content.COVARIANCES: (
+            "d = 1 − S_{PQ} / √(S_{PP} S_{QQ})",
+            f"1 − ({cell}) / √({s_pp} × {s_qq}) = ",
+        ),
+    }[matrix.content]
+    return (
+        f'<p class="formula">{formula(definition)}</p>'
+        f'<p class="result">d = {substituted}<b>{signed(distance)}</b></p>{note(matrix.notes[0])}'
+    )
 
 
 def _calculation(space: Space, working: Working) -> str:

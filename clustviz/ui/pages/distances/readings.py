@@ -24,6 +24,11 @@ class ReadingsPage(Worksheet):
         self.text.anchorClicked.connect(self._choose)
 
     def write(self, state: PlayerState, space: Space, pair: Pair) -> None:
+        if space.given:
+            self._worker.cancel()
+            reason = msg("The other measures need coordinates, but a matrix gives only distances.")
+            self.present(space, pair, note(reason))
+            return
         values = state.run.setup.values
         self._worker.start(
             lambda: list(under_every_measure(space.prepared, np.array(pair), values)),

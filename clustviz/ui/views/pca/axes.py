@@ -16,7 +16,7 @@ from clustviz.ui.state.workspace import Switch
 from clustviz.ui.views.pca.lines import (
     basis_of,
     centre_of,
-    draw_drops,
+    draw_residuals,
     draw_through,
     half_axes,
     thinned,
@@ -34,7 +34,7 @@ class AxesOverlay(Overlay):
 
     def __init__(self) -> None:
         self.labelled_ends: dict[int, Floats] = {}
-        self._rebuilt: dict[tuple[object, int], Floats] = {}
+        self._reconstructed: dict[tuple[object, int], Floats] = {}
 
     def restyle(self, context: DrawContext, points: Cloud) -> None:
         points.places = self._sliding(context)
@@ -53,13 +53,13 @@ class AxesOverlay(Overlay):
         if not context.shows(RESIDUALS):
             return
         if detail.stage is Stage.PROJECTED:
-            feet = thinned(self._rebuilt_from(context, 1))
+            feet = thinned(self._reconstructed_from(context, 1))
             arriving = context.before_as(Principal).stage < detail.stage
             grown = context.between(places, feet) if arriving else feet
-            draw_drops(sketch, places, grown, theme().red)
+            draw_residuals(sketch, places, grown, theme().red)
             sketch.marks(grown, theme().red, size=4)
         elif (slid := self._sliding(context)) is not context.projection.positions:
-            draw_drops(sketch, places, thinned(slid), theme().red)
+            draw_residuals(sketch, places, thinned(slid), theme().red)
             sketch.marks(places, theme().faint, shapes.HOLLOW, context.point_size * 0.8)
 
     def over(self, sketch: Sketch, context: DrawContext) -> None:
@@ -96,9 +96,9 @@ class AxesOverlay(Overlay):
         lines: list[Text] = [
             msg("Score on PC{k}: {score}", k=k + 1, score=score) for k, score in enumerate(scores)
         ]
-        if detail.stage is Stage.REBUILT and analysis.errors[detail.used]:
-            gap = np.linalg.norm(values - analysis.rebuilt(values, detail.used))
-            lines.append(msg("Distance from its rebuilt copy: {gap}", gap=gap))
+        if detail.stage is Stage.RECONSTRUCTED and analysis.errors[detail.used]:
+            distance = np.linalg.norm(values - analysis.reconstructed(values, detail.used))
+            lines.append(msg("Distance from its reconstruction: {distance}", distance=distance))
         return lines
 
     def _draw_axis(self, sketch: Sketch, centre: Floats, half: Floats, k: int) -> None:
@@ -115,27 +115,27 @@ class AxesOverlay(Overlay):
         )
 
     def _sliding(self, context: DrawContext) -> Floats:
-        """Where the points are now: in place, or on their way to or from their rebuilt copies."""
+        """Where the points are now: in place, or on their way to or from their reconstructions."""
         before, now = (
-            self._rebuilt_from(context, detail.used)
-            if detail.stage is Stage.REBUILT
+            self._reconstructed_from(context, detail.used)
+            if detail.stage is Stage.RECONSTRUCTED
             else context.projection.positions
             for detail in (context.before_as(Principal), context.detail_as(Principal))
         )
         return now if before is now or context.glide == 1 else context.between(before, now)
 
-    def _rebuilt_from(self, context: DrawContext, count: int) -> Floats:
-        """In the plane, by one thin product: the rebuilt points themselves are never made."""
+    def _reconstructed_from(self, context: DrawContext, count: int) -> Floats:
+        """In the plane, by one thin product: the reconstructed points themselves are never made."""
         key = context.projection, count
-        if key not in self._rebuilt:
+        if key not in self._reconstructed:
             axes, basis = context.detail_as(Principal).analysis.axes, basis_of(context)
             mapping = axes.components[:count].T @ (axes.components[:count] @ basis)
             places = context.projection.positions
             if not np.allclose(mapping, basis):
                 places = context.projection.space.points @ mapping
                 places += centre_of(context) - axes.mean @ mapping
-            self._rebuilt = dict([*list(self._rebuilt.items())[-1:], (key, places)])
-        return self._rebuilt[key]
+            self._reconstructed = dict([*list(self._reconstructed.items())[-1:], (key, places)])
+        return self._reconstructed[key]
 
 
 def _colour(k: int) -> QColor:

@@ -1,4 +1,4 @@
-"""Lines through the mean, and the residuals that drop onto them."""
+"""Lines through the mean, and the residuals between them and the points."""
 
 import numpy as np
 
@@ -48,6 +48,6 @@ def draw_through(
     sketch.lines(middle - reach, middle + reach, colour, width, dashed)
 
 
-def draw_drops(sketch: Sketch, places: Floats, feet: Floats, colour: Colour) -> None:
+def draw_residuals(sketch: Sketch, places: Floats, feet: Floats, colour: Colour) -> None:
     opacity = float(np.interp(len(places), [50, 400], [0.75, 0.35]))
     sketch.lines(places, feet, faded(colour, opacity))

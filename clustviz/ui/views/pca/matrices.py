@@ -76,7 +76,7 @@ class MatrixChart(Chart):
 class CovarianceChart(MatrixChart):
     def matrix(self) -> Matrix:
         analysis = self.state.detail_as(Principal).analysis
-        names = analysis.prepared.names
+        names = analysis.names
         if len(names) > SHOWN_COLUMNS:
             note = msg(
                 "The covariances of the first {n} of {all} columns.",
@@ -98,15 +98,17 @@ class CovarianceChart(MatrixChart):
 class LoadingsChart(MatrixChart):
     def matrix(self) -> Matrix:
         detail = self.state.detail_as(Principal)
-        names = detail.analysis.prepared.names
+        names = detail.analysis.names
         loadings = detail.analysis.axes.components[: min(detail.found, _MOST_COMPONENTS)].T
         weights = loadings**2 @ detail.analysis.variances[: loadings.shape[1]]
         shown = np.sort(np.argsort(-weights, kind="stable")[:_MOST_LOADINGS])
         if len(shown) < len(names):
             note = msg(
-                "The {n} of {all} columns that weigh most here.", n=len(shown), all=len(names)
+                "The {n} of {all} columns with the largest loadings.", n=len(shown), all=len(names)
             )
         else:
-            note = msg("Each axis has length 1, and its largest loading is positive.")
+            note = msg(
+                "Each column is an eigenvector of length 1, with its largest loading positive."
+            )
         titles = [f"PC{k + 1}" for k in range(loadings.shape[1])]
         return Matrix(loadings[shown], [names[j] for j in shown], titles, note, "{:z.3f}".format)

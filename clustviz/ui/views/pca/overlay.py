@@ -1,4 +1,4 @@
-"""PCA on the canvas: with two columns, rival lines to compare; with more, a biplot."""
+"""PCA on the canvas: with two columns, other lines to compare; with more, a biplot."""
 
 from clustviz.algorithms.pca.story import Principal, PrincipalInPlane
 from clustviz.core.messages import msg
@@ -9,6 +9,7 @@ from clustviz.ui.state.workspace import Switch
 from clustviz.ui.views.pca.axes import RESIDUALS, AxesOverlay
 from clustviz.ui.views.pca.biplot import biplot_entry, draw_biplot
 from clustviz.ui.views.pca.trial_lines import TrialAxis, draw_least_squares, least_squares_entry
+from clustviz.ui.views.pca.variables import VariablesOverlay
 
 BIPLOT = Switch("biplot", msg("Biplot arrows"), default=True)
 TRIAL = Switch("trial", msg("Trial axis"))
@@ -71,4 +72,4 @@ class TwoColumnsOverlay(AxesOverlay):
         return self.trial.grab_at(context, pointer) if context.shows(TRIAL) else None
 
 
-OVERLAYS = (ManyColumnsOverlay, TwoColumnsOverlay)
+OVERLAYS = (ManyColumnsOverlay, TwoColumnsOverlay, VariablesOverlay)

@@ -1,11 +1,11 @@
-"""The error as components are added and, where rows are pictures, one of them rebuilt."""
+"""The error as components are added and, where rows are pictures, one of them reconstructed."""
 
 import re
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from clustviz.algorithms.pca.story import Principal, Stage
+from clustviz.algorithms.pca.story import PROJECT, RECONSTRUCT, Principal, Stage
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import msg, plural
 from clustviz.data.preparation import Prepared
@@ -41,12 +41,12 @@ class ErrorChart(ProgressChart):
             msg("Error E"),
             np.arange(analysis.kept + 1.0),
             analysis.errors[: analysis.kept + 1],
-            np.append(timeline.frames_of("project"), timeline.frames_of("reconstruct")),
+            np.append(timeline.frames_of(PROJECT.name), timeline.frames_of(RECONSTRUCT.name)),
         )
 
 
 class Pictures(Chart):
-    """The picked row, its rebuilt copy, and the last component that went into that."""
+    """The picked row, its reconstruction, and the last component that went into that."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -63,9 +63,11 @@ class Pictures(Chart):
         """Each with its caption and one colour for each feature."""
         detail = self.state.detail_as(Principal)
         point = self.workspace.picked(self.state) or 0
-        analysis, used = detail.analysis, detail.used if detail.stage is Stage.REBUILT else 0
+        analysis, used = detail.analysis, detail.used if detail.stage is Stage.RECONSTRUCTED else 0
         prepared, values = analysis.prepared, analysis.prepared.points[point]
-        original, rebuilt = map(prepared.to_original, (values, analysis.rebuilt(values, used)))
+        original, reconstructed = map(
+            prepared.to_original, (values, analysis.reconstructed(values, used))
+        )
         low, span = original.min(), np.ptp(original) or 1.0
 
         def inked(image: Floats) -> np.ndarray:
@@ -74,7 +76,7 @@ class Pictures(Chart):
         made_from = plural("{n} component", "{n} components", n=used)
         pictures: list[tuple[Text, np.ndarray]] = [
             (msg("Row {row}", row=prepared.rows[point] + 1), inked(original)),
-            (made_from if used else msg("Mean"), inked(rebuilt)),
+            (made_from if used else msg("Mean"), inked(reconstructed)),
         ]
         if used and prepared.keeps_columns:
             pictures.append((f"PC{used}", signed_colours(analysis.axes.components[used - 1])))
@@ -96,7 +98,7 @@ class Pictures(Chart):
             sketch.text([middle[0], -0.13], title)
 
 
-class RebuildingPage(QWidget):
+class ReconstructionPage(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.pictures, self.errors = Pictures(workspace), ErrorChart(workspace)

@@ -85,7 +85,7 @@ class ScreeChart(Chart):
             return msg("Drag to choose the share to keep")
         k, shares = self._count_at(pointer), self.analysis.axes.shares
         return msg(
-            "PC{k}: variance {variance} ({share:.1%})\nClick to keep up to here: {total:.1%}",
+            "PC{k}: eigenvalue {variance} ({share:.1%})\nClick to keep up to here: {total:.1%}",
             k=k,
             variance=self.analysis.variances[k - 1],
             share=shares[k - 1],
@@ -100,8 +100,8 @@ class ScreeChart(Chart):
         grip = sketch.view.to_places(sketch.view.to_pixels([right, self.share]) - [_GRIP, 0])
         sketch.marks(grip, theme().red, size=12, rim=theme().surface)
         text = plural(
-            "{share}% takes {n} component",
-            "{share}% takes {n} components",
+            "{share}% needs {n} component",
+            "{share}% needs {n} components",
             n=needed,
             share=100 * self.share,
         )
@@ -129,8 +129,10 @@ class ScreePage(QWidget):
         self.chart.refresh(state)
         analysis = self.chart.analysis
         self._count = analysis.kept
+        has_points = analysis.given is None
+        self.cluster.setVisible(has_points)
         # With both axes of a plane kept, projecting moves no point.
-        self.flatten.setVisible(analysis.kept == len(analysis.variances) == 2)
+        self.flatten.setVisible(has_points and analysis.kept == len(analysis.variances) == 2)
         if state.run.setup.values["n_components"] is None:
             self._count = count_for_share(analysis.axes, self.chart.share)
         offer = plural(

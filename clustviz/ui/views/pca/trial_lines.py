@@ -1,4 +1,4 @@
-"""Two lines to hold against PC1: one turned by hand, and the least-squares line."""
+"""Two lines to compare with PC1: one turned by hand, and the least-squares line."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from clustviz.ui.plot import shapes
 from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Sketch
 from clustviz.ui.plot.viewport import Viewport
-from clustviz.ui.views.pca.lines import basis_of, centre_of, draw_drops, draw_through, thinned
+from clustviz.ui.views.pca.lines import basis_of, centre_of, draw_residuals, draw_through, thinned
 
 _HANDLE = 16  # pixels
 _HANDLE_REACH = 0.36  # of the view's shorter side
@@ -44,7 +44,7 @@ class TrialAxis:
     def draw_residuals(self, sketch: Sketch, context: DrawContext) -> None:
         centre, places = centre_of(context), thinned(context.projection.positions)
         feet = centre + np.outer((places - centre) @ self.direction, self.direction)
-        draw_drops(sketch, places, feet, context.palette.colour(1))
+        draw_residuals(sketch, places, feet, context.palette.colour(1))
         sketch.marks(feet, theme().ink, size=4)
 
     def draw(self, sketch: Sketch, context: DrawContext) -> None:
@@ -88,7 +88,7 @@ def draw_least_squares(sketch: Sketch, context: DrawContext, residuals: bool) ->
     if residuals:
         places = thinned(context.projection.positions)
         feet = centre + np.outer(places[:, 0] - centre[0], [1, slope])
-        draw_drops(sketch, places, feet, colour)
+        draw_residuals(sketch, places, feet, colour)
     draw_through(sketch, centre, np.array([1, slope]), colour, 2, dashed=True)
 
 
