@@ -57,6 +57,8 @@ class Script:
     def distances(self) -> str:
         """An expression for the condensed distances between the rows of X."""
         measure = self.space.measure
+        if self.space.given:
+            return f"{self.use('scipy.spatial.distance', 'squareform')}(X, checks=False)"
         extra = ""
         if measure.name == "minkowski":
             extra = f", {keywords(p=self.space.rule.order)}"

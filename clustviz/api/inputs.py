@@ -7,9 +7,10 @@ from typing import Any
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
 from clustviz.data import reading
+from clustviz.data.matrix import is_matrix
 from clustviz.data.row_choice import rows_named
 from clustviz.data.table import Table
-from clustviz.distance.measures import METRIC
+from clustviz.distance.measures import PRECOMPUTED
 from clustviz.distance.points import usable
 from clustviz.scene.setup import Setup
 
@@ -38,10 +39,12 @@ def parse_inputs(
     """Refuses what the window would only set aside: here, the caller asked for it by name."""
     settings = dict(settings)
     exclude = settings.pop("exclude", None)
-    setup = Setup.of(algorithm, metric, **settings)
-    if not setup.algorithm.takes_metric and setup.metric != METRIC.default:
-        raise InputError(msg("{algorithm} takes no metric.", algorithm=setup.algorithm.label))
     table = as_table(data)
+    if metric is None and is_matrix(table):
+        metric = PRECOMPUTED.name
+    setup = Setup.of(algorithm, metric, **settings)
+    if setup.metric != setup.measure.name:
+        raise InputError(msg("{algorithm} takes no metric.", algorithm=setup.algorithm.label))
     if exclude is not None:
         table = table.with_excluded(rows_named(table, exclude))
     if columns is not None:

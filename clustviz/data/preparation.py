@@ -108,7 +108,7 @@ class Prepared:
 
     def to_original(self, points: Floats) -> Floats:
         """Points in the table's units."""
-        points = self.axes.rebuild(points) if self.axes else points
+        points = self.axes.reconstruct(points) if self.axes else points
         return points if self.by_columns else points * self.scaling.spread + self.scaling.offset
 
     def from_original(self, values: Floats) -> Floats:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from clustviz.data.table import Table
+from clustviz.scene.matrix_setup import suited_to
 from clustviz.scene.setup import Setup
 
 
@@ -37,7 +38,7 @@ class Scene:
 
     def with_new_table(self, table: Table) -> "Scene":
         """With other data: the methods stay, and what was tuned to the old data goes."""
-        panes = tuple(pane.for_other_data() for pane in self.panes)
+        panes = tuple(suited_to(table, pane.for_other_data()) for pane in self.panes)
         return replace(self, table=table, panes=panes, axes=None)
 
 

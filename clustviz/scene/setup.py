@@ -8,7 +8,7 @@ from clustviz.algorithms.contract import Algorithm
 from clustviz.algorithms.registry import ALGORITHMS, METHOD
 from clustviz.core.parameters import SEED, ChoiceOrPoints, Parameter, Values, resolve
 from clustviz.data import preparation
-from clustviz.distance.measures import MEASURES, METRIC, Measure
+from clustviz.distance.measures import METRIC, METRICS, Measure
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,10 @@ class Setup:
 
     @property
     def measure(self) -> Measure:
-        return MEASURES[self.metric if self.algorithm.takes_metric else METRIC.default]
+        """An algorithm that takes no metric can still be given a matrix."""
+        chosen = METRICS[self.metric]
+        applies = self.algorithm.takes_metric or not chosen.has_coordinates
+        return chosen if applies else METRICS[METRIC.default]
 
     @property
     def space_parameters(self) -> tuple[Parameter, ...]:

@@ -28,6 +28,7 @@ from clustviz.core.jobs import checkpoint, progress_between
 from clustviz.core.messages import msg, plural
 from clustviz.core.parameters import Choice, Values
 from clustviz.distance.limits import require_at_most
+from clustviz.distance.mds import whether_euclidean
 from clustviz.distance.measures import Measure
 from clustviz.neighbours.spanning_tree import spanning_tree
 from clustviz.space import Space
@@ -44,6 +45,8 @@ def agglomerative(
     distance_threshold: float | None,
 ) -> Story:
     require_enough(space, n_clusters)
+    if space.given and LINKAGES[linkage].needs_means:
+        yield whether_euclidean(space, msg("{name} linkage", name=LINKAGES[linkage].label))
     replay = space.memo("agglomerative", linkage, lambda: _grow(space, LINKAGES[linkage]))
     if inversions := len(replay.tree.inversions):
         yield plural(
@@ -80,7 +83,7 @@ def _merges(space: Space, linkage: Linkage) -> tuple[Ints, Floats]:
     if linkage.rule == SINGLE:
         return spanning_tree(space)
     wide = space.points.shape[1] > _WIDEST_FOR_SEARCH and len(space) <= matrix.MOST_POINTS
-    if linkage.needs_means and not wide:
+    if linkage.needs_means and not (wide or space.given):
         ends, heights = merge_by_centroids(space, ward=linkage.rule == WARD)
     else:
         require_at_most(space, matrix.MOST_POINTS, msg("{name} linkage", name=linkage.label))
@@ -91,7 +94,7 @@ def _merges(space: Space, linkage: Linkage) -> tuple[Ints, Floats]:
 
 def _check_compatible(measure: Measure, values: Values) -> InputError | None:
     linkage = LINKAGES[values["linkage"]]
-    if not linkage.needs_means or measure.name in WITH_MEANS:
+    if not linkage.needs_means or measure.name in WITH_MEANS or not measure.has_coordinates:
         return None
     return InputError(
         msg(

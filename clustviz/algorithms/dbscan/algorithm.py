@@ -17,7 +17,7 @@ from clustviz.space import Space
 def dbscan(space: Space, seed: int, *, eps: float | None, min_samples: int | None) -> Story:
     require_searchable(space)
     if min_samples is None:
-        min_samples = min(2 * space.prepared.points.shape[1], max(len(space), 2))
+        min_samples = min(2 * space.dimensions, max(len(space), 2))
     searching = 0.5 if eps is None else 0.0
     with progress_between(0, searching):
         eps = eps or suggested_eps(space, min_samples)

@@ -39,7 +39,7 @@ def _knee(distances: Floats) -> int:
 
 def suggested_eps(space: Space, min_samples: int) -> float:
     curve = k_distance_curve(space, max(min_samples, 2))
-    eps = curve.distances[curve.knee] * _VOLUME_ABOVE_KNEE ** (1 / space.points.shape[1])
+    eps = curve.distances[curve.knee] * _VOLUME_ABOVE_KNEE ** (1 / space.dimensions)
     if eps == 0:  # most points lie in piles of equal ones, so keep the piles apart
         _, lengths = spanning_tree(space)
         eps = lengths[lengths > 0][0] / 2 if lengths.any() else 1.0

@@ -17,6 +17,7 @@ from clustviz.core.messages import Message, msg
 from clustviz.core.parameters import Choice, Values
 from clustviz.distance.limits import require_at_most
 from clustviz.distance.measures import Measure
+from clustviz.distance.precomputed import needs_coordinates
 from clustviz.space import Space
 
 # Bisecting K-means splits small data down to single points, and other data this far at first.
@@ -92,13 +93,16 @@ def _coefficient(tree: Hierarchy) -> float | None:
 def _check_compatible(measure: Measure, values: Values) -> InputError | None:
     if values["method"] == "diana" or measure.name in WITH_CENTRES:
         return None
+    use_diana = Remedy(msg("Use DIANA"), {"method": "diana"})
+    if not measure.has_coordinates:
+        return needs_coordinates(msg("Bisecting K-means"), use_diana)
     return InputError(
         msg(
             "Bisecting K-means moves centres to means, which do not minimise {metric} distance. "
             "DIANA works with every metric.",
             metric=measure.label,
         ),
-        Remedy(msg("Use DIANA"), {"method": "diana"}),
+        use_diana,
     )
 
 

@@ -12,6 +12,7 @@ from clustviz.algorithms.gmm.story import PSEUDOCODE, Iteration, Replay
 from clustviz.core.jobs import checkpoint, progress_between
 from clustviz.core.messages import msg
 from clustviz.core.timeline import unassigned
+from clustviz.distance.precomputed import needs_coordinates
 from clustviz.space import Space
 
 _SAME_FIT = 1e-9  # per point; within it, the earlier start stays the best
@@ -74,6 +75,9 @@ ALGORITHM = Algorithm(
     run=gmm,
     parameters=PARAMETERS,
     pseudocode=lambda measure, values: PSEUDOCODE,
+    check_compatible=lambda measure, values: (
+        None if measure.has_coordinates else needs_coordinates(msg("A Gaussian mixture"))
+    ),
     takes_metric=False,
     is_random=lambda values: True,
     count="n_components",

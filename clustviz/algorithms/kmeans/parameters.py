@@ -9,6 +9,7 @@ from clustviz.core.messages import msg
 from clustviz.core.parameters import ChoiceOrPoints, Integer, Values
 from clustviz.data.magnitudes import largest_value
 from clustviz.distance.measures import Measure
+from clustviz.distance.precomputed import needs_coordinates
 from clustviz.space import Space
 
 GivenCentres = tuple[tuple[float, ...], ...]
@@ -76,6 +77,8 @@ PARAMETERS = (
 def check_compatible(measure: Measure, values: Values) -> InputError | None:
     if measure.name in WITH_CENTRES:
         return None
+    if not measure.has_coordinates:
+        return needs_coordinates(msg("K-means"))
     return InputError(
         msg(
             "K-means moves centres to means, which do not minimise {metric} distance. "

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from clustviz.core.errors import InputError
+from clustviz.data.matrix_shapes import squared_up
 from clustviz.data.reading.options import Source
 from clustviz.data.table import Table
 
@@ -41,7 +42,7 @@ def from_frame(frame: Any) -> Table:
     """A pandas DataFrame or Series, with the kinds and roles that a file would get."""
     from clustviz.data.reading import frames
 
-    return frames.from_frame(frame)
+    return squared_up(frames.from_frame(frame))
 
 
 def from_array(points: Any) -> Table:

@@ -15,6 +15,7 @@ from clustviz.core.errors import InputError, reason_for
 from clustviz.core.jobs import checkpoint, progress_between
 from clustviz.core.messages import msg, plural
 from clustviz.core.parameters import Values, resolve
+from clustviz.data.matrix_shapes import squared_up
 from clustviz.data.reading import UnopenedFileError
 from clustviz.data.reading import options as declared
 from clustviz.data.reading.arff import is_arff, read_arff
@@ -83,7 +84,7 @@ def read_source(source: Source) -> Table:
             reading = _from_text(text, options)
         reading.options["encoding"] = encoding
     table, found, head = reading
-    _check_usable(table)
+    _check_usable(table := squared_up(table))
     given = {name: value for name, value in options.items() if value is not None}
     found |= {o.name: given[o.name] for o in declared.SPELLINGS if o.name in given}
     source = Source(source.origin, given, found, sheets, head)

@@ -41,7 +41,7 @@ def _with_clustviz(script: Script, run: Run) -> None:
     setup, prepared = run.setup, script.space.prepared
     script.imports.add("import clustviz")
     data = "X"
-    if setup.measure.domain is not Domain.NUMBERS:
+    if setup.measure.domain in (Domain.BINARY, Domain.MIXED):
         column, kind, table = (
             script.use("clustviz.data.table", name) for name in ("Column", "Kind", "Table")
         )

@@ -28,21 +28,25 @@ class TooLargeToPaste(InputError):
 
 def load_points(script: Script, run: Run, data_file: Path | None) -> None:
     prepared = script.space.prepared
-    script.add(f"columns = {wrapped([column.name for column in prepared.columns])}")
-    source = None if data_file else _file_of(run)
+    if script.space.given:
+        script.add(f"names = {wrapped([*map(prepared.point_name, range(len(script.space)))])}")
+    else:
+        script.add(f"columns = {wrapped([column.name for column in prepared.columns])}")
+    source = None if data_file or script.space.given else _file_of(run)
     if source and (_read_with_pandas(script, source) or _read_with_clustviz(script, source)):
         _choose_rows(script, run)
         return
     if len(prepared.rows) < len(run.table):
         script.comment(msg("Only the rows that were used are here."))
+    values = _used_values(run)
     if data_file:
         with replacing(data_file) as stream:
-            np.savetxt(stream, _used_values(run), "%.17g", ",")
+            np.savetxt(stream, values, "%.17g", ",")
         script.add(f"X = np.loadtxt({str(data_file)!r}, delimiter=',', ndmin=2)")
-    elif len(prepared.rows) * len(prepared.columns) > _MOST_PASTED_VALUES:
+    elif values.size > _MOST_PASTED_VALUES:
         raise TooLargeToPaste(msg("The data is too large to paste: save it for the script"))
     else:
-        script.add(f"X = {literal(_used_values(run))}")
+        script.add(f"X = {literal(values)}")
 
 
 def _file_of(run: Run) -> Source | None:
@@ -51,6 +55,8 @@ def _file_of(run: Run) -> Source | None:
 
 
 def _used_values(run: Run) -> Floats:
+    if given := run.prepare().given:
+        return given.values
     prepared = run.prepare().prepared
     values = np.column_stack([column.values[prepared.rows] for column in prepared.columns])
     if run.setup.values["missing"] != "median":

@@ -34,6 +34,15 @@ def _plane(script: Script, outcome: Outcome, is_prepared: bool) -> list[str]:
     prepared = script.space.prepared
     if outcome.labels is None:
         return [f"plane, titles = coordinates, {list(outcome.coordinates)[:2]!r}"]
+    if script.space.given:
+        distances = "X" if is_prepared else "clustviz.distances(X, 'precomputed')"
+        return [
+            f"squares = {distances} ** 2",
+            "means = squares.mean(axis=0)",
+            "products = (means + means[:, None] - means.mean() - squares) / 2",
+            "values, vectors = np.linalg.eigh(products)",
+            "plane, titles = (vectors * np.sqrt(values.clip(min=0)))[:, ::-1], ['MDS 1', 'MDS 2']",
+        ]
     if len(prepared.columns) <= 2 and prepared.keeps_columns:
         return ["plane, titles = X, columns"]
     lines = ["centred = np.nan_to_num(X - np.nanmean(X, axis=0))"]

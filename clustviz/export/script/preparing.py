@@ -3,6 +3,7 @@
 import numpy as np
 
 from clustviz.algorithms.script import Script, literal
+from clustviz.data.matrix import Content
 from clustviz.distance.measures import Domain
 
 _SCALERS = {"zscore": "StandardScaler", "minmax": "MinMaxScaler"}
@@ -10,6 +11,11 @@ _SCALERS = {"zscore": "StandardScaler", "minmax": "MinMaxScaler"}
 
 def prepare_points(script: Script) -> None:
     space, prepared = script.space, script.space.prepared
+    if space.given and space.given.content is not Content.DISTANCES:
+        script.add(
+            "S, deviations = X, np.sqrt(X.diagonal())",
+            "X = (1 - S / deviations / deviations[:, None]).clip(min=0)",
+        )
     if space.measure.domain is Domain.BINARY:
         _as_presence(script)
     if scaler := _SCALERS.get(prepared.scale):

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from clustviz.api.inputs import Columns, parse_inputs
 from clustviz.core.messages import LANGUAGES, set_language
 from clustviz.data.generators import generate
+from clustviz.scene.matrix_setup import suited_to
 from clustviz.scene.scene import Scene
 from clustviz.ui.app.system import check_system
 
@@ -26,7 +27,7 @@ _windows: list["Window"] = []  # a window that nothing refers to would vanish
 
 def show(
     data: Any = None,
-    algorithm: str = "kmeans",
+    algorithm: str | None = None,
     *,
     metric: str | None = None,
     columns: Columns = None,
@@ -35,7 +36,9 @@ def show(
 ) -> "Window":
     """Open the window on this data. With `block`, return only once it is closed."""
     source = generate("blobs") if data is None else data
-    table, setup = parse_inputs(source, algorithm, metric, columns, settings)
+    table, setup = parse_inputs(source, algorithm or "kmeans", metric, columns, settings)
+    if algorithm is None and metric is None:
+        setup = suited_to(table, setup)
     is_guest = _running() is not None  # another program's window keeps the language in force
     application()
     if not is_guest:

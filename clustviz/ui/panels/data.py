@@ -16,6 +16,7 @@ from clustviz.data.reading.options import Source
 from clustviz.data.table import Table
 from clustviz.distance.measures import Domain
 from clustviz.distance.points import default_scale, gap_rule
+from clustviz.distance.precomputed import NO_COORDINATES
 from clustviz.playback.worker import Worker
 from clustviz.ui.files.menu import Sources
 from clustviz.ui.kit.dialogs import Progress
@@ -124,7 +125,9 @@ class DataPanel(QWidget):
         """What is in force: measures that are not on numbers ignore scaling."""
         setup = self._workspace.scene.setup
         scales = setup.measure.domain is Domain.NUMBERS
-        has_gaps = any(c.missing for c in table.columns if self._listing.is_used(c))
+        has_gaps = setup.measure.has_coordinates and any(
+            c.missing for c in table.columns if self._listing.is_used(c)
+        )
         values = {**setup.values, MISSING.name: gap_rule(setup.measure, setup.values[MISSING.name])}
         self._preparation.show_values(
             (SCALE, MISSING) if has_gaps else (SCALE,),
@@ -135,6 +138,7 @@ class DataPanel(QWidget):
             gaps.forbid({} if gap_rule(setup.measure, None) == "skip" else {"skip": MISSING.help})
         self._preparation.set_enabled(SCALE.name, scales)
         reason = msg("{metric} takes the columns as they are.", metric=setup.measure.label)
+        reason = reason if setup.measure.has_coordinates else NO_COORDINATES
         self._preparation.fields[SCALE.name].setToolTip(tooltip(SCALE.help if scales else reason))
 
     def _show_notes(self) -> None:

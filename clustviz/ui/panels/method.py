@@ -11,8 +11,10 @@ from clustviz.core.errors import Remedy
 from clustviz.core.messages import Message, msg
 from clustviz.core.parameters import SEED, Choice, Parameter, Values
 from clustviz.data import preparation
+from clustviz.data.matrix_layout import find_square
 from clustviz.distance.gower import ASYMMETRIC_COLUMNS, WEIGHTS
-from clustviz.distance.measures import MEASURES, METRIC
+from clustviz.distance.measures import MEASURES, METRIC, PRECOMPUTED
+from clustviz.distance.precomputed import NO_COORDINATES, ON_COORDINATES
 from clustviz.scene.setup import Setup
 from clustviz.ui.kit.fields import BY_HAND, ChoiceField
 from clustviz.ui.kit.form import Form
@@ -83,6 +85,12 @@ class MethodPanel(QWidget):
         advanced = [p for p in (*own, *preparation.PARAMETERS) if p.advanced]
         shown = [p for p in advanced if self._shows(p, values)]
         self._advanced.show_values(shown, values, {**(automatic or {}), **_UNSET})
+        for parameter in shown:
+            if parameter.name in ON_COORDINATES:
+                usable = setup.measure.has_coordinates
+                self._advanced.set_enabled(parameter.name, usable)
+                reason = parameter.help if usable else NO_COORDINATES
+                self._advanced.fields[parameter.name].setToolTip(tooltip(reason))
         self._more.setText(
             caption(msg("Fewer settings") if self._expanded else msg("More settings"))
         )
@@ -103,11 +111,18 @@ class MethodPanel(QWidget):
             for name, measure in MEASURES.items()
             if (refusal := algorithm.check_compatible(measure, setup.values))
         }
-        assert isinstance(field, ChoiceField)
-        field.forbid({name: refusal.message for name, refusal in objections.items()})
-        self._metric.set_enabled("metric", algorithm.takes_metric)
         no_metric = msg("{algorithm} takes no metric.", algorithm=algorithm.label)
-        field.setToolTip(tooltip(METRIC.help if algorithm.takes_metric else no_metric))
+        reasons = {name: refusal.message for name, refusal in objections.items()}
+        if not algorithm.takes_metric:
+            reasons = {name: no_metric for name in MEASURES if name != METRIC.default}
+        square = find_square(self._workspace.scene.table)
+        if square is None:
+            reasons[PRECOMPUTED.name] = msg("A matrix needs one column of numbers for each row.")
+        can_choose = algorithm.takes_metric or square is not None
+        assert isinstance(field, ChoiceField)
+        field.forbid(reasons)
+        self._metric.set_enabled("metric", can_choose)
+        field.setToolTip(tooltip(METRIC.help if can_choose else no_metric))
         refusal = next(iter(objections.values()), None)
         self._remedy = refusal.remedy if refusal else None
         self._other_metrics.setVisible(self._remedy is not None)

@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF, Qt
 
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import Message, msg
+from clustviz.distance.precomputed import NO_COORDINATES
 from clustviz.ui.canvas.overlay import DrawContext
 from clustviz.ui.canvas.tool import Tool
 from clustviz.ui.kit.theme import theme
@@ -21,6 +22,8 @@ def cannot_add(context: DrawContext) -> Message | None:
         return context.why_not_editable
     if context.projection.is_whole and context.projection.columns:
         return None
+    if context.projection.space.given:
+        return NO_COORDINATES
     return msg("A click gives only two values. Choose two numeric columns, or start a new drawing.")
 
 
