@@ -12,13 +12,19 @@ jobs:
   build:
     name: ${{ matrix.system }}
     runs-on: ${{ matrix.runner }}
+    container:
+      image: ${{ matrix.container }} # none on Windows and macOS
+      options: --privileged
     timeout-minutes: 45
     strategy:
       fail-fast: false
       matrix:
         include:
-          # The oldest Ubuntu on offer, as the bundle needs a C library as new as the builder's.
-          - { system: linux, runner: ubuntu-22.04, as-root: sudo }
+          # The bundle needs a C library as new as the builder's, so it is built on Debian 12.
+          # The smoke test mounts a bare system, for which the container must be privileged.
+          - system: linux
+            runner: ubuntu-latest
+            container: python:3.11-bookworm
           - { system: windows, runner: windows-latest }
           - { system: macos, runner: macos-latest }
     defaults:
@@ -26,15 +32,14 @@ jobs:
         shell: bash
     steps:
       - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - if: matrix.system != 'linux'
+        uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - if: matrix.system == 'windows'
         run: choco install nsis --yes --no-progress
-      - if: matrix.system == 'linux'
-        run: sudo apt-get update && sudo apt-get install --yes debian-archive-keyring
       - run: python packaging/build.py ${{ matrix.system }}
-      - run: ${{ matrix.as-root }} "$(command -v python)" packaging/smoke.py ${{ matrix.system }}
+      - run: python packaging/smoke.py ${{ matrix.system }}
       - uses: actions/upload-artifact@v5
         with:
           name: clustviz-${{ matrix.system }}

@@ -1,11 +1,14 @@
 """The command line. A module here that declares `COMMAND` is a subcommand."""
 
+import ctypes
 import errno
 import io
 import locale
 import os
+import stat
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 from clustviz.cli import window
 from clustviz.cli.arguments import Command, Parser, add_language, protect_inputs
@@ -15,12 +18,13 @@ from clustviz.core.errors import NO_MEMORY, InputError, reason_for
 from clustviz.core.messages import Message, msg, set_language
 
 _BAD_INPUT, _INTERRUPTED = 2, 130
+_UTF8_PAGE = 65001
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # a redirected Windows stream cannot spell Korean
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=_encoding_for(stream), errors="backslashreplace")
     try:
         _dispatch(list(sys.argv[1:] if argv is None else argv))
         print(end="", flush=True)  # so that a full disk is met here, and not at exit
@@ -31,12 +35,32 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _INTERRUPTED
     except OSError as error:
-        if not isinstance(error, BrokenPipeError) and error.errno != errno.ENOSPC:
+        if not _is_closed_pipe(error) and error.errno != errno.ENOSPC:
             raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit flushes it
         if error.errno == errno.ENOSPC:  # a closed pipe, as with `| head`, is no fault
             return _refuse(msg("Could not write the output: {reason}.", reason=reason_for(error)))
     return 0
+
+
+def _encoding_for(stream: io.TextIOWrapper) -> str:
+    """UTF-8, except into a Windows pipe, which PowerShell reads in the console's code page."""
+    if sys.platform == "win32" and _is_pipe(stream):
+        page = ctypes.windll.kernel32.GetConsoleOutputCP()  # 0 without a console
+        return "utf-8" if page in (0, _UTF8_PAGE) else f"cp{page}"
+    return "utf-8"
+
+
+def _is_pipe(stream: io.TextIOWrapper) -> bool:
+    with suppress(OSError):  # a stream in memory has no file
+        return stat.S_ISFIFO(os.fstat(stream.fileno()).st_mode)
+    return False
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows reports one as an invalid argument."""
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return on_windows or isinstance(error, BrokenPipeError)
 
 
 def _refuse(reason: Message) -> int:

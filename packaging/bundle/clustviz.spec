@@ -1,5 +1,6 @@
 # The PyInstaller bundle, for every system. Its argument is the folder of parts made beforehand.
 
+import platform
 import sys
 from fnmatch import fnmatch
 from pathlib import Path
@@ -85,5 +86,25 @@ if sys.platform == "darwin":
         icon=str(PARTS / "clustviz.icns"),
         bundle_identifier="app.clustviz",
         version=clustviz.__version__,
-        info_plist={"LSMinimumSystemVersion": "13.0", "CFBundleLocalizations": ["en", "ko"]},
+        info_plist={
+            # pip picks wheels for the builder's own release, which may run on nothing older.
+            "LSMinimumSystemVersion": platform.mac_ver()[0].split(".")[0] + ".0",
+            "CFBundleLocalizations": ["en", "ko"],
+            "CFBundleDocumentTypes": [
+                {
+                    "CFBundleTypeName": "clustviz scene",
+                    "CFBundleTypeRole": "Editor",
+                    "LSHandlerRank": "Owner",
+                    "LSItemContentTypes": ["app.clustviz.scene"],
+                }
+            ],
+            "UTExportedTypeDeclarations": [
+                {
+                    "UTTypeIdentifier": "app.clustviz.scene",
+                    "UTTypeDescription": "clustviz scene",
+                    "UTTypeConformsTo": ["public.data"],
+                    "UTTypeTagSpecification": {"public.filename-extension": ["clustviz"]},
+                }
+            ],
+        },
     )

@@ -34,7 +34,7 @@ def banner() -> Image.Image:
 
 
 def licences() -> str:
-    files = {file.name: file for file in sorted(Path(__file__).parents[1].glob("licences/*"))}
+    files = {file.name: file for file in sorted(RESOURCES.glob("licences/*"))}
     places = Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix)
     files["Python"] = next(file for place in places for file in place.glob("LICENSE*.txt"))
     for library in [*libraries(), metadata.distribution("pyinstaller")]:

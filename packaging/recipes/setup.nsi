@@ -41,6 +41,8 @@ VIAddVersionKey /LANG=0 "LegalCopyright" "The clustviz maintainers"
 
 LangString StillRunning ${LANG_ENGLISH} "clustviz is running. Close it, then choose Retry."
 LangString StillRunning ${LANG_KOREAN} "clustviz가 실행 중입니다. 닫은 뒤 [다시 시도]를 누르세요."
+LangString KeepCopies ${LANG_ENGLISH} "Unsaved work from a crash is stored on this computer. Keep it for a later installation?"
+LangString KeepCopies ${LANG_KOREAN} "비정상 종료 때 보관한 작업이 이 컴퓨터에 남아 있습니다. 다음 설치를 위해 남겨 두시겠습니까?"
 LangString Scene ${LANG_ENGLISH} "clustviz scene"
 LangString Scene ${LANG_KOREAN} "clustviz 장면"
 
@@ -104,7 +106,8 @@ Section
   WriteRegDWORD HKCU "${Entry}" "NoRepair" 1
 SectionEnd
 
-; Only what is ours goes: the folder may hold the user's files, and the settings unsaved work.
+; Only what is ours goes, since the folder may hold the user's files. Crash copies hold a student's
+; data, so on a shared PC they go too, unless the user chooses to keep them.
 Section Uninstall
   !insertmacro RequireClosed
   !insertmacro ChangePath --remove-from-path
@@ -122,7 +125,11 @@ Section Uninstall
   RMDir /r "$LOCALAPPDATA\clustviz\Cache"
   Delete "$LOCALAPPDATA\clustviz\settings.ini"
   Delete "$LOCALAPPDATA\clustviz\faults.log"
-  RMDir "$LOCALAPPDATA\clustviz\recovery"
+  ${If} ${FileExists} "$LOCALAPPDATA\clustviz\recovery\*.clustviz"
+  ${AndIf} ${Cmd} `MessageBox MB_YESNO|MB_ICONQUESTION "$(KeepCopies)" /SD IDNO IDYES`
+  ${Else}
+    RMDir /r "$LOCALAPPDATA\clustviz\recovery"
+  ${EndIf}
   RMDir "$LOCALAPPDATA\clustviz"
   DeleteRegKey HKCU "${Entry}"
 SectionEnd
