@@ -21,7 +21,8 @@ if TYPE_CHECKING:
     from clustviz.data.samples import Sample
 
 _DIGITS = re.compile(r"\d+")
-_LONG_FRACTION = re.compile(r"-?\d+\.\d{14,}([eE][-+]?\d+)?")
+_BARE_NUMBER = re.compile(r"[-+\d.,' eE]+")
+_SHORT_NUMBER = re.compile(r"[-+]?(\d+\.?|\d*\.\d{1,13})([eE][-+]?\d+)?")
 _COORDINATES = re.compile(  # each alternative is one family of names, whose columns share a unit
     r"(?P<axis>(?:(?:pos|coord)[ _.]?)?[xyz](?:[ _.-]?(?:coord|coordinate|좌표))?)"
     r"|(?P<numbered>x[ _.]?[1-3])"
@@ -97,9 +98,10 @@ class Column:
     def text(self, row: int) -> str:
         """One cell, for display."""
         cell = self.written.cells(np.array([row]), exact=False)[0] if self.written else None
-        if cell is None or (isinstance(cell, str) and _LONG_FRACTION.fullmatch(cell)):
-            return self.spell(self.values[row])
-        return as_text(tidy(cell))
+        text, value = as_text(tidy(cell)), self.values[row]
+        if cell is None or (self.holds_numbers and _is_clearer_respelt(text, value)):
+            return self.spell(value)
+        return text
 
     def spell(self, value: float) -> str:
         if np.isnan(value):
@@ -232,6 +234,13 @@ class Table:
     def with_excluded(self, rows: Iterable[int]) -> Self:
         """With exactly these rows left out of the clustering. They stay in the table."""
         return replace(self, excluded=tuple(sorted(set(rows))))
+
+
+def _is_clearer_respelt(text: str, value: float) -> bool:
+    """Whether a number is very long, or leaves a doubt about how it was read, as 1,395 does."""
+    if np.isnan(value) or not _BARE_NUMBER.fullmatch(text) or not _DIGITS.search(text):
+        return False
+    return not (_SHORT_NUMBER.fullmatch(text) and float(text) == value)
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:

@@ -56,7 +56,7 @@ class Cells:
             if all_fit_floats(part):
                 numbers[rows] = part
                 continue
-            if pd.api.types.infer_dtype(part, skipna=False) == "string" and are_tidy(part):
+            if _are_tidy_names(part):
                 codes[rows] = np.arange(len(others), len(others) + len(part))
                 others += part.tolist()
                 continue
@@ -122,6 +122,12 @@ class Cells:
     def _without_unused(self) -> "Cells":
         used = self.counts > 0
         return Cells(self.numbers, self.spread(renumbered(used), -1, np.int32), self.distinct[used])
+
+
+def _are_tidy_names(part: np.ndarray) -> bool:
+    """Whether they are tidy texts that seldom repeat, so that merging repeats can wait."""
+    varied = len(set(part[:200].tolist())) > 100
+    return varied and pd.api.types.infer_dtype(part, skipna=False) == "string" and are_tidy(part)
 
 
 def renumbered(kept: Flags) -> Ints:

@@ -16,11 +16,12 @@ from clustviz.core.jobs import CORES, checkpoint, in_slices
 from clustviz.core.messages import Message, msg
 from clustviz.data.reading.first_rows import Row
 from clustviz.data.reading.grids import Run, head_is_complete, run_of
+from clustviz.data.reading.kinds import Notation
 from clustviz.data.reading.layout import Layout
 from clustviz.data.reading.limits import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, check_shape
 from clustviz.data.reading.options import SEPARATORS
 from clustviz.data.reading.parse_cell import amount
-from clustviz.data.reading.separators import find_separator, split
+from clustviz.data.reading.separators import find_separator, is_triangle, split
 from clustviz.data.reading.text_blocks import BlockParser
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
@@ -54,20 +55,20 @@ class Delimited:
             self.head.append(row)
             self._starts.append(start)
             cells += len(row)
-            check_shape(0, len(row))
-            if head_is_complete(len(self.head), cells):
+            check_shape(0, len(row), cells)
+            if head_is_complete(len(self.head), cells) and not is_triangle(self.head[-30:]):
                 break
         if self.separator == " ":
             self._mend_headings()
 
-    def body(self, layout: Layout, mark: str) -> list[Run]:
+    def body(self, layout: Layout, notation: Notation) -> list[Run]:
         width, rows, starts = layout.width, self.head[layout.start :], self._starts[layout.start :]
         check_shape(len(rows), width)
         first = run_of(list(map(partial(self._fitted, width), starts, rows)), width)
         if not rows or self._position == len(self._text):
             return [first if rows else self._slowly(len(self._text), width)]
         self._refuse_early(width)
-        parser = BlockParser(first, self.separator, mark, self._padded)
+        parser = BlockParser(self._text, first, self.separator, notation, self._padded)
         runs: list[Run] = []
         count, self._position = 0, starts[0]
         while self._position < len(self._text):
@@ -93,7 +94,7 @@ class Delimited:
 
         def parse(first: int, last: int) -> list[tuple[int, Run | None]]:
             spans = pairwise(cuts[first : last + 1])
-            return [(stop, parser.parse(self._text[start:stop])) for start, stop in spans]
+            return [(stop, parser.parse(start, stop)) for start, stop in spans]
 
         return list(chain.from_iterable(in_slices(parse, len(cuts) - 1, _BLOCK)))
 

@@ -44,7 +44,8 @@ _OTHER_FILES = {
         'The file holds R data. In R, save its table with write.csv(table, "table.csv").'
     ),
     rb"PAR1\x15|ARROW1\0": msg(
-        "The file is in the Parquet or Feather format. Open it in pandas, and save it as CSV with to_csv."
+        "The file is in the Parquet or Feather format. "
+        "Open it in pandas, and save it as CSV with to_csv."
     ),
     rb"PK\x03\x04.{26}[^/\0]+\.npy": msg(
         "The file is a NumPy archive (.npz). Save one of its arrays as CSV with numpy.savetxt."
@@ -153,19 +154,20 @@ def _from_text(text: str, options: Values) -> Reading:
         raise InputError(_NOT_TEXT)
     if is_arff(text):
         return Reading(read_arff(text, Notation.of(options)), {})
-    grid = Delimited(text, options["separator"])
-    reading = _from_grid(grid, options)
-    reading.options.setdefault("separator", declared.SEPARATOR.parse(grid.separator))
-    return reading
+    return _from_grid(Delimited(text, options["separator"]), options)
 
 
 def _from_grid(grid: Grid, options: Values) -> Reading:
     """A spreadsheet that opens a text with the wrong separator puts each line in one cell."""
-    if not holds_whole_lines(grid.head):
-        return read_grid(grid, options)
-    table, found, head = _from_text("\n".join(grid.lines_in_cells()), options)
-    note = msg("Each row was a single cell that held a whole line, so it was split into columns.")
-    return Reading(replace(table, notes=(note, *table.notes)), found, head)
+    if holds_whole_lines(grid.head, declared.SEPARATORS.get(options["separator"])):
+        grid = Delimited("\n".join(grid.lines_in_cells()), options["separator"])
+        grid.notes.append(
+            msg("Each row was a single cell that held a whole line, so it was split into columns.")
+        )
+    reading = read_grid(grid, options)
+    if isinstance(grid, Delimited):
+        reading.options["separator"] = declared.SEPARATOR.parse(grid.separator)
+    return reading
 
 
 def _from_workbook(book: Workbook, options: Values) -> Reading:

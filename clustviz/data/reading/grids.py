@@ -47,7 +47,7 @@ class Grid(Protocol):
     likely_mark: str  # the decimal mark that goes with this kind of file
     notes: list[Message]  # on what its cells do not show
 
-    def body(self, layout: Layout, mark: str) -> list[Run]: ...
+    def body(self, layout: Layout, notation: Notation) -> list[Run]: ...
 
     def lines_in_cells(self) -> Iterator[str]:
         """The text of each row, for a grid whose rows are each one cell."""
@@ -74,7 +74,7 @@ def read_grid(grid: Grid, options: Values) -> Reading:
     if not notation.forced:
         notation = replace(notation, mark=_guess_mark(grid, layout, notes))
     with progress_between(0, 0.6):
-        runs = grid.body(layout, notation.mark)
+        runs = grid.body(layout, notation)
     columns = []
     for index in range(layout.width):
         checkpoint(0.6 + 0.2 * index / layout.width)

@@ -131,15 +131,16 @@ def _totals(columns: Sequence[Cells], kept: Flags, notation: Notation) -> dict[i
     """The rows of totals, with their names. A name proves little: Total is also a company."""
     rows = np.flatnonzero(kept)
     called = np.zeros(len(rows), bool)
-    words = np.full(len(rows), "Σ", object)
-    labelled = np.zeros(len(rows), bool)  # whether a row has a cell in this column or before it
-    for cells in columns[:_NAMING_COLUMNS]:
-        labelled |= cells.filled[rows]
-        if (totals := _called_totals(cells)[rows]).any():
+    words: dict[int, str] = {}
+    for place, cells in enumerate(columns[:_NAMING_COLUMNS], 1):
+        if len(cells.distinct) and (totals := _called_totals(cells)[rows]).any():
+            labelled = np.any([each.filled[rows] for each in columns[:place]], axis=0)
             # A label is often written once, above the blank cells that it also stands for.
             owners = np.maximum.accumulate(np.where(labelled, np.arange(len(rows)), 0))
             fresh = totals[owners] & ~called
-            words[fresh] = cells.distinct[cells.codes[rows[owners[fresh]]]]
+            words |= {
+                row: cells[own] for row, own in zip(rows[fresh], rows[owners[fresh]], strict=True)
+            }
             called |= fresh
     names = columns[0].filled[rows]
     unnamed = not called.any() and len(rows) > 3 and names[:-1].all() and not names[-1]
@@ -158,14 +159,14 @@ def _totals(columns: Sequence[Cells], kept: Flags, notation: Notation) -> dict[i
                 agreement[own] = np.maximum(agreement[own], within)
     adds_up = agreement >= (1 if unnamed else 1 / 3)  # rates do not add up
     at_an_end = (found < plain[0]) | (found > plain[-1])
-    bare = np.array([_bare(word) for word in cancellable(words[found])])
+    bare = np.array([_bare(words.get(row, "Σ")) for row in cancellable(rows[found])])
     totals = np.zeros(len(found), bool)
     for word in set(bare):
         same = bare == word
         alone_at_an_end = same.sum() == 1 and at_an_end[same].all()
         trusted = word in vocabulary.TOTALS or same.sum() < at_an_end.sum()
         totals[same] = (alone_at_an_end and trusted) or adds_up[same].mean() >= 0.5
-    return dict(zip(rows[found[totals]].tolist(), words[found[totals]], strict=True))
+    return {row: words.get(row, "Σ") for row in rows[found[totals]].tolist()}
 
 
 def _agreement(numbers: Sequence[Floats], called: Flags) -> Floats:

@@ -5,6 +5,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from clustviz.data.written import as_text, tidy
@@ -103,6 +104,7 @@ def is_date(cell: Any) -> bool:
     return isinstance(cell, datetime.date | datetime.time | datetime.timedelta)
 
 
+@lru_cache(4096)  # the first rows are judged several times
 def amount(cell: Any) -> Amount | None:
     """The number in a tidy cell, if it holds one."""
     if isinstance(cell, float | int):

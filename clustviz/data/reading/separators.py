@@ -3,7 +3,7 @@
 import csv
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 from clustviz.data.reading import vocabulary
@@ -41,15 +41,20 @@ def find_separator(lines: list[str]) -> str:
     return best
 
 
-def holds_whole_lines(rows: Sequence[Sequence[Any]]) -> bool:
+def holds_whole_lines(rows: Sequence[Sequence[Any]], separator: str | None) -> bool:
     """Whether each row is one cell, in which a line of a table is still to be split."""
     cells = [filled for row in rows if (filled := [cell for cell in row if cell != ""])]
     if len(cells) < 2 or any(len(row) > 1 or not isinstance(row[0], str) for row in cells):
         return False
     lines = [row[0] for row in cells]
-    separator = find_separator(lines)
+    separator = separator or find_separator(lines)
     trial = _Trial(lines, separator)
     return separator != " " and trial.typed > 0 and len(trial.rows[0]) == trial.width > 1
+
+
+def is_triangle(rows: Sequence[Sequence[Any]]) -> bool:
+    """Whether each row has one cell more than the last, as in half a matrix. A header may not."""
+    return len(rows) > 3 and all(len(b) == len(a) + 1 for a, b in pairwise(rows[1:]))
 
 
 class _Trial:
@@ -64,6 +69,8 @@ class _Trial:
         self.width = max(several, key=lambda n: (several[n], n), default=1)
         self.longest = max(lengths, default=0)
         self.evenness = lengths[self.width] / max(1, len(self.rows))
+        if is_triangle(self.rows):
+            self.width, self.evenness = self.longest, 1.0
         cells = [tidy(cell) for row in self.rows[-30:] for cell in row[:30]]
         cells = [cell for cell in cells if not is_gap(cell)]
         self.typed = sum(bool(amount(c) or is_date(c)) for c in cells) / max(1, len(cells))

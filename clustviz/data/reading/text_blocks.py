@@ -12,6 +12,7 @@ import pandas as pd
 from clustviz.core.arrays import Ints
 from clustviz.data.reading.cells import all_fit_floats
 from clustviz.data.reading.grids import Run
+from clustviz.data.reading.kinds import Notation
 from clustviz.data.reading.limits import MOST_CELLS
 from clustviz.data.reading.parse_cell import is_gap, loses_digits, only_look_like_numbers
 from clustviz.data.written import Part
@@ -34,21 +35,24 @@ class _Pieces(io.TextIOBase):
 class BlockParser:
     """Learns from the first rows which columns hold only plain numbers and missing values."""
 
-    def __init__(self, first: Run, separator: str, mark: str, padded: bool) -> None:
-        self._separator, self._mark, self._width = separator, mark, len(first.cells)
-        self._padded = padded
-        number = re.compile(rf"[-+]?\d*[{mark}]?\d+([eE][-+]?\d+)?")
+    def __init__(
+        self, text: str, first: Run, separator: str, notation: Notation, padded: bool
+    ) -> None:
+        self._separator, self._mark, self._width = separator, notation.mark, len(first.cells)
+        self._text, self._padded = text, padded
+        number = re.compile(rf"[-+]?\d*[{self._mark}]?\d+([eE][-+]?\d+)?")
         self._has_integers = False
         self._gaps: dict[int, set[str]] = {}  # as each plain column spells them
         for index, cells in enumerate(first.cells):
             texts = set(map(str.strip, cells))
             others = {text for text in texts if not number.fullmatch(text) or loses_digits(text)}
             if others != texts and all(map(is_gap, others)) and not only_look_like_numbers(texts):
-                self._gaps[index] = others | {"", "NA"}
+                self._gaps[index] = (others | {"", "NA"}) - set(notation.zeros)
                 self._has_integers |= all(map(str.isdigit, texts - others))
 
-    def parse(self, block: str) -> Run | None:
+    def parse(self, start: int, stop: int) -> Run | None:
         """None where pandas would fail, or lose something that the csv module keeps."""
+        block = self._text[start:stop]
         if self._mark == self._separator or self._may_be_huge(block):
             return None
         columns = range(self._width)
@@ -69,8 +73,8 @@ class BlockParser:
         # A blank row is dropped and a row of NA is kept, but here they would look the same.
         if len(empty) or self._may_lose_zeros(block):
             return None
-        shown = (None if all_fit_floats(cells) else cells for cells in run)
-        written = (partial(self._written, block, *column) for column in enumerate(shown))
+        shown = (None if cells.dtype == float or all_fit_floats(cells) else cells for cells in run)
+        written = (partial(self._written, (start, stop), *column) for column in enumerate(shown))
         return Run(run, [Part(len(run[0]), cells) for cells in written])
 
     def _split(self, block: str, **options: Any) -> list[np.ndarray]:
@@ -85,14 +89,15 @@ class BlockParser:
         )
         return [cells.to_numpy()[1:] for _, cells in frame.items()]
 
-    def texts(self, block: str) -> list[np.ndarray]:
+    def texts(self, start: int, stop: int) -> list[np.ndarray]:
         """Every cell of a block that `parse` has taken, as it is written."""
+        block = self._text[start:stop]
         return self._split(block, dtype=object, na_filter=False, skipinitialspace=self._padded)
 
     def _written(
-        self, block: str, column: int, shown: np.ndarray | None, rows: Ints, exact: bool
+        self, span: tuple[int, int], column: int, shown: np.ndarray | None, rows: Ints, exact: bool
     ) -> np.ndarray | None:
-        cells = _recent_texts(self, block)[column] if exact else shown
+        cells = _recent_texts(self, *span)[column] if exact else shown
         return None if cells is None else cells[rows]
 
     def _may_be_huge(self, block: str) -> bool:
@@ -107,10 +112,10 @@ class BlockParser:
             return False
         content = f"\n{block}\n".encode()
         letters = np.frombuffer(content, np.uint8)
-        edges = np.zeros(256, bool)
-        edges[list(f'\r\n"{self._separator}'.encode())] = True
-        zeros = np.flatnonzero(letters == ord("0"))
-        starts = zeros[edges[letters[zeros - 1]] & (letters[zeros + 1] - ord("0") < 10)]
+        before, zero, after = letters[:-2], letters[1:-1], letters[2:]
+        found = (zero == ord("0")) & (before - ord("0") >= 10) & (before != ord(self._mark))
+        starts = np.flatnonzero(found & (after - ord("0") < 10))
+        starts = starts[np.isin(before[starts], list(f'\r\n"{self._separator}'.encode()))] + 1
         code = re.compile(rf'\d+["\r\n{self._separator}]'.encode())
         return any(code.match(content, start) for start in starts.tolist())
 

@@ -51,6 +51,7 @@ class DataPanel(QWidget):
         self.retry.linkActivated.connect(files.retry)
         self.loading = Progress(files.reader, msg("Reading…"))
         self._generator, self._preparation = Form(self._regenerate), Form(self._prepare)
+        self.bring_back = named(button("", self._bring_back), "bring_back")
         self.suggestions = Suggestions(workspace)
         self._listing = Listing(self, workspace)
         self.columns = listing_view(self._listing, {Part.NAME: 0, Part.REMARK: 50})
@@ -66,7 +67,7 @@ class DataPanel(QWidget):
                 self._source,
                 *(self.loading, Progress(writer, msg("Writing…")), self.retry),
                 *(self.reading, self._credit, self.suggestions, self._generator),
-                *(self.columns, self._preparation, self._notes),
+                *(self.columns, self._preparation, self._notes, row(self.bring_back, None)),
                 spacing=5,
             )
         )
@@ -91,6 +92,9 @@ class DataPanel(QWidget):
         self._show_origin(table)
         self._show_columns(table)
         self._show_preparation(table)
+        back = plural("Bring back {n} row", "Bring back {n} rows", n=len(table.excluded))
+        self.bring_back.setText(caption(back))
+        self.bring_back.setVisible(bool(table.excluded))
 
     def _show_origin(self, table: Table) -> None:
         was_read = isinstance(table.source, Source)
@@ -153,6 +157,10 @@ class DataPanel(QWidget):
         if unread:
             offer = msg("Try other options for {name}…", name=unread.name)
             self.retry.setText(_anchor(offer, theme().accent))
+
+    def _bring_back(self) -> None:
+        scene = self._workspace.scene
+        self._workspace.propose(scene.with_table(scene.table.with_excluded(())))
 
     def _edit_column(self, index: Index) -> None:
         self._files.edit_columns(index.row())

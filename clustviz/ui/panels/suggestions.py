@@ -1,15 +1,15 @@
-"""What may be wrong with the table, with its fix; and the rows that are left out."""
+"""What may be wrong with the table, with its fix."""
 
 from functools import partial
 
 from PySide6.QtWidgets import QFrame, QWidget
 
-from clustviz.core.messages import msg, plural
+from clustviz.core.messages import msg
 from clustviz.data.preparation import Prepared
 from clustviz.data.suggestions import Fix, Suggestion, suggestions
 from clustviz.playback.worker import Worker
 from clustviz.ui.kit.text import tooltip
-from clustviz.ui.kit.widgets import button, clear, column, framed, label, named, row
+from clustviz.ui.kit.widgets import button, clear, column, framed, label, row
 from clustviz.ui.state.workspace import Workspace
 
 _LONGEST_MESSAGE = 220  # characters, since a message may list hundreds of columns
@@ -26,12 +26,8 @@ class Suggestions(QWidget):
         self._found: list[Suggestion] = []
         self._dismissed: set[str] = set()
         self._cards = column()
-        self._left_out = label(style="note")
-        bring_back = named(button(msg("Bring back"), self._bring_back), "bring_back")
-        self._excluded = framed(row(self._left_out, bring_back))
-        self.setLayout(column(self._cards, self._excluded))
+        self.setLayout(self._cards)
         workspace.frameChanged.connect(self._examine)
-        workspace.sceneChanged.connect(self._show_excluded)
         workspace.opened.connect(self._forget)
         self._examine()
         self._show([])
@@ -53,7 +49,7 @@ class Suggestions(QWidget):
         clear(self._cards)
         if self._found:
             self._cards.addWidget(self._card(self._found[0]))
-        self._show_excluded()
+        self.setVisible(bool(self._found))
 
     def _card(self, suggestion: Suggestion) -> QFrame:
         text = str(suggestion.message)
@@ -75,15 +71,3 @@ class Suggestions(QWidget):
 
     def _forget(self) -> None:
         self._dismissed.clear()
-
-    def _show_excluded(self) -> None:
-        count = len(self._workspace.scene.table.excluded)
-        self._left_out.setText(
-            str(plural("{n} row is left out.", "{n} rows are left out.", n=count))
-        )
-        self._excluded.setVisible(count > 0)
-        self.setVisible(count > 0 or bool(self._found))
-
-    def _bring_back(self) -> None:
-        scene = self._workspace.scene
-        self._workspace.propose(scene.with_table(scene.table.with_excluded(())))
