@@ -15,6 +15,7 @@ from clustviz.core.messages import Message, msg
 from clustviz.core.overwriting import require_distinct_files
 from clustviz.core.timeline import LEFT_OUT
 from clustviz.data.reading.options import Source
+from clustviz.data.suggestions import suggestions
 from clustviz.scene.run import Run
 from clustviz.scene.scene import Scene
 from clustviz.scene.snapshot import Snapshot
@@ -76,7 +77,8 @@ class Result:
         self.metric = work.setup.measure.name
         self.scale = prepared.scale
         self.columns = [column.name for column in prepared.columns]
-        self.notes = [str(note) for note in work.notes]
+        doubts = (suggestion.typed for suggestion in suggestions(prepared))
+        self.notes = [str(note) for note in (*work.notes, *doubts)]
         self.steps = Steps(work)
         self.fields = dict(outcome.fields)
         if outcome.labels is not None:

@@ -87,7 +87,7 @@ class Files(QObject):
 
     def _read(self, source: Source) -> None:
         def fail(error: InputError) -> None:
-            if "path" in error.message.values:  # it could not be opened, so no option would help
+            if isinstance(error, reading.UnopenedFileError):
                 self._workspace.refused.emit(error)
             else:
                 named = msg("{name}: {reason}", name=source.name, reason=error.message)
