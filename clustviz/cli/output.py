@@ -49,7 +49,7 @@ def _json(value: Any) -> Iterator[str]:
     if isinstance(value, dict):
         yield "{"
         for index, (key, item) in enumerate(value.items()):
-            yield f"{', ' * bool(index)}{json.dumps(str(key), ensure_ascii=sys.stdout.encoding != 'utf-8')}: "
+            yield f"{', ' * bool(index)}{_text(str(key))}: "
             yield from _json(item)
         yield "}"
     elif isinstance(value, np.ndarray) and value.size > _NUMBERS_AT_ONCE:
@@ -58,7 +58,12 @@ def _json(value: Any) -> Iterator[str]:
             yield (", " if start else "[") + json.dumps(_plain(value[start : start + step]))[1:-1]
         yield "]"
     else:
-        yield json.dumps(_plain(value), ensure_ascii=sys.stdout.encoding != "utf-8")
+        yield _text(value)
+
+
+def _text(value: Any) -> str:
+    """Escaped where the output is not UTF-8, so that no letter is lost."""
+    return json.dumps(_plain(value), ensure_ascii=sys.stdout.encoding != "utf-8")
 
 
 def _plain(value: Any) -> Any:
