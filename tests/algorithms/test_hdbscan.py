@@ -4,6 +4,9 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from scipy.cluster.hierarchy import linkage
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial.distance import cdist, squareform
 from sklearn.cluster import HDBSCAN
 from sklearn.metrics import adjusted_rand_score
 
@@ -40,6 +43,69 @@ def test_the_defaults_separate_the_shapes(shape, count):
         table = generate(shape, count=count, seed=seed)
         labels = clustviz.run(table, "hdbscan").labels
         assert adjusted_rand_score(table.classes.values, labels) > 0.9
+
+
+def tied_points(kind, rng):
+    if kind == "uniform":
+        return np.column_stack([column.values for column in generate(kind, count=200).features])
+    if kind == "grid":  # steps of 0.1 are equal only within rounding
+        return np.argwhere(rng.random((18, 18)) < 0.55) * 0.1
+    return rng.integers(9, size=(150, 2)) * 1.0
+
+
+def by_the_paper(points, size, least):
+    """The labels from the connected parts of the whole graph at each level, with no tree."""
+    distances = cdist(points, points)
+    core = np.sort(distances)[:, least - 1]
+    reach = np.maximum(distances, np.maximum.outer(core, core)).round(11)
+
+    def best(members, birth):
+        """The highest stability of this cluster or its descendants, and the clusters chosen."""
+        inside, stability, large = members, 0.0, [members]
+        while len(large) == 1:
+            inside = large[0]
+            edges = reach[np.ix_(inside, inside)]
+            eps = linkage(squareform(edges, checks=False))[-1, 2]
+            count, parts = connected_components(edges < eps)
+            large = [inside[parts == k] for k in range(count) if (parts == k).sum() >= size]
+            leaving = len(inside) - (len(large[0]) if len(large) == 1 else 0)
+            stability += leaving * (1 / eps - birth) if eps else np.inf
+        below = [best(part, 1 / eps) for part in large]
+        total = sum(value for value, _ in below)
+        if birth and stability >= total * (1 - 1e-9):
+            return stability, [members]
+        return total, [cluster for _, clusters in below for cluster in clusters]
+
+    labels = np.full(len(points), -1)
+    for k, cluster in enumerate(best(np.arange(len(points)), 0)[1]):
+        labels[cluster] = k
+    return labels
+
+
+@pytest.mark.parametrize("kind", ["uniform", "grid", "duplicates"])
+@pytest.mark.parametrize(("size", "least"), [(2, 1), (3, 3), (5, 5), (8, 2)])
+def test_tied_data_gives_the_papers_clusters_in_any_order(kind, size, least):
+    rng = np.random.default_rng(size)
+    points = tied_points(kind, rng)
+    given = {"min_cluster_size": size, "min_samples": least}
+    expected, first = by_the_paper(points, size, least), clustviz.run(points, "hdbscan", **given)
+    for order in (rng.permutation(len(points)) for _ in range(5)):
+        result = clustviz.run(points[order], "hdbscan", **given)
+        assert adjusted_rand_score(expected[order], result.labels) == 1
+        np.testing.assert_array_equal(expected[order] == -1, result.labels == -1)
+        np.testing.assert_allclose(result.probabilities, first.probabilities[order])
+
+
+def test_equally_long_edges_are_removed_in_one_step():
+    points = [0, 1, 4, 5, 8, 9, 12]
+    result = clustviz.run(points, "hdbscan", min_cluster_size=2, min_samples=1)
+    assert [str(step.message) for step in result.steps if step.phase == "lower"] == [
+        "At ε = 3, 3 equally long edges are removed together. "
+        "Cluster 0 splits into 3 clusters. 1 other point becomes noise.",
+        "At ε = 1, 3 equally long edges are removed together. "
+        "This changes 3 clusters. New clusters: 0, new noise points: 6.",
+    ]
+    assert adjusted_rand_score(result.labels, [0, 0, 1, 1, 2, 2, -1]) == 1
 
 
 def test_equal_points_make_two_clusters():

@@ -1,10 +1,11 @@
-"""The condensed tree: the clusters that live as ε falls, and the choice of the most stable.
+"""The condensed tree: the clusters that exist as ε falls, and the choice of the most stable.
 
-As in scikit-learn, λ is 1 / ε, and so infinite where enough points are equal.
+λ is 1 / ε, which is infinite where enough points are equal.
 """
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,40 +13,60 @@ from clustviz.core.arrays import Flags, Floats, Ints
 from clustviz.core.jit.kernel import kernel
 from clustviz.core.timeline import NOISE
 
-_STILL_IN = -1
+ROUNDING = 1 + 1e-10  # lengths, or stabilities, that differ by less than this factor are equal
+
+
+class Changes(NamedTuple):
+    """One entry for each time that a branch splits or loses points, in order of level."""
+
+    levels: Ints
+    branches: Ints
+    sizes: Ints  # just before
 
 
 @dataclass(frozen=True, eq=False)
 class Condensed:
-    """Edges are cut from the longest down, and time is counted in cuts from 0.
+    """Each length of edge is a level, and level 0 is the longest.
 
-    Branch 0 holds every point. The nth split makes branches 2n + 1, the larger, and 2n + 2.
+    Branch 0 is the root, which holds every point. The others are numbered in order of birth, and
+    the children of one split stand together, the largest first.
     """
 
-    levels: Floats  # by cut: ε
-    cut_branch: Ints  # by cut: the branch that it splits or thins, or NOISE
-    cut_sizes: Ints  # by cut: how many points were joined until then
+    eps: Floats  # by level
+    edges_left: Ints  # by level: how many edges are shorter
+    changes: Changes
     last_branch: Ints  # by point
-    left_at: Ints  # by point: the cut that made it noise
+    left_at: Ints  # by point: the level at which it becomes noise
     parents: Ints  # by branch; the root is its own
+    born_at: Ints  # by branch: a level, or -1 for the root
     sizes: Ints  # by branch: at birth
-    splits: Ints  # by split: its cut
+
+    @cached_property
+    def first_children(self) -> Ints:
+        """By split: the largest of the branches that it makes."""
+        return 1 + np.flatnonzero(np.diff(self.parents[1:], prepend=-1))
+
+    @cached_property
+    def splits(self) -> Ints:
+        """By split: the branch that splits. The root comes first."""
+        return self.parents[self.first_children]
 
     @cached_property
     def lambdas(self) -> Floats:
+        """By level."""
         with np.errstate(divide="ignore", over="ignore"):
-            return 1 / self.levels
+            return 1 / self.eps
 
     @cached_property
     def births(self) -> Floats:
         """By branch: λ."""
-        return np.append(0.0, self.lambdas[self.splits].repeat(2))
+        return np.append(0.0, self.lambdas[self.born_at[1:]])
 
     @cached_property
     def deaths(self) -> Floats:
+        """By branch: the λ at which it splits or loses its last point."""
         deaths = np.zeros(len(self.parents))
-        np.maximum.at(deaths, self.last_branch, self.lambdas[self.left_at])
-        deaths[self.parents[1:]] = self.births[1:]
+        np.maximum.at(deaths, self.changes.branches, self.lambdas[self.changes.levels])
         return deaths
 
     @cached_property
@@ -60,125 +81,85 @@ class Condensed:
         return stability
 
     @cached_property
-    def rivals(self) -> Floats:
-        """By branch: the most stability that branches below it can total."""
-        rivals = np.zeros(len(self.parents))
-        _add_up_rivals(self.parents, self.stability, rivals)
-        return rivals
+    def best_below(self) -> Floats:
+        """By branch: the highest total stability of a choice among its descendants."""
+        best_below = np.zeros(len(self.parents))
+        _add_up_from_leaves(self.parents, self.stability, best_below)
+        return best_below
 
-    def living(self, cut: int) -> Flags:
-        """The branches that are clusters just after this cut."""
-        born = 1 + 2 * int(np.searchsorted(self.splits, cut, side="right"))
-        living = np.arange(len(self.parents)) < born
-        living[self.parents[1:born]] = False
-        return living
+    @cached_property
+    def beats_descendants(self) -> Flags:
+        """By branch. A branch wins a tie."""
+        return self.stability >= self.best_below / ROUNDING
 
-    def chosen(self, undecided: int = 0) -> Flags:
-        """The best branches so far, while the first `undecided` splits are still to be judged.
+    def most_stable(self, undecided: int = 0) -> Flags:
+        """The chosen branches, while the first `undecided` splits are still to be compared.
 
-        A branch wins a tie with those below it. The root cannot be chosen.
+        The root cannot be chosen.
         """
-        wins = self.stability >= self.rivals
-        wins[0] = wins[self.parents[1 : 1 + 2 * undecided]] = False
-        return np.asarray(self.holders(wins) == np.arange(len(wins)))
+        wins = self.beats_descendants.copy()
+        wins[0] = wins[self.splits[:undecided]] = False
+        return np.asarray(self.ancestors(wins) == np.arange(len(wins)))
 
-    def holders(self, among: Flags) -> Ints:
-        """By branch: the highest of these branches that it lies in, or NOISE."""
-        holders = np.full(len(among), NOISE, np.int32)
-        _find_holders(self.parents, among, holders)
-        return holders
+    def latest(self, level: int) -> Flags:
+        """The branches that have been born, and have not split, once this level is removed."""
+        latest = self.born_at <= level
+        latest[self.parents[1:][latest[1:]]] = False
+        return latest
+
+    def ancestors(self, among: Flags) -> Ints:
+        """By branch: the highest of these branches that it is or lies in, or NOISE."""
+        ancestors = np.full(len(among), NOISE, np.int32)
+        _find_ancestors(self.parents, among, ancestors)
+        return ancestors
+
+    @cached_property
+    def takes_new_number(self) -> Flags:
+        """By branch. The largest child of a split keeps its parent's cluster number."""
+        new = np.ones(len(self.parents), bool)
+        new[self.first_children] = False
+        return new
 
     @cached_property
     def numbers(self) -> Ints:
-        """By branch: its cluster number, which the larger side of a split keeps.
+        """By branch: its cluster number. One more entry maps NOISE to itself.
 
-        The numbers that last to the end come first. One more entry maps NOISE to itself.
+        The numbers of the final clusters come first.
         """
-        lines = np.zeros(len(self.parents), np.int32)
-        _trace_lines(self.parents, lines)
-        passing = np.ones(len(self.splits) + 1, bool)
-        passing[lines[self.chosen()]] = False
-        numbers = np.empty(len(passing), np.int32)
-        numbers[passing.argsort(kind="stable")] = np.arange(len(passing))
-        return np.append(numbers[lines], np.int32(NOISE))
+        by_birth = self.takes_new_number.cumsum() - 1
+        temporary = np.ones(by_birth[-1] + 1, bool)
+        _inherit(self.parents, self.first_children, by_birth)
+        temporary[by_birth[self.most_stable()]] = False
+        numbers = np.empty(len(temporary), np.int32)
+        numbers[temporary.argsort(kind="stable")] = np.arange(len(temporary))
+        return np.append(numbers[by_birth], np.int32(NOISE))
 
     def labels(self, among: Flags) -> Ints:
-        return self.numbers[self.holders(among)].take(self.last_branch)
+        return self.numbers[self.ancestors(among)].take(self.last_branch)
 
     @cached_property
     def probabilities(self) -> Floats:
         """By point: the λ at which it leaves, as a share of that at which its cluster ends."""
-        holder = self.holders(self.chosen()).take(self.last_branch)
-        own, end = self.lambdas[self.left_at], self.deaths[holder]
+        cluster = self.ancestors(self.most_stable()).take(self.last_branch)
+        own, end = self.lambdas[self.left_at], self.deaths[cluster]
         share = np.divide(own, end, out=np.ones(len(own)), where=own < end)
-        return np.where(holder == NOISE, 0.0, share)
-
-
-def condense(linkage: Floats, min_size: int) -> Condensed:
-    count = len(linkage) + 1
-    branch = np.zeros(2 * count - 1, np.int32)
-    left_at = np.full(2 * count - 1, _STILL_IN, np.int32)
-    node_sizes = np.append(np.ones(count, np.int32), linkage[:, 3].astype(np.int32))
-    parents, sizes, splits = np.zeros((3, count + 1), np.int32)
-    sizes[0] = count
-    made = _condense(linkage, node_sizes, min_size, branch, left_at, parents, sizes, splits)
-    return Condensed(
-        linkage[::-1, 2].copy(),
-        np.where(left_at[count:] == _STILL_IN, branch[count:], NOISE)[::-1],
-        node_sizes[count:][::-1],
-        branch[:count],
-        left_at[:count],
-        parents[: 2 * made + 1],
-        sizes[: 2 * made + 1],
-        splits[:made],
-    )
+        return np.where(cluster == NOISE, 0.0, share)
 
 
 @kernel
-def _condense(
-    linkage: Floats,
-    node_sizes: Ints,
-    min_size: int,
-    branch: Ints,
-    left_at: Ints,
-    parents: Ints,
-    sizes: Ints,
-    splits: Ints,
-) -> int:
-    """Returns the number of splits. Equal points never split: they leave together."""
-    made = 0
-    for cut in range(len(linkage)):
-        row, node = len(linkage) - 1 - cut, 2 * len(linkage) - cut
-        large, small = int(linkage[row, 0]), int(linkage[row, 1])
-        if node_sizes[large] < node_sizes[small]:
-            large, small = small, large
-        apart = linkage[row, 2] > 0
-        for side in (large, small):
-            branch[side], left_at[side] = branch[node], left_at[node]
-            if left_at[node] == _STILL_IN and not (apart and node_sizes[side] >= min_size):
-                left_at[side] = cut
-        if left_at[small] == _STILL_IN:
-            for new, side in ((2 * made + 1, large), (2 * made + 2, small)):
-                branch[side], parents[new], sizes[new] = new, branch[node], node_sizes[side]
-            splits[made] = cut
-            made += 1
-    return made
-
-
-@kernel
-def _add_up_rivals(parents: Ints, stability: Floats, rivals: Floats) -> None:
+def _add_up_from_leaves(parents: Ints, stability: Floats, best_below: Floats) -> None:
     for branch in range(len(parents) - 1, 0, -1):
-        rivals[parents[branch]] += max(stability[branch], rivals[branch])
+        best_below[parents[branch]] += max(stability[branch], best_below[branch])
 
 
 @kernel
-def _find_holders(parents: Ints, among: Flags, holders: Ints) -> None:
+def _find_ancestors(parents: Ints, among: Flags, ancestors: Ints) -> None:
     for branch in range(len(parents)):
-        above = holders[parents[branch]]
-        holders[branch] = branch if above == NOISE and among[branch] else above
+        above = ancestors[parents[branch]]
+        ancestors[branch] = branch if above == NOISE and among[branch] else above
 
 
 @kernel
-def _trace_lines(parents: Ints, lines: Ints) -> None:
-    for branch in range(1, len(parents)):
-        lines[branch] = lines[parents[branch]] if branch % 2 else branch // 2
+def _inherit(parents: Ints, heirs: Ints, values: Ints) -> None:
+    for heir in heirs:
+        values[heir] = values[parents[heir]]

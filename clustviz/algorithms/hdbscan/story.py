@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from clustviz.algorithms.hdbscan.condensed import Condensed
+from clustviz.algorithms.hdbscan.removals import effect_of
 from clustviz.core.arrays import Flags, Floats, Ints
-from clustviz.core.messages import Message, msg, plural
+from clustviz.core.messages import Message, msg
 from clustviz.core.parameters import Values
 from clustviz.core.timeline import NOISE, READY, Chapter, Frame, Phase, StepEnds, unassigned
 from clustviz.distance.measures import Measure
@@ -19,22 +20,22 @@ from clustviz.space import Space
 
 def pseudocode(measure: Measure, values: Values) -> tuple[Message, ...]:
     return (
-        msg("measure each point's core distance"),
-        msg("span the points by mutual reachability"),
-        msg("lower ε, cutting the longest edge each time"),
-        msg("condense: count only splits into large parts"),
-        msg("from the leaves up, keep what is more stable"),
-        msg("points in no kept cluster are noise"),
+        msg("find each point's core distance"),
+        msg("build the minimum spanning tree"),
+        msg("lower ε, removing the longest edges"),
+        msg("keep only the splits into large parts"),
+        msg("from the leaves up, choose the more stable"),
+        msg("label the remaining points as noise"),
     )
 
 
 _STABILITY = "S(C) = Σ_{p ∈ C} (λ_{p} − λ_{birth})"
-CORE = Phase("core", msg("core distances"), 0, "core(p) = min{ε : |N_{ε}(p)| ≥ minPts}")
-SPAN = Phase("span", msg("span"), 1, "d_{mr}(p, q) = max{core(p), core(q), d(p, q)}")
+CORE = Phase("core", msg("find the core distances"), 0, "core(p) = min{ε : |N_{ε}(p)| ≥ minPts}")
+SPAN = Phase("span", msg("build the tree"), 1, "d_{mr}(p, q) = max{core(p), core(q), d(p, q)}")
 LOWER = Phase("lower", msg("lower ε"), 2, "λ = 1 / ε")
-CONDENSE = Phase("condense", msg("condense"), 3, _STABILITY)
-SELECT = Phase("select", msg("compare"), 4, "best(C) = max{S(C), best(C_{1}) + best(C_{2})}")
-LABEL = Phase("label", msg("label"), 5, "P(p) = λ_{p} / λ_{max}")
+CONDENSE = Phase("condense", msg("condense the tree"), 3, _STABILITY)
+SELECT = Phase("select", msg("compare stabilities"), 4, "best(C) = max{S(C), Σ_{i} best(C_{i})}")
+LABEL = Phase("label", msg("label the points"), 5, "P(p) = λ_{p} / λ_{max}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,11 +44,12 @@ class DensityTree:
 
     replay: "Replay"
     measured: int = 0  # how many points' core distances are on show
-    edges: int = 0  # how many of the shortest edges stand
-    edge: int | None = None  # the one just added or cut
+    edges: int = 0  # how many of the shortest edges are in the tree
+    added: int = 0  # how many of those have just been added
+    removed: int = 0  # how many edges have just been removed
     reached: float = 0.0  # λ, while ε falls
     chosen: Flags | None = None
-    judged: int | None = None  # the branch just compared with those below it
+    compared: int | None = None  # the branch just compared with its descendants
     finished: bool = False
 
 
@@ -62,18 +64,17 @@ class Replay:
     tree: Condensed
 
     def chapters(self) -> Iterator[Chapter]:
-        splits, cuts = self.tree.splits.tolist(), len(self.lengths)
+        tree = self.tree
         yield Chapter.of(READY, self._ready)
         yield Chapter(CORE, len(self.space), self._measured, StepEnds.LAST)
-        yield Chapter(SPAN, cuts, self._spanned, StepEnds.LAST)
-        last = int(self.tree.left_at.max())
-        for before, cut in pairwise([-1, *splits, last]):
-            step_ends = (
-                StepEnds.NONE if cut == last else StepEnds.LAST
-            )  # an empty canvas is no place to rest
-            yield Chapter(LOWER, cut - before, partial(self._lowered, before + 1), step_ends)
+        yield Chapter(SPAN, len(self.lengths), self._spanned, StepEnds.LAST)
+        last = int(tree.left_at.max())
+        for before, level in pairwise([*np.unique(tree.born_at).tolist(), last]):
+            # A step rests at each split, but not at the end, where every point is noise.
+            step_ends = StepEnds.NONE if level == last else StepEnds.LAST
+            yield Chapter(LOWER, level - before, partial(self._lowered, before + 1), step_ends)
         yield Chapter.of(CONDENSE, self._condensed)
-        yield Chapter(SELECT, max(len(splits) - 1, 0), self._judged)
+        yield Chapter(SELECT, max(len(tree.splits) - 1, 0), self._compared)
         yield Chapter.of(LABEL, self._labelled)
 
     def _name(self, point: int) -> str:
@@ -81,7 +82,7 @@ class Replay:
 
     def _ready(self) -> Frame[DensityTree]:
         message = msg(
-            "{n} points. Every ε will be tried, in search of clusters of at least {size} points.",
+            "HDBSCAN tries every ε on these {n} points to find clusters of at least {size} points.",
             n=len(self.space),
             size=self.min_size,
         )
@@ -89,16 +90,16 @@ class Replay:
 
     def _measured(self, point: int) -> Frame[DensityTree]:
         message = msg(
-            "Point {name} needs a radius of {core} to hold minPts = {least}, itself included: "
-            "that is its core distance.",
+            "The core distance of point {name} is {core}. That is the smallest ε within which "
+            "it has minPts = {least} points, counting itself.",
             name=self._name(point),
             core=self.core[point],
             least=self.min_samples,
         )
         if point == len(self.space) - 1:
             message = msg(
-                "A point's core distance is the radius that holds minPts = {least}, itself "
-                "included. They run from {low} in the densest place to {high} in the sparsest.",
+                "A point's core distance is the smallest ε within which it has minPts = {least} "
+                "points, counting itself. Here the core distances range from {low} to {high}.",
                 least=self.min_samples,
                 low=self.core.min(),
                 high=self.core.max(),
@@ -108,8 +109,8 @@ class Replay:
     def _spanned(self, edge: int) -> Frame[DensityTree]:
         one, other = self.ends[edge]
         message = msg(
-            "Points {one} and {other} are joined at {length}: the largest of their distance "
-            "and their core distances, {one_core} and {other_core}.",
+            "An edge of length {length} joins points {one} and {other}. Its length is the largest "
+            "of their distance and their core distances, {one_core} and {other_core}.",
             one=self._name(one),
             other=self._name(other),
             length=self.lengths[edge],
@@ -118,90 +119,70 @@ class Replay:
         )
         if edge == len(self.lengths) - 1:
             message = msg("{last} This longest edge completes the spanning tree.", last=message)
-        detail = DensityTree(self, edges=edge + 1, edge=edge)
+        detail = DensityTree(self, edges=edge + 1, added=1)
         return Frame(unassigned(len(self.space)), message, detail)
 
     def _lowered(self, first: int, index: int) -> Frame[DensityTree]:
-        tree, cut = self.tree, first + index
-        gone = tree.left_at <= cut
-        labels = np.where(gone, NOISE, tree.labels(tree.living(cut)))
-        edge = len(self.lengths) - 1 - cut
-        detail = DensityTree(self, edges=edge, edge=edge, reached=tree.lambdas[cut])
-        return Frame(labels, self._cut_sentence(cut), detail)
-
-    def _cut_sentence(self, cut: int) -> Message:
-        tree = self.tree
-        branch, leaving = tree.cut_branch[cut], int(np.count_nonzero(tree.left_at == cut))
-        values = {"eps": tree.levels[cut], "k": tree.numbers[branch], "size": self.min_size}
-        if branch == NOISE:
-            return msg("At ε = {eps} an edge is cut between points that are noise.", **values)
-        if not leaving:
-            large = 2 * np.searchsorted(tree.splits, cut) + 1
-            return msg(
-                "At ε = {eps} cluster {k} splits: {kept} points stay, "
-                "and {parted} become cluster {new}.",
-                kept=tree.sizes[large],
-                parted=tree.sizes[large + 1],
-                new=tree.numbers[large + 1],
+        tree, level = self.tree, first + index
+        labels = np.where(tree.left_at <= level, NOISE, tree.labels(tree.latest(level)))
+        edges = int(tree.edges_left[level])
+        removed = int(tree.edges_left[level - 1] if level else len(self.lengths)) - edges
+        values = {"eps": tree.eps[level], "effect": effect_of(tree, level, self.min_size)}
+        message = msg("At ε = {eps} the longest edge is removed. {effect}", **values)
+        if removed > 1:
+            message = msg(
+                "At ε = {eps}, {n} equally long edges are removed together. {effect}",
+                n=removed,
                 **values,
             )
-        if leaving == tree.cut_sizes[cut]:
-            return msg(
-                "At ε = {eps} cluster {k} ends: its last {n} points become noise.",
-                n=leaving,
-                **values,
-            )
-        return plural(
-            "At ε = {eps} cluster {k} sheds {n} point, too few for a cluster of {size}.",
-            "At ε = {eps} cluster {k} sheds {n} points, too few for a cluster of {size}.",
-            n=leaving,
-            **values,
-        )
+        detail = DensityTree(self, edges=edges, removed=removed, reached=tree.lambdas[level])
+        return Frame(labels, message, detail)
 
     def _choice(self, undecided: int, message: Message, **marks: Any) -> Frame[DensityTree]:
-        chosen = self.tree.chosen(undecided)
+        chosen = self.tree.most_stable(undecided)
         detail = DensityTree(self, edges=len(self.lengths), chosen=chosen, **marks)
         return Frame(self.tree.labels(chosen), message, detail)
 
     def _condensed(self) -> Frame[DensityTree]:
         splits = len(self.tree.splits)
         message = msg(
-            "Every cluster has now ended. The condensed tree has {n} leaves, which are the first "
-            "choice; the area of a branch is its stability.",
-            n=splits + 1,
+            "The condensed tree is complete, and its {n} leaves are chosen first. "
+            "The area of a branch is its stability.",
+            n=len(self.tree.parents) - splits,
         )
         if not splits:
             message = msg(
-                "The points never split into two parts of at least {size}.", size=self.min_size
+                "The points never split into two parts of at least {size} points each.",
+                size=self.min_size,
             )
         return self._choice(splits, message)
 
-    def _judged(self, index: int) -> Frame[DensityTree]:
+    def _compared(self, index: int) -> Frame[DensityTree]:
         tree = self.tree
         split = len(tree.splits) - 1 - index
-        branch = int(tree.parents[2 * split + 1])
-        own, rivals = tree.stability[branch], tree.rivals[branch]
-        values = {"size": tree.sizes[branch], "own": own, "parts": shown(rivals)}
-        if own >= rivals:
+        branch = int(tree.splits[split])
+        own, below = tree.stability[branch], tree.best_below[branch]
+        values = {"size": tree.sizes[branch], "own": own, "parts": shown(below)}
+        if tree.beats_descendants[branch]:
             message = msg(
-                "A branch of {size} points has stability {own}, and its best parts total "
-                "{parts}, so it replaces them as cluster {k}.",
+                "A branch of {size} points has stability {own}. The clusters chosen below it "
+                "have no more, {parts} in total, so it replaces them as cluster {k}.",
                 k=tree.numbers[branch],
                 **values,
             )
         else:
             message = msg(
-                "A branch of {size} points has stability {own}, but its best parts total "
-                "{parts}, so they stay apart.",
+                "A branch of {size} points has stability {own}. The clusters chosen below it "
+                "have more, {parts} in total, so they are kept.",
                 **values,
             )
-        return self._choice(split, message, judged=branch)
+        return self._choice(split, message, compared=branch)
 
     def _labelled(self) -> Frame[DensityTree]:
-        chosen = self.tree.chosen()
+        chosen = self.tree.most_stable()
         message = msg(
-            "The {count} most stable branches are the clusters. "
-            "Points outside them are noise: {noise} of {n}.",
+            "The {count} chosen branches are the clusters. "
+            "The remaining points, {noise} of {n}, are labelled as noise.",
             count=np.count_nonzero(chosen),
             noise=len(self.space) - self.tree.sizes[chosen].sum(),
             n=len(self.space),
@@ -213,22 +194,22 @@ class Replay:
     def verdict(self, point: int) -> Message:
         """Why the point ends up in its cluster, or as noise."""
         tree = self.tree
-        holder = tree.holders(tree.chosen())[tree.last_branch[point]]
+        cluster = tree.ancestors(tree.most_stable())[tree.last_branch[point]]
         values = {
             "name": self._name(point),
             "core": self.core[point],
-            "eps": tree.levels[tree.left_at[point]],
+            "eps": tree.eps[tree.left_at[point]],
         }
-        if holder == NOISE:
+        if cluster == NOISE:
             return msg(
-                "Point {name} has core distance {core}. It is noise: it falls out at ε = {eps}, "
-                "before reaching any cluster that is kept.",
+                "Point {name} has core distance {core}. It is noise, because it leaves the tree "
+                "at ε = {eps}, before any chosen cluster contains it.",
                 **values,
             )
         return msg(
             "Point {name} has core distance {core}. It stays in cluster {k} down to ε = {eps}, "
-            "which makes its membership {share:.0%}.",
-            k=tree.numbers[holder],
+            "so its membership strength is {share:.0%}.",
+            k=tree.numbers[cluster],
             share=tree.probabilities[point],
             **values,
         )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clustviz.algorithms.hdbscan.story import DensityTree, Replay
+from clustviz.algorithms.hdbscan.story import DensityTree
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import msg
 from clustviz.core.timeline import NOISE
@@ -23,6 +23,7 @@ MEMBERSHIP = Switch("membership", msg("Fade by membership"))
 _MOST_BALLS = 24
 _MOST_EDGES = 3000
 _MOST_BOLD_EDGES = 500
+_MOST_RINGED_EDGES = 10
 _FAINTEST = 50  # of 255
 
 
@@ -60,12 +61,13 @@ class HDBSCANOverlay(Overlay):
     def over(self, sketch: Sketch, context: DrawContext) -> None:
         detail = context.detail_as(DensityTree)
         replay, places = detail.replay, context.projection.positions
-        if detail.edge is not None:
-            one, other = places[replay.ends[detail.edge]]
-            cut = detail.edge == detail.edges
-            colour = theme().red if cut else theme().accent
-            sketch.lines(one, other, colour, 2.5, dashed=cut)
-            sketch.marks([one, other], colour, shapes.RING, max(context.point_size + 7, 12))
+        changed = replay.ends[detail.edges - detail.added : detail.edges + detail.removed]
+        if len(changed):
+            ends = places[changed[sample_of(len(changed), _MOST_BOLD_EDGES)]]
+            colour = theme().red if detail.removed else theme().accent
+            sketch.lines(ends[:, 0], ends[:, 1], colour, 2.5, dashed=bool(detail.removed))
+            if len(changed) <= _MOST_RINGED_EDGES:
+                sketch.marks(ends, colour, shapes.RING, max(context.point_size + 7, 12))
         if 0 < detail.measured < len(places):
             _draw_core_distance(sketch, context, detail.measured - 1)
         if (picked := context.picked) is not None:
@@ -83,7 +85,7 @@ class HDBSCANOverlay(Overlay):
 
 
 def _core_ball(context: DrawContext, point: int) -> list[Floats]:
-    replay: Replay = context.detail_as(DensityTree).replay
+    replay = context.detail_as(DensityTree).replay
     return ball_around(context, replay.space.prepared.points[point], replay.core[point])
 
 
@@ -96,17 +98,15 @@ def _draw_core_distance(sketch: Sketch, context: DrawContext, point: int) -> Non
 
 def _longest_in_view(view: Viewport, context: DrawContext) -> tuple[Floats, Floats]:
     """Of a great many edges the short ones hide under their points, until the user zooms in."""
-    ends, places = (
-        context.detail_as(DensityTree).replay.ends[: context.detail_as(DensityTree).edges],
-        context.projection.positions,
-    )
+    detail, places = context.detail_as(DensityTree), context.projection.positions
+    ends = detail.replay.ends[: detail.edges]
     if len(ends) > _MOST_EDGES:
         (x, y), (left, bottom), (right, top) = places.T, view.low, view.high
         seen = (x >= left) & (x <= right) & (y >= bottom) & (y <= top)
         if not seen.all():
             ends = ends[np.flatnonzero(seen[ends[:, 0]] | seen[ends[:, 1]])[-_MOST_EDGES:]]
     ends = ends[-_MOST_EDGES:]
-    if context.detail_as(DensityTree).chosen is not None:  # only what holds each cluster together
+    if detail.chosen is not None:  # only what holds each cluster together
         one, other = context.labels[ends.T]
         ends = ends[(one == other) & (one != NOISE)]
     return places[ends[:, 0]], places[ends[:, 1]]

@@ -6,8 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter
 
-from clustviz.algorithms.hdbscan.condensed import Condensed
-from clustviz.algorithms.hdbscan.roots import MOST_ROOTS, Root, Roots, lay_out_roots
+from clustviz.algorithms.hdbscan.layout import MOST_BANDS, Band, Layout, lay_out
 from clustviz.algorithms.hdbscan.story import LOWER, DensityTree, shown
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import msg
@@ -27,29 +26,27 @@ _ROOM_FOR_A_NUMBER = (50, 34)  # pixels
 class CondensedChart(Chart):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, zoom_y=True)
-        self.picture: Roots | None = None
+        self.picture: Layout | None = None
         self.y_axis.set_units(0, -1)
         self.x_axis.setStyle(showValues=False, tickLength=0)
         self.viewport().setCursor(Qt.CursorShape.SizeVerCursor)
 
     def arrange(self) -> None:
-        tree: Condensed = self.state.detail_as(DensityTree).replay.tree
-        x_title = msg("Width is points, so area is stability")
-        if len(tree.splits) >= MOST_ROOTS:
-            x_title = msg(
-                "The {shown} largest of {n} clusters", shown=MOST_ROOTS, n=len(tree.splits) + 1
-            )
+        tree = self.state.detail_as(DensityTree).replay.tree
+        x_title = msg("Width: number of points. Area: stability")
+        if (count := np.count_nonzero(tree.takes_new_number)) > MOST_BANDS:
+            x_title = msg("The {shown} largest of {n} clusters", shown=MOST_BANDS, n=count)
         self.set_titles(x_title, "λ = 1 / ε")
-        self.fetch(tree, partial(lay_out_roots, tree), self._take)
+        self.fetch(tree, partial(lay_out, tree), self._take)
         if self._worker.busy:
             self.picture = None  # it is of another tree
 
-    def _take(self, layout: Roots) -> None:
-        self.picture, roots = layout, layout.roots
-        self._outlines = [_outline(root, np.arange(len(root.tops))) for root in roots]
-        self._forks = (
-            [(root.fork, -root.tops[0]) for root in roots],
-            [((root.lefts[0] + root.rights[0]) / 2, -root.tops[0]) for root in roots],
+    def _take(self, layout: Layout) -> None:
+        self.picture, bands = layout, layout.bands
+        self._outlines = [_outline(band, np.arange(len(band.tops))) for band in bands]
+        self._links = (
+            [(band.parent_middle, -band.tops[0]) for band in bands],
+            [((band.lefts[0] + band.rights[0]) / 2, -band.tops[0]) for band in bands],
         )
         self.set_view(
             [0, -layout.depth],
@@ -62,59 +59,59 @@ class CondensedChart(Chart):
         if self.picture is None:
             return
         detail = self.state.detail_as(DensityTree)
-        roots = self.picture.roots
-        sketch.lines(*self._forks, theme().faint)
-        sketch.painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(roots) <= _MOST_SMOOTHED)
+        bands = self.picture.bands
+        sketch.lines(*self._links, theme().faint)
+        sketch.painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(bands) <= _MOST_SMOOTHED)
         pale = faded(theme().faint, 0.4)
         for outline in self._outlines:
             sketch.curve(outline, None, fill=pale)
         if detail.chosen is not None:
-            self._draw_choice(sketch, roots)
+            self._draw_choice(sketch, bands)
         elif detail.reached:
-            self._draw_level(sketch, roots)
+            self._draw_level(sketch, bands)
         sketch.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self._draw_focus(sketch, roots)
+        self._draw_marked_point(sketch, bands)
 
-    def _draw_level(self, sketch: Sketch, roots: list[Root]) -> None:
+    def _draw_level(self, sketch: Sketch, bands: list[Band]) -> None:
         detail = self.state.detail_as(DensityTree)
-        numbers = detail.replay.tree.numbers[[root.branches[0] for root in roots]]
+        numbers = detail.replay.tree.numbers[[band.branches[0] for band in bands]]
         colours = self.looks.colours(numbers).tolist()
-        for root, colour in zip(roots, map(QColor.fromRgba, colours), strict=True):
-            known = root._replace(bottoms=np.minimum(root.bottoms, detail.reached))
-            _fill(sketch, known, np.flatnonzero(root.tops < detail.reached), colour)
+        for band, colour in zip(bands, map(QColor.fromRgba, colours), strict=True):
+            known = band._replace(bottoms=np.minimum(band.bottoms, detail.reached))
+            _fill(sketch, known, np.flatnonzero(band.tops < detail.reached), colour)
         y = max(-detail.reached, sketch.view.low[1])
         sketch.level(y, theme().red, 1.5)
         text = msg("ε = {eps}", eps=1 / detail.reached)
         sketch.text([sketch.view.high[0], y], text, anchor=(1, 0), offset=(0, 9), boxed=True)
 
-    def _draw_choice(self, sketch: Sketch, roots: list[Root]) -> None:
+    def _draw_choice(self, sketch: Sketch, bands: list[Band]) -> None:
         """Chosen branches are solid, and what lies below them pale."""
         detail = self.state.detail_as(DensityTree)
         assert detail.chosen is not None
         tree, palette = detail.replay.tree, self.looks
-        holders = tree.holders(detail.chosen)[[root.branches[-1] for root in roots]]
-        colours = map(QColor.fromRgba, palette.colours(tree.numbers[holders]).tolist())
-        for root, holder, colour in zip(roots, holders, colours, strict=True):
-            if holder != NOISE:
-                own = np.flatnonzero(root.branches == holder)
-                _fill(sketch, root, np.flatnonzero(root.branches > holder), faded(colour, 0.3))
-                _fill(sketch, root, own, colour)
-                _label(sketch, root, own, tree.stability[holder])
-            if len(judged := np.flatnonzero(root.branches == detail.judged)):
-                sketch.curve(_outline(root, judged), theme().ink, 1.5, fill=faded(theme().ink, 0))
+        clusters = tree.ancestors(detail.chosen)[[band.branches[-1] for band in bands]]
+        colours = map(QColor.fromRgba, palette.colours(tree.numbers[clusters]).tolist())
+        for band, cluster, colour in zip(bands, clusters, colours, strict=True):
+            if cluster != NOISE:
+                own = np.flatnonzero(band.branches == cluster)
+                _fill(sketch, band, np.flatnonzero(band.branches > cluster), faded(colour, 0.3))
+                _fill(sketch, band, own, colour)
+                _label(sketch, band, own, tree.stability[cluster])
+            if len(compared := np.flatnonzero(band.branches == detail.compared)):
+                sketch.curve(_outline(band, compared), theme().ink, 1.5, fill=faded(theme().ink, 0))
 
-    def _draw_focus(self, sketch: Sketch, roots: list[Root]) -> None:
-        """Where a singled-out point falls out of the tree."""
-        tree: Condensed = self.state.detail_as(DensityTree).replay.tree
-        for focus in (self.workspace.selection, self.workspace.highlight):
-            if len(focus.rows) != 1 or not len(points := focus.points(self.state)):
+    def _draw_marked_point(self, sketch: Sketch, bands: list[Band]) -> None:
+        """Where a selected or highlighted point leaves the tree."""
+        tree = self.state.detail_as(DensityTree).replay.tree
+        for marked in (self.workspace.selection, self.workspace.highlight):
+            if len(marked.rows) != 1 or not len(points := marked.points(self.state)):
                 continue
             number = tree.numbers[tree.last_branch[points[0]]]
             depth = tree.lambdas[tree.left_at[points[0]]]
-            for root in roots:
-                if tree.numbers[root.branches[0]] == number:
-                    slab = min(np.searchsorted(root.bottoms, depth), len(root.bottoms) - 1)
-                    place = [root.rights[slab], -min(depth, root.bottoms[-1])]
+            for band in bands:
+                if tree.numbers[band.branches[0]] == number:
+                    segment = min(np.searchsorted(band.bottoms, depth), len(band.bottoms) - 1)
+                    place = [band.rights[segment], -min(depth, band.bottoms[-1])]
                     sketch.marks(place, theme().ink, shapes.RING, 14)
 
     def hover(self, pointer: Pointer | None) -> Text | None:
@@ -122,13 +119,13 @@ class CondensedChart(Chart):
         if branch is None:
             self.workspace.highlight.clear()
             return None
-        tree: Condensed = self.state.detail_as(DensityTree).replay.tree
-        inside = tree.holders(np.arange(len(tree.parents)) == branch) == branch
+        tree = self.state.detail_as(DensityTree).replay.tree
+        inside = tree.ancestors(np.arange(len(tree.parents)) == branch) == branch
         self.workspace.highlight.set_points(self.state, np.flatnonzero(inside[tree.last_branch]))
         if branch == 0:
             return msg("All {n} points, which cannot be chosen as one cluster", n=tree.sizes[0])
         return msg(
-            "{n} points from ε = {eps} down\nStability {stability}",
+            "A cluster of {n} points that appears at ε = {eps}\nStability {stability}",
             n=tree.sizes[branch],
             eps=1 / tree.births[branch],
             stability=shown(tree.stability[branch]),
@@ -136,10 +133,10 @@ class CondensedChart(Chart):
 
     def _branch_at(self, pointer: Pointer) -> int | None:
         (x, y), slack = pointer.place, 2 / pointer.view.scale[0]
-        for root in self.picture.roots if self.picture else ():
-            across = (root.lefts - slack <= x) & (x <= root.rights + slack)
-            if len(hit := np.flatnonzero(across & (root.tops <= -y) & (-y < root.bottoms))):
-                return int(root.branches[hit[0]])
+        for band in self.picture.bands if self.picture else ():
+            across = (band.lefts - slack <= x) & (x <= band.rights + slack)
+            if len(hit := np.flatnonzero(across & (band.tops <= -y) & (-y < band.bottoms))):
+                return int(band.branches[hit[0]])
         return None
 
     def grab_at(self, pointer: Pointer) -> Drag:
@@ -147,31 +144,31 @@ class CondensedChart(Chart):
 
     def _seek(self, pointer: Pointer) -> None:
         frames = self.state.run.timeline.frames_of(LOWER.name)
-        cuts = np.searchsorted(
+        levels = np.searchsorted(
             self.state.detail_as(DensityTree).replay.tree.lambdas, -pointer.place[1], "right"
         )
         self.workspace.pause()
         self.workspace.highlight.clear()
-        self.workspace.player.seek(int(frames[0] - 1 + min(cuts, len(frames))))
+        self.workspace.player.seek(int(frames[0] - 1 + min(levels, len(frames))))
 
 
-def _outline(root: Root, slabs: Ints) -> Floats:
-    depths = -np.column_stack([root.tops[slabs], root.bottoms[slabs]]).ravel()
-    across = np.append(root.lefts[slabs].repeat(2), root.rights[slabs].repeat(2)[::-1])
+def _outline(band: Band, segments: Ints) -> Floats:
+    depths = -np.column_stack([band.tops[segments], band.bottoms[segments]]).ravel()
+    across = np.append(band.lefts[segments].repeat(2), band.rights[segments].repeat(2)[::-1])
     return np.column_stack([across, np.append(depths, depths[::-1])])
 
 
-def _fill(sketch: Sketch, root: Root, slabs: Ints, colour: Colour) -> None:
-    if len(slabs):
-        sketch.curve(_outline(root, slabs), None, fill=colour)
+def _fill(sketch: Sketch, band: Band, segments: Ints, colour: Colour) -> None:
+    if len(segments):
+        sketch.curve(_outline(band, segments), None, fill=colour)
 
 
-def _label(sketch: Sketch, root: Root, slabs: Ints, stability: float) -> None:
+def _label(sketch: Sketch, band: Band, segments: Ints, stability: float) -> None:
     """Only on a branch that is large enough not to be hidden by it."""
-    if len(slabs):
-        first, last = slabs[[0, -1]]
-        left, right, top = root.lefts[first], root.rights[first], -root.tops[first]
-        size = np.array([right - left, -root.bottoms[last] - top]) * sketch.view.scale
+    if len(segments):
+        first, last = segments[[0, -1]]
+        left, right, top = band.lefts[first], band.rights[first], -band.tops[first]
+        size = np.array([right - left, -band.bottoms[last] - top]) * sketch.view.scale
         roomy = (size >= np.multiply(_ROOM_FOR_A_NUMBER, theme().zoom)).all()
         if roomy and top > sketch.view.low[1]:
             text = msg("S = {stability}", stability=shown(stability))
