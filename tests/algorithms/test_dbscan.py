@@ -8,7 +8,7 @@ from sklearn.cluster import DBSCAN
 from sklearn.metrics import adjusted_rand_score
 
 import clustviz
-from clustviz.algorithms.dbscan.radius import k_distance_curve
+from clustviz.algorithms.dbscan.knee import k_distance_curve
 from clustviz.data.generators import generate
 from clustviz.data.table import Table
 from clustviz.distance.measures import MEASURES, Domain
@@ -106,11 +106,12 @@ def test_the_story_follows_the_textbook():
     ]
     assert steps[3].labels.tolist() == [-3, 0, 0, 0, -3, -3, -3, -3]
     assert steps[3].detail.frontier.tolist() == [1, 3]
-    assert "border point: its ball holds 2 < 3" in str(steps[4].message)
-    assert "spreads to 1 new point" in str(steps[5].message)
-    assert "complete with 4 points" in str(steps[6].message)
+    assert "has 2 points within ε, fewer than minPts = 3" in str(steps[4].message)
+    assert "as a border point" in str(steps[4].message)
+    assert "adds 1 new point" in str(steps[5].message)
+    assert "complete, with 4 points" in str(steps[6].message)
     assert steps[-2].labels[0] == -3
-    assert "core points: 3, border points: 4, noise: 1" in str(steps[-1].message)
+    assert "Core points: 3, border points: 4, noise points: 1" in str(steps[-1].message)
 
 
 def test_a_whole_step_adds_one_whole_cluster():
@@ -127,8 +128,9 @@ def test_each_point_is_explained_by_a_chain_of_core_points():
     replay = result.steps[-1].detail.replay
     for point, label in enumerate(result.labels):
         chain = replay.chain(point)
-        role = "core" if result.core[point] else "noise" if label == -1 else "a border point"
-        assert str(replay.verdict(point)).startswith(f"Point {point + 1} is {role}:")
+        role = "a core" if result.core[point] else "noise" if label == -1 else "a border point"
+        verdict = str(replay.verdict(point))
+        assert verdict.startswith(f"Point {point + 1} has") and f"it is {role}" in verdict.lower()
         assert chain[-1:].tolist() == ([] if label == -1 else [point])
         assert result.core[chain[:-1]].all()
         assert (distances[chain[1:], chain[:-1]] <= 0.3).all()

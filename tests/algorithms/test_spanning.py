@@ -8,7 +8,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import squareform
 
 from clustviz import InputError
-from clustviz.algorithms.dbscan.expansion import sweep
+from clustviz.algorithms.dbscan.algorithm import find_clusters
 from clustviz.core import jobs
 from clustviz.data.table import Table
 from clustviz.distance.measures import MEASURES, Domain
@@ -104,7 +104,10 @@ def test_block_bounds_change_no_answer(name, metric, most_blocks, monkeypatch):
 
     check(cleared, 6)
     eps = np.median(k_distances(boxed, 6))
-    for work in (lambda space: sweep(space, eps, 6).queue, lambda space: spanning_tree(space)[0]):
+    for work in (
+        lambda space: find_clusters(space, eps, 6).queue,
+        lambda space: spanning_tree(space)[0],
+    ):
         np.testing.assert_array_equal(work(cleared), work(boxed))
 
 

@@ -1,5 +1,7 @@
 """DBSCAN and HDBSCAN in the window."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -72,10 +74,10 @@ def test_a_click_explains_a_point_and_draws_its_chain(open_app, drawn):
     app.trigger("select")
     app.click(ROW[3])
     texts, curves = drawn(app.canvas)
-    assert "Point 4 is a border point" in texts
+    assert "Point 4 has 2 points" in texts and "It is a border point" in texts
     assert any(np.array_equal(curve, ROW[1:4]) for curve in curves)
     app.click(ROW[4])
-    assert "Point 5 is noise" in drawn(app.canvas)[0]
+    assert re.search("Point 5 has only itself.* It is noise", drawn(app.canvas)[0])
 
 
 def test_dragging_the_line_recolours_and_undoes_as_one(open_app, drawn):
@@ -86,7 +88,7 @@ def test_dragging_the_line_recolours_and_undoes_as_one(open_app, drawn):
     assert app.state.is_last
     under = page.chart.curve.by_point <= 0.2
     np.testing.assert_array_equal(app.state.detail.core, under)
-    assert f"{under.sum()} of 300 are core" in drawn(page.chart)[0]
+    assert f"{under.sum()} of 300 points are core" in drawn(page.chart)[0]
     app.key("Ctrl+Z")
     assert app.values["eps"] is None
 
@@ -98,14 +100,37 @@ def test_the_slider_sets_min_pts_and_the_suggestion_comes_back(open_app):
     assert app.values["min_samples"] == 1
     assert app.state.detail.replay.clusters == 300
     app.type("min_samples", 4)
-    app.press(page.suggest)
+    app.press(page.rules["stable"])
     assert app.state.detail.replay.clusters == 2
+
+
+def test_each_rule_is_one_click_away_and_the_charts_share_a_scale(open_app, drawn):
+    app = open_app(generate("blobs"), "dbscan")
+    page, stable = app.page("k-distance"), app.state.detail.replay.eps
+    assert page.counts.stability.best == stable
+    assert "most stable" in drawn(page.counts)[0] and "3 clusters" in drawn(page.counts)[0]
+    assert page.counts.view.high[1] == pytest.approx(page.chart.view.high[1])
+    app.press(page.rules["knee"])
+    knee = page.chart.curve.distances[page.chart.curve.knee]
+    assert app.state.detail.replay.eps == pytest.approx(knee * 3**0.5, rel=0.005)
+    assert not page.rules["knee"].isEnabled()
+    app.drag([2, 0.4], [2, 0.2], page.counts)
+    assert app.values["eps"] == pytest.approx(0.2, abs=0.01)
+    app.press(page.rules["stable"])
+    assert app.state.detail.replay.eps == stable
+
+
+def test_dragging_eps_keeps_a_lowered_min_pts(open_app):
+    points = np.random.default_rng(0).normal(size=(16, 10)) + np.repeat([[0], [9]], 8, axis=0)
+    app = open_app(points, "dbscan")
+    app.drag([4, 4], [4, 6], app.page("k-distance").chart)
+    assert app.values["eps"] is not None and app.state.detail.replay.min_samples == 8
 
 
 def test_the_curve_points_at_the_canvas(open_app):
     app = open_app(ROW, "dbscan", eps=1, min_samples=3)
     hint = app.hover([5, 5], app.page("k-distance").chart)
-    assert hint == "Point 5 is core from ε = 5"
+    assert hint == "Point 5 is a core point if ε ≥ 5"
     assert app.workspace.highlight.rows.tolist() == [4]
 
 

@@ -1,67 +1,86 @@
-"""DBSCAN: clusters spread from crowded points to their neighbours, and the rest is noise."""
+"""DBSCAN (Ester, Kriegel, Sander and Xu, 1996): grow each cluster outwards from a core point."""
 
 from functools import partial
 
 from clustviz.algorithms.contract import Algorithm, Outcome, Story
-from clustviz.algorithms.dbscan.expansion import sweep
-from clustviz.algorithms.dbscan.radius import suggested_eps
+from clustviz.algorithms.dbscan.choosing_eps import automatic_settings
+from clustviz.algorithms.dbscan.frontier import (
+    NO_POINT,
+    Frontier,
+    Search,
+    Visits,
+    claim_neighbours,
+    is_core,
+    is_empty,
+    next_unclaimed_core_point,
+    pop,
+    should_pause,
+    start_cluster,
+)
+from clustviz.algorithms.dbscan.parameters import PARAMETERS
 from clustviz.algorithms.dbscan.script import write_script
 from clustviz.algorithms.dbscan.story import Replay, advice, pseudocode
+from clustviz.core.jit.kernel import kernel
 from clustviz.core.jobs import progress_between
 from clustviz.core.messages import msg
-from clustviz.core.parameters import Integer, Number
 from clustviz.neighbours.spanning_tree import require_searchable
 from clustviz.space import Space
 
 
-def dbscan(space: Space, seed: int, *, eps: float | None, min_samples: int | None) -> Story:
+@kernel
+def grow_clusters(frontier: Frontier) -> bool:
+    """The frontier holds the points that have joined the current cluster and wait for a visit.
+
+    Returns whether every cluster is complete. The points that no cluster claims are noise.
+    """
+    while not should_pause(frontier):
+        if is_empty(frontier):
+            seed = next_unclaimed_core_point(frontier)
+            if seed == NO_POINT:
+                return True
+            start_cluster(frontier, seed)
+        point = pop(frontier)
+        if is_core(frontier, point):  # otherwise it is a border point, and the cluster ends there
+            claim_neighbours(frontier, point)
+    return False
+
+
+def find_clusters(space: Space, eps: float, min_samples: int) -> Visits:
+    search = Search(space, eps, min_samples)  # finds the core points
+    while not grow_clusters(search.frontier):
+        search.resume()  # the pause lets the user cancel
+    return search.visits()
+
+
+def dbscan(
+    space: Space, seed: int, *, eps: float | None, min_samples: int | None, eps_rule: str
+) -> Story:
     require_searchable(space)
-    if min_samples is None:
-        min_samples = min(2 * space.dimensions, max(len(space), 2))
-    searching = 0.5 if eps is None else 0.0
-    with progress_between(0, searching):
-        eps = eps or suggested_eps(space, min_samples)
-    with progress_between(searching, 1):
-        replay = Replay(space, eps, min_samples, sweep(space, eps, min_samples))
+    choosing = 0.8 if eps is None else 0.0
+    with progress_between(0, choosing):
+        eps, min_samples = yield from automatic_settings(space, eps, min_samples, eps_rule)
+    with progress_between(choosing, 1):
+        visits = find_clusters(space, eps, min_samples)
+
+    replay = Replay(space, eps, min_samples, visits)
     yield from advice(replay)
     yield from replay.chapters()
-    fields = {
-        "core": space.prepared.per_row(replay.sweep.core, False),
-        "eps": eps,
-        "min_samples": min_samples,
-    }
-    chosen = {"eps": eps, "min_samples": min_samples}
-    script = partial(write_script, eps=eps, min_samples=min_samples)
-    return Outcome(replay.sweep.labels, fields, automatic=chosen, script=script)
+    used = {"eps": eps, "min_samples": min_samples}
+    return Outcome(
+        visits.labels,
+        {"core": space.prepared.per_row(visits.core, False), **used},
+        automatic=used,
+        script=partial(write_script, eps=eps, min_samples=min_samples),
+    )
 
 
 ALGORITHM = Algorithm(
     "dbscan",
     msg("DBSCAN"),
-    msg("Finds clusters of any shape by spreading through crowded places; the rest is noise."),
+    msg("Finds dense regions of any shape, and labels the remaining points as noise."),
     rank=50,
     run=dbscan,
-    parameters=(
-        Number(
-            "eps",
-            msg("Radius ε"),
-            msg(
-                "Points at most this far apart are neighbours. "
-                "By default it is a little above the knee of the k-distance chart."
-            ),
-            None,
-            above_low=True,
-        ),
-        Integer(
-            "min_samples",
-            msg("minPts"),
-            msg(
-                "A core point has at least this many points within ε, counting itself. "
-                "By default it is twice the number of features."
-            ),
-            None,
-        ),
-    ),
+    parameters=PARAMETERS,
     pseudocode=pseudocode,
     fine_steps=msg("Point by point"),
     fine_by_default=True,

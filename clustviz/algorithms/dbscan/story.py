@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from clustviz.algorithms.dbscan.expansion import TOLERANCE, Sweep
+from clustviz.algorithms.dbscan.frontier import TOLERANCE, Visits
 from clustviz.core.arrays import Flags, Floats, Ints
 from clustviz.core.messages import Message, msg, plural
 from clustviz.core.parameters import Values
@@ -18,20 +18,20 @@ from clustviz.space import Space
 
 def pseudocode(measure: Measure, values: Values) -> tuple[Message, ...]:
     return (
-        msg("for each point in no cluster yet"),
-        msg("    under minPts within ε: set it aside"),
-        msg("    otherwise it is core: start a cluster"),
+        msg("for each point that is in no cluster"),
+        msg("    if fewer than minPts are within ε, skip it"),
+        msg("    otherwise start a cluster from it"),
         msg("        visit each point that joins, in turn"),
-        msg("        if it is core, its neighbours join"),
-        msg("what no cluster reached is noise"),
+        msg("        if it is core, add its neighbours"),
+        msg("label the remaining points as noise"),
     )
 
 
-_BALL = "N_{ε}(p) = {q : d(p, q) ≤ ε}"
-COUNT = Phase("count", msg("count"), 1, f"{_BALL},  |N_{{ε}}(p)| < minPts")
-START = Phase("start", msg("start a cluster"), 2, f"{_BALL},  |N_{{ε}}(p)| ≥ minPts")
-SPREAD = Phase("spread", msg("spread"), 4, "|N_{ε}(p)| ≥ minPts  ⇒  C ← C ∪ N_{ε}(p)")
-MARK_NOISE = Phase("noise", msg("mark the noise"), 5, "X ∖ (C_{0} ∪ C_{1} ∪ …)")
+_NEIGHBOURS = "N_{ε}(p) = {q : d(p, q) ≤ ε}"
+COUNT = Phase("count", msg("count the neighbours"), 1, f"{_NEIGHBOURS},  |N_{{ε}}(p)| < minPts")
+START = Phase("start", msg("start a cluster"), 2, f"{_NEIGHBOURS},  |N_{{ε}}(p)| ≥ minPts")
+SPREAD = Phase("spread", msg("expand the cluster"), 4, "|N_{ε}(p)| ≥ minPts  ⇒  C ← C ∪ N_{ε}(p)")
+MARK_NOISE = Phase("noise", msg("label the noise"), 5, "X ∖ (C_{0} ∪ C_{1} ∪ …)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,23 +41,23 @@ class Expansion:
     replay: "Replay"
     visited: int  # how much of the queue has had its turn
     joined: int  # how much of the queue is in a cluster
-    point: int | None = None  # whose ball is being counted
+    point: int | None = None  # whose neighbours are being counted
     neighbours: Ints | None = None
     finished: bool = False
 
     @property
     def frontier(self) -> Ints:
         """The points that have joined, and wait for their turn."""
-        return self.replay.sweep.queue[self.visited : self.joined]
+        return self.replay.visits.queue[self.visited : self.joined]
 
     @cached_property
     def core(self) -> Flags:
         """The points known by now to be core."""
-        return (self.replay.sweep.turn < self.visited) & self.replay.sweep.core
+        return (self.replay.visits.turn < self.visited) & self.replay.visits.core
 
     @cached_property
     def border(self) -> Flags:
-        return (self.replay.sweep.turn < self.visited) & ~self.replay.sweep.core
+        return (self.replay.visits.turn < self.visited) & ~self.replay.visits.core
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,11 +65,11 @@ class Replay:
     space: Space
     eps: float
     min_samples: int
-    sweep: Sweep
+    visits: Visits
 
     @property
     def clusters(self) -> int:
-        return len(self.sweep.firsts) - 1
+        return len(self.visits.firsts) - 1
 
     def neighbours(self, point: int) -> Ints:
         return np.flatnonzero(distances_from(self.space, point) <= self.eps * TOLERANCE)
@@ -79,22 +79,41 @@ class Replay:
         distances = self.space.between(self.space.embed(centre[None]))
         return int(np.count_nonzero(distances <= self.eps * TOLERANCE))
 
+    def count_sentence(self, point: int, neighbours: Ints) -> Message:
+        """Whether the point is a core point, and why."""
+        values = {"name": self.space.prepared.point_name(point), "least": self.min_samples}
+        if self.visits.core[point]:
+            return plural(
+                "Point {name} has {n} point within ε, at least minPts = {least}, "
+                "so it is a core point.",
+                "Point {name} has {n} points within ε, at least minPts = {least}, "
+                "so it is a core point.",
+                n=len(neighbours),
+                **values,
+            )
+        return plural(
+            "Point {name} has only itself within ε, fewer than minPts = {least}, "
+            "so it is not a core point.",
+            "Point {name} has {n} points within ε, fewer than minPts = {least}, "
+            "so it is not a core point.",
+            n=len(neighbours),
+            **values,
+        )
+
     def chapters(self) -> Iterator[Chapter]:
         self.neighbours(0)  # compiles here, rather than when the first frame is drawn
-        firsts, labels = self.sweep.firsts.tolist(), self.sweep.labels
-        seeds = np.append(self.sweep.queue[firsts[:-1]], len(labels))
+        firsts, labels = self.visits.firsts.tolist(), self.visits.labels
+        seeds = np.append(self.visits.queue[firsts[:-1]], len(labels))
         # Going down the rows passes over each point whose cluster, if any, starts further down.
-        sparse = np.flatnonzero(~self.sweep.core)
-        aside = sparse[sparse < seeds[labels[sparse]]]
-        passed = [0, *np.searchsorted(aside, seeds).tolist()]
+        sparse = np.flatnonzero(~self.visits.core)
+        skipped = sparse[sparse < seeds[labels[sparse]]]
+        passed = [0, *np.searchsorted(skipped, seeds).tolist()]
 
         yield Chapter.of(READY, self._ready)
         for k, first in enumerate(firsts):
             if passed[k] < passed[k + 1]:
-                points = aside[passed[k] : passed[k + 1]]
-                yield Chapter(
-                    COUNT, len(points), partial(self._aside, points, first), StepEnds.NONE
-                )
+                points = skipped[passed[k] : passed[k + 1]]
+                yield Chapter(COUNT, len(points), partial(self._skip, points, first), StepEnds.NONE)
             if k < len(firsts) - 1:
                 rest = firsts[k + 1] - first - 1
                 step_ends = StepEnds.NONE if rest else StepEnds.LAST
@@ -103,135 +122,99 @@ class Replay:
         yield Chapter.of(MARK_NOISE, self._noise)
 
     def _frame(self, message: Message, detail: Expansion) -> Frame[Expansion]:
-        labels = np.where(self.sweep.turn < detail.joined, self.sweep.labels, UNASSIGNED)
+        labels = np.where(self.visits.turn < detail.joined, self.visits.labels, UNASSIGNED)
         return Frame(labels, message, detail)
 
     def _ready(self) -> Frame[Expansion]:
         message = msg(
-            "A point is core if at least minPts = {least} points, itself included, "
-            "lie within ε = {eps} of it.",
+            "A core point has at least minPts = {least} points within ε = {eps} of it, "
+            "counting itself.",
             least=self.min_samples,
             eps=self.eps,
         )
         return self._frame(message, Expansion(self, 0, 0))
 
-    def _aside(self, points: Ints, joined: int, index: int) -> Frame[Expansion]:
+    def _skip(self, points: Ints, joined: int, index: int) -> Frame[Expansion]:
         point = int(points[index])
         neighbours = self.neighbours(point)
-        message = plural(
-            "Point {name} has only itself within ε, fewer than minPts = {least}, "
-            "so it is set aside for now.",
-            "Point {name} has {n} points within ε, fewer than minPts = {least}, "
-            "so it is set aside for now.",
-            n=len(neighbours),
-            name=self.space.prepared.point_name(point),
-            least=self.min_samples,
+        message = msg(
+            "{count} It is skipped for now.", count=self.count_sentence(point, neighbours)
         )
         return self._frame(message, Expansion(self, joined, joined, point, neighbours))
 
     def _visit(self, first: int, index: int) -> Frame[Expansion]:
-        sweep, turn = self.sweep, first + index
-        point, joined = int(sweep.queue[turn]), int(sweep.joined[turn])
-        neighbours, k = self.neighbours(point), int(sweep.labels[point])
-        values = {
-            "name": self.space.prepared.point_name(point),
-            "count": len(neighbours),
-            "least": self.min_samples,
-            "k": k,
-        }
-        if turn == sweep.firsts[k]:
-            message = msg(
-                "Point {name} is core: its ball holds {count} ≥ {least}. "
-                "It starts cluster {k}, which takes in its neighbours.",
-                **values,
-            )
-        elif not sweep.core[point]:
-            message = msg(
-                "Point {name} is a border point: its ball holds {count} < {least}. "
-                "It stays in cluster {k}, but does not spread it.",
-                **values,
-            )
-        elif new := joined - sweep.joined[turn - 1]:
+        visits, turn = self.visits, first + index
+        point, joined = int(visits.queue[turn]), int(visits.joined[turn])
+        neighbours, k = self.neighbours(point), int(visits.labels[point])
+        values = {"count": self.count_sentence(point, neighbours), "k": k}
+        if turn == visits.firsts[k]:
+            message = msg("{count} It starts cluster {k}, and its neighbours join.", **values)
+        elif not visits.core[point]:
+            message = msg("{count} It stays in cluster {k} as a border point.", **values)
+        elif new := joined - visits.joined[turn - 1]:
             message = plural(
-                "Point {name} is core: its ball holds {count} ≥ {least}. "
-                "Cluster {k} spreads to {n} new point.",
-                "Point {name} is core: its ball holds {count} ≥ {least}. "
-                "Cluster {k} spreads to {n} new points.",
+                "{count} It adds {n} new point to cluster {k}.",
+                "{count} It adds {n} new points to cluster {k}.",
                 n=new,
                 **values,
             )
         else:
-            message = msg(
-                "Point {name} is core: its ball holds {count} ≥ {least}. "
-                "All of those are in a cluster already.",
-                **values,
-            )
+            message = msg("{count} Its neighbours are all in a cluster already.", **values)
         if joined == turn + 1:
             message = plural(
-                "{visit} The frontier is empty, so cluster {k} is complete with {n} point.",
-                "{visit} The frontier is empty, so cluster {k} is complete with {n} points.",
-                n=joined - sweep.firsts[k],
+                "{visit} Cluster {k} is now complete, with {n} point.",
+                "{visit} Cluster {k} is now complete, with {n} points.",
+                n=joined - visits.firsts[k],
                 visit=message,
                 k=k,
             )
         return self._frame(message, Expansion(self, turn + 1, joined, point, neighbours))
 
     def _noise(self) -> Frame[Expansion]:
-        reached, core = len(self.sweep.queue), np.count_nonzero(self.sweep.core)
+        reached, core = len(self.visits.queue), np.count_nonzero(self.visits.core)
         message = plural(
-            "What no cluster reached is noise. There is {n} cluster; "
-            "core points: {core}, border points: {border}, noise: {noise}.",
-            "What no cluster reached is noise. There are {n} clusters; "
-            "core points: {core}, border points: {border}, noise: {noise}.",
+            "The remaining points are labelled as noise. There is {n} cluster. "
+            "Core points: {core}, border points: {border}, noise points: {noise}.",
+            "The remaining points are labelled as noise. There are {n} clusters. "
+            "Core points: {core}, border points: {border}, noise points: {noise}.",
             n=self.clusters,
             core=core,
             border=reached - core,
             noise=len(self.space) - reached,
         )
-        return Frame(self.sweep.labels, message, Expansion(self, reached, reached, finished=True))
+        return Frame(self.visits.labels, message, Expansion(self, reached, reached, finished=True))
 
     def chain(self, point: int) -> Ints:
         """The core points through which a cluster reached the point, from its seed to the point."""
-        sweep = self.sweep
-        if sweep.labels[point] == NOISE:
+        visits = self.visits
+        if visits.labels[point] == NOISE:
             return np.empty(0, np.intp)
-        turns = [sweep.turn.item(point)]
-        while (earlier := sweep.reached_by.item(turns[-1])) != turns[-1]:
+        turns = [visits.turn.item(point)]
+        while (earlier := visits.reached_by.item(turns[-1])) != turns[-1]:
             turns.append(earlier)
-        return sweep.queue[turns[::-1]]
+        return visits.queue[turns[::-1]]
 
     def verdict(self, point: int) -> Message:
         """Why the point ends up as core, border or noise."""
         name, chain = self.space.prepared.point_name, self.chain(point)
         values = {
-            "name": name(point),
-            "count": len(self.neighbours(point)),
-            "least": self.min_samples,
-            "k": self.sweep.labels[point],
+            "count": self.count_sentence(point, self.neighbours(point)),
+            "k": self.visits.labels[point],
         }
         if not len(chain):
+            return msg("{count} It is noise, because no core point is within ε of it.", **values)
+        if not self.visits.core[point]:
             return msg(
-                "Point {name} is noise: its ball holds {count} < {least}, "
-                "and no core point is within ε of it.",
-                **values,
-            )
-        if not self.sweep.core[point]:
-            return msg(
-                "Point {name} is a border point: its ball holds {count} < {least}, "
-                "but it is within ε of core point {other} of cluster {k}.",
+                "{count} It is a border point of cluster {k}, "
+                "because it is within ε of core point {other}.",
                 other=name(chain[-2]),
                 **values,
             )
         if len(chain) == 1:
-            return msg(
-                "Point {name} is core: its ball holds {count} ≥ {least}. It starts cluster {k}.",
-                **values,
-            )
+            return msg("{count} It is the first point of cluster {k}.", **values)
         return plural(
-            "Point {name} is core: its ball holds {count} ≥ {least}. "
-            "Cluster {k} reaches it from point {seed} in {n} hop.",
-            "Point {name} is core: its ball holds {count} ≥ {least}. "
-            "Cluster {k} reaches it from point {seed} in {n} hops.",
+            "{count} Cluster {k} reaches it from point {seed} in {n} step.",
+            "{count} Cluster {k} reaches it from point {seed} in {n} steps.",
             n=len(chain) - 1,
             seed=name(chain[0]),
             **values,
@@ -248,7 +231,7 @@ def advice(replay: Replay) -> Iterator[Message]:
         )
     elif replay.clusters == 0:
         yield msg("Every point is noise. Raise ε, or lower minPts.")
-    elif replay.clusters == 1 and 2 * len(replay.sweep.queue) < len(replay.space):
+    elif replay.clusters == 1 and 2 * len(replay.visits.queue) < len(replay.space):
         yield msg("There is one cluster, and most points are noise. Raise ε, or lower minPts.")
     elif replay.clusters == 1:
-        yield msg("There is only one cluster. To split it, lower ε or raise minPts.")
+        yield msg("There is only one cluster. A lower ε or a different minPts may split it.")

@@ -1,4 +1,4 @@
-"""DBSCAN on the canvas: the ball being counted, the frontier, and the chain to a point."""
+"""DBSCAN on the canvas: the neighbourhood being counted, the frontier, and the chain to a point."""
 
 import numpy as np
 from PySide6.QtGui import QColor
@@ -16,11 +16,13 @@ from clustviz.ui.plot import shapes
 from clustviz.ui.plot.sketch import Cloud, Colour, Sketch
 from clustviz.ui.state.workspace import Switch
 
-POINTER_BALL = Switch("pointer ball", msg("ε-ball at the pointer"), default=True, planar=True)
-COUNTED = Switch("counted ball", msg("ε-ball being counted"), default=True)
-LINKS = Switch("links", msg("Who reached whom"))
+POINTER_BALL = Switch(
+    "pointer ball", msg("ε-neighbourhood at the pointer"), default=True, planar=True
+)
+COUNTED = Switch("counted ball", msg("ε-neighbourhood being counted"), default=True)
+LINKS = Switch("links", msg("Links from core points"))
 
-_MOST_SPOKES = 150
+_MOST_LINES = 150
 _MOST_RINGED = 2000
 _MOST_LINKS = 5000
 _MOST_CHAIN_BALLS = 25
@@ -32,10 +34,9 @@ class DBSCANOverlay(Overlay):
     switches = (POINTER_BALL, COUNTED, LINKS)
 
     def restyle(self, context: DrawContext, points: Cloud) -> None:
-        points.shapes = points.shapes + context.detail_as(Expansion).border * np.uint8(
-            shapes.HOLLOW
-        )
-        frontier = context.detail_as(Expansion).frontier
+        detail = context.detail_as(Expansion)
+        points.shapes = points.shapes + detail.border * np.uint8(shapes.HOLLOW)
+        frontier = detail.frontier
         if _ringed(context):  # pale, since it is not yet known whether they are core
             points.colours[frontier] = points.colours[frontier] & 0x73FFFFFF
         else:
@@ -44,10 +45,10 @@ class DBSCANOverlay(Overlay):
     def under(self, sketch: Sketch, context: DrawContext) -> None:
         detail = context.detail_as(Expansion)
         if context.shows(LINKS):
-            sweep, places = detail.replay.sweep, context.projection.positions
+            visits, places = detail.replay.visits, context.projection.positions
             turns = slice(max(0, detail.joined - _MOST_LINKS), detail.joined)
-            sources = sweep.queue[sweep.reached_by[turns]]
-            sketch.lines(places[sources], places[sweep.queue[turns]], faded(theme().muted, 0.7))
+            sources = visits.queue[visits.reached_by[turns]]
+            sketch.lines(places[sources], places[visits.queue[turns]], faded(theme().muted, 0.7))
         if detail.point is not None and detail.neighbours is not None and context.shows(COUNTED):
             _draw_neighbourhood(sketch, context, detail.point, detail.neighbours)
 
@@ -86,18 +87,18 @@ class DBSCANOverlay(Overlay):
 
 
 def _ringed(context: DrawContext) -> bool:
-    """Among many points, rings would blot out the frontier, so it is inked instead."""
+    """Among many points, rings would hide the frontier, so it gets the text's colour instead."""
     return len(context.labels) <= _MOST_RINGED
 
 
-def _tally(replay: Replay, count: int) -> Message:
+def _comparison(replay: Replay, count: int) -> Message:
     if count >= replay.min_samples:
         return msg("{count} ≥ {least}: core", count=count, least=replay.min_samples)
     return msg("{count} < {least}: not core", count=count, least=replay.min_samples)
 
 
 def _ball_of(context: DrawContext, point: int) -> list[Floats]:
-    replay: Replay = context.detail_as(Expansion).replay
+    replay = context.detail_as(Expansion).replay
     return ball_around(context, replay.space.prepared.points[point], replay.eps)
 
 
@@ -107,28 +108,23 @@ def _colour_of(context: DrawContext, point: int) -> Colour:
 
 
 def _draw_neighbourhood(sketch: Sketch, context: DrawContext, point: int, neighbours: Ints) -> None:
-    """The spokes show who is counted, even where no ball can be drawn."""
+    """The lines show which points are counted, even where no ball can be drawn."""
     places, colour = context.projection.positions, _colour_of(context, point)
     draw_ball(sketch, _ball_of(context, point), colour)
-    shown = neighbours[sample_of(len(neighbours), _MOST_SPOKES)]
+    shown = neighbours[sample_of(len(neighbours), _MOST_LINES)]
     sketch.lines(places[point], places[shown], faded(colour, 0.7))
 
 
 def _label_point(sketch: Sketch, context: DrawContext, point: int, count: int) -> None:
-    place = context.projection.positions[point]
-    shape = (
-        context.palette.shape(context.labels[point])
-        + shapes.HOLLOW * context.detail_as(Expansion).border[point]
-    )
+    detail, place = context.detail_as(Expansion), context.projection.positions[point]
+    shape = context.palette.shape(context.labels[point]) + shapes.HOLLOW * detail.border[point]
     size = max(context.point_size + 4, 10)
     sketch.marks(place, _colour_of(context, point), shape, size, rim=theme().surface)
-    label_ball(
-        sketch, place, _ball_of(context, point), _tally(context.detail_as(Expansion).replay, count)
-    )
+    label_ball(sketch, place, _ball_of(context, point), _comparison(detail.replay, count))
 
 
 def _draw_pointer_ball(sketch: Sketch, context: DrawContext, place: Floats) -> None:
-    replay: Replay = context.detail_as(Expansion).replay
+    replay = context.detail_as(Expansion).replay
     centre = context.projection.from_plane(place)
     if ball := ball_around(context, centre, replay.eps):
         place = context.projection.to_plane(centre)
@@ -137,17 +133,12 @@ def _draw_pointer_ball(sketch: Sketch, context: DrawContext, place: Floats) -> N
 
 
 def _explain(sketch: Sketch, context: DrawContext, point: int) -> None:
-    """What the run has not found out yet is not given away."""
+    """A point's cluster and role are told only once the run has reached it."""
     detail = context.detail_as(Expansion)
     replay, places = detail.replay, context.projection.positions
     neighbours = replay.neighbours(point)
     _draw_neighbourhood(sketch, context, point, neighbours)
-    text = msg(
-        "Point {name} is in no cluster yet. Its ball holds {count}, and minPts is {least}.",
-        name=replay.space.prepared.point_name(point),
-        count=len(neighbours),
-        least=replay.min_samples,
-    )
+    text = msg("{count} It is in no cluster yet.", count=replay.count_sentence(point, neighbours))
     if context.labels[point] != UNASSIGNED:
         text, chain = replay.verdict(point), replay.chain(point)
         if len(chain) <= _MOST_CHAIN_BALLS:

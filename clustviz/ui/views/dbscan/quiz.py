@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clustviz.algorithms.dbscan.story import Expansion
+from clustviz.algorithms.dbscan.story import COUNT, SPREAD, START, Expansion
 from clustviz.core.arrays import Ints
 from clustviz.core.messages import msg
 from clustviz.core.timeline import Timeline
@@ -26,40 +26,39 @@ class WhetherCore(Question):
         assert detail.point is not None
         self.point, self.candidates = detail.point, [0, 1]
         self.prompt = msg(
-            "Is the marked point core? It needs minPts = {least} within ε, counting itself.",
+            "Is the marked point a core point? "
+            "It needs minPts = {least} points within ε, counting itself.",
             least=detail.replay.min_samples,
         )
 
     @staticmethod
     def frames(timeline: Timeline) -> Ints:
-        return np.arange(len(timeline) - 2)  # every step but the last visits a point
+        """Those just before a visit to a point."""
+        visits = [timeline.frames_of(phase.name) for phase in (COUNT, START, SPREAD)]
+        return np.sort(np.concatenate(visits)) - 1
 
     @staticmethod
     def best_of(timeline: Timeline, frames: Ints) -> int:
-        """The closest call among the next few, as most points are plainly core."""
+        """Of the next few, the count nearest to minPts, as most points are plainly core."""
 
         def margin(index: int) -> float:
-            detail = timeline[index + 1].detail
+            detail: Expansion = timeline[index + 1].detail
+            assert detail.neighbours is not None
             return float(abs(len(detail.neighbours) - detail.replay.min_samples + 0.5))
 
         return int(min(frames[: WhetherCore._LOOK_AHEAD].tolist(), key=margin))
 
     def judge(self) -> Verdict:
-        detail = self.outcome.detail
-        core = bool(detail.replay.sweep.core[self.point])
-        counts = {"count": len(detail.neighbours), "least": detail.replay.min_samples}
-        if core:
-            reason = msg("It is core: its ball holds {count} ≥ {least}.", **counts)
-        else:
-            reason = msg("It is not core: its ball holds {count} < {least}.", **counts)
+        detail: Expansion = self.outcome.detail
+        assert detail.neighbours is not None
+        core = bool(detail.replay.visits.core[self.point])
+        reason = detail.replay.count_sentence(self.point, detail.neighbours)
         return Verdict(core == (self.picked == [0]), reason)
 
     def draw(self, sketch: Sketch, context: DrawContext, answered: bool) -> None:
         if not answered:  # afterwards, the overlay draws it
-            centre, eps = (
-                self.space.prepared.points[self.point],
-                context.detail_as(Expansion).replay.eps,
-            )
+            centre = self.space.prepared.points[self.point]
+            eps = context.detail_as(Expansion).replay.eps
             draw_ball(sketch, ball_around(context, centre, eps), theme().red, dashed=True)
         draw_ring(sketch, context, self.point, 8)
 

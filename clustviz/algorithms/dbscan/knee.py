@@ -1,4 +1,4 @@
-"""Choosing ε from the sorted k-distances."""
+"""Choosing ε at the knee of the sorted k-distances."""
 
 from typing import NamedTuple
 
@@ -29,7 +29,7 @@ def k_distance_curve(space: Space, k: int) -> Curve:
 
 
 def _knee(distances: Floats) -> int:
-    """Where the upper half sags most below its chord, on a logarithmic scale."""
+    """Where the upper half lies farthest below its chord, on a logarithmic scale."""
     middle = len(distances) // 2
     if distances[middle] == 0:
         return int(np.searchsorted(distances, 0, side="right")) - 1
@@ -37,15 +37,15 @@ def _knee(distances: Floats) -> int:
     return middle + int((np.linspace(heights[0], heights[-1], len(heights)) - heights).argmax())
 
 
-def suggested_eps(space: Space, min_samples: int) -> float:
+def knee_eps(space: Space, min_samples: int) -> float:
     curve = k_distance_curve(space, max(min_samples, 2))
     eps = curve.distances[curve.knee] * _VOLUME_ABOVE_KNEE ** (1 / space.dimensions)
-    if eps == 0:  # most points lie in piles of equal ones, so keep the piles apart
+    if eps == 0:  # most points have many duplicates, so keep different points apart
         _, lengths = spanning_tree(space)
         eps = lengths[lengths > 0][0] / 2 if lengths.any() else 1.0
-    return short(eps)
+    return three_digits(eps)
 
 
-def short(eps: float) -> float:
-    """Three digits, so that typing in the number that is shown gives the same clusters."""
+def three_digits(eps: float) -> float:
+    """Rounded as it is shown, so that typing that number in gives the same clusters."""
     return float(f"{eps:.3g}")
