@@ -155,10 +155,10 @@ def test_the_pair_that_is_shown_sets_the_height(linkage):
 
 
 @every_linkage
-def test_the_blackboards_minimum_is_the_height_and_its_working_is_right(linkage):
+def test_the_worked_matrixs_minimum_is_the_height_and_its_working_is_right(linkage):
     result = merge(scatter(9), linkage, n_clusters=1)
     for step, height in zip(result.steps[1:-1], result.tree[:, 2], strict=True):
-        board = step.detail.board
+        board = step.detail.matrix
         least = squareform(board.distances).min()
         assert board.distances[board.pair] == least == pytest.approx(height)
         for entry in board.new_row:

@@ -9,15 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustviz.algorithms.agglomerative.candidates import Candidates, propose, take_best, turn_lasts
-from clustviz.core.arrays import Floats, Ints, unit_above
+from clustviz.algorithms.agglomerative.candidates import Candidates
+from clustviz.core.arrays import Floats, Ints
 from clustviz.core.jit.kernel import kernel
-from clustviz.core.jobs import checkpoint, in_slices, progress_between
+from clustviz.core.jobs import checkpoint
 from clustviz.distance.formulas import Rule, fill_squared
 from clustviz.neighbours.kdtree import build_tree, padded
-from clustviz.space import Space
-
-_FEWEST_REPLANTED = 500  # clusters
 
 
 class _Clusters(NamedTuple):
@@ -41,31 +38,19 @@ class _Nodes(NamedTuple):
 
 class _Scratch(NamedTuple):
     centre: Floats
-    gaps: Floats
+    distances: Floats
     stack: Ints
-    bounds: Floats  # the squared gap to each node on the stack
+    bounds: Floats  # the squared distance to each node on the stack
 
 
-def merge_by_centroids(space: Space, ward: bool) -> tuple[Ints, Floats]:
-    """The merges in order, and their heights."""
-    count = len(space)
-    # Centroids are more precise near the origin.
-    points = space.points - np.median(space.points[:: 1 + count // 100], axis=0)
-    unit = unit_above(np.abs(points).max())
-    candidates = Candidates.of(count)
-    index = _Index(space.rule, ward, candidates, points / unit, np.ones(count), np.arange(count))
-    with progress_between(0, 0.2):
-        in_slices(index.search, count, index.cost, report=True, uneven=True)
-    with progress_between(0.2, 1):
-        while candidates.remaining > 2 * _FEWEST_REPLANTED:
-            candidates.drain(index.attempt, index.cost, leave=candidates.remaining // 2)
-            index = _Index(space.rule, ward, candidates, *index.survivors())
-        candidates.drain(index.attempt, index.cost)
-    return candidates.ends, np.sqrt(candidates.heights) * unit
+class Centroids(NamedTuple):
+    clusters: _Clusters
+    nodes: _Nodes
+    scratch: _Scratch
 
 
-class _Index:
-    """A kd-tree of clusters, and the kernels' work on it."""
+class CentroidIndex:
+    """A kd-tree of the centroids of the clusters that remain."""
 
     def __init__(
         self,
@@ -99,8 +84,8 @@ class _Index:
     def search(self, start: int, stop: int) -> None:
         _search_all(self._clusters, self._nodes, self._candidates, self._scratch(), start, stop)
 
-    def attempt(self) -> None:
-        _attempt(self._clusters, self._nodes, self._candidates, self._scratch())
+    def for_kernels(self) -> Centroids:
+        return Centroids(self._clusters, self._nodes, self._scratch())
 
     def survivors(self) -> tuple[Floats, Floats, Ints]:
         """Their centroids, sizes and names."""
@@ -110,8 +95,8 @@ class _Index:
 
     def _scratch(self) -> _Scratch:
         tree, height = self._tree, self._tree.depth + 2
-        centre, gaps = np.empty(len(tree.columns)), np.empty(tree.leaf_size)
-        return _Scratch(centre, gaps, np.empty(height, int), np.empty(height))
+        centre, distances = np.empty(len(tree.columns)), np.empty(tree.leaf_size)
+        return _Scratch(centre, distances, np.empty(height, int), np.empty(height))
 
 
 @kernel
@@ -124,17 +109,9 @@ def _search_all(
     stop: int,
 ) -> None:
     for name in clusters.names[start:stop]:
-        candidates.partners[name], candidates.gaps[name] = _nearest(clusters, nodes, scratch, name)
-
-
-@kernel
-def _attempt(clusters: _Clusters, nodes: _Nodes, candidates: Candidates, scratch: _Scratch) -> None:
-    while turn_lasts(candidates):
-        a, b = take_best(candidates)
-        if a != b:
-            _merge(clusters, nodes, a, b)
-        partner, gap = _nearest(clusters, nodes, scratch, a)
-        propose(candidates, a, partner, gap)
+        candidates.partners[name], candidates.distances[name] = nearest_centroid(
+            clusters, nodes, scratch, name
+        )
 
 
 @kernel(inline=True)
@@ -143,15 +120,17 @@ def _weight(ward: bool, size: float, other: float) -> float:
 
 
 @kernel(inline=True)
-def _beats(gap: float, name: float, best: float, partner: float) -> bool:
-    return (gap < best) | ((gap == best) & (name < partner))
+def _beats(distance: float, name: float, best: float, partner: float) -> bool:
+    return (distance < best) | ((distance == best) & (name < partner))
 
 
 @kernel
-def _nearest(clusters: _Clusters, nodes: _Nodes, scratch: _Scratch, name: int) -> tuple[int, float]:
+def nearest_centroid(
+    clusters: _Clusters, nodes: _Nodes, scratch: _Scratch, name: int
+) -> tuple[int, float]:
     """The nearest other cluster (the earliest of equals) and the square of its distance."""
     ward, columns, sizes, names, leaves, places = clusters
-    centre, gaps, stack, bounds = scratch
+    centre, distances, stack, bounds = scratch
     place, width = places[name], len(centre)
     for feature in range(width):
         centre[feature] = columns[feature, place]
@@ -166,7 +145,7 @@ def _nearest(clusters: _Clusters, nodes: _Nodes, scratch: _Scratch, name: int) -
             node, bound = stack[height], bounds[height]
         else:
             node = climbed + 1 if climbed % 2 else climbed - 1
-            climbed, bound = nodes.parent[climbed], _squared_gap(centre, nodes.least[node])
+            climbed, bound = nodes.parent[climbed], _squared_to_box(centre, nodes.least[node])
         if bound > best:  # no weight is below 1
             continue
         least = nodes.least[node]
@@ -174,39 +153,39 @@ def _nearest(clusters: _Clusters, nodes: _Nodes, scratch: _Scratch, name: int) -
             continue
         first = nodes.child[node]
         if first:
-            one = _squared_gap(centre, nodes.least[first])
-            other = _squared_gap(centre, nodes.least[first + 1])
+            one = _squared_to_box(centre, nodes.least[first])
+            other = _squared_to_box(centre, nodes.least[first + 1])
             swap = int(other < one)
             stack[height + swap], bounds[height + swap] = first + 1, other
             stack[height + 1 - swap], bounds[height + 1 - swap] = first, one
             height += 2
             continue
         start, stop = nodes.start[node], nodes.stop[node]
-        fill_squared(centre, columns, start, gaps[: padded(stop - start)])
+        fill_squared(centre, columns, start, distances[: padded(stop - start)])
         others, near = sizes[start:stop], 0
-        for j in range(len(others)):  # most leaves hold nobody nearer, and this loop vectorises
-            gaps[j] *= _weight(ward, size, others[j])
-            near += gaps[j] <= best
+        for j in range(len(others)):  # most leaves hold no nearer cluster, and this loop vectorises
+            distances[j] *= _weight(ward, size, others[j])
+            near += distances[j] <= best
         for j in range(len(others) if near else 0):
-            if start + j != place and _beats(gaps[j], names[start + j], best, partner):
-                partner, best = names[start + j], gaps[j]
+            if start + j != place and _beats(distances[j], names[start + j], best, partner):
+                partner, best = names[start + j], distances[j]
     return partner, best
 
 
 @kernel(inline=True)
-def _squared_gap(centre: Floats, least: Floats) -> float:
+def _squared_to_box(centre: Floats, least: Floats) -> float:
     """From a point to a node's box; infinite if the node is empty."""
     total = 0.0
     for feature in range(len(centre)):
         below = least[feature] - centre[feature]
         above = least[len(centre) + feature] + centre[feature]
-        gap = below if below > above else above
-        total += gap * gap if gap > 0 else 0.0
+        distance = below if below > above else above
+        total += distance * distance if distance > 0 else 0.0
     return total
 
 
 @kernel
-def _merge(clusters: _Clusters, nodes: _Nodes, a: int, b: int) -> None:
+def merge_centroids(clusters: _Clusters, nodes: _Nodes, a: int, b: int) -> None:
     """The union is called a. It takes the place of the larger part, which it is nearer to."""
     _, columns, sizes, names, leaves, places = clusters
     kept, freed = places[a], places[b]

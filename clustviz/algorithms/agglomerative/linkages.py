@@ -42,7 +42,7 @@ class Linkage:
     height_name: Message
     formula: str
     rule: int
-    working: str  # `to_union`, as it is written out on a blackboard
+    working: str  # `to_union`, written out for a calculation by hand
 
     @property
     def needs_means(self) -> bool:

@@ -9,18 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustviz.algorithms.agglomerative.candidates import (
-    Candidates,
-    merges_made,
-    propose,
-    take_best,
-    turn_lasts,
-)
+from clustviz.algorithms.agglomerative.candidates import Candidates, merges_made
 from clustviz.algorithms.agglomerative.linkages import to_union
 from clustviz.algorithms.tree.pairs import MOST_CORRELATED, small_matrix
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.jit.kernel import kernel
-from clustviz.core.jobs import in_slices, progress_between
+from clustviz.core.jobs import in_slices
 from clustviz.distance.formulas import Rule, fill_row
 from clustviz.distance.points import TILE
 from clustviz.space import Space
@@ -32,7 +26,7 @@ _CACHE_LINE = 8  # cells
 _MOST_COLUMNS_REMEASURED = 24  # with more, measuring costs more than keeping every row
 
 
-class _Matrix(NamedTuple):
+class Matrix(NamedTuple):
     metric: Rule
     linkage: int
     points: Floats
@@ -44,15 +38,17 @@ class _Matrix(NamedTuple):
     row_of: Ints
     seen: Ints  # how many merges its row takes account of
     sizes: Floats
+    offsets: Floats  # added to each distance from a point, to break ties; usually empty
     # By merge.
     side_sizes: Floats
+    spare: Floats  # scratch space
 
 
-def merge_by_matrix(space: Space, linkage: int) -> tuple[Ints, Floats]:
-    """The merges in order, and their heights."""
+def start_matrix(space: Space, linkage: int, candidates: Candidates, offsets: Floats) -> Matrix:
+    """Make each point a cluster, and find its first partner."""
     count, width = space.points.shape
     keep = width > _MOST_COLUMNS_REMEASURED
-    matrix = _Matrix(
+    matrix = Matrix(
         space.rule,
         linkage,
         space.points,
@@ -63,20 +59,23 @@ def merge_by_matrix(space: Space, linkage: int) -> tuple[Ints, Floats]:
         row_of=np.arange(count) if keep else np.full(count, _NO_ROW),
         seen=np.zeros(count, int),
         sizes=np.ones(count),
+        offsets=offsets,
         side_sizes=np.empty((count, 2)),
+        spare=np.empty(TILE),
     )
-    candidates = Candidates.of(count)
-    cost = space.points.size + 5 * count
+    if keep and len(offsets):
+        np.add(matrix.rows, offsets, out=matrix.rows)
+        np.add(matrix.rows, offsets[:, None], out=matrix.rows)
 
     def search(start: int, stop: int) -> None:
         _search_all(matrix, candidates, np.empty((2, TILE)), start, stop)
 
-    spare = np.empty(TILE)
-    with progress_between(0, 0.3):
-        in_slices(search, count, count if keep else cost / 2, report=True)
-    with progress_between(0.3, 1):
-        candidates.drain(lambda: _attempt(matrix, candidates, spare), cost)
-    return candidates.ends, candidates.heights
+    in_slices(search, count, count if keep else row_cost(space) / 2, report=True)
+    return matrix
+
+
+def row_cost(space: Space) -> int:
+    return space.points.size + 5 * len(space)
 
 
 def _all_rows(space: Space) -> Floats:
@@ -85,7 +84,7 @@ def _all_rows(space: Space) -> Floats:
 
 @kernel
 def _search_all(
-    matrix: _Matrix, candidates: Candidates, scratch: Floats, start: int, stop: int
+    matrix: Matrix, candidates: Candidates, scratch: Floats, start: int, stop: int
 ) -> None:
     """It is enough for each point to look among the later ones."""
     count = len(matrix.points)
@@ -94,62 +93,78 @@ def _search_all(
         for i in range(start, min(stop, last)):
             first = max(tile, i + 1)
             if matrix.row_of[i] == _NO_ROW:
-                gaps = scratch[0][: last - first]
-                fill_row(matrix.metric, matrix.points[i], matrix.columns, first, gaps, scratch[1])
+                distances = scratch[0][: last - first]
+                fill_row(
+                    matrix.metric, matrix.points[i], matrix.columns, first, distances, scratch[1]
+                )
+                _add_offsets(matrix.offsets, i, first, distances)
             else:
-                gaps = matrix.rows[i][first:last]
-            best = candidates.gaps[i]
-            for j in range(len(gaps)):
-                if gaps[j] < best:
-                    best, candidates.partners[i] = gaps[j], first + j
-            candidates.gaps[i] = best
+                distances = matrix.rows[i][first:last]
+            best = candidates.distances[i]
+            for j in range(len(distances)):
+                if distances[j] < best:
+                    best, candidates.partners[i] = distances[j], first + j
+            candidates.distances[i] = best
+
+
+@kernel(inline=True)
+def _add_offsets(offsets: Floats, point: int, first: int, distances: Floats) -> None:
+    for j in range(len(distances) if len(offsets) else 0):
+        distances[j] += offsets[point] + offsets[first + j]
 
 
 @kernel
-def _attempt(matrix: _Matrix, candidates: Candidates, spare: Floats) -> None:
-    while turn_lasts(candidates):
-        merged = merges_made(candidates)
-        a, b = take_best(candidates)
-        _catch_up(matrix, candidates, spare, a, merged)
-        if a != b:
-            _catch_up(matrix, candidates, spare, b, merged)
-            _merge(matrix, a, b, candidates.heights[merged], merged)
-        row = matrix.rows[matrix.row_of[a]]
-        partner, gap = a, np.inf
-        for c in matrix.alive[: len(row) - merges_made(candidates)]:
-            if row[c] < gap and c != a:
-                partner, gap = c, row[c]
-        propose(candidates, a, partner, gap)
+def nearest_in_row(matrix: Matrix, candidates: Candidates, a: int) -> tuple[int, float]:
+    """The nearest other cluster (the earliest of equals) and its distance."""
+    merged = merges_made(candidates)
+    if matrix.row_of[a] == _NO_ROW or matrix.seen[a] < merged:
+        _catch_up(matrix, candidates, a, merged)
+    row = matrix.rows[matrix.row_of[a]]
+    partner, distance = a, np.inf
+    for c in matrix.alive[: len(row) - merged]:
+        if row[c] < distance and c != a:
+            partner, distance = c, row[c]
+    return partner, distance
 
 
 @kernel
-def _catch_up(matrix: _Matrix, candidates: Candidates, spare: Floats, c: int, merged: int) -> None:
+def _catch_up(matrix: Matrix, candidates: Candidates, c: int, merged: int) -> None:
+    """Bring a cluster's row up to date with the first `merged` merges."""
+    spare = matrix.spare
     if matrix.row_of[c] == _NO_ROW:
         matrix.row_of[c] = matrix.free[matrix.free[0]]
         matrix.free[0] -= 1
         for first in range(0, len(matrix.points), TILE):
             out = matrix.rows[matrix.row_of[c]][first : first + TILE]
             fill_row(matrix.metric, matrix.points[c], matrix.columns, first, out, spare)
+            _add_offsets(matrix.offsets, c, first, out)
     row, size = matrix.rows[matrix.row_of[c]], matrix.sizes[c]
-    for cell in range(0, len(row), _CACHE_LINE):  # fetching it in order beats missing at random
+    for cell in range(0, len(row), _CACHE_LINE):  # reading it in order first fills the cache
         spare[0] = max(spare[0], row[cell])
     seen = matrix.seen[c]
-    ends, gaps, sides = candidates.ends[seen:], candidates.heights[seen:], matrix.side_sizes[seen:]
+    ends, distances, sides = (
+        candidates.ends[seen:],
+        candidates.heights[seen:],
+        matrix.side_sizes[seen:],
+    )
     for merge in range(merged - seen):
         a, b = np.uint32(ends[merge, 0]), np.uint32(ends[merge, 1])  # unsigned indices are quicker
         na, nb = sides[merge, 0], sides[merge, 1]
-        row[a] = to_union(matrix.linkage, row[a], row[b], gaps[merge], na, nb, size)
+        row[a] = to_union(matrix.linkage, row[a], row[b], distances[merge], na, nb, size)
     matrix.seen[c] = merged
 
 
 @kernel
-def _merge(matrix: _Matrix, a: int, b: int, gap: float, merged: int) -> None:
-    """Cluster a takes in b, and its row becomes that of the union."""
+def merge_rows(matrix: Matrix, candidates: Candidates, a: int, b: int, distance: float) -> None:
+    """Make the row of a that of its union with b, by the Lance–Williams formula."""
+    merged = merges_made(candidates)
+    _catch_up(matrix, candidates, a, merged)
+    _catch_up(matrix, candidates, b, merged)
     row_a, row_b = matrix.rows[matrix.row_of[a]], matrix.rows[matrix.row_of[b]]
     alive, sizes = matrix.alive, matrix.sizes
     na, nb = sizes[a], sizes[b]
     for c in range(len(sizes)):  # skipping the clusters that are gone would stop this vectorising
-        row_a[c] = to_union(matrix.linkage, row_a[c], row_b[c], gap, na, nb, sizes[c])
+        row_a[c] = to_union(matrix.linkage, row_a[c], row_b[c], distance, na, nb, sizes[c])
     kept = 0
     for c in alive[: len(alive) - merged]:
         alive[np.uint32(kept)] = c

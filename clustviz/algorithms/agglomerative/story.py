@@ -1,16 +1,24 @@
-"""A finished tree, told merge by merge."""
+"""A finished tree as frames, one for each merge."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from clustviz.algorithms.agglomerative.blackboard import Board
-from clustviz.algorithms.agglomerative.linkages import Linkage
-from clustviz.algorithms.tree.hierarchy import Cut, Growth, Hierarchy
-from clustviz.core.arrays import Ints
+from clustviz.algorithms.agglomerative.linkages import COMPLETE, SINGLE, Linkage
+from clustviz.algorithms.agglomerative.worked_matrix import WorkedMatrix, worked_matrices
+from clustviz.algorithms.tree.hierarchy import Cut, Hierarchy, TreeDetail
+from clustviz.algorithms.tree.linkage import lay_out, linkage_from_edges
+from clustviz.algorithms.tree.pairs import cophenetic_correlation, farthest_pairs
+from clustviz.core.arrays import Floats, Ints
+from clustviz.core.jobs import checkpoint
 from clustviz.core.messages import Message, msg, plural, told_apart
 from clustviz.core.parameters import Values
 from clustviz.core.timeline import READY, Chapter, Frame, Phase, unassigned
+from clustviz.distance.mds import whether_euclidean
 from clustviz.distance.measures import Measure
+from clustviz.space import Space
+
+MERGE = Phase("merge", msg("merge"), 2)
+STOP = Phase("stop", msg("cut the tree"), 4)
 
 
 def pseudocode(measure: Measure, values: Values) -> tuple[Message, ...]:
@@ -26,12 +34,12 @@ def pseudocode(measure: Measure, values: Values) -> tuple[Message, ...]:
 
 
 @dataclass(frozen=True, eq=False)
-class Merging(Growth):
+class Merging(TreeDetail):
     """The detail of an agglomerative frame."""
 
     linkage: Linkage
     pair: Ints | None  # the two points whose distance is the height, if there are such
-    board: Board | None
+    matrix: WorkedMatrix | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,19 +47,43 @@ class Replay:
     tree: Hierarchy
     linkage: Linkage
     pairs: Ints | None
-    boards: list[Board]  # empty if there are too many points
+    matrices: list[WorkedMatrix]  # empty if there are too many points
+
+    @staticmethod
+    def of(space: Space, linkage: Linkage, ends: Ints, heights: Floats) -> "Replay":
+        """From the merges in order, each given by one point of either side."""
+        rows = linkage_from_edges(ends, heights)
+        layout = lay_out(rows)
+        checkpoint()
+        pairs = ends if linkage.rule == SINGLE else None
+        if linkage.rule == COMPLETE:
+            pairs = farthest_pairs(space, rows, layout)
+        correlation = cophenetic_correlation(space, rows, layout)
+        tree = Hierarchy(space, rows, layout, linkage.height_name, correlation, len(space))
+        return Replay(tree, linkage, pairs, worked_matrices(tree, linkage))
+
+    def notices(self) -> Iterator[Message]:
+        if self.tree.space.given and self.linkage.needs_means:
+            yield whether_euclidean(self.tree.space, msg("{name} linkage", name=self.linkage.label))
+        if inversions := len(self.tree.inversions):
+            yield plural(
+                "{n} merge is lower than an earlier one (an inversion): a new centroid can lie "
+                "nearer to a third cluster than its parts were to each other.",
+                "{n} merges are lower than earlier ones (inversions): a new centroid can lie "
+                "nearer to a third cluster than its parts were to each other.",
+                n=inversions,
+            )
 
     def chapters(self, cut: Cut) -> Iterator[Chapter]:
-        merge = Phase("merge", msg("merge"), 2, self.linkage.formula)
-        stop = Phase("stop", msg("cut the tree"), 4, self.linkage.formula)
+        merge, stop = (replace(phase, formula=self.linkage.formula) for phase in (MERGE, STOP))
         yield Chapter.of(READY, lambda: self._ready(cut))
         yield Chapter(merge, len(self.tree) - cut.count, lambda row: self._merged(cut, row))
         last = self._stopped(cut)
         yield Chapter.of(stop, lambda: last)
 
-    def _at_rest(self, cut: Cut, count: int, done: bool) -> Merging:
-        board = self.boards[-count] if self.boards else None
-        unmarked = board and Board(board.nodes, board.distances)
+    def _between_merges(self, cut: Cut, count: int, done: bool) -> Merging:
+        matrix = self.matrices[-count] if self.matrices else None
+        unmarked = matrix and WorkedMatrix(matrix.nodes, matrix.distances)
         return Merging(self.tree, cut, count, None, done, self.linkage, None, unmarked)
 
     def _ready(self, cut: Cut) -> Frame[Merging]:
@@ -61,13 +93,13 @@ class Replay:
             "Each of the {n} points starts in a cluster of its own.",
             n=count,
         )
-        return Frame(unassigned(count), message, self._at_rest(cut, count, done=False))
+        return Frame(unassigned(count), message, self._between_merges(cut, count, done=False))
 
     def _merged(self, cut: Cut, row: int) -> Frame[Merging]:
         count = len(self.tree) - 1 - row
         pair = None if self.pairs is None else self.pairs[row]
-        board = self.boards[row] if self.boards else None
-        detail = Merging(self.tree, cut, count, row, False, self.linkage, pair, board)
+        matrix = self.matrices[row] if self.matrices else None
+        detail = Merging(self.tree, cut, count, row, False, self.linkage, pair, matrix)
         return Frame(self.tree.layout.cut(count, lone=False), self._sentence(row), detail)
 
     def _stopped(self, cut: Cut) -> Frame[Merging]:
@@ -79,7 +111,9 @@ class Replay:
                 k=cut.count,
                 height=self.tree.heights[1 - cut.count],
             )
-        return Frame(self.tree.layout.cut(cut.count), message, self._at_rest(cut, cut.count, True))
+        return Frame(
+            self.tree.layout.cut(cut.count), message, self._between_merges(cut, cut.count, True)
+        )
 
     def _sentence(self, row: int) -> Message:
         tree = self.tree

@@ -1,27 +1,47 @@
-"""Divisive clustering: split the highest cluster until there are enough."""
+"""Divisive clustering: start with one cluster, then keep splitting the widest.
 
+`diana.py` and `bisecting.py` hold the two ways to split a cluster.
+"""
+
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 
-from clustviz.algorithms.contract import N_CLUSTERS, WITH_CENTRES, Algorithm, Story
+from clustviz.algorithms.contract import Algorithm, Story
 from clustviz.algorithms.divisive import bisecting, diana
-from clustviz.algorithms.divisive.division import Group, Record, divide
-from clustviz.algorithms.divisive.story import DIAMETER, Replay, pseudocode
+from clustviz.algorithms.divisive.division import Division, Group, Record
+from clustviz.algorithms.divisive.parameters import PARAMETERS, check_compatible
+from clustviz.algorithms.divisive.story import (
+    DIAMETER,
+    MANHATTAN_SPREAD,
+    SPREAD,
+    Replay,
+    pseudocode,
+)
 from clustviz.algorithms.kmeans.story import USES_MEDIANS
 from clustviz.algorithms.tree.hierarchy import Hierarchy
-from clustviz.algorithms.tree.pairs import cophenetic_correlation
-from clustviz.algorithms.tree.stopping import THRESHOLD, find_cut, outcome_of, require_enough
-from clustviz.core.errors import InputError, Remedy
-from clustviz.core.messages import Message, msg
-from clustviz.core.parameters import Choice, Values
+from clustviz.algorithms.tree.stopping import find_cut, outcome_of, require_enough
+from clustviz.algorithms.tree.ties import is_cut_within_tie, tie_notices, trials_for
+from clustviz.core.jobs import checkpoint, progress_between
+from clustviz.core.messages import msg
 from clustviz.distance.limits import require_at_most
-from clustviz.distance.measures import Measure
-from clustviz.distance.precomputed import needs_coordinates
 from clustviz.space import Space
 
 # Bisecting K-means splits small data down to single points, and other data this far at first.
 _SMALL, _FIRST_CLUSTERS = 200, 16
+
+
+def divide(space: Space, root: Group[Record], most: int) -> tuple[Hierarchy, list[Record]]:
+    """Split the widest cluster, again and again, until there are `most` clusters."""
+    clusters = Division(root)
+    while len(clusters) < most and clusters.can_split():
+        checkpoint(((len(clusters) - 1) / most) ** 0.1)  # the first splits are by far the largest
+        widest = clusters.take_widest()
+        with progress_between(0, 0):
+            stays, leaves, record = widest.split()
+        clusters.add_split(widest, stays, leaves, record)
+    return clusters.hierarchy(space, root.height_name), clusters.records
 
 
 def divisive(
@@ -32,37 +52,52 @@ def divisive(
     n_clusters: int | None,
     distance_threshold: float | None,
 ) -> Story:
+    """Build the tree once, and play its splits down to the cut."""
     require_enough(space, n_clusters)
-    records: list[diana.Splinter] | list[bisecting.Bisection]
     if method == "diana":
-        require_at_most(space, diana.MOST_POINTS, msg("DIANA"))
-        tree, records = space.memo("diana", None, lambda: _diana(space))
-        formula = DIAMETER
-    else:
-        tree, records = _bisect_far_enough(space, seed, n_clusters, distance_threshold)
-        formula = "height = √(2J),  J = Σ_{i ∈ C} ‖x_{i} − μ‖^{2}"
-        if space.measure.name == "manhattan":
-            formula = "height = J = Σ_{i ∈ C} ‖x_{i} − μ‖_{1}"
-            yield USES_MEDIANS
-    cut = yield from find_cut(tree, n_clusters, distance_threshold)
-    yield from Replay(tree, cut).chapters(records, formula)
-    if method == "diana":
-        return outcome_of(tree, cut, divisive_coefficient=_coefficient(tree))
+        return _diana(space, n_clusters, distance_threshold)
+    return _bisecting(space, seed, n_clusters, distance_threshold)
+
+
+def _diana(space: Space, count: int | None, height: float | None) -> Story:
+    require_at_most(space, diana.MOST_POINTS, msg("DIANA"))
+    root = partial(diana.Cluster, space)
+    tree, splinters = space.memo(
+        "diana", None, lambda: divide(space, root(np.arange(len(space))), len(space))
+    )
+    cut = find_cut(tree, count, height)
+    yield from Replay(tree, cut).chapters(splinters, DIAMETER)
+
+    def in_other_orders() -> Iterator[Hierarchy]:
+        if any(each.tied for each in splinters[: cut.count - 1]) or is_cut_within_tie(
+            tree, cut.count
+        ):
+            for number in trials_for(tree):
+                order = np.random.default_rng(number).permutation(len(space))
+                yield divide(space, root(order), cut.count + (height is not None))[0]
+
+    yield from tie_notices(tree, cut, in_other_orders(), by_height=height is not None)
+    return outcome_of(tree, cut, divisive_coefficient=diana.divisive_coefficient(tree))
+
+
+def _bisecting(space: Space, seed: int, count: int | None, height: float | None) -> Story:
+    if medians := space.measure.name == "manhattan":
+        yield USES_MEDIANS
+    tree, bisections = _bisect_past_cut(space, seed, count, height)
+    cut = find_cut(tree, count, height)
+    yield from Replay(tree, cut).chapters(bisections, MANHATTAN_SPREAD if medians else SPREAD)
+    yield from tie_notices(tree, cut, (), by_height=height is not None)
     return outcome_of(tree, cut)
 
 
-def _diana(space: Space) -> tuple[Hierarchy, list[diana.Splinter]]:
-    return _grow(space, diana.Cluster(space, np.arange(len(space))), len(space), msg("Diameter"))
-
-
-def _bisect_far_enough(
+def _bisect_past_cut(
     space: Space, seed: int, count: int | None, height: float | None
 ) -> tuple[Hierarchy, list[bisecting.Bisection]]:
-    """Past the cut, so that there is a tree to drag it through. A deeper tree begins the same."""
+    """Split further than needed, so that the cut can be dragged. Deeper trees begin alike."""
 
     def bisect(most: int) -> tuple[Hierarchy, list[bisecting.Bisection]]:
         root = bisecting.Cluster(space, np.arange(len(space)), np.random.default_rng(seed))
-        return _grow(space, root, most, msg("Spread"))
+        return divide(space, root, most)
 
     most = len(space) if len(space) <= _SMALL else _FIRST_CLUSTERS
     while True:
@@ -73,58 +108,15 @@ def _bisect_far_enough(
         most *= 4
 
 
-def _grow(
-    space: Space, root: Group[Record], most: int, height_name: Message
-) -> tuple[Hierarchy, list[Record]]:
-    linkage, layout, records = divide(root, most)
-    finest = len(records) + 1
-    correlation = cophenetic_correlation(space, linkage, layout) if finest == len(space) else None
-    return Hierarchy(space, linkage, layout, height_name, correlation, finest), records
-
-
-def _coefficient(tree: Hierarchy) -> float | None:
-    """One less the mean diameter, relative to the whole, of each point's last cluster."""
-    if not tree.heights[-1]:
-        return None
-    lone_children = (tree.layout.children < len(tree)).sum(axis=1)
-    return float(1 - lone_children @ tree.linkage[:, 2] / tree.heights[-1] / len(tree))
-
-
-def _check_compatible(measure: Measure, values: Values) -> InputError | None:
-    if values["method"] == "diana" or measure.name in WITH_CENTRES:
-        return None
-    use_diana = Remedy(msg("Use DIANA"), {"method": "diana"})
-    if not measure.has_coordinates:
-        return needs_coordinates(msg("Bisecting K-means"), use_diana)
-    return InputError(
-        msg(
-            "Bisecting K-means moves centres to means, which do not minimise {metric} distance. "
-            "DIANA works with every metric.",
-            metric=measure.label,
-        ),
-        use_diana,
-    )
-
-
 ALGORITHM = Algorithm(
     "divisive",
     msg("Divisive"),
     msg("Builds a tree from the top down, by splitting the widest cluster again and again."),
     rank=40,
     run=divisive,
-    parameters=(
-        Choice(
-            "method",
-            msg("Method"),
-            msg("How a cluster is split. Bisecting K-means suits large data."),
-            "diana",
-            {"diana": msg("DIANA"), "bisecting": msg("Bisecting K-means")},
-        ),
-        N_CLUSTERS,
-        THRESHOLD,
-    ),
+    parameters=PARAMETERS,
     pseudocode=pseudocode,
-    check_compatible=_check_compatible,
+    check_compatible=check_compatible,
     is_random=lambda values: values["method"] == "bisecting",
     count="n_clusters",
     fine_steps=msg("Within splits"),

@@ -10,6 +10,7 @@ from clustviz.algorithms.kmeans.costs import fill_costs
 from clustviz.algorithms.kmeans.seeding import choose_centres
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.blocks import row_major
+from clustviz.core.messages import msg
 from clustviz.space import Space
 
 _MOST_ITERATIONS = 300
@@ -23,6 +24,8 @@ class Bisection(NamedTuple):
 
 class Cluster:
     """Its height is √(2J), or J under Manhattan distance: for two points, their distance."""
+
+    height_name = msg("Spread")
 
     def __init__(self, space: Space, members: Ints, rng: np.random.Generator) -> None:
         self.space, self.members, self._rng = space, members, rng

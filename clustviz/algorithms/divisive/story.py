@@ -1,4 +1,4 @@
-"""A finished tree, told split by split."""
+"""A finished tree as frames, split by split."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,19 +9,21 @@ import numpy as np
 from clustviz.algorithms.divisive.bisecting import Bisection
 from clustviz.algorithms.divisive.diana import Splinter
 from clustviz.algorithms.kmeans.clusters import StepKind
-from clustviz.algorithms.tree.hierarchy import Cut, Growth, Hierarchy
+from clustviz.algorithms.tree.hierarchy import Cut, Hierarchy, TreeDetail
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import Message, msg, plural, told_apart
 from clustviz.core.parameters import Values
 from clustviz.core.timeline import READY, Chapter, Frame, Phase, StepEnds, unassigned
 from clustviz.distance.measures import Measure
 
-_LEAD = "mean_{j ∈ C ∖ S} d(i, j) − mean_{j ∈ S} d(i, j)"
+_DIFFERENCE = "mean_{j ∈ C ∖ S} d(i, j) − mean_{j ∈ S} d(i, j)"
 DIAMETER = "height = max_{i, j ∈ C} d(i, j)"
+SPREAD = "height = √(2J),  J = Σ_{i ∈ C} ‖x_{i} − μ‖^{2}"
+MANHATTAN_SPREAD = "height = J = Σ_{i ∈ C} ‖x_{i} − μ‖_{1}"
 _CHOOSE = Phase("choose", msg("choose a cluster"), 2, DIAMETER)
 _START = Phase("start", msg("start a splinter group"), 3, "S ← argmax_{i} mean_{j ∈ C} d(i, j)")
-_MOVE = Phase("move", msg("move a point"), 4, f"argmax_{{i}} {_LEAD}")
-_SPLIT = Phase("split", msg("split"), 5, f"{_LEAD} ≤ 0")
+_MOVE = Phase("move", msg("move a point"), 4, f"argmax_{{i}} {_DIFFERENCE}")
+_SPLIT = Phase("split", msg("split"), 5, f"{_DIFFERENCE} ≤ 0")
 
 
 def pseudocode(measure: Measure, values: Values) -> tuple[Message, ...]:
@@ -48,7 +50,7 @@ def pseudocode(measure: Measure, values: Values) -> tuple[Message, ...]:
 
 
 @dataclass(frozen=True, eq=False)
-class Splitting(Growth):
+class Splitting(TreeDetail):
     """The detail of a divisive frame. While a split is under way, `count` leaves it out."""
 
     downwards = True
@@ -61,7 +63,7 @@ class Splitting(Growth):
 
 @dataclass(frozen=True, eq=False)
 class Replay:
-    """In its methods, `count` is the number of clusters before the split that is told."""
+    """In its methods, `count` is the number of clusters before the split in question."""
 
     tree: Hierarchy
     cut: Cut
@@ -134,9 +136,9 @@ class Replay:
         return Frame(self.tree.layout.cut(count), message, detail)
 
     def _moved(self, count: int, splinter: Splinter, index: int) -> Frame[Splitting]:
-        gone, name = splinter.points[: index + 1], self.tree.name(splinter.points[index])
+        leavers, name = splinter.points[: index + 1], self.tree.name(splinter.points[index])
         labels = self.tree.layout.cut(count)
-        labels[gone] = count
+        labels[leavers] = count
         if index == 0:
             message = msg(
                 "Point {name} starts a splinter group: its mean distance to the others, {mean}, "
@@ -153,7 +155,9 @@ class Replay:
                 rest=rest,
                 group=group,
             )
-        return Frame(labels, message, self._under_way(count, changed=gone[-1:], splinter=gone))
+        return Frame(
+            labels, message, self._under_way(count, changed=leavers[-1:], splinter=leavers)
+        )
 
     def _assigned(self, count: int, bisection: Bisection, index: int) -> Frame[Splitting]:
         assert bisection.history

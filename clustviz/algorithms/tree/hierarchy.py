@@ -1,4 +1,4 @@
-"""A finished tree over a space, and one moment in its growth."""
+"""A finished tree over a space, and the state of one frame of it."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -62,7 +62,7 @@ class Hierarchy:
         """How many clusters remain when merging stops at the first merge above `height`."""
         return len(self) + 1 - int(np.searchsorted(self.levels, height * _ROUNDING, "right"))
 
-    def gap(self, count: int) -> tuple[float, float]:
+    def height_range(self, count: int) -> tuple[float, float]:
         """The heights between which there are `count` clusters."""
         low, high = self.levels[[-count, -max(count - 1, 1)]]
         return float(low), float(high)
@@ -83,7 +83,7 @@ class Cut:
 
 
 @dataclass(frozen=True, eq=False)
-class Growth:
+class TreeDetail:
     """What the details of all hierarchical frames share."""
 
     downwards: ClassVar[bool] = False

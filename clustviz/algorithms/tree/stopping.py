@@ -1,12 +1,11 @@
 """Where a hierarchy is cut: at a number of clusters, or at a height."""
 
-from collections.abc import Generator
 from typing import Any
 
 from clustviz.algorithms.contract import N_CLUSTERS, Outcome
 from clustviz.algorithms.tree.hierarchy import Cut, Hierarchy
 from clustviz.core.errors import Remedy
-from clustviz.core.messages import Message, msg, plural
+from clustviz.core.messages import msg, plural
 from clustviz.core.parameters import Number
 from clustviz.space import Space
 
@@ -32,21 +31,12 @@ def require_enough(space: Space, count: int | None) -> None:
         )
 
 
-def find_cut(
-    tree: Hierarchy, count: int | None, height: float | None
-) -> Generator[Message, None, Cut]:
-    """From whichever of the two is given. It yields a notice if the cut is arbitrary."""
+def find_cut(tree: Hierarchy, count: int | None, height: float | None) -> Cut:
+    """From whichever of the two is given."""
     if height is not None:
         return Cut(tree.count_at(height), height)
     assert count is not None
-    low, high = tree.gap(count)
-    if count > 1 and tree.heights[1 - count] == tree.heights[-count] and count < len(tree):
-        yield msg(
-            "The cut falls between two branches of the same height, {height}, so the order of "
-            "the rows decides these {k} clusters.",
-            height=high,
-            k=count,
-        )
+    low, high = tree.height_range(count)
     return Cut(count, low * 1.04 if count == 1 else (low + high) / 2)
 
 

@@ -80,9 +80,9 @@ class Branches:
         """An upright stands for the node below it, and a crossbar for the merge that it is."""
         starts, ends = self._pixels[:, :2], self._pixels[:, 1:]
         nearest = pointer.pixel.clip(np.minimum(starts, ends), np.maximum(starts, ends))
-        gaps = np.linalg.norm(nearest - pointer.pixel, axis=-1)
-        if gaps.min(initial=np.inf) <= theme().pixels(_REACH):
-            return int(np.column_stack([self.nodes, self.parents]).flat[gaps.argmin()])
+        distances = np.linalg.norm(nearest - pointer.pixel, axis=-1)
+        if distances.min(initial=np.inf) <= theme().pixels(_REACH):
+            return int(np.column_stack([self.nodes, self.parents]).flat[distances.argmin()])
         x, y = pointer.place
         for branch in self.unsplit():
             node = self.nodes[branch]

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt, QVariantAnimation
 
 from clustviz.algorithms.contract import N_CLUSTERS
-from clustviz.algorithms.tree.hierarchy import Cut, Growth, Hierarchy
+from clustviz.algorithms.tree.hierarchy import Cut, Hierarchy, TreeDetail
 from clustviz.core.arrays import Flags, Ints
 from clustviz.core.messages import msg, number
 from clustviz.ui.kit.text import Text
@@ -40,12 +40,12 @@ class Dendrogram(Chart):
         self.box.sigResized.connect(self._follow_zoom)
 
     @property
-    def growth(self) -> Growth:
-        return self.state.detail_as(Growth)
+    def detail(self) -> TreeDetail:
+        return self.state.detail_as(TreeDetail)
 
     @property
     def tree(self) -> Hierarchy:
-        return self.growth.tree
+        return self.detail.tree
 
     @property
     def branches(self) -> Branches:
@@ -59,11 +59,11 @@ class Dendrogram(Chart):
 
     def arrange(self) -> None:
         self._growing.stop()
-        forwards = self._shown + (1 if self.growth.downwards else -1) == self.growth.count
-        if forwards and self.tree is self._arranged and self.growth.row is not None:
+        forwards = self._shown + (1 if self.detail.downwards else -1) == self.detail.count
+        if forwards and self.tree is self._arranged and self.detail.row is not None:
             self._growing.setDuration(round(_GROWTH_MS / max(1, self.workspace.player.speed)))
             self._growing.start()
-        self._shown = self.growth.count
+        self._shown = self.detail.count
         if self.tree is not self._arranged:
             self._arranged, count = self.tree, len(self.tree)
             self.y_axis.set_title(self.tree.height_name)
@@ -107,27 +107,27 @@ class Dendrogram(Chart):
 
     def _draw_suggestion(self, sketch: Sketch) -> None:
         if count := self.tree.suggestion:
-            low, high = np.minimum(self.tree.gap(count), sketch.view.high[1])
+            low, high = np.minimum(self.tree.height_range(count), sketch.view.high[1])
             left, right = sketch.view.low[0], sketch.view.high[0]
             sketch.rectangle([left, low], [right, high], faded(theme().accent, 0.06))
 
     def _grown(self, nodes: Ints) -> Flags:
         """Whether these merges or splits have happened, or else the run is over."""
-        growth = self.growth
-        merged = nodes < 2 * len(self.tree) - growth.count
-        return np.asarray((merged != growth.downwards) | growth.done)
+        detail = self.detail
+        merged = nodes < 2 * len(self.tree) - detail.count
+        return np.asarray((merged != detail.downwards) | detail.done)
 
     def _draw_branches(self, sketch: Sketch, labels: Ints) -> None:
         tree, branches = self.tree, self.branches
-        unmade = 2 * len(tree) - self.growth.count  # the first node that is not within a cluster
+        unmade = 2 * len(tree) - self.detail.count  # the first node that is not within a cluster
         own = np.where(
             branches.parents < unmade,
             labels[tree.layout.order[branches.starts]],
             tree.layout.numbers[branches.nodes],
         )
         grown, coloured = self._grown(branches.parents), branches.nodes < unmade
-        if self.growth.row is not None:  # drawn apart
-            grown &= branches.parents != len(tree) + self.growth.row
+        if self.detail.row is not None:  # drawn apart
+            grown &= branches.parents != len(tree) + self.detail.row
         colours, within = self.looks.colours(own), branches.parents < unmade
         width = 1.8 if sketch.view.scale[0] > 5 else 1
         if self.workspace.tool != "predict":  # the merges to come would give the answer away
@@ -136,7 +136,7 @@ class Dendrogram(Chart):
             node = branches.nodes[branch]
             start, stop = branches.starts[branch], branches.stops[branch]
             tip = tree.layout.centres[node], tree.heights[node]
-            colour = faded(int(colours[branch]) if self.growth.done else theme().faint, 0.45)
+            colour = faded(int(colours[branch]) if self.detail.done else theme().faint, 0.45)
             sketch.curve([(start - 0.5, 0), tip, (stop - 0.5, 0)], None, fill=colour)
         branches.draw(sketch, grown & ~within, theme().muted, width)
         for colour in np.unique(colours[grown & coloured]).tolist():
@@ -152,13 +152,13 @@ class Dendrogram(Chart):
         sketch.marks(places[:200], theme().red, shapes.WEDGE, 9, rim=theme().surface)
 
     def _draw_latest(self, sketch: Sketch) -> None:
-        if self.growth.row is None:
+        if self.detail.row is None:
             return
-        tree, node = self.tree, len(self.tree) + self.growth.row
+        tree, node = self.tree, len(self.tree) + self.detail.row
         if self._grown(np.array(node)):
             moving = self._growing.state() is QVariantAnimation.State.Running
             share = self._growing.currentValue() if moving and not sketch.exporting else 1
-            self.branches.draw_growing(sketch, node, share, self.growth.downwards)
+            self.branches.draw_growing(sketch, node, share, self.detail.downwards)
         else:
             self.branches.draw(sketch, self.branches.parents == node, theme().ink, 1.5, dashed=True)
         place = tree.layout.centres[node], tree.heights[node]
@@ -182,18 +182,18 @@ class Dendrogram(Chart):
                 sketch.marks([places[0], 0], colour, shapes.RING, 14)
 
     def _draw_cut(self, sketch: Sketch) -> None:
-        cut, height = self._dragged or self.growth.cut, self._cut_in_view()
+        cut, height = self._dragged or self.detail.cut, self._cut_in_view()
         sketch.level(height, theme().accent, 2, dashed=True)
         text = f"K = {number(cut.count)}" + (" ↑" if cut.height > height else "")
         place = sketch.view.high[0], height
         sketch.text(place, text, theme().accent, anchor=(1, 0.5), size=11, bold=True, boxed=True)
 
     def _cut_in_view(self) -> float:
-        return min((self._dragged or self.growth.cut).height, 0.97 * self.view.high[1])
+        return min((self._dragged or self.detail.cut).height, 0.97 * self.view.high[1])
 
     def _is_on_cut(self, pointer: Pointer) -> bool:
-        gap = (pointer.place[1] - self._cut_in_view()) * pointer.view.scale[1]
-        return bool(abs(gap) <= theme().pixels(_GRIP))
+        offset = (pointer.place[1] - self._cut_in_view()) * pointer.view.scale[1]
+        return bool(abs(offset) <= theme().pixels(_GRIP))
 
     def hover(self, pointer: Pointer | None) -> Text | None:
         on_cut = pointer is not None and self._is_on_cut(pointer)
@@ -202,7 +202,7 @@ class Dendrogram(Chart):
         self.viewport().setCursor(cursors.SizeVerCursor if on_cut else cursors.ArrowCursor)
         self.workspace.highlight.set_points(self.state, self._members(node))
         if on_cut:
-            return msg("Cut at height {height}: drag to move it", height=self.growth.cut.height)
+            return msg("Cut at height {height}: drag to move it", height=self.detail.cut.height)
         return None if node is None else self._describe(node)
 
     def _members(self, node: int | None) -> Ints:
@@ -235,13 +235,15 @@ class Dendrogram(Chart):
         def move(now: Pointer) -> None:
             tree = self.tree
             most = min(tree.finest, len(tree) if by_height else N_CLUSTERS.high)
-            height = float(f"{np.clip(now.place[1], tree.gap(most)[0], now.view.high[1]):.4g}")
+            height = float(
+                f"{np.clip(now.place[1], tree.height_range(most)[0], now.view.high[1]):.4g}"
+            )
             cut = self._dragged = Cut(min(tree.count_at(height), most), height)
             self.workspace.pause()
             if by_height:
                 self.workspace.change(distance_threshold=height, gesture=drag, at=END)
             elif (
-                cut.count != self.workspace.scene.setup.values["n_clusters"] or not self.growth.done
+                cut.count != self.workspace.scene.setup.values["n_clusters"] or not self.detail.done
             ):
                 self.workspace.change(n_clusters=cut.count, gesture=drag, at=END)
 

@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFontMetricsF
 
-from clustviz.algorithms.agglomerative.blackboard import Board, Entry
 from clustviz.algorithms.agglomerative.story import Merging
+from clustviz.algorithms.agglomerative.worked_matrix import Entry, WorkedMatrix
 from clustviz.core.messages import msg, number
 from clustviz.playback.state import PlayerState
 from clustviz.ui.kit.text import Text, shortened
@@ -21,23 +21,23 @@ _LINE, _ROW, _HEADING = 17, 19, 40  # pixels: of working, of the matrix, and of 
 _MOST_SPELT = 13  # clusters; with more, only the lines that matter have numbers, and short ones
 
 
-class Blackboard(Chart):
+class MatrixPage(Chart):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.grid: Grid | None = None
         self.hide_axes()
 
     @property
-    def board(self) -> Board:
-        board = self.state.detail_as(Merging).board
-        assert board is not None  # the page is offered only then
-        return board
+    def matrix(self) -> WorkedMatrix:
+        matrix = self.state.detail_as(Merging).matrix
+        assert matrix is not None  # the page is offered only then
+        return matrix
 
     def arrange(self) -> None:
-        """Each line of the board stands for a node; a last one for the union, if there is one."""
+        """Each row of the matrix is a node. A last row is the new cluster, if there is one."""
         detail = self.state.detail_as(Merging)
         tree = detail.tree
-        nodes = self.board.nodes + ([] if detail.row is None else [len(tree) + detail.row])
+        nodes = self.matrix.nodes + ([] if detail.row is None else [len(tree) + detail.row])
         self._members = [np.sort(tree.layout.members(node)) for node in nodes]
         self._names = [
             "+".join(map(tree.space.prepared.point_name, members)) for members in self._members
@@ -47,18 +47,18 @@ class Blackboard(Chart):
         self.grid = None
 
     def draw(self, sketch: Sketch) -> None:
-        board, box, line = self.board, sketch.view.box, theme().pixels(_LINE)
+        matrix, box, line = self.matrix, sketch.view.box, theme().pixels(_LINE)
         values, colours = self._cells()
         spare = box.height() - theme().pixels(_ROW * len(values) + _HEADING)
-        entries = board.new_row[: max(1, int(spare // line))]
+        entries = matrix.new_row[: max(1, int(spare // line))]
         area = box.adjusted(0, 0, 0, -line * len(entries) - 4)
-        count = len(board.nodes)
+        count = len(matrix.nodes)
         names = [shortened(name, 9) for name in self._names]
         spell = brief if count <= _MOST_SPELT else _two_digits
         grid = self.grid = draw_grid(
             sketch, values, colours, names, names[:count], spell=spell, area=area
         )
-        if board.new_row:
+        if matrix.new_row:
             grid.outline(sketch, (count, 0), (count, count - 1), theme().warning)
         workings = [self._working(entry) for entry in entries]
         widest = max(map(QFontMetricsF(sketch.font(12)).horizontalAdvance, workings), default=1)
@@ -70,22 +70,22 @@ class Blackboard(Chart):
             sketch.text(place, text, anchor=(0, 0), size=size)
 
     def _cells(self) -> tuple[np.ndarray, np.ndarray]:
-        board = self.board
-        count = len(board.nodes)
-        values = np.full((count + bool(board.new_row), count), np.nan)
-        values[:count] = board.distances
+        matrix = self.matrix
+        count = len(matrix.nodes)
+        values = np.full((count + bool(matrix.new_row), count), np.nan)
+        values[:count] = matrix.distances
         colours = np.full(values.shape, QColor(theme().surface).rgba(), np.uint32)
         colours[1::2] = QColor(theme().window).rgba()
         if count > _MOST_SPELT:
-            shares = board.distances / (board.distances.max() or 1)
+            shares = matrix.distances / (matrix.distances.max() or 1)
             colours[:count] = blend(theme().surface, theme().faint, shares)
-            values[[line for line in range(count) if line not in (board.pair or ())]] = np.nan
-        if board.pair:
-            a, b = board.pair
+            values[[line for line in range(count) if line not in (matrix.pair or ())]] = np.nan
+        if matrix.pair:
+            a, b = matrix.pair
             colours[[a, b]] = QColor(theme().tint).rgba()
             colours[[a, b], [b, a]] = QColor(theme().fill).rgba()
         colours[count:] = QColor(theme().caution).rgba()
-        for entry in board.new_row:
+        for entry in matrix.new_row:
             values[count, entry.other] = entry.distance
         return values, colours
 
@@ -101,9 +101,9 @@ class Blackboard(Chart):
         row, column = cell
         points = np.union1d(self._members[row], self._members[column])
         self.workspace.highlight.set_points(self.state, points)
-        if row == len(self.board.nodes):
-            return next((self._working(e) for e in self.board.new_row if e.other == column), None)
-        distance = number(self.board.distances[cell])
+        if row == len(self.matrix.nodes):
+            return next((self._working(e) for e in self.matrix.new_row if e.other == column), None)
+        distance = number(self.matrix.distances[cell])
         return f"d({self._names[row]}, {self._names[column]}) = {distance}"
 
 
@@ -113,5 +113,5 @@ def _two_digits(value: float) -> str:
     return number(value, 2) if 0 < value < 99 else brief(value)
 
 
-def has_board(state: PlayerState) -> bool:
-    return isinstance(state.detail, Merging) and state.detail.board is not None
+def has_matrix(state: PlayerState) -> bool:
+    return isinstance(state.detail, Merging) and state.detail.matrix is not None

@@ -4,7 +4,7 @@ import numpy as np
 
 from clustviz.algorithms.agglomerative.story import Merging
 from clustviz.algorithms.divisive.story import Splitting
-from clustviz.algorithms.tree.hierarchy import Growth
+from clustviz.algorithms.tree.hierarchy import TreeDetail
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import msg, number
 from clustviz.core.timeline import UNASSIGNED, cluster_name
@@ -30,9 +30,9 @@ class _Side:
     """The points of one node, as they lie in the plane."""
 
     def __init__(self, context: DrawContext, node: int) -> None:
-        layout = context.detail_as(Growth).tree.layout
+        layout = context.detail_as(TreeDetail).tree.layout
         self.places = context.projection.positions.take(layout.members(node), axis=0)
-        lone = len(self.places) == 1 and not context.detail_as(Growth).downwards
+        lone = len(self.places) == 1 and not context.detail_as(TreeDetail).downwards
         self.colour = context.palette.colour(UNASSIGNED if lone else layout.numbers[node])
         reach = _DIRECTIONS @ self.places.T
         self.outermost = self.places[np.concatenate([reach.argmax(axis=1), reach.argmin(axis=1)])]
@@ -49,7 +49,9 @@ class _TreeOverlay(Overlay):
     sides: tuple[_Side, ...] = ()
 
     def restyle(self, context: DrawContext, points: Cloud) -> None:
-        self.sides = tuple(_Side(context, node) for node in _in_question(context.detail_as(Growth)))
+        self.sides = tuple(
+            _Side(context, node) for node in _active_nodes(context.detail_as(TreeDetail))
+        )
 
     def under(self, sketch: Sketch, context: DrawContext) -> None:
         if context.shows(OUTLINES):
@@ -87,13 +89,13 @@ class _TreeOverlay(Overlay):
         sketch.text(place, text, anchor=anchor, offset=offset, bold=True, boxed=True)
 
 
-def _in_question(growth: Growth) -> list[int]:
+def _active_nodes(detail: TreeDetail) -> list[int]:
     """The two sides of the merge or split, or the cluster that is still being split."""
-    if growth.row is None:
+    if detail.row is None:
         return []
-    if growth.downwards and growth.row == len(growth.tree) - 1 - growth.count:
-        return [len(growth.tree) + growth.row]
-    return list(growth.tree.layout.children[growth.row].tolist())
+    if detail.downwards and detail.row == len(detail.tree) - 1 - detail.count:
+        return [len(detail.tree) + detail.row]
+    return list(detail.tree.layout.children[detail.row].tolist())
 
 
 class MergeOverlay(_TreeOverlay):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from clustviz.algorithms.tree.hierarchy import Growth
+from clustviz.algorithms.tree.hierarchy import TreeDetail
 from clustviz.core.messages import msg
 from clustviz.export.tree import write_tree
 from clustviz.playback.state import PlayerState
@@ -14,7 +14,7 @@ from clustviz.ui.kit.widgets import button, column, label, row, show_lines
 from clustviz.ui.pages.page import Page, Tab, is_on_screen, with_detail
 from clustviz.ui.state.workspace import END, Workspace
 from clustviz.ui.views.hierarchy.dendrogram import Dendrogram
-from clustviz.ui.views.hierarchy.matrix import Blackboard, has_board
+from clustviz.ui.views.hierarchy.matrix import MatrixPage, has_matrix
 
 _ROOM_FOR_A_TIP = 360
 
@@ -71,6 +71,6 @@ class TreePage(QWidget):
 
 
 PAGES = (
-    Page("dendrogram", Tab.STEPS, msg("Dendrogram"), TreePage, with_detail(Growth)),
-    Page("blackboard", Tab.STEPS, msg("Matrix"), Blackboard, has_board, rank=1),
+    Page("dendrogram", Tab.STEPS, msg("Dendrogram"), TreePage, with_detail(TreeDetail)),
+    Page("blackboard", Tab.STEPS, msg("Matrix"), MatrixPage, has_matrix, rank=1),
 )

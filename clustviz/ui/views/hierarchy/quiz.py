@@ -3,7 +3,7 @@
 import numpy as np
 
 from clustviz.algorithms.agglomerative.linkages import AVERAGE, COMPLETE, SINGLE, WARD
-from clustviz.algorithms.agglomerative.story import Merging
+from clustviz.algorithms.agglomerative.story import MERGE, Merging
 from clustviz.core.arrays import Ints
 from clustviz.core.messages import msg, told_apart
 from clustviz.core.timeline import Timeline
@@ -25,7 +25,9 @@ class WhichPair(Question):
     def __init__(self, run: Run, index: int) -> None:
         super().__init__(run, index)
         self._merge: Merging = self.outcome.detail
-        made = len(self._merge.tree) + index  # nodes so far: one merge to a frame
+        assert self._merge.row is not None
+        self._row = self._merge.row
+        made = len(self._merge.tree) + self._row  # the number of nodes before this merge
         self.candidates = np.flatnonzero(self._merge.tree.parents[:made] >= made).tolist()
         self.prompt = msg(
             "Which two merge next, by {linkage} linkage? Click a point of each.",
@@ -34,10 +36,11 @@ class WhichPair(Question):
 
     @staticmethod
     def frames(timeline: Timeline) -> Ints:
-        points, frames = len(timeline[0].labels), timeline.frames_of("merge") - 1
+        points, merges = len(timeline[0].labels), timeline.frames_of(MERGE.name)
         most = points if points <= WhichPair._ALL_THE_WAY else WhichPair._LAST_CLUSTERS
-        clusters = points - frames
-        return frames[(clusters > 2) & (clusters <= most)]
+        clusters = points - np.arange(len(merges))  # before each merge
+        answers = merges[(clusters > 2) & (clusters <= most)]
+        return answers - 1  # a question comes one frame before its answer
 
     def candidate_at(self, context: DrawContext, pointer: Pointer) -> int | None:
         node = pointer.nearest(context.projection.positions, REACH)
@@ -51,16 +54,16 @@ class WhichPair(Question):
 
     def judge(self) -> Verdict:
         tree = self._merge.tree
-        height, pair = tree.linkage[self.index, 2], tree.layout.children[self.index]
+        height, pair = tree.linkage[self._row, 2], tree.layout.children[self._row]
         if set(self.picked) == set(pair):
             return Verdict(True, msg("Those two are the closest, at {height}.", height=height))
-        gap, (a, b) = self._gap(), map(tree.name, pair)
-        if gap <= height * ROUNDING:
+        distance, (a, b) = self._picked_distance(), map(tree.name, pair)
+        if distance <= height * ROUNDING:
             return Verdict(
                 True,
                 msg("It is a tie at {height}; the run took {a} and {b}.", height=height, a=a, b=b),
             )
-        far, near = told_apart(gap, height)
+        far, near = told_apart(distance, height)
         return Verdict(
             False,
             msg(
@@ -80,13 +83,17 @@ class WhichPair(Question):
             places = context.projection.positions[members(self.marked)]
             sketch.marks(places, theme().accent, shapes.RING, context.point_size + 13)
 
-    def _gap(self) -> float:
+    def _picked_distance(self) -> float:
         """The linkage distance between the picked clusters, from its definition."""
         layout, rule = self._merge.tree.layout, self._merge.linkage.rule
         a, b = (self.space.points[layout.members(node)] for node in self.picked)
         if not self._merge.linkage.needs_means:
-            gaps = self.space.between(a, b)
-            return float({SINGLE: gaps.min(), COMPLETE: gaps.max(), AVERAGE: gaps.mean()}[rule])
+            distances = self.space.between(a, b)
+            return float(
+                {SINGLE: distances.min(), COMPLETE: distances.max(), AVERAGE: distances.mean()}[
+                    rule
+                ]
+            )
         weight = 2 * len(a) * len(b) / (len(a) + len(b)) if rule == WARD else 1
         return float(np.sqrt(weight) * np.linalg.norm(a.mean(axis=0) - b.mean(axis=0)))
 

@@ -1,4 +1,4 @@
-"""The shrinking distance matrix of a small tree, worked out as a lecturer would."""
+"""The shrinking distance matrix of a small tree, with the calculation of each new row."""
 
 from dataclasses import dataclass
 
@@ -16,23 +16,25 @@ MOST_POINTS = 20
 class Entry:
     """The distance from a new cluster to one of the others."""
 
-    other: int  # its line on the board
+    other: int  # its row in the matrix
     distance: float
     working: str
 
 
 @dataclass(frozen=True, eq=False)
-class Board:
-    """The matrix before a merge. Its lines are in the order of the clusters' first points."""
+class WorkedMatrix:
+    """The matrix before a merge. Its rows are in the order of the clusters' first points."""
 
     nodes: list[int]
     distances: Floats
-    pair: tuple[int, int] | None = None  # the lines that merge next, the earlier first
+    pair: tuple[int, int] | None = None  # the rows that merge next, the earlier first
     new_row: tuple[Entry, ...] = ()
 
 
-def boards(tree: Hierarchy, linkage: Linkage) -> list[Board]:
-    """One after each number of merges, from none to all."""
+def worked_matrices(tree: Hierarchy, linkage: Linkage) -> list[WorkedMatrix]:
+    """One after each number of merges, from none to all. Large trees get none."""
+    if len(tree) > MOST_POINTS:
+        return []
     nodes, distances = list(range(len(tree))), tree.space.matrix()
     written = []
     for node, children in enumerate(tree.layout.children.tolist(), len(tree)):
@@ -40,13 +42,13 @@ def boards(tree: Hierarchy, linkage: Linkage) -> list[Board]:
         sizes = tree.layout.sizes[nodes].tolist()
         others = [c for c in range(len(nodes)) if c not in (a, b)]
         new_row = tuple(_entry(linkage, distances, sizes, a, b, c) for c in others)
-        written.append(Board(nodes, distances, (a, b), new_row))
+        written.append(WorkedMatrix(nodes, distances, (a, b), new_row))
 
         distances = distances.copy()
         distances[a, others] = distances[others, a] = [entry.distance for entry in new_row]
         distances = np.delete(np.delete(distances, b, axis=0), b, axis=1)
         nodes = [*nodes[:a], node, *nodes[a + 1 : b], *nodes[b + 1 :]]
-    return [*written, Board(nodes, distances)]
+    return [*written, WorkedMatrix(nodes, distances)]
 
 
 def _entry(linkage: Linkage, distances: Floats, sizes: list[int], a: int, b: int, c: int) -> Entry:
