@@ -5,6 +5,7 @@ import tracemalloc
 import numpy as np
 import pytest
 from scipy.stats import multivariate_normal
+from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
 
 import clustviz
@@ -155,3 +156,32 @@ def test_huge_covariance_matrices_are_refused_with_a_way_out():
     with pytest.raises(clustviz.InputError, match="at most 816 columns") as refusal:
         clustviz.run(points, "gmm")
     assert clustviz.run(points, "gmm", **refusal.value.remedy.settings).covariances.shape[1] == 3000
+
+
+def test_by_default_several_starts_find_groups_that_one_start_can_miss():
+    rng = np.random.default_rng(0)
+    groups = np.repeat(np.arange(16), 200)  # enough points for the starts to use a sample
+    points = np.column_stack(np.divmod(groups, 4)) * 7 + rng.normal(size=(len(groups), 2))
+
+    def worst_agreement(**given):
+        runs = (clustviz.run(points, "gmm", n_components=16, seed=s, **given) for s in range(8))
+        return min(adjusted_rand_score(groups, result.labels) for result in runs)
+
+    assert worst_agreement(n_init=1) < 0.95 < worst_agreement()
+
+
+def test_a_sample_with_too_few_distinct_points_is_not_used():
+    points = np.zeros(50_000)
+    points[[7, 11]] = 5, 9
+    assert sorted(np.bincount(clustviz.run(points, "gmm").labels)) == [1, 1, 49_998]
+
+
+def test_a_few_points_with_many_features_take_memory_in_proportion():
+    table = np.random.default_rng(0).normal(size=(50_000, 6))
+    settings = {"cluster": "columns", "covariance_type": "diag", "n_components": 2}
+    clustviz.run(table[:50], "gmm", **settings)
+    tracemalloc.start()
+    clustviz.run(table, "gmm", **settings)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 20 * table.nbytes

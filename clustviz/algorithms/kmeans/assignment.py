@@ -67,7 +67,7 @@ class Assignment:
             moves = np.empty((2, len(to_measure)), np.int32)
             batches = np.empty((len(centres), _BATCH), np.uint32)
             sizes = np.zeros(len(centres), np.uint32)
-            scratch = np.empty((centres.shape[1] + 4, _BATCH))
+            scratch = np.empty((centres.shape[1] + 4, min(_BATCH, len(to_measure))))
             count = _reassign(
                 self._points, layout, start, to_measure, moves, batches, sizes, scratch
             )
