@@ -65,7 +65,9 @@ def test_starting_centres_that_would_overflow_are_refused():
 def test_gaps_are_named_where_they_leave_too_few_points(name):
     frame = pd.DataFrame(POINTS, columns=["a", "b", "c"])
     frame.loc[1::2, "a"] = frame.loc[2::2, "b"] = np.nan
-    with pytest.raises(clustviz.InputError, match="Gaps in a, b leave only 1 of the 24") as refusal:
+    with pytest.raises(
+        clustviz.InputError, match="values in a, b leave only 1 of the 24"
+    ) as refusal:
         clustviz.run(frame, name)
     assert -2 not in clustviz.run(frame, name, **refusal.value.remedy.settings).steps[-1].labels
 

@@ -1,7 +1,7 @@
-"""From a table's columns to points: gaps, sampling, scaling and reduction, each with a note."""
+"""From a table's columns to points: missing values, sampling, transforms, scaling and PCA."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
 from typing import Any
@@ -13,6 +13,13 @@ from clustviz.core.blocks import copied, row_major
 from clustviz.core.errors import InputError, Remedy
 from clustviz.core.messages import Message, msg, plural
 from clustviz.core.parameters import Choice, Integer
+from clustviz.data.column_transforms import (
+    NO_TRANSFORM,
+    TRANSFORM,
+    Setting,
+    apply_transforms,
+    describe_transforms,
+)
 from clustviz.data.magnitudes import checked, clean_matrix
 from clustviz.data.principal import Axes, principal_axes
 from clustviz.data.scaling import Scaling
@@ -23,14 +30,20 @@ SCALE = Choice(
     msg("Scaling"),
     msg("Without scaling, the column with the widest numbers decides every distance."),
     None,
-    {"none": msg("None"), "zscore": msg("Z-score"), "minmax": msg("Min–max")},
+    {
+        "none": msg("None"),
+        "zscore": msg("Z-score"),
+        "zscore-sample": msg("Z-score (n − 1)"),
+        "robust": msg("Robust"),
+        "minmax": msg("Min–max"),
+    },
 )
 MISSING = Choice(
     "missing",
-    msg("Gaps"),
-    msg("What happens to a row with a gap in a chosen column. Only Gower can skip the gap."),
+    msg("Missing"),
+    msg("What happens to a row with a missing value. Only Gower can skip the value."),
     None,
-    {"drop": msg("Drop the row"), "median": msg("Use the median"), "skip": msg("Skip the gap")},
+    {"drop": msg("Drop the row"), "median": msg("Use the median"), "skip": msg("Skip the value")},
 )
 CLUSTER = Choice(
     "cluster",
@@ -55,9 +68,9 @@ SAMPLE = Integer(
     high=10**9,
     advanced=True,
 )
-PARAMETERS = (SCALE, MISSING, CLUSTER, REDUCE, SAMPLE)
+PARAMETERS = (TRANSFORM, SCALE, MISSING, CLUSTER, REDUCE, SAMPLE)
 
-_FILL_GAPS = Remedy(MISSING.options["median"], {"missing": "median"}, typed=True)
+_FILL_IN = Remedy(MISSING.options["median"], {"missing": "median"}, typed=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +86,7 @@ class Prepared:
     axes: Axes | None  # set when the points are scores on principal components
     by_columns: bool
     notes: tuple[Message, ...]
-    dropped: int = 0  # how many rows are left out for their gaps
+    dropped: int = 0  # how many rows are left out for their missing values
 
     @property
     def names(self) -> list[str]:
@@ -85,9 +98,13 @@ class Prepared:
         """Whether each point is a row, and each coordinate a column."""
         return not (self.axes or self.by_columns)
 
+    @property
+    def is_standardised(self) -> bool:
+        return self.scale in ("zscore", "zscore-sample")
+
     @cached_property
     def widths(self) -> Floats:
-        """The range of each coordinate, gaps aside."""
+        """The range of each coordinate, ignoring missing values."""
         return np.array([np.fmax.reduce(x) - np.fmin.reduce(x) for x in self.points.T])
 
     @cached_property
@@ -109,10 +126,10 @@ class Prepared:
     def to_original(self, points: Floats) -> Floats:
         """Points in the table's units."""
         points = self.axes.reconstruct(points) if self.axes else points
-        return points if self.by_columns else points * self.scaling.spread + self.scaling.offset
+        return points if self.by_columns else self.scaling.to_units(points)
 
     def from_original(self, values: Floats) -> Floats:
-        points = values if self.by_columns else (values - self.scaling.offset) / self.scaling.spread
+        points = values if self.by_columns else self.scaling.from_units(values)
         return self.axes.scores(points, self.points.shape[1]) if self.axes else points
 
     def per_row(self, values: np.ndarray, filler: Any) -> np.ndarray:
@@ -124,18 +141,18 @@ class Prepared:
         return lined_up
 
     def too_few(self, reason: Message, remedy: Remedy | None = None) -> InputError:
-        """The refusal of too few points, which names the gaps where they took rows away."""
+        """The refusal of too few points, which says so if missing values took rows away."""
         if not self.dropped or self.by_columns:
             return InputError(reason, remedy)
         message = msg(
-            "{reason} Gaps in {names} leave only {kept} of the {all} rows. "
-            "Fill the gaps, or choose fewer columns.",
+            "{reason} Missing values in {names} leave only {kept} of the {all} rows. "
+            "Fill them in, or choose fewer columns.",
             reason=reason,
             names=[column.name for column in self.columns if column.missing],
             kept=len(self.table) - self.dropped,
             all=len(self.table),
         )
-        return InputError(message, _FILL_GAPS)
+        return InputError(message, _FILL_IN)
 
     def points_of(self, rows: Ints) -> Ints:
         """The points that stand for these rows of the table; rows left out have none."""
@@ -150,6 +167,7 @@ def prepare(
     columns: Sequence[Column],
     *,
     scale: str,
+    transform: Setting = None,
     missing: str = "drop",
     cluster: str = "rows",
     reduce: int | None = None,
@@ -158,7 +176,7 @@ def prepare(
     notes: list[Message] = []
     rows = np.delete(np.arange(len(table)), np.array(table.excluded, np.intp))
     if (matrix := clean_matrix(table, columns)) is not None:
-        values = matrix.T if scale == "none" else copied(matrix.T)
+        values = matrix.T if scale == "none" and not transform else copied(matrix.T)
     else:
         values = checked(table, columns)
     if table.excluded:
@@ -169,7 +187,7 @@ def prepare(
         if missing == "skip":
             kept = _not_blank(values, notes)
         else:
-            kept = _without_gaps(values, columns, missing, notes)
+            kept = _without_missing(values, columns, missing, notes)
         rows, values = rows[kept], values[:, kept]
     dropped = chosen - len(rows)
     if sample is not None and sample < len(rows):
@@ -177,7 +195,11 @@ def prepare(
         kept = sample_of(len(rows), sample)
         rows, values = rows[kept], values[:, kept]
 
+    transforms = apply_transforms(values, table, columns, rows, transform) if transform else ()
     scaling = Scaling.fit(values, scale)
+    if set(transforms) - {NO_TRANSFORM}:
+        notes += describe_transforms(columns, transforms)
+        scaling = replace(scaling, transforms=transforms)
     if scale != "none":
         scaling.apply(values)
         unscaled = np.flatnonzero(scaling.spread == 1).tolist()
@@ -236,41 +258,42 @@ def _not_blank(values: Floats, notes: list[Message]) -> Ints:
     return rows
 
 
-def _without_gaps(
+def _without_missing(
     values: Floats, columns: Sequence[Column], missing: str, notes: list[Message]
 ) -> Ints:
     """The rows that remain. Filling changes `values` in place."""
-    gaps = np.isnan(values)
-    names = [column.name for column in compress(columns, map(np.any, gaps))]
+    is_missing = np.isnan(values)
+    names = [column.name for column in compress(columns, map(np.any, is_missing))]
     if not names:
         return np.arange(values.shape[1])
-    if empty := [column.name for column in compress(columns, map(np.all, gaps))]:
+    if empty := [column.name for column in compress(columns, map(np.all, is_missing))]:
         raise InputError(msg("These chosen columns hold no values: {names}.", names=empty))
     if missing == "median":
-        for column, cells, absent in zip(columns, values, gaps, strict=True):
+        for column, cells, absent in zip(columns, values, is_missing, strict=True):
             cells[absent] = _typical(column, cells[~absent])
         notes.append(
             plural(
-                "{n} gap was filled with the median of its column: {names}.",
-                "{n} gaps were filled with the median of their column: {names}.",
-                n=int(gaps.sum()),
+                "{n} missing value was filled with the median of its column: {names}.",
+                "{n} missing values were filled with the median of their column: {names}.",
+                n=int(is_missing.sum()),
                 names=names,
             )
         )
         return np.arange(values.shape[1])
-    rows = np.flatnonzero(~gaps.any(axis=0))
+    rows = np.flatnonzero(~is_missing.any(axis=0))
     if not len(rows):
         raise InputError(
             msg(
-                "Every row has a gap in one of {names}. Fill the gaps, or choose fewer columns.",
+                "Every row has a missing value in one of {names}. "
+                "Fill them in, or choose fewer columns.",
                 names=names,
             ),
-            _FILL_GAPS,
+            _FILL_IN,
         )
     notes.append(
         plural(
-            "{n} row is left out for a gap in {names}.",
-            "{n} rows are left out for gaps in {names}.",
+            "{n} row is left out for a missing value in {names}.",
+            "{n} rows are left out for missing values in {names}.",
             n=values.shape[1] - len(rows),
             names=names,
         )

@@ -1,8 +1,6 @@
 """Gower's measure for mixed columns: how each is compared, and how much it counts."""
 
-import csv
-import io
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import compress
@@ -14,6 +12,7 @@ from clustviz.core.arrays import Floats
 from clustviz.core.errors import InputError, Remedy
 from clustviz.core.messages import msg
 from clustviz.core.parameters import Number, Parameter, Values
+from clustviz.core.typed_lists import TypedList, items_of, split_pairs
 from clustviz.data.preparation import Prepared
 from clustviz.data.table import Column, Kind
 from clustviz.distance.formulas import ASYMMETRIC, INTERVAL, NOMINAL
@@ -23,30 +22,6 @@ EVERY_BINARY = "all"
 WEIGHT = Number("weight", msg("Weight"), msg("How much this column counts."), 1.0, high=1e6)
 
 
-class _Listed(tuple[Any, ...]):
-    """A parsed value that prints as the text it can be parsed from, for the form to show."""
-
-    def __str__(self) -> str:
-        line = io.StringIO()
-        csv.writer(line, lineterminator="").writerow(map(_spelt, self))
-        return line.getvalue()
-
-
-def _spelt(item: Any) -> str:
-    if isinstance(item, tuple):
-        return ":".join(map(_spelt, item))
-    return item if isinstance(item, str) else f"{item:.15g}"
-
-
-def _items(value: Any) -> list[Any]:
-    """Of a collection, or of text with commas between, quoted as in CSV."""
-    if isinstance(value, str):
-        return [item.strip() for line in csv.reader(value.splitlines()) for item in line]
-    if hasattr(value, "items"):
-        return list(value.items())
-    return list(value) if isinstance(value, Iterable) else [value]
-
-
 @dataclass(frozen=True)
 class ColumnNames(Parameter):
     """Names, as a list or as text like `a,b`; or `all`."""
@@ -54,10 +29,10 @@ class ColumnNames(Parameter):
     def parse(self, value: Any) -> tuple[str, ...] | str:
         if value is True or (isinstance(value, str) and value == EVERY_BINARY):
             return EVERY_BINARY
-        names = [] if value is False else _items(value)
+        names = [] if value is False else items_of(value)
         if not all(isinstance(name, str) for name in names):
             raise self.refusal(value, msg("column names, or “all”"))
-        return _Listed(names)
+        return TypedList(names)
 
 
 @dataclass(frozen=True)
@@ -66,13 +41,13 @@ class ColumnWeights(Parameter):
 
     def parse(self, value: Any) -> tuple[tuple[str, float], ...] | tuple[float, ...]:
         weight = WEIGHT.parse
-        items = [i.rsplit(":", 1) if isinstance(i, str) and ":" in i else i for i in _items(value)]
+        items = split_pairs(items_of(value))
         pairs = [item for item in items if isinstance(item, list | tuple) and len(item) == 2]
         if not pairs:
-            return _Listed(map(weight, items))
+            return TypedList(map(weight, items))
         if len(pairs) < len(items):
             raise self.refusal(value, msg("NAME:WEIGHT pairs, or one number for each column"))
-        return _Listed((str(name).strip(), weight(number)) for name, number in pairs)
+        return TypedList((str(name).strip(), weight(number)) for name, number in pairs)
 
 
 WEIGHTS = ColumnWeights(

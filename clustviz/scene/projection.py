@@ -43,10 +43,10 @@ class Projection:
         return like + (places - self.to_plane(like)) @ self.basis.T
 
     def to_units(self, places: Floats) -> Floats:
-        return places * self.ticks.spread + self.ticks.offset
+        return self.ticks.to_units(places)
 
     def from_units(self, values: Floats) -> Floats:
-        return (values - self.ticks.offset) / self.ticks.spread
+        return self.ticks.from_units(values)
 
     def cells(self, places: Floats) -> dict[str, Floats]:
         """What to write in the table for rows to appear at these places."""
@@ -88,7 +88,7 @@ def _on_axes(space: Space, chosen: list[int]) -> Projection:
     ticks, columns = _UNSCALED, names if prepared.keeps_columns else ()
     if columns:
         both = [chosen[0], chosen[-1]]
-        ticks = Scaling(prepared.scaling.offset[both], prepared.scaling.spread[both])
+        ticks = prepared.scaling.of_columns(both)
     origin = np.zeros(len(basis))
     caption, brief = _captions(space, x, y)
     return Projection(space, positions, (x, y), caption, origin, basis, ticks, columns, brief)

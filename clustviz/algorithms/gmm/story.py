@@ -105,7 +105,7 @@ class Replay:
         prepared, n, chosen = self.space.prepared, len(self.space), self.iterations[index]
         penalty = chosen.mixture.family.free_parameters(self.size) * float(np.log(n))
         likelihoods = {"": chosen.log_likelihood}
-        if prepared.keeps_columns:
+        if prepared.keeps_columns and not prepared.scaling.transforms:
             stretch = float(np.log(prepared.scaling.spread).sum())
             likelihoods["original_"] = chosen.log_likelihood - n * stretch
         scores: dict[str, float] = {}

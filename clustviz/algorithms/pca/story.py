@@ -21,6 +21,8 @@ _DOMINANT = 0.9  # one column's share of all the variance
 _CENTRING = {
     "none": "z_{ij} = x_{ij} − m_{j}",
     "zscore": "z_{ij} = (x_{ij} − m_{j}) / s_{j}",
+    "zscore-sample": "z_{ij} = (x_{ij} − m_{j}) / s_{j}",
+    "robust": "z_{ij} = (x_{ij} − m_{j}) / IQR_{j}",
     "minmax": "z_{ij} = (x_{ij} − m_{j}) / (max_{j} − min_{j})",
 }
 _FINDING = (
@@ -160,7 +162,13 @@ class _Frames:
                 "large variance counts for more.",
                 **values,
             )
-        elif prepared.scale == "zscore":
+        elif prepared.scale == "robust":
+            message = msg(
+                "The origin moved to the mean ({means}), and each column was divided by its "
+                "interquartile range ({spreads}).",
+                **values,
+            )
+        elif prepared.is_standardised:
             message = msg(
                 "The origin moved to the mean ({means}), and each column was divided by its "
                 "standard deviation ({spreads}).",

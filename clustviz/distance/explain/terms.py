@@ -180,7 +180,7 @@ def _cosine(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
 def _correlation(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
     u, v = Terms("u", x - x.mean(), False), Terms("v", y - y.mean(), False)
     working = _angle(u.values, v.values, "u", "v")
-    if space.prepared.by_columns and space.prepared.scale == "zscore" and not space.prepared.axes:
+    if space.prepared.by_columns and space.prepared.is_standardised and not space.prepared.axes:
         centred = msg("The means are already 0, so u is P and v is Q. s is Pearson's r.")
         return replace(working, remarks=(centred,))
     remark = msg(

@@ -6,7 +6,10 @@ Users' text enters it only through `repr`, so it is always a string and never co
 
 from pathlib import Path
 
+import numpy as np
+
 from clustviz.algorithms.script import Script, keywords
+from clustviz.data.table import Table
 from clustviz.distance.measures import Domain
 from clustviz.export.script.checking import check_result
 from clustviz.export.script.loading import TooLargeToPaste, load_points
@@ -57,6 +60,12 @@ def _with_clustviz(script: Script, run: Run) -> None:
     settings = {**setup.given, "metric": setup.measure.name, "scale": prepared.scale}
     for done in ("sample", "missing"):
         settings.pop(done, None)
+    if settings.pop("transform", None) and prepared.scaling.transforms:
+        names = [column.name for column in prepared.columns]
+        if data == "X":
+            names = [column.name for column in Table.of_points(np.empty((0, len(names)))).columns]
+        kinds = (transform.name for transform in prepared.scaling.transforms)
+        settings["transform"] = dict(zip(names, kinds, strict=True))
     result = f"result = clustviz.run({data}, {setup.algorithm_name!r}, {keywords(**settings)})"
     if run.compute().labels is not None:
         script.add(result, "labels = result.labels")

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from clustviz.algorithms.script import Script, literal
+from clustviz.algorithms.script import Script, literal, wrapped
+from clustviz.data.column_transforms import NO_TRANSFORM
 from clustviz.data.matrix import Content
 from clustviz.distance.measures import Domain
 
-_SCALERS = {"zscore": "StandardScaler", "minmax": "MinMaxScaler"}
+_SCALERS = {"zscore": "StandardScaler", "minmax": "MinMaxScaler", "robust": "RobustScaler"}
 
 
 def prepare_points(script: Script) -> None:
@@ -18,6 +19,12 @@ def prepare_points(script: Script) -> None:
         )
     if space.measure.domain is Domain.BINARY:
         _as_presence(script)
+    _transform(script)
+    if prepared.scale == "zscore-sample":
+        script.add(
+            "deviations = X.std(axis=0, ddof=1)",
+            "X = (X - X.mean(axis=0)) / np.where(np.ptp(X, axis=0) > 0, deviations, 1)",
+        )
     if scaler := _SCALERS.get(prepared.scale):
         script.add(f"X = {script.use('sklearn.preprocessing', scaler)}().fit_transform(X)")
     if prepared.by_columns:
@@ -26,6 +33,15 @@ def prepare_points(script: Script) -> None:
         pca, count = script.use("sklearn.decomposition", "PCA"), prepared.points.shape[1]
         script.add(f"X = {pca}({count}, svd_solver='full').fit_transform(X)")
         script.match_signs("X", prepared.points)
+
+
+def _transform(script: Script) -> None:
+    transforms = script.space.prepared.scaling.transforms
+    for kind in dict.fromkeys(transforms):
+        chosen = [index for index, transform in enumerate(transforms) if transform is kind]
+        if kind is not NO_TRANSFORM:
+            cells = "X" if len(chosen) == len(transforms) else f"X[:, {wrapped(chosen)}]"
+            script.add(f"{cells} = np.{kind.name}({cells})")
 
 
 def _as_presence(script: Script) -> None:

@@ -62,8 +62,8 @@ class Camera(QObject):
     def _label_axes(self, context: DrawContext) -> None:
         plot, titles, ticks = self._plot, context.projection.titles, context.projection.ticks
         plot.set_titles(*titles)
-        plot.x_axis.set_units(ticks.offset[0], ticks.spread[0])
-        plot.y_axis.set_units(ticks.offset[1], ticks.spread[1])
+        plot.x_axis.set_units(ticks.of_columns([0]))
+        plot.y_axis.set_units(ticks.of_columns([1]))
         plot.y_axis.setStyle(showValues=bool(titles[1]))
 
     def _take_view(self) -> None:

@@ -4,11 +4,16 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
+from numpy.typing import ArrayLike
 from PySide6.QtGui import QFont, QFontMetricsF
 
+from clustviz.data.column_transforms import NO_TRANSFORM
+from clustviz.data.scaling import Scaling
 from clustviz.ui.kit.text import Text, rich, shortened
 from clustviz.ui.kit.theme import theme
+from clustviz.ui.plot.ticks import even_ticks, tick_texts, uneven_ticks
 
 _LONGEST_TITLE = 60
 _USUAL_WIDTH, _BESIDE_TICKS = 58, 28  # pixels
@@ -16,7 +21,7 @@ _USUAL_WIDTH, _BESIDE_TICKS = 58, 28  # pixels
 
 class Axis(pg.AxisItem):  # type: ignore[misc]  # pyqtgraph has no type hints
     def __init__(self, side: str) -> None:
-        self._offset, self._spread = 0.0, 1.0
+        self._units = Scaling.times(1)
         self.whole_numbers = False
         self._title = ""
         super().__init__(side, pen=theme().line, textPen=theme().muted, maxTickLength=4)
@@ -46,27 +51,27 @@ class Axis(pg.AxisItem):  # type: ignore[misc]  # pyqtgraph has no type hints
             style = {"color": theme().muted, "font-size": f"{theme().pixels(12)}px"}
             self.setLabel(rich(shortened(text, _LONGEST_TITLE)), **style)
 
-    def set_units(self, offset: float, spread: float) -> None:
-        """Ticks read `offset + spread * coordinate`."""
-        self._offset, self._spread, self.picture = offset, spread, None
+    def set_units(self, units: Scaling) -> None:
+        """Ticks read in the units of the one column that this scaling came from."""
+        self._units, self.picture = units, None
         self.update()
 
     def tickValues(self, low: float, high: float, pixels: float) -> list[Any]:
-        low, high = sorted(self._offset + self._spread * end for end in (low, high))
+        low, high = sorted((low, high))
         room = theme().pixels(48 if self.orientation == "left" else 64)
-        rough = (high - low) / max(pixels / room, 2)
-        if not 0 < rough < math.inf:
-            return []
-        power = 10.0 ** math.floor(math.log10(rough))
-        step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * 0.9)
-        step = max(step, 1) if self.whole_numbers else step
-        ticks = range(math.ceil(low / step), math.floor(high / step) + 1)
-        return [(step, [(tick * step - self._offset) / self._spread for tick in ticks])]
+        count = max(pixels / room, 2)
+        if set(self._units.transforms) - {NO_TRANSFORM}:
+            middles, width = np.linspace(low, high, int(count) + 1, retstep=True)
+            ranges = (self._in_units(middles + side * 0.25 * width) for side in (-1, 1))
+            step, ticks = 0.0, uneven_ticks(*ranges)
+        else:
+            first, last = sorted(self._in_units([low, high]))
+            step, ticks = even_ticks(first, last, count, self.whole_numbers)
+        places = self._units.from_units(np.array(ticks)[:, None])[:, 0]
+        return [(step, [x for x in places.tolist() if low <= x <= high])] if ticks else []
 
     def tickStrings(self, values: Sequence[float], scale: float, step: float) -> list[str]:
-        ticks = [round((self._offset + self._spread * value) / step) * step for value in values]
-        largest = max([step, *map(abs, ticks)])
-        digits = math.floor(math.log10(largest)) - math.floor(math.log10(step)) + 1
-        if step >= 1e-4 and largest < 1e5:
-            return [f"{tick:.{max(0, -math.floor(math.log10(step)))}f}" for tick in ticks]
-        return [f"{tick:.{digits}g}".replace("e+0", "e").replace("e-0", "e-") for tick in ticks]
+        return tick_texts(self._in_units(values), step)
+
+    def _in_units(self, places: ArrayLike) -> list[float]:
+        return list(self._units.to_units(np.array(places, float)[:, None])[:, 0].tolist())

@@ -11,6 +11,7 @@ from clustviz.algorithms.hdbscan.story import LOWER, DensityTree, shown
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import msg
 from clustviz.core.timeline import NOISE
+from clustviz.data.scaling import Scaling
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.pages.page import Chart, Page, Tab, with_detail
@@ -27,7 +28,7 @@ class CondensedChart(Chart):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, zoom_y=True)
         self.picture: Layout | None = None
-        self.y_axis.set_units(0, -1)
+        self.y_axis.set_units(Scaling.times(-1))
         self.x_axis.setStyle(showValues=False, tickLength=0)
         self.viewport().setCursor(Qt.CursorShape.SizeVerCursor)
 

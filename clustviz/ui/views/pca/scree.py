@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from clustviz.algorithms.pca.analysis import Analysis, count_for_share
 from clustviz.algorithms.pca.story import Principal
 from clustviz.core.messages import msg, plural
+from clustviz.data.scaling import Scaling
 from clustviz.playback.state import PlayerState
 from clustviz.ui.kit.text import Text, caption
 from clustviz.ui.kit.theme import theme
@@ -27,7 +28,7 @@ class ScreeChart(Chart):
         super().__init__(workspace)
         self.share = 0.95  # where the line is
         self.x_axis.whole_numbers = True
-        self.y_axis.set_units(0, 100)
+        self.y_axis.set_units(Scaling.times(100))
         self.set_titles(msg("Principal component"), msg("Share of the variance (%)"))
 
     @property
