@@ -12,6 +12,7 @@ _HOMES = {
     "load": "api.inputs",
     "run": "api.running",
     "Result": "api.running",
+    "Step": "algorithms.custom.step",
     "distances": "api.measuring",
     "silhouette": "api.judging",
     "sweep": "api.judging",

@@ -8,7 +8,7 @@ import numpy as np
 
 from clustviz.algorithms.contract import N_CLUSTERS, Outcome
 from clustviz.algorithms.registry import ALGORITHMS
-from clustviz.api.inputs import Columns, as_table, parse_inputs
+from clustviz.api.inputs import Columns, Method, as_table, parse_inputs
 from clustviz.api.labellings import Labelling, as_column, labelling, setting_aside
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.errors import InputError
@@ -67,7 +67,7 @@ class Sweep:
 
 def sweep(
     data: Any,
-    algorithm: str = "kmeans",
+    algorithm: Method = "kmeans",
     *,
     k_min: int = K_MIN.default,
     k_max: int = K_MAX.default,

@@ -5,6 +5,7 @@ from typing import Any, cast
 
 import numpy as np
 
+from clustviz.algorithms.custom.loading import is_code
 from clustviz.algorithms.registry import ALGORITHMS
 from clustviz.api.inputs import Columns, parse_inputs
 from clustviz.api.measuring import measured
@@ -33,8 +34,8 @@ class Labelling:
 def labelling(
     table: Table, labels: Any, metric: str | None, columns: Columns, settings: dict[str, Any]
 ) -> Labelling:
-    """`labels` is one for each row, the name of an algorithm to run, or a column's name."""
-    if isinstance(labels, str) and labels.lower() in ALGORITHMS:
+    """`labels` is one for each row, an algorithm to run, or a column's name."""
+    if is_code(labels) or (isinstance(labels, str) and labels.lower() in ALGORITHMS):
         return _computed(Run(*parse_inputs(table, labels, metric, columns, settings)))
     if isinstance(labels, str) and labels not in (column.name for column in table.columns):
         raise InputError(

@@ -8,7 +8,8 @@ from typing import Any, overload
 
 import numpy as np
 
-from clustviz.api.inputs import Columns, parse_inputs
+from clustviz.algorithms.custom.loading import FUNCTION_SUFFIX
+from clustviz.api.inputs import Columns, Method, parse_inputs
 from clustviz.core.arrays import Ints
 from clustviz.core.errors import InputError
 from clustviz.core.messages import Message, msg
@@ -23,21 +24,24 @@ from clustviz.scene.snapshot import Snapshot
 
 def run(
     data: Any,
-    algorithm: str,
+    algorithm: Method,
     *,
     metric: str | None = None,
     columns: Columns = None,
     **settings: Any,
 ) -> "Result":
-    """Run an algorithm to its end. `settings` are its parameters, `scale`, `seed` and the like."""
-    work = Run(*parse_inputs(data, algorithm, metric, columns, settings))
-    work.compute()
-    work.prepare().forget()
-    return Result(work)
+    """Run an algorithm to its end. `settings` are its parameters, `scale`, `seed` and the like.
+
+    `algorithm` is a name, your own generator function, or the path of a file that defines one.
+    """
+    finished = Run(*parse_inputs(data, algorithm, metric, columns, settings))
+    finished.compute()
+    finished.prepare().forget()
+    return Result(finished)
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class RecordedStep:
     """One frame of a run, with labels that line up with the input rows."""
 
     phase: str
@@ -46,40 +50,41 @@ class Step:
     detail: Any
 
 
-class Steps(Sequence[Step]):
+class Steps(Sequence[RecordedStep]):
     """Each step is made when it is asked for."""
 
-    def __init__(self, work: Run) -> None:
-        self._timeline, self._prepared = work.timeline, work.prepare().prepared
+    def __init__(self, run: Run) -> None:
+        self._timeline, self._prepared = run.timeline, run.prepare().prepared
 
     def __len__(self) -> int:
         return len(self._timeline)
 
     @overload
-    def __getitem__(self, index: int) -> Step: ...
+    def __getitem__(self, index: int) -> RecordedStep: ...
     @overload
-    def __getitem__(self, index: slice) -> list[Step]: ...
-    def __getitem__(self, index: int | slice) -> Step | list[Step]:
+    def __getitem__(self, index: slice) -> list[RecordedStep]: ...
+    def __getitem__(self, index: int | slice) -> RecordedStep | list[RecordedStep]:
         if isinstance(index, slice):
             return [self[i] for i in range(len(self))[index]]
         frame = self._timeline[index]
         labels = self._prepared.per_row(frame.labels, LEFT_OUT)
-        return Step(self._timeline.phase(index).name, labels, frame.message, frame.detail)
+        return RecordedStep(self._timeline.phase(index).name, labels, frame.message, frame.detail)
 
 
 class Result:
     """`labels` and the algorithm's own fields are attributes; `fields` holds them all."""
 
-    def __init__(self, work: Run) -> None:
-        outcome, prepared = work.compute(), work.prepare().prepared
-        self._work = work
-        self.algorithm = work.setup.algorithm_name
-        self.metric = work.setup.measure.name
+    def __init__(self, run: Run) -> None:
+        outcome, prepared = run.compute(), run.prepare().prepared
+        self._run = run
+        self.setup = run.setup
+        self.algorithm = run.setup.algorithm_name.removesuffix(FUNCTION_SUFFIX)
+        self.metric = run.setup.measure.name
         self.scale = prepared.scale
         self.columns = [column.name for column in prepared.columns]
         doubts = (suggestion.typed for suggestion in suggestions(prepared))
-        self.notes = [str(note) for note in (*work.notes, *doubts)]
-        self.steps = Steps(work)
+        self.notes = [str(note) for note in (*run.notes, *doubts)]
+        self.steps = Steps(run)
         self.fields = dict(outcome.fields)
         if outcome.labels is not None:
             labels = prepared.per_row(outcome.labels, LEFT_OUT).astype(np.int64)
@@ -92,27 +97,27 @@ class Result:
         from clustviz.export.rows import export_rows
 
         export_rows(
-            self._not_the_input(path), self._work, silhouette=silhouette, components=components
+            self._not_the_input(path), self._run, silhouette=silhouette, components=components
         )
 
     def export_tree(self, path: str | os.PathLike[str]) -> None:
         """Write a hierarchy as Newick (.nwk), or as SciPy's linkage table (CSV or xlsx)."""
         from clustviz.export.tree import write_tree
 
-        if (tree := self._work.compute().tree) is None:
+        if (tree := self._run.compute().tree) is None:
             raise InputError(msg("Only agglomerative and divisive clustering make a tree."))
-        write_tree(self._not_the_input(path), tree, self._work.prepare().prepared)
+        write_tree(self._not_the_input(path), tree, self._run.prepare().prepared)
 
     def save(self, path: str | os.PathLike[str], step: int = -1) -> None:
         """Write a scene that the window opens at this step."""
         from clustviz.scene.storage import write_scene
 
-        scene = Scene(self._work.table, (self._work.setup,))
-        steps, automatic = (range(len(self.steps))[step],), (self._work.compute().automatic,)
+        scene = Scene(self._run.table, (self._run.setup,))
+        steps, automatic = (range(len(self.steps))[step],), (self._run.compute().automatic,)
         write_scene(self._not_the_input(path), Snapshot(scene, steps, automatic=automatic))
 
     def _not_the_input(self, path: str | os.PathLike[str]) -> str | os.PathLike[str]:
-        source = self._work.table.source
+        source = self._run.table.source
         if isinstance(source, Source) and isinstance(source.origin, Path):
             require_distinct_files([source.origin], [path])
         return path

@@ -51,6 +51,11 @@ def plural(one: str, many: str, /, *, n: int, **values: Any) -> Message:
     return Message(one, {"n": n, **values}, many)
 
 
+def verbatim(text: str) -> Message:
+    """A user's own text, which is shown as it is in every language."""
+    return Message("{text}", {"text": text})
+
+
 def number(value: float, digits: int = 4) -> str:
     """A number as a person would write it: a few significant digits, and no needless exponent."""
     if isinstance(value, Integral) or 10**digits <= abs(value) < 1e12:

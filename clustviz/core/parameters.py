@@ -12,6 +12,8 @@ from clustviz.core.messages import Message, msg
 
 Values = Mapping[str, Any]
 
+_TRUE, _FALSE = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
+
 
 @dataclass(frozen=True)
 class Parameter:
@@ -82,11 +84,22 @@ class Number(Parameter):
         return parsed
 
     def _expected(self) -> Message:
+        if (self.low, self.high) == (-math.inf, math.inf):
+            return msg("a number")
         if self.high < math.inf:
             return msg("a number from {low} to {high}", low=self.low, high=self.high)
         if self.above_low:
             return msg("a number above {low}", low=self.low)
         return msg("a number of at least {low}", low=self.low)
+
+
+@dataclass(frozen=True)
+class Boolean(Parameter):
+    def parse(self, value: Any) -> bool:
+        text = str(value).lower()
+        if text not in (*_TRUE, *_FALSE):
+            raise self.refusal(value, msg("one of {options}", options="true | false"))
+        return text in _TRUE
 
 
 @dataclass(frozen=True)

@@ -125,6 +125,9 @@ def _fit(space: Space, labels: Ints, outcome: Outcome, count: int) -> dict[Crite
 
 
 def _within_squares(space: Space, labels: Ints) -> float:
+    """Noise belongs to no cluster, and adds nothing."""
+    clustered = labels >= 0
+    labels, columns = labels[clustered], (column[clustered] for column in space.columns)
     sizes = np.bincount(labels).clip(min=1)
-    gaps = (column - (np.bincount(labels, column) / sizes)[labels] for column in space.columns)
-    return float(sum(np.square(gap).sum() for gap in gaps))
+    deviations = (column - (np.bincount(labels, column) / sizes)[labels] for column in columns)
+    return float(sum(np.square(deviation).sum() for deviation in deviations))

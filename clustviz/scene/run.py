@@ -1,8 +1,10 @@
 """One algorithm on one table. The window, the command line and Python all go through here."""
 
+from contextlib import closing
+
 import numpy as np
 
-from clustviz.algorithms.contract import Outcome
+from clustviz.algorithms.contract import Outcome, Story
 from clustviz.core.errors import InputError
 from clustviz.core.jobs import checkpoint
 from clustviz.core.messages import Message, msg
@@ -48,18 +50,9 @@ class Run:
         if not space.points.size:
             raise InputError(msg("There are no points to work on."))
         story = algorithm.run(space, setup.values["seed"], **setup.values_of(algorithm.parameters))
-        try:
-            while True:
-                checkpoint()
-                part = next(story)
-                if isinstance(part, Message):
-                    self.notices.append(part)
-                else:
-                    self.timeline.append(part)
-        except StopIteration as end:
-            outcome: Outcome = end.value
-        self.outcome = outcome
-        return outcome
+        with closing(story):  # so that a cancelled algorithm cleans up at once
+            self.outcome = self._record(story)
+        return self.outcome
 
     def labelled(self) -> tuple[Table, dict[str, np.ndarray]]:
         """What was clustered, and the columns that the finished run adds to it."""
@@ -73,6 +66,19 @@ class Run:
         if outcome.labels is not None:
             return table, {"cluster": prepared.per_row(outcome.labels, LEFT_OUT)}
         return table, {name: prepared.per_row(x, np.nan) for name, x in outcome.coordinates.items()}
+
+    def _record(self, story: Story) -> Outcome:
+        while True:
+            checkpoint()
+            try:
+                part = next(story)
+            except StopIteration as end:
+                outcome: Outcome = end.value
+                return outcome
+            if isinstance(part, Message):
+                self.notices.append(part)
+            else:
+                self.timeline.append(part)
 
     def _shares_space_with(self, other: "Run") -> bool:
         mine, theirs = self.setup, other.setup

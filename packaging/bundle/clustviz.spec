@@ -17,6 +17,10 @@ UNUSED_MODULES = [
     *("numba.np.ufunc.omppool", "numba.np.ufunc.tbbpool", "pyqtgraph.opengl"),
     *(f"scipy.{name}" for name in ("integrate", "interpolate", "ndimage", "optimize", "stats")),
 ]
+FOR_OWN_ALGORITHMS = [  # what a user's file is likely to import, and we may not
+    *("bisect", "collections", "dataclasses", "enum", "fractions", "functools", "heapq"),
+    *("itertools", "math", "random", "statistics", "scipy.spatial.distance"),
+]
 UNUSED_FILES = [
     *("*/egldeviceintegrations/*", "*/generic/*", "*/networkinformation/*", "*/tls/*"),
     *("*qeglfs*", "*qlinuxfb*", "*qminimal*", "*qvkkhr*", "*qvnc*", "*qdirect2d*", "*qgtk3*"),
@@ -46,7 +50,7 @@ modules = [".".join(source.parts).removesuffix(".__init__") for source in source
 analysis = Analysis(
     ["main.py"],
     pathex=[str(PACKAGE.parent)],
-    hiddenimports=modules,
+    hiddenimports=[*modules, *FOR_OWN_ALGORITHMS],
     excludes=UNUSED_MODULES,
     datas=[
         (str(PACKAGE / "resources"), "clustviz/resources"),

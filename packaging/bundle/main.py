@@ -1,6 +1,7 @@
 """Where the installed program starts."""
 
 import os
+import runpy
 import sys
 from pathlib import Path
 
@@ -19,6 +20,9 @@ match sys.argv[1:]:
         import user_path
 
         user_path.include(str(Path(sys.executable).parent), change == "--add-to-path")
+    case ["-m", module, *arguments]:  # how clustviz starts its other processes
+        sys.argv[1:] = arguments
+        runpy.run_module(module, run_name="__main__")
     case _:
         from clustviz.cli import main
 

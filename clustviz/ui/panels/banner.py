@@ -1,10 +1,14 @@
 """A problem and its way out, floating over the canvas so that nothing shifts."""
 
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
+from clustviz.algorithms.custom.loading import CodeNotChosen
 from clustviz.core.errors import InputError
-from clustviz.core.messages import msg
+from clustviz.core.messages import Message, msg
 from clustviz.playback.player import STOPPED
 from clustviz.playback.state import PlayerState
 from clustviz.ui.kit.text import caption
@@ -21,7 +25,7 @@ class Banner(QFrame):
         self.setObjectName("banner")
         self._workspace = workspace
         self._error: InputError | None = None
-        self._about_the_run = False
+        self._run_error: InputError | None = None
         self.message = label()
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.remedy = QPushButton()
@@ -44,32 +48,42 @@ class Banner(QFrame):
         self.setGeometry((parent.width() - width) // 2, 8, width, height)
         self.raise_()
 
-    def _show(self, error: InputError, about_the_run: bool = False) -> None:
-        self._error, self._about_the_run = error, about_the_run
+    def _show(self, error: InputError) -> None:
+        self._error = error
         self.message.setText(str(error.message))
-        offer = error.remedy.label if error.remedy else None
-        if error.message is STOPPED:
-            offer = msg("Run again")
+        offer = self._way_out()
         self.remedy.setVisible(offer is not None)
-        self.remedy.setText(caption(offer or ""))
+        self.remedy.setText(caption(offer[0] if offer else ""))
         self.show()
         self.place()
 
     def _follow(self, state: PlayerState) -> None:
-        if state.error and len(state.run.table):  # an empty canvas is an invitation, not a fault
-            if state.error is not self._error:  # stepping does not bring back a dismissed message
-                self._show(state.error, about_the_run=True)
-        elif self._about_the_run:
-            self._error = None
+        """A run's error is shown once, so stepping does not bring it back after Dismiss."""
+        error = state.error if len(state.run.table) else None  # an empty canvas is no fault
+        if error and error is not self._run_error:
+            self._show(error)
+        elif not error and self._error is self._run_error:
             self.hide()
+        self._run_error = error
 
     def _forget(self) -> None:
-        if not self._about_the_run:
+        if self._error is not self._run_error:
             self.hide()
 
+    def _way_out(self) -> tuple[Message, Callable[[], object]] | None:
+        workspace, error = self._workspace, self._error
+        if isinstance(error, CodeNotChosen):
+            return msg("Choose the file…"), workspace.algorithmFileWanted.emit
+        if error and error.message is STOPPED:
+            return msg("Run again"), self._run_again
+        if error and error.remedy:
+            return error.remedy.label, partial(workspace.change, **error.remedy.settings)
+        return None
+
     def _apply_remedy(self) -> None:
-        if self._error and self._error.remedy:
-            self._workspace.change(**self._error.remedy.settings)
-        else:
-            for player in self._workspace.players:
-                player.run_again()
+        if offer := self._way_out():
+            offer[1]()
+
+    def _run_again(self) -> None:
+        for player in self._workspace.players:
+            player.run_again()

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame
 from clustviz.core.messages import msg
 from clustviz.ui.canvas.canvas import TOOLS, Canvas
 from clustviz.ui.canvas.toolbar import AxesChooser, Toolbar
-from clustviz.ui.kit.widgets import action, button_for, column, framed, label, row
+from clustviz.ui.kit.widgets import action, button, button_for, column, framed, label, row
 from clustviz.ui.panels.banner import Banner
 from clustviz.ui.panels.toast import Toast
 from clustviz.ui.state.workspace import Workspace
@@ -25,6 +25,9 @@ class CanvasArea(QFrame):
         self._toolbar, self._axes = Toolbar(workspace), AxesChooser(workspace)
         self.agreement = label(style="note")
         self.agreement.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.to_difference = button(msg("Show that step"), self._show_difference)
+        verdict = row(self.agreement, self.to_difference)
+        verdict.setStretch(0, 1)
         keys = QKeySequence.StandardKey
         fit = action(
             self,
@@ -43,8 +46,8 @@ class CanvasArea(QFrame):
         ]
         top = row(self._toolbar, button_for(fit, text=False))
         self.bars = {tool.name: bar for tool in TOOLS if (bar := tool.bar(workspace, self))}
-        parts = *self.bars.values(), self._panes, self.agreement, self._axes
-        layout = column(top, *parts, spacing=4, margin=6)
+        bars = self.bars.values()
+        layout = column(top, *bars, self._panes, verdict, self._axes, spacing=4, margin=6)
         layout.setStretchFactor(self._panes, 1)
         self.setLayout(layout)
         self.banner = Banner(workspace, self._panes)
@@ -73,6 +76,16 @@ class CanvasArea(QFrame):
         verdict = self._workspace.comparison.verdict
         self.agreement.setVisible(len(self.canvases) > 1)
         self.agreement.setText(str(verdict.sentence) if verdict else " ")
+        self.to_difference.setVisible(bool(verdict and verdict.difference))
+
+    def _show_difference(self) -> None:
+        workspace = self._workspace
+        if (verdict := workspace.comparison.verdict) and verdict.difference:
+            workspace.pause()
+            for player, frame in zip(workspace.players, verdict.difference.frames, strict=True):
+                player.seek(frame)
+            points = workspace.state.run.prepare().prepared.points_of(verdict.difference.rows)
+            workspace.selection.set_points(workspace.state, points)
 
     def _take_keys(self) -> None:
         """A bar's keys work only within the stage."""

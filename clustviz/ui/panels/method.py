@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from clustviz.algorithms.contract import Algorithm
 from clustviz.algorithms.registry import METHOD
 from clustviz.core.errors import Remedy
 from clustviz.core.messages import Message, msg
@@ -23,6 +24,7 @@ from clustviz.ui.kit.widgets import button, column, label, row, show_lines
 from clustviz.ui.state.workspace import END, Workspace
 
 _UNSET = {preparation.REDUCE.name: msg("Not used"), preparation.SAMPLE.name: msg("All rows")}
+_OPEN_FILE = "open a file"
 _BY_COLUMN = WEIGHTS, ASYMMETRIC_COLUMNS  # far easier to set on their own page
 
 
@@ -33,6 +35,8 @@ class MethodPanel(QWidget):
         self._remedy: Remedy | None = None
         self._expanded = False
         self._algorithm = ChoiceField(METHOD, self._switch)
+        self._algorithm.box.addItem(str(msg("Your own algorithm…")), _OPEN_FILE)
+        self._custom: Algorithm | None = None  # the user's latest, which stays in the list
         self._metric, self._basic, self._advanced = (Form(self._edit) for _ in range(3))
         self._other_metrics = button("", self._apply_remedy)
         self._weigh = button(
@@ -71,6 +75,7 @@ class MethodPanel(QWidget):
         automatic = (
             run.outcome.automatic if run.outcome and run.setup.algorithm is algorithm else None
         )
+        self._list_custom(setup)
         self._algorithm.show_value(algorithm.name)
         self._algorithm.setToolTip(tooltip(algorithm.summary))
         measuring = [
@@ -99,6 +104,14 @@ class MethodPanel(QWidget):
             if isinstance(parameter, Choice) and isinstance(field, ChoiceField):
                 field.forbid(_invalid_options(setup, parameter))
         show_lines(self._notices, run.notices)
+
+    def _list_custom(self, setup: Setup) -> None:
+        box, place = self._algorithm.box, len(METHOD.options)
+        if setup.custom and setup.custom is not self._custom:
+            if self._custom:
+                box.removeItem(place)
+            box.insertItem(place, str(setup.custom.label), setup.custom.name)
+            self._custom = setup.custom
 
     def _shows(self, parameter: Parameter, values: Values) -> bool:
         """What is set must not be hidden: it changes the result."""
@@ -134,10 +147,15 @@ class MethodPanel(QWidget):
         """Beside a finished run, the new one is wanted finished too."""
         workspace = self._workspace
         comparing = len(workspace.players) > 1 and workspace.state.is_last
-        workspace.change(algorithm=name, at=END if comparing else None)
+        if name == _OPEN_FILE:
+            self._refresh()  # the list goes back to the algorithm in use
+            workspace.algorithmFileWanted.emit()
+        else:
+            chosen = name if name in METHOD.options else self._custom
+            workspace.change(algorithm=chosen, at=END if comparing else None)
 
     def _edit(self, name: str, value: Any, gesture: Hashable) -> None:
-        if value == BY_HAND:
+        if value == BY_HAND and self._workspace.scene.setup.custom is None:
             self._workspace.set_tool("centres")
         else:
             self._workspace.change(gesture=gesture, **{name: value})

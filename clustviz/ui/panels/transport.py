@@ -2,12 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QRectF, QSignalBlocker, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from clustviz.core.messages import Message, msg, number
 from clustviz.playback.player import Player
 from clustviz.ui.kit.fields import Slider
+from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.text import caption
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.widgets import (
@@ -24,6 +26,21 @@ from clustviz.ui.kit.widgets import (
 from clustviz.ui.state.workspace import END, START, Workspace
 
 _SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
+_HANDLE = 14  # pixels
+
+
+class Scrubber(Slider):
+    """It can mark one step: the first at which the two panes differ."""
+
+    marked: int | None = None
+
+    @guarded
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.marked is not None and self.maximum():
+            x = _HANDLE / 2 + (self.width() - _HANDLE) * self.marked / self.maximum()
+            with QPainter(self) as painter:
+                painter.fillRect(QRectF(x - 1.5, 0, 3, self.height()), QColor(theme().red))
 
 
 class Transport(QFrame):
@@ -73,7 +90,7 @@ class Transport(QFrame):
         step_button.setMinimumWidth(theme().pixels(250))  # so that its neighbours stay put
         auto_button.setMinimumWidth(theme().pixels(84))
         self.fine = check_box("", self._set_fine)
-        self.scrubber = Slider(msg("Position in the run"))
+        self.scrubber = Scrubber(msg("Position in the run"))
         self.scrubber.valueChanged.connect(self._scrub)
         self._progress = QProgressBar(textVisible=False, maximum=1000)
         track = framed(column(self.scrubber, self._progress, spacing=0))
@@ -102,6 +119,7 @@ class Transport(QFrame):
         self.setLayout(layout)
         workspace.frameChanged.connect(self._refresh)
         workspace.playerChanged.connect(self._refresh)
+        workspace.comparison.changed.connect(self._refresh)
         workspace.progressed.connect(self._show_progress)
         self._refresh()
 
@@ -125,6 +143,7 @@ class Transport(QFrame):
             self.scrubber.setRange(0, steps)
             self.scrubber.setValue(player.position)
         self.scrubber.setEnabled(steps > 0)
+        self._mark_difference()
         self._show_computing()
         more = "…" if player.state.is_partial else ""
         self.counter.setText(f"{number(player.position)} / {number(steps)}{more}" if steps else "")
@@ -132,6 +151,14 @@ class Transport(QFrame):
         self.fine.setVisible(fine_steps is not None)
         self.fine.setText(caption(fine_steps or ""))
         self.fine.setChecked(player.fine)
+
+    def _mark_difference(self) -> None:
+        workspace, marked = self._workspace, None
+        if (verdict := workspace.comparison.verdict) and verdict.difference:
+            frame = verdict.difference.frames[workspace.scene.active]
+            marked = int(workspace.player.step_ends.searchsorted(frame))
+        self.scrubber.marked = marked
+        self.scrubber.update()
 
     def _show_progress(self, share: float) -> None:
         self._progress.setValue(round(1000 * share))

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from PySide6.QtCore import QObject, Signal
 
 from clustviz.core.arrays import Ints
-from clustviz.core.messages import Message, msg
-from clustviz.core.timeline import LEFT_OUT, NOISE
+from clustviz.core.messages import Message, msg, plural
+from clustviz.core.timeline import LEFT_OUT
 from clustviz.quality.agreement import adjusted_rand, matching
+from clustviz.scene.first_difference import Difference, differing_rows, first_difference
 from clustviz.scene.run import Run
 from clustviz.ui.kit.latest_worker import LatestWorker
 
@@ -17,6 +18,7 @@ class Verdict:
     second: Run
     alike: Ints | None  # for each cluster of the second run, its partner in the first
     sentence: Message
+    difference: Difference | None = None  # looked for only when a pane has the user's own code
 
 
 class Comparison(QObject):
@@ -53,12 +55,24 @@ def _judge(first: Run, second: Run) -> Verdict:
     if not both.any():
         return Verdict(second, None, msg("These two have no rows in common."))
     alike = matching(other, one)
-    partners = other[both].copy()
-    partners[partners != NOISE] = alike[partners[partners != NOISE]]
     sentence = msg(
         "At the end, {share:.0%} of the points match in colour. "
         "Adjusted Rand index: {index:.3f} (1 is identical, 0 is chance).",
-        share=(partners == one[both]).mean(),
+        share=1 - len(differing_rows(one, other)) / both.sum(),
         index=adjusted_rand(one, other),
     )
-    return Verdict(second, alike, sentence)
+    own = next((pane for pane in (1, 0) if runs[pane].setup.custom), None)
+    if own is None:
+        return Verdict(second, alike, sentence)
+    difference = first_difference(first, second)
+    if difference is None:
+        return Verdict(second, alike, msg("The two give the same labels at every step."))
+    where = plural(
+        "The labels first differ at step {step} of {name}, for {n} point. {ending}",
+        "The labels first differ at step {step} of {name}, for {n} points. {ending}",
+        n=len(difference.rows),
+        step=difference.frames[own],
+        name=runs[own].setup.algorithm.label,
+        ending=sentence,
+    )
+    return Verdict(second, alike, where, difference)

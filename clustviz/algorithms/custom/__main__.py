@@ -1,0 +1,3 @@
+from clustviz.algorithms.custom.child import main
+
+main()

@@ -1,0 +1,1 @@
+"""What the window shows for a user's own algorithm."""
