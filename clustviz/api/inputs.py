@@ -1,9 +1,10 @@
 """From what a caller passes to a table and a checked setup."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from clustviz.algorithms.custom import loading
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
 from clustviz.data import reading
@@ -15,6 +16,7 @@ from clustviz.distance.points import usable
 from clustviz.scene.setup import Setup
 
 Columns = Sequence[str] | str | None
+Method = str | os.PathLike[str] | Callable[..., Any]  # a name, or the user's own file or function
 
 
 def load(path: str | os.PathLike[str], **options: Any) -> Table:
@@ -34,7 +36,7 @@ def as_table(data: Any) -> Table:
 
 
 def parse_inputs(
-    data: Any, algorithm: str, metric: str | None, columns: Columns, settings: dict[str, Any]
+    data: Any, algorithm: Method, metric: str | None, columns: Columns, settings: dict[str, Any]
 ) -> tuple[Table, Setup]:
     """Refuses what the window would only set aside: here, the caller asked for it by name."""
     settings = dict(settings)
@@ -42,7 +44,8 @@ def parse_inputs(
     table = as_table(data)
     if metric is None and is_matrix(table):
         metric = PRECOMPUTED.name
-    setup = Setup.of(algorithm, metric, **settings)
+    chosen = loading.load(algorithm) if loading.is_code(algorithm) else str(algorithm)
+    setup = Setup.of(chosen, metric, **settings)
     if setup.metric != setup.measure.name:
         raise InputError(msg("{algorithm} takes no metric.", algorithm=setup.algorithm.label))
     if exclude is not None:

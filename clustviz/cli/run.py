@@ -37,7 +37,7 @@ _LONGEST_SHOWN = 200
 
 def _declare(parser: Parser) -> None:
     add_file(parser)
-    choices = msg("{names}. A scene needs none.", names=" | ".join(METHOD.options))
+    choices = msg("{names}. A scene needs none.", names=" | ".join([*METHOD.options, "MINE.py"]))
     parser.add("algorithm", choices, metavar="ALGORITHM", nargs="?")
     add_settings(parser)
     add_json(parser)
@@ -116,7 +116,7 @@ def _act(arguments: Namespace) -> None:
 
 
 def _summarise(table: Table, result: Result) -> None:
-    algorithm = ALGORITHMS[result.algorithm]
+    algorithm = result.setup.algorithm
     how = msg(
         "{algorithm} on {columns}. Scaling: {scale}. Metric: {metric}.",
         algorithm=algorithm.label,

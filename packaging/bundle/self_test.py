@@ -65,6 +65,12 @@ class SelfTest:
             assert Path(table.source.origin).name == name
             assert np.array_equal(np.column_stack([table[n].values for n in _NAMES]), _ROWS)
 
+    def own_algorithm(self) -> None:
+        self.window.services.algorithm_files.create(Path("내 알고리즘.py"))
+        self._trigger("finish")
+        assert self.workspace.state.run.setup.custom and self.workspace.state.labels.max() > 0
+        self.workspace.change(algorithm="kmeans")
+
     def lessons(self) -> None:
         course = self.window.course
         assert shipped()
@@ -129,7 +135,8 @@ class SelfTest:
 
 def main() -> None:
     test = SelfTest()
-    checks = test.algorithms, test.files, test.lessons, test.korean, test.picture, test.about
+    checks = [test.algorithms, test.own_algorithm, test.files, test.lessons]
+    checks += [test.korean, test.picture, test.about]
     try:
         for check in checks:
             check()

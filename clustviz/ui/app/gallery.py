@@ -103,7 +103,8 @@ class Gallery(Dialog):
         grid = QGridLayout(self)
         for index, thumbnail in enumerate(self.thumbnails):
             grid.addWidget(thumbnail, *divmod(index, _COLUMNS))
-        self.thumbnails[list(ALGORITHMS).index(workspace.scene.setup.algorithm_name)].setFocus()
+        by_name = dict(zip(ALGORITHMS, self.thumbnails, strict=True))
+        by_name.get(workspace.scene.setup.algorithm_name, self.thumbnails[0]).setFocus()
         self._compute(0)
 
     def choose(self, scene: Scene) -> None:

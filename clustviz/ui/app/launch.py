@@ -7,7 +7,7 @@ import signal
 import sys
 from typing import TYPE_CHECKING, Any
 
-from clustviz.api.inputs import Columns, parse_inputs
+from clustviz.api.inputs import Columns, Method, parse_inputs
 from clustviz.core.messages import LANGUAGES, set_language
 from clustviz.data.generators import generate
 from clustviz.scene.matrix_setup import suited_to
@@ -27,7 +27,7 @@ _windows: list["Window"] = []  # a window that nothing refers to would vanish
 
 def show(
     data: Any = None,
-    algorithm: str | None = None,
+    algorithm: Method | None = None,
     *,
     metric: str | None = None,
     columns: Columns = None,

@@ -50,9 +50,14 @@ class MenuBar(QMenuBar):
 
     def _add_file(self) -> None:
         item, documents, exports = self._action, self._services.documents, self._services.exports
+        algorithms = self._services.algorithm_files
         self._add(
             msg("File"),
             self.sources.actions(),
+            [
+                item(msg("New algorithm…"), algorithms.ask_for_new, name="new_algorithm"),
+                item(msg("Open an algorithm…"), algorithms.ask_to_open, name="open_algorithm"),
+            ],
             [
                 item(msg("Save the scene"), documents.save, _Keys.Save, name="save"),
                 item(msg("Save the scene as…"), documents.save_as, "Ctrl+Shift+S", name="save_as"),

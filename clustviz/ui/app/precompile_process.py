@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
 
-from clustviz.core.messages import RESOURCES
+from clustviz.core.processes import start_module
 from clustviz.playback.worker import Worker
 
 if TYPE_CHECKING:
@@ -48,20 +48,7 @@ def _is_due() -> bool:
 
 
 def _start() -> subprocess.Popen[bytes]:
-    # This copy of clustviz, and none of the scripts in the user's folder.
-    module = [] if getattr(sys, "frozen", False) else ["-P", "-m", "clustviz"]
-    search = filter(None, [str(RESOURCES.parent.parent), os.environ.get("PYTHONPATH")])
-    flags = 0
-    if sys.platform == "win32":
-        flags = subprocess.IDLE_PRIORITY_CLASS | subprocess.CREATE_NO_WINDOW
-    process = subprocess.Popen(
-        [sys.executable, *module, "warm-up"],
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(search)},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        creationflags=flags,
-    )
+    process = start_module("clustviz", "warm-up", idle=True)
     if sys.platform != "win32":
         os.setpriority(os.PRIO_PROCESS, process.pid, _LOWEST_PRIORITY)
     return process

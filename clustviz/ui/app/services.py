@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from clustviz.ui.app.appearance import Appearance
 from clustviz.ui.canvas.canvas import Canvas
 from clustviz.ui.export.commands import ExportCommands
+from clustviz.ui.files.algorithms import AlgorithmFiles
 from clustviz.ui.files.document import Documents
 from clustviz.ui.files.exporter import Exporter
 from clustviz.ui.files.sources import Files
@@ -27,4 +28,6 @@ class Services:
         self.exporter = Exporter(window, workspace)
         self.exports = ExportCommands(window, workspace, self.exporter, canvases)
         self.course = Course(window, workspace)
+        self.algorithm_files = AlgorithmFiles(window, workspace)
+        self.files.algorithmOpened.connect(self.algorithm_files.open)
         self.files.lessonOpened.connect(self.course.open)

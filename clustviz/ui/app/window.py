@@ -93,6 +93,7 @@ class Window(QMainWindow):
             preferences().setValue("geometry", self.saveGeometry())
         self.hide()  # waiting for a compilation to end may take a moment
         self._starter.stop()
+        self.services.algorithm_files.close()
         self.workspace.pause()
         for writer in (self.services.exporter.writer, self.documents):
             writer.finish()

@@ -24,6 +24,7 @@ from clustviz.ui.tables.preview import Preview
 class Files(QObject):
     sceneOpened = Signal(object)  # the Path of a scene file
     lessonOpened = Signal(object)
+    algorithmOpened = Signal(object)
     unreadChanged = Signal()
 
     def __init__(self, window: QWidget, workspace: Workspace) -> None:
@@ -49,7 +50,11 @@ class Files(QObject):
         )
 
     def open(self, path: str | Path, **options: Any) -> None:
-        others = {SCENE_SUFFIX: self.sceneOpened, ".toml": self.lessonOpened}
+        others = {
+            SCENE_SUFFIX: self.sceneOpened,
+            ".toml": self.lessonOpened,
+            ".py": self.algorithmOpened,
+        }
         if signal := others.get(Path(path).suffix.lower()):
             signal.emit(Path(path))
         else:

@@ -9,10 +9,10 @@ from PySide6.QtGui import QMouseEvent, QStandardItemModel
 from PySide6.QtWidgets import QLineEdit, QSlider, QSpinBox, QStyle, QWidget
 
 from clustviz.core.messages import Message, msg
-from clustviz.core.parameters import Choice, ChoiceOrPoints, Integer, Number, Parameter
+from clustviz.core.parameters import Boolean, Choice, ChoiceOrPoints, Integer, Number, Parameter
 from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.text import Text, tooltip
-from clustviz.ui.kit.widgets import column, combo_box
+from clustviz.ui.kit.widgets import check_box, column, combo_box
 
 BY_HAND = "by hand"
 
@@ -90,6 +90,15 @@ class ChoiceField(Field):
             model.item(index).setToolTip(tooltip(reason))
 
 
+class BooleanField(Field):
+    def __init__(self, parameter: Boolean, edit: Edit) -> None:
+        self.box = check_box("", lambda checked: edit(checked, None))
+        super().__init__(parameter, self.box)
+
+    def show_value(self, value: Any, automatic: Any = None) -> None:
+        self.box.setChecked(bool(value))
+
+
 class IntegerField(Field):
     """Where the default is None, one step below the lowest value stands for it."""
 
@@ -142,7 +151,8 @@ class TextField(Field):
     def show_value(self, value: Any, automatic: Any = None) -> None:
         self.line.setPlaceholderText(_automatic_text(automatic))
         if value != self._shown or not self.line.isModified():
-            self.line.setText(f"{value:.10g}" if isinstance(value, float) else str(value or ""))
+            text = f"{value:.10g}" if isinstance(value, float) else str(value)
+            self.line.setText("" if value in (None, ()) else text)
         self._shown = value
 
     def _commit(self) -> None:
@@ -176,6 +186,8 @@ def field_for(parameter: Parameter, edit: Edit) -> Field:
     match parameter:
         case Choice():
             return ChoiceField(parameter, edit)
+        case Boolean():
+            return BooleanField(parameter, edit)
         case Integer():
             return IntegerField(parameter, edit)
         case Number(slider=(_, _)):

@@ -50,6 +50,7 @@ class Workspace(QObject):
     toolChanged = Signal()
     refused = Signal(object)  # an InputError to show until the next change
     pageWanted = Signal()
+    algorithmFileWanted = Signal()  # ask the user for the file of their own algorithm
     exportWanted = Signal(object, str, str, object)
 
     def __init__(self, parent: QObject, scene: Scene) -> None:

@@ -41,7 +41,7 @@ def _count_in_use(run: Run) -> int | None:
 def _question(run: Run) -> tuple[object, ...]:
     """All that the scores depend on."""
     setup = with_count(run.setup, 1)
-    return run.table, setup.algorithm_name, setup.metric, setup.values
+    return run.table, setup.algorithm, setup.metric, setup.values
 
 
 class CurveChart(Chart):
