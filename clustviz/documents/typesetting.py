@@ -80,6 +80,8 @@ def typeset(math: Math, display: bool, /) -> Drawing:
     for element in tree.iter():
         if element.tag.endswith("mtext") and (element.text or "").startswith("@"):
             _put_name(element, names[int((element.text or "")[1:])])
+        if element.tag.endswith("mfrac") or any(child.get("fence") for child in element):
+            _make_sums_small(element)
     with _lock:
         ziamath.config.svg2, ziamath.config.precision = False, 1  # Qt cannot draw SVG 2's symbols
         return _drawing(ziamath.Math(tree, size=EM).node)
@@ -117,6 +119,13 @@ def _svg(group: ET.Element) -> str:
     for element in group:
         element.attrib.pop("fill", None)
     return "".join(ET.tostring(element, "unicode") for element in group)
+
+
+def _make_sums_small(parent: ET.Element) -> None:
+    """As TeX does in a fraction. Around a large sum, ziamath's brackets would be enormous."""
+    for element in parent.iter():
+        if len(element) and element[0].text == "∑":
+            element.set("displaystyle", "false")
 
 
 def _put_name(element: ET.Element, name: str) -> None:
