@@ -80,7 +80,7 @@ def typeset(math: Math, display: bool, /) -> Drawing:
     for element in tree.iter():
         if element.tag.endswith("mtext") and (element.text or "").startswith("@"):
             _put_name(element, names[int((element.text or "")[1:])])
-        if element.tag.endswith("mfrac") or any(child.get("fence") for child in element):
+        if element.tag.endswith("mfrac") or any(part.get("fence") == "true" for part in element):
             _make_sums_small(element)
     with _lock:
         ziamath.config.svg2, ziamath.config.precision = False, 1  # Qt cannot draw SVG 2's symbols

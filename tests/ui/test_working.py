@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from clustviz.ui.export.figures import draw_frames
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
@@ -9,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 from clustviz.documents import Table
 from clustviz.documents.spans import spans
 from clustviz.scene.snapshot import Snapshot
+from clustviz.ui.export.figures import draw_frames
 from clustviz.ui.kit.theme import DARK, LIGHT, set_theme, theme
 
 POINTS = np.array([[0, 0], [1, 2], [8, 8], [9, 7]])
