@@ -35,7 +35,7 @@ class Phase:
     name: str
     action: Message  # completes "Step: …"
     line: int | None = None  # in the algorithm's pseudocode
-    formula: str = ""  # symbols only; x_{i} and x^{2} are lowered and raised
+    formula: str = ""  # LaTeX
 
 
 READY = Phase("ready", msg("begin"))

@@ -27,11 +27,26 @@ def pseudocode(measure: Measure, values: Values) -> tuple[Message, ...]:
     )
 
 
-_NEIGHBOURS = "N_{ε}(p) = {q : d(p, q) ≤ ε}"
-COUNT = Phase("count", msg("count the neighbours"), 1, f"{_NEIGHBOURS},  |N_{{ε}}(p)| < minPts")
-START = Phase("start", msg("start a cluster"), 2, f"{_NEIGHBOURS},  |N_{{ε}}(p)| ≥ minPts")
-SPREAD = Phase("spread", msg("expand the cluster"), 4, "|N_{ε}(p)| ≥ minPts  ⇒  C ← C ∪ N_{ε}(p)")
-MARK_NOISE = Phase("noise", msg("label the noise"), 5, "X ∖ (C_{0} ∪ C_{1} ∪ …)")
+_NEIGHBOURS = r"N_\varepsilon(p) = \{q : d(p, q) \le \varepsilon\}"
+COUNT = Phase(
+    "count",
+    msg("count the neighbours"),
+    1,
+    rf"{_NEIGHBOURS}, \quad |N_\varepsilon(p)| < \text{{minPts}}",
+)
+START = Phase(
+    "start",
+    msg("start a cluster"),
+    2,
+    rf"{_NEIGHBOURS}, \quad |N_\varepsilon(p)| \ge \text{{minPts}}",
+)
+SPREAD = Phase(
+    "spread",
+    msg("expand the cluster"),
+    4,
+    r"|N_\varepsilon(p)| \ge \text{minPts} \Rightarrow C \leftarrow C \cup N_\varepsilon(p)",
+)
+MARK_NOISE = Phase("noise", msg("label the noise"), 5, r"X \setminus (C_0 \cup C_1 \cup \cdots)")
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,14 +16,14 @@ from clustviz.core.parameters import Values
 from clustviz.core.timeline import READY, Chapter, Frame, Phase, StepEnds, unassigned
 from clustviz.distance.measures import Measure
 
-_DIFFERENCE = "mean_{j ∈ C ∖ S} d(i, j) − mean_{j ∈ S} d(i, j)"
-DIAMETER = "height = max_{i, j ∈ C} d(i, j)"
-SPREAD = "height = √(2J),  J = Σ_{i ∈ C} ‖x_{i} − μ‖^{2}"
-MANHATTAN_SPREAD = "height = J = Σ_{i ∈ C} ‖x_{i} − μ‖_{1}"
+_DIFFERENCE = r"\bar{d}(i, C \setminus S) - \bar{d}(i, S)"
+DIAMETER = r"\text{height} = \max_{i, j \in C} d(i, j)"
+SPREAD = r"\text{height} = \sqrt{2J}, \quad J = \sum_{i \in C} \|x_i - \mu\|^2"
+MANHATTAN_SPREAD = r"\text{height} = J = \sum_{i \in C} \|x_i - \mu\|_1"
 _CHOOSE = Phase("choose", msg("choose a cluster"), 2, DIAMETER)
-_START = Phase("start", msg("start a splinter group"), 3, "S ← argmax_{i} mean_{j ∈ C} d(i, j)")
-_MOVE = Phase("move", msg("move a point"), 4, f"argmax_{{i}} {_DIFFERENCE}")
-_SPLIT = Phase("split", msg("split"), 5, f"{_DIFFERENCE} ≤ 0")
+_START = Phase("start", msg("start a splinter group"), 3, r"S \leftarrow \arg\max_i \bar{d}(i, C)")
+_MOVE = Phase("move", msg("move a point"), 4, rf"\arg\max_i [{_DIFFERENCE}]")
+_SPLIT = Phase("split", msg("split"), 5, rf"{_DIFFERENCE} \le 0")
 
 
 def pseudocode(measure: Measure, values: Values) -> tuple[Message, ...]:

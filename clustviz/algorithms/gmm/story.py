@@ -20,25 +20,33 @@ PSEUDOCODE = (
     msg("until the log-likelihood stops rising"),
 )
 
-_WEIGHTED = "π_{k} N(x_{i} | μ_{k}, Σ_{k})"
-_SCATTER = "Σ_{i} r_{ik} (x_{i} − μ_{k})(x_{i} − μ_{k})^{T}"
+_WEIGHTED = r"\pi_k \mathcal{N}(x_i \mid \mu_k, \Sigma_k)"
+_SCATTER = r"\sum_i r_{ik} (x_i - \mu_k)(x_i - \mu_k)^\top"
 _COVARIANCES = {
-    "full": f"Σ_{{k}} = {_SCATTER} / n_{{k}}",
-    "tied": f"Σ = Σ_{{k}} {_SCATTER} / n",
-    "diag": "σ_{kj}^{2} = Σ_{i} r_{ik} (x_{ij} − μ_{kj})^{2} / n_{k}",
-    "spherical": "σ_{k}^{2} = Σ_{i} r_{ik} ‖x_{i} − μ_{k}‖^{2} / (d n_{k})",
+    "full": rf"\Sigma_k = \frac{{1}}{{n_k}} {_SCATTER}",
+    "tied": rf"\Sigma = \frac{{1}}{{n}} \sum_k {_SCATTER}",
+    "diag": r"\sigma_{kj}^2 = \frac{1}{n_k} \sum_i r_{ik} (x_{ij} - \mu_{kj})^2",
+    "spherical": r"\sigma_k^2 = \frac{1}{d n_k} \sum_i r_{ik} \|x_i - \mu_k\|^2",
 }
-START = Phase("start", msg("place the Gaussians"), 0, "p(x) = Σ_{k} π_{k} N(x | μ_{k}, Σ_{k})")
+START = Phase(
+    "start",
+    msg("place the Gaussians"),
+    0,
+    r"p(x) = \sum_k \pi_k \mathcal{N}(x \mid \mu_k, \Sigma_k)",
+)
 E_STEP = Phase(
-    "expect", msg("compute responsibilities (E)"), 2, f"r_{{ik}} = {_WEIGHTED} / p(x_{{i}})"
+    "expect", msg("compute responsibilities (E)"), 2, rf"r_{{ik}} = \frac{{{_WEIGHTED}}}{{p(x_i)}}"
 )
 M_STEP = Phase("maximise", msg("update the Gaussians (M)"), 3)
-STOP = Phase("stop", E_STEP.action, 4, "ln L = Σ_{i} ln p(x_{i})\nBIC = m ln n − 2 ln L")
+STOP = Phase(
+    "stop", E_STEP.action, 4, r"\ln L = \sum_i \ln p(x_i), \quad \text{BIC} = m \ln n - 2 \ln L"
+)
 
 
 def _maximise(covariance_type: str) -> Phase:
-    sums = "n_{k} = Σ_{i} r_{ik},   π_{k} = n_{k} / n\nμ_{k} = Σ_{i} r_{ik} x_{i} / n_{k}"
-    formula = f"{sums}\n{_COVARIANCES[covariance_type]}"
+    sums = r"n_k = \sum_i r_{ik}, \quad \pi_k = \frac{n_k}{n}, \quad "
+    sums += r"\mu_k = \frac{1}{n_k} \sum_i r_{ik} x_i"
+    formula = rf"{sums} \\ {_COVARIANCES[covariance_type]}"
     return replace(M_STEP, formula=formula)
 
 

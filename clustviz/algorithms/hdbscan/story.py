@@ -29,13 +29,28 @@ def pseudocode(measure: Measure, values: Values) -> tuple[Message, ...]:
     )
 
 
-_STABILITY = "S(C) = Σ_{p ∈ C} (λ_{p} − λ_{birth})"
-CORE = Phase("core", msg("find the core distances"), 0, "core(p) = min{ε : |N_{ε}(p)| ≥ minPts}")
-SPAN = Phase("span", msg("build the tree"), 1, "d_{mr}(p, q) = max{core(p), core(q), d(p, q)}")
-LOWER = Phase("lower", msg("lower ε"), 2, "λ = 1 / ε")
+_STABILITY = r"S(C) = \sum_{p \in C} (\lambda_p - \lambda_\text{birth})"
+CORE = Phase(
+    "core",
+    msg("find the core distances"),
+    0,
+    r"\text{core}(p) = \min\{\varepsilon : |N_\varepsilon(p)| \ge \text{minPts}\}",
+)
+SPAN = Phase(
+    "span",
+    msg("build the tree"),
+    1,
+    r"d_\text{mr}(p, q) = \max\{\text{core}(p), \text{core}(q), d(p, q)\}",
+)
+LOWER = Phase("lower", msg("lower ε"), 2, r"\lambda = \frac{1}{\varepsilon}")
 CONDENSE = Phase("condense", msg("condense the tree"), 3, _STABILITY)
-SELECT = Phase("select", msg("compare stabilities"), 4, "best(C) = max{S(C), Σ_{i} best(C_{i})}")
-LABEL = Phase("label", msg("label the points"), 5, "P(p) = λ_{p} / λ_{max}")
+SELECT = Phase(
+    "select",
+    msg("compare stabilities"),
+    4,
+    r"\text{best}(C) = \max\left\{S(C), \sum_i \text{best}(C_i)\right\}",
+)
+LABEL = Phase("label", msg("label the points"), 5, r"P(p) = \frac{\lambda_p}{\lambda_\text{max}}")
 
 
 @dataclass(frozen=True, eq=False)

@@ -34,23 +34,23 @@ USES_MEDIANS = msg(
     "With Manhattan distance, centres move to medians, because the median minimises that distance."
 )
 
-RANDOM = Phase("random", msg("pick the centres"), 0, "P(x) = 1 / n")
-PLUS_PLUS = Phase("k-means++", msg("pick a centre"), 0, "P(x) = D(x)^{2} / Σ D(x)^{2}")
-FARTHEST = Phase("farthest", msg("pick a centre"), 0, "μ = argmax_{x} D(x)")
-ASSIGN = Phase("assign", msg("assign"), 2, "c(i) = argmin_{k} ‖x_{i} − μ_{k}‖^{2}")
+RANDOM = Phase("random", msg("pick the centres"), 0, r"P(x) = \frac{1}{n}")
+PLUS_PLUS = Phase("k-means++", msg("pick a centre"), 0, r"P(x) = \frac{D(x)^2}{\sum_i D(x_i)^2}")
+FARTHEST = Phase("farthest", msg("pick a centre"), 0, r"\mu = \arg\max_x D(x)")
+ASSIGN = Phase("assign", msg("assign"), 2, r"c(i) = \arg\min_k \|x_i - \mu_k\|^2")
 RELOCATE = Phase(
-    "relocate", msg("fill an empty cluster"), 3, "μ_{k} = argmax_{x} ‖x_{i} − μ_{c(i)}‖^{2}"
+    "relocate", msg("fill an empty cluster"), 3, r"\mu_k = \arg\max_{x_i} \|x_i - \mu_{c(i)}\|^2"
 )
-UPDATE = Phase("update", msg("update"), 4, "μ_{k} = (1 / n_{k}) Σ_{c(i) = k} x_{i}")
-STOP = Phase("stop", msg("assign"), 5, "J = Σ_{i} ‖x_{i} − μ_{c(i)}‖^{2}")
+UPDATE = Phase("update", msg("update"), 4, r"\mu_k = \frac{1}{n_k} \sum_{c(i) = k} x_i")
+STOP = Phase("stop", msg("assign"), 5, r"J = \sum_i \|x_i - \mu_{c(i)}\|^2")
 
 _PHASES = {StepKind.ASSIGN: ASSIGN, StepKind.RELOCATE: RELOCATE, StepKind.UPDATE: UPDATE}
 _MANHATTAN_FORMULAS = {
-    PLUS_PLUS.name: "P(x) = D(x) / Σ D(x)",
-    ASSIGN.name: "c(i) = argmin_{k} ‖x_{i} − μ_{k}‖_{1}",
-    RELOCATE.name: "μ_{k} = argmax_{x} ‖x_{i} − μ_{c(i)}‖_{1}",
-    UPDATE.name: "μ_{k} = median{x_{i} : c(i) = k}",
-    STOP.name: "J = Σ_{i} ‖x_{i} − μ_{c(i)}‖_{1}",
+    PLUS_PLUS.name: r"P(x) = \frac{D(x)}{\sum_i D(x_i)}",
+    ASSIGN.name: r"c(i) = \arg\min_k \|x_i - \mu_k\|_1",
+    RELOCATE.name: r"\mu_k = \arg\max_{x_i} \|x_i - \mu_{c(i)}\|_1",
+    UPDATE.name: r"\mu_k = \text{median}\{x_i : c(i) = k\}",
+    STOP.name: r"J = \sum_i \|x_i - \mu_{c(i)}\|_1",
 }
 
 

@@ -15,10 +15,10 @@ from clustviz.core.timeline import READY, Chapter, Frame, Phase, unassigned
 from clustviz.distance.measures import Measure
 from clustviz.space import Space
 
-_COST = "Σ_{i} min_{k} d(x_{i}, m_{k})"
-FIRST = Phase("first", msg("build"), 0, "m_{0} = argmin_{h} Σ_{i} d(x_{i}, h)")
-BUILD = Phase("build", msg("build"), 1, "m = argmin_{h} Σ_{i} min(D_{i}, d(x_{i}, h))")
-SWAP = Phase("swap", msg("swap"), 4, f"min_{{m ↔ h}} {_COST}")
+_COST = r"\sum_i \min_k d(x_i, m_k)"
+FIRST = Phase("first", msg("build"), 0, r"m_0 = \arg\min_h \sum_i d(x_i, h)")
+BUILD = Phase("build", msg("build"), 1, r"m = \arg\min_h \sum_i \min(D_i, d(x_i, h))")
+SWAP = Phase("swap", msg("swap"), 4, rf"\min_{{m \leftrightarrow h}} {_COST}")
 STOP = Phase("stop", msg("swap"), 5, f"J = {_COST}")
 
 

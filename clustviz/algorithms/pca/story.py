@@ -19,11 +19,11 @@ SHOWN_COLUMNS = 64  # of the covariance matrix
 _SINGLE_AXES = 3  # a whole Step finds the rest together
 _DOMINANT = 0.9  # one column's share of all the variance
 _CENTRING = {
-    "none": "z_{ij} = x_{ij} − m_{j}",
-    "zscore": "z_{ij} = (x_{ij} − m_{j}) / s_{j}",
-    "zscore-sample": "z_{ij} = (x_{ij} − m_{j}) / s_{j}",
-    "robust": "z_{ij} = (x_{ij} − m_{j}) / IQR_{j}",
-    "minmax": "z_{ij} = (x_{ij} − m_{j}) / (max_{j} − min_{j})",
+    "none": "z_{ij} = x_{ij} - m_j",
+    "zscore": r"z_{ij} = \frac{x_{ij} - m_j}{s_j}",
+    "zscore-sample": r"z_{ij} = \frac{x_{ij} - m_j}{s_j}",
+    "robust": r"z_{ij} = \frac{x_{ij} - m_j}{\text{IQR}_j}",
+    "minmax": r"z_{ij} = \frac{x_{ij} - m_j}{\text{max}_j - \text{min}_j}",
 }
 _FINDING = (
     msg("for each principal component in turn"),
@@ -39,15 +39,15 @@ _FROM_POINTS = (
 _FROM_MATRIX = (msg("take the table as the covariance matrix S"), *_FINDING)
 
 COVARIANCE = Phase(
-    "covariance", msg("find the covariances"), 1, "S_{ab} = Σ_{i} z_{ia} z_{ib} / (n − 1)"
+    "covariance", msg("find the covariances"), 1, r"S_{ab} = \frac{1}{n - 1} \sum_i z_{ia} z_{ib}"
 )
-AXIS = Phase("axis", msg("find an eigenvector"), 3, "S v_{k} = λ_{k} v_{k},   ‖v_{k}‖ = 1")
-PROJECT = Phase("project", msg("project"), 4, "t_{ik} = z_{i} · v_{k}")
+AXIS = Phase("axis", msg("find an eigenvector"), 3, r"S v_k = \lambda_k v_k, \quad \|v_k\| = 1")
+PROJECT = Phase("project", msg("project"), 4, r"t_{ik} = z_i \cdot v_k")
 RECONSTRUCT = Phase(
     "reconstruct",
     msg("reconstruct"),
     5,
-    "ẑ_{i} = Σ_{k} t_{ik} v_{k}\nE = Σ_{i} ‖z_{i} − ẑ_{i}‖^{2} / (n − 1)",
+    r"\hat{z}_i = \sum_k t_{ik} v_k, \quad E = \frac{1}{n - 1} \sum_i \|z_i - \hat{z}_i\|^2",
 )
 
 

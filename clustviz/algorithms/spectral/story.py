@@ -21,11 +21,13 @@ PSEUDOCODE = (
     msg("give each original point its cluster"),
 )
 
-_GRAPH = Phase("graph", msg("link neighbours"), 0, "W = (A + A^{T}) / 2")
-_EIGENVALUES = Phase("eigenvalues", msg("find eigenvalues"), 1, "L u = λ D u,  L = D − W")
-_EMBED = Phase("embed", msg("move the points"), 2, "y_{i} = (u_{1}(i), …, u_{K}(i))")
+_GRAPH = Phase("graph", msg("link neighbours"), 0, r"W = \frac{A + A^\top}{2}")
+_EIGENVALUES = Phase(
+    "eigenvalues", msg("find eigenvalues"), 1, r"L u = \lambda D u, \quad L = D - W"
+)
+_EMBED = Phase("embed", msg("move the points"), 2, r"y_i = (u_1(i), \ldots, u_K(i))")
 _KMEANS_LINE = 3
-_RETURN = Phase("return", msg("move them back"), 4, "c(x_{i}) = c(y_{i})")
+_RETURN = Phase("return", msg("move them back"), 4, "c(x_i) = c(y_i)")
 
 
 @dataclass(frozen=True, eq=False)

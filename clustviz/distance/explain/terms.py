@@ -20,7 +20,7 @@ _DECIMALS = 15  # 1 - s has no more, and should not read 1e-16 for equal points
 class Terms:
     """One column of the working, with an entry for each coordinate. NaN is an entry left out."""
 
-    heading: str  # symbols only
+    heading: str  # LaTeX
     values: Floats
     summed: bool = True
 
@@ -32,7 +32,7 @@ class Terms:
 @dataclass(frozen=True, eq=False)
 class Working:
     terms: tuple[Terms, ...]
-    substituted: str  # the definition's right-hand side, with the numbers put in
+    substituted: str  # LaTeX of the definition's right-hand side, with the numbers put in
     value: float  # what that comes to: the similarity if the measure has one, else the distance
     remarks: tuple[Message, ...] = ()
     similarity: bool = False
@@ -67,18 +67,23 @@ def signed(value: float) -> str:
     return number(value).replace("-", "−")
 
 
+def latex_of(value: float) -> str:
+    digits, _, power = number(value).replace(",", "{,}").partition("e")
+    return rf"{digits} \times 10^{{{int(power)}}}" if power else digits
+
+
 def _written(template: str, *values: float) -> str:
-    return template.format(*map(signed, values))
+    return template % tuple(map(latex_of, values))
 
 
 def _differences(x: Floats, y: Floats, *, summed: bool = False) -> Terms:
-    return Terms("|P − Q|", np.abs(x - y), summed)
+    return Terms("|P - Q|", np.abs(x - y), summed)
 
 
 def _euclidean(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
-    squares = Terms("(P − Q)^{2}", (x - y) ** 2)
-    terms = Terms("P − Q", x - y, summed=False), squares
-    return Working(terms, _written("√{}", squares.total), squares.total**0.5)
+    squares = Terms("(P - Q)^{2}", (x - y) ** 2)
+    terms = Terms("P - Q", x - y, summed=False), squares
+    return Working(terms, _written(r"\sqrt{%s}", squares.total), squares.total**0.5)
 
 
 def _manhattan(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
@@ -90,7 +95,7 @@ def _chebyshev(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
     differences = _differences(x, y)
     name = space.prepared.coordinate_name(int(differences.values.argmax()))
     remark = msg("“{name}” differs most, so it alone decides.", name=name)
-    substituted = f"max({_listed(differences.values, ', ')})"
+    substituted = rf"\max({_listed(differences.values, ', ')})"
     return Working(
         (differences,),
         substituted,
@@ -100,24 +105,24 @@ def _chebyshev(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
 
 
 def _listed(values: Floats, between: str) -> str:
-    shown = [number(value) for value in values[:4]]
-    return between.join([*shown, "…"] if len(values) > len(shown) else shown)
+    shown = [latex_of(value) for value in values[:4]]
+    return between.join([*shown, r"\cdots"] if len(values) > len(shown) else shown)
 
 
 def _minkowski(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
     order, differences = space.rule.order, _differences(x, y)
     if order == np.inf:
         return _chebyshev(space, x, y)
-    powers = Terms(f"|P − Q|^{{{order:g}}}", differences.values**order)
+    powers = Terms(f"|P - Q|^{{{order:g}}}", differences.values**order)
     root, largest = f"^{{1/{order:g}}}", differences.values.max()
     if largest == 0 or _COMFORTABLE[0] < powers.total < _COMFORTABLE[1]:
         return Working(
-            (differences, powers), f"({number(powers.total)}){root}", powers.total ** (1 / order)
+            (differences, powers), f"({latex_of(powers.total)}){root}", powers.total ** (1 / order)
         )
-    powers = Terms(f"(|P − Q| / m)^{{{order:g}}}", (differences.values / largest) ** order)
+    powers = Terms(f"(|P - Q| / m)^{{{order:g}}}", (differences.values / largest) ** order)
     return Working(
         (differences, powers),
-        _written("{} × ({})", largest, powers.total) + root,
+        _written(r"%s \times (%s)", largest, powers.total) + root,
         largest * powers.total ** (1 / order),
         (msg("The largest difference m is taken out first, to keep the powers in range."),),
     )
@@ -127,7 +132,7 @@ def _mahalanobis(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
     whitening = space.transform.whitening
     size, rank = whitening.shape
     weighted = whitening @ ((x - y) @ whitening)
-    products = Terms("u · v", (x - y) * weighted)
+    products = Terms(r"u \cdot v", (x - y) * weighted)
     total = max(products.total, 0.0)
     remark = (
         msg("S is the covariance matrix (divided by n − 1). It has full rank, {rank}.", rank=rank)
@@ -139,13 +144,13 @@ def _mahalanobis(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
             size=size,
         )
     )
-    terms = Terms("u = P − Q", x - y, False), Terms("v = S^{−1}u", weighted, False), products
-    return Working(terms, _written("√{}", total), total**0.5, (remark,))
+    terms = Terms("u = P - Q", x - y, False), Terms("v = S^{-1}u", weighted, False), products
+    return Working(terms, _written(r"\sqrt{%s}", total), total**0.5, (remark,))
 
 
 def _canberra(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
     differences, sizes = _differences(x, y), Terms("|P| + |Q|", np.abs(x) + np.abs(y), summed=False)
-    ratios = Terms("÷", np.nan_to_num(differences.values / sizes.values))
+    ratios = Terms(r"\frac{|P - Q|}{|P| + |Q|}", np.nan_to_num(differences.values / sizes.values))
     remarks = () if sizes.values.all() else (msg("A term of 0 / 0 counts as 0."),)
     return Working(
         (differences, sizes, ratios), _listed(ratios.values, " + "), ratios.total, remarks
@@ -153,8 +158,8 @@ def _canberra(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
 
 
 def _czekanowski(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
-    shared, both = Terms("min(P, Q)", np.minimum(x, y)), Terms("P + Q", x + y)
-    substituted = _written("2 × {} / {}", shared.total, both.total)
+    shared, both = Terms(r"\min(P, Q)", np.minimum(x, y)), Terms("P + Q", x + y)
+    substituted = _written(r"\frac{2 \times %s}{%s}", shared.total, both.total)
     if not both.total:
         return Working((shared, both), substituted, 1.0, (_both_empty(),))
     return Working((shared, both), substituted, 2 * shared.total / both.total)
@@ -168,7 +173,9 @@ def _angle(x: Floats, y: Floats, u: str, v: str) -> Working:
     terms = Terms(u + v, x * y), Terms(u + "^{2}", x * x), Terms(v + "^{2}", y * y)
     product, xx, yy = (column.total for column in terms)
     cosine = np.clip(np.divide(product, xx**0.5 * yy**0.5), -1, 1)
-    return Working(terms, _written("{} / √({} × {})", product, xx, yy), float(cosine))
+    return Working(
+        terms, _written(r"\frac{%s}{\sqrt{%s \times %s}}", product, xx, yy), float(cosine)
+    )
 
 
 def _cosine(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
@@ -198,13 +205,14 @@ def _binary(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
         for letter, cell in zip("abcd", cells, strict=True)
     )
     a, b, c, d = (int(column.total) for column in terms)
-    above, below, substituted = {
-        "matching": (a + d, len(x), f"({a} + {d}) / ({a} + {b} + {c} + {d})"),
-        "jaccard": (a, a + b + c, f"{a} / ({a} + {b} + {c})"),
-        "dice": (2 * a, 2 * a + b + c, f"2×{a} / (2×{a} + {b} + {c})"),
-        "rogers-tanimoto": (a + d, len(x) + b + c, f"({a} + {d}) / ({a} + {d} + 2({b} + {c}))"),
-        "russell-rao": (a, len(x), f"{a} / ({a} + {b} + {c} + {d})"),
+    above, below, top, bottom = {
+        "matching": (a + d, len(x), f"{a} + {d}", f"{a} + {b} + {c} + {d}"),
+        "jaccard": (a, a + b + c, f"{a}", f"{a} + {b} + {c}"),
+        "dice": (2 * a, 2 * a + b + c, rf"2 \times {a}", rf"2 \times {a} + {b} + {c}"),
+        "rogers-tanimoto": (a + d, len(x) + b + c, f"{a} + {d}", f"{a} + {d} + 2({b} + {c})"),
+        "russell-rao": (a, len(x), f"{a}", f"{a} + {b} + {c} + {d}"),
     }[space.measure.name]
+    substituted = rf"\frac{{{top}}}{{{bottom}}}"
     if not below:
         return Working(terms, substituted, 1.0, (_both_empty(),))
     return Working(terms, substituted, above / below, (_about_absences(a, b + c, d),))
@@ -231,7 +239,7 @@ def _gower(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
     absences = (kinds == ASYMMETRIC) & (u + v == 0) & (space.rule.weights > 0)
     scores[absences] = np.nan
     weights = Terms("w", np.where(np.isnan(scores), 0.0, space.rule.weights))
-    weighted = Terms("w · s", weights.values * scores)
+    weighted = Terms(r"w \cdot s", weights.values * scores)
     declared = np.array([column.kind for column in space.prepared.columns])
     numbers, ranks = ((kinds == INTERVAL) & (declared == k) for k in (Kind.NUMERIC, Kind.ORDINAL))
     widths = np.where(numbers, space.prepared.widths, np.nan)
@@ -248,7 +256,7 @@ def _gower(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
     terms = Terms("R", widths, summed=False), Terms("s", scores, summed=even)
     return Working(
         terms if even else (*terms, weights, weighted),
-        _written("{} / {}", weighted.total, weights.total),
+        _written(r"\frac{%s}{%s}", weighted.total, weights.total),
         value,
         tuple(remark for remark, applies in remarks.items() if applies),
     )

@@ -1,13 +1,11 @@
 """Getting text into Qt as text: a column named `age<30` or `R&D` is not markup."""
 
 import html
-import re
 
 from clustviz.core.messages import Message
 
 Text = Message | str
 
-_SCRIPT = re.compile(r"([_^])\{([^{}]*)\}")
 _LONGEST_NAME = 32
 
 
@@ -29,14 +27,3 @@ def tooltip(text: Text) -> str:
 def caption(text: Text) -> str:
     """For buttons, menus and tabs, where & marks a shortcut."""
     return str(text).replace("&", "&&")
-
-
-def formula(source: str) -> str:
-    """HTML in which x_{i} is lowered and x^{2} is raised."""
-    text, count = rich(source), 1
-    while count:
-        text, count = _SCRIPT.subn(
-            lambda match: "<{0}>{1}</{0}>".format("sub" if match[1] == "_" else "sup", match[2]),
-            text,
-        )
-    return text

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame, QLabel
 
 from clustviz.core.messages import Message, msg
 from clustviz.playback.state import PlayerState
-from clustviz.ui.kit.text import formula
+from clustviz.ui.documents.view import FormulaLabel
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.widgets import clear, column, framed, label, scrolling
 from clustviz.ui.state.workspace import Workspace
@@ -22,8 +22,7 @@ class Explanation(QFrame):
         self.sentence = label(style="sentence")
         self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.sentence.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.formula = label(style="formula")
-        self.formula.setTextFormat(Qt.TextFormat.RichText)
+        self.formula = FormulaLabel()
         self._summary = label(style="note")
         self._code = column(spacing=0)
         content = column(self.sentence, None, self._summary, self.formula, self._code, margin=8)
@@ -37,8 +36,7 @@ class Explanation(QFrame):
             self.sentence.setText(str(state.frame.message))
         else:
             self.sentence.setText("" if state.error else str(msg("Working…")))
-        self.formula.setText(formula(phase.formula))
-        self.formula.setVisible(bool(phase.formula))
+        self.formula.set_latex(phase.formula)
         self._summary.setText(str(setup.algorithm.summary))
         self._summary.setVisible(not phase.formula)
         self._write(setup.algorithm.pseudocode(setup.measure, setup.values))

@@ -1,10 +1,12 @@
 """The distance between two points, term by term."""
 
 import math
+from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
-from clustviz.core.messages import Message, msg
+from clustviz.core.messages import Message, msg, number
 from clustviz.data.matrix import Content, Matrix
 from clustviz.data.preparation import Prepared
 from clustviz.distance.explain.terms import (
@@ -12,84 +14,101 @@ from clustviz.distance.explain.terms import (
     Working,
     coordinates,
     distance_between,
+    latex_of,
     signed,
     work_out,
 )
 from clustviz.distance.measures import Domain
+from clustviz.documents import Block, Formula, Marked, Math, Table, Text, tex
 from clustviz.playback.state import PlayerState
 from clustviz.space import Space
-from clustviz.ui.kit.text import formula, rich
-from clustviz.ui.pages.distances.sheet import Pair, Worksheet, note, short, table, table_row
+from clustviz.ui.documents.view import DocumentView
+from clustviz.ui.pages.distances.sheet import Pair, Worksheet, short
+from clustviz.ui.state.workspace import Workspace
 
 _SHORT_TABLE, _MOST_ROWS = 20, 64
 _MOST_ITEMS = 3
 
 
 class PairPage(Worksheet):
+    def __init__(self, workspace: Workspace) -> None:
+        view = DocumentView()
+        super().__init__(workspace, view)
+        self.view = view
+
     def write(self, state: PlayerState, space: Space, pair: Pair) -> None:
-        if space.given:
-            self.present(
-                space, pair, _from_matrix(space.given, pair, distance_between(space, *pair))
-            )
-            return
-        working = work_out(space, *(coordinates(space, point) for point in pair))
-        prepared, binary = space.prepared, space.measure.domain is Domain.BINARY
-        remarks = *working.remarks, *_about_scale(prepared), _range(space), space.measure.summary
-        parts = [
-            _counts(prepared, working) if binary else _terms(space, working, pair),
-            "".join(map(note, remarks)),
-        ]
-        if not binary and prepared.points.shape[1] > _SHORT_TABLE:  # it would bury the remarks
-            parts.reverse()
-        self.present(space, pair, _calculation(space, working) + "".join(parts))
+        self.name_pair(space, pair)
+        self.view.present(partial(_worked_pair, space, pair))
 
 
-def _from_matrix(matrix: Matrix, pair: Pair, distance: float) -> str:
+def _worked_pair(space: Space, pair: Pair) -> list[Block]:
+    if space.given:
+        return list(_from_matrix(space.given, pair, distance_between(space, *pair)))
+    working = work_out(space, *(coordinates(space, point) for point in pair))
+    prepared, binary = space.prepared, space.measure.domain is Domain.BINARY
+    remarks = *working.remarks, *_about_scale(prepared), _range(space), space.measure.summary
+    notes = [Text(remark, note=True) for remark in remarks]
+    table = _counts(prepared, working) if binary else _terms(space, working, pair)
+    if len(table.rows) > _SHORT_TABLE:  # it would bury the remarks
+        return [*_calculation(space, working), *notes, table]
+    return [*_calculation(space, working), table, *notes]
+
+
+def _from_matrix(matrix: Matrix, pair: Pair, distance: float) -> Iterator[Block]:
     p, q = pair
-    cell, (s_pp, s_qq) = signed(matrix.values[p, q]), map(signed, matrix.values[[p, q], [p, q]])
     definition, substituted = {
-        Content.DISTANCES: ("d = D_{PQ}", ""),
-        Content.SIMILARITIES: ("d = 1 − s_{PQ}", f"1 − ({cell}) = "),
+        Content.DISTANCES: ("d = D_{PQ}", "d"),
+        Content.SIMILARITIES: ("d = 1 - s_{PQ}", "d = 1 - ($pq)"),
         Content.COVARIANCES: (
-            "d = 1 − S_{PQ} / √(S_{PP} S_{QQ})",
-            f"1 − ({cell}) / √({s_pp} × {s_qq}) = ",
+            r"d = 1 - \frac{S_{PQ}}{\sqrt{S_{PP} S_{QQ}}}",
+            r"d = 1 - \frac{$pq}{\sqrt{$pp \times $qq}}",
         ),
     }[matrix.content]
-    return (
-        f'<p class="formula">{formula(definition)}</p>'
-        f'<p class="result">d = {substituted}<b>{signed(distance)}</b></p>{note(matrix.notes[0])}'
-    )
+    pq, pp, qq = map(_number, matrix.values[[p, p, q], [q, p, q]])
+    yield Formula(Math(definition))
+    yield _result(tex(substituted, pq=pq, pp=pp, qq=qq).latex, distance)
+    yield Text(matrix.notes[0], note=True)
 
 
-def _calculation(space: Space, working: Working) -> str:
-    measure, value = space.measure, signed(working.value)
-    lines = [f"{measure.definition[0]} = {formula(working.substituted)} = <b>{value}</b>"]
+def _calculation(space: Space, working: Working) -> Iterator[Block]:
+    measure = space.measure
+    yield Formula(Math(measure.definition))
+    yield _result(f"{measure.definition[0]} = {working.substituted}", working.value)
     if measure.similarity:
-        lines.append(f"d = 1 − s = <b>{signed(working.distance)}</b>")
-    results = "".join(f'<p class="result">{line}</p>' for line in lines)
-    return f'<p class="formula">{formula(measure.definition)}</p>{results}'
+        yield _result("d = 1 - s", working.distance)
 
 
-def _terms(space: Space, working: Working, pair: Pair) -> str:
+def _result(start: str, value: float) -> Formula:
+    is_exact = math.isclose(float(number(value).replace(",", "")), value)
+    sign = "=" if is_exact else r"\approx"
+    return Formula(Math(f"{start} {sign} {latex_of(value)}"), strong=True)
+
+
+def _terms(space: Space, working: Working, pair: Pair) -> Table:
     prepared, terms = space.prepared, working.terms
     size = prepared.points.shape[1]
-    rows = [table_row(["", "P", "Q", *(formula(column.heading) for column in terms)], "head")]
-    for k in range(min(size, _MOST_ROWS)):
-        texts = [short(prepared.coordinate_name(k)), *(_cell(space, point, k) for point in pair)]
-        rows.append(table_row([*map(rich, texts), *(_number(t.values[k]) for t in terms)]))
+    rows: list[list[str | Math | Marked]] = [
+        [
+            short(prepared.coordinate_name(k)),
+            *(_cell(space, point, k) for point in pair),
+            *(_number(column.values[k]) for column in terms),
+        ]
+        for k in range(min(size, _MOST_ROWS))
+    ]
     if size > _MOST_ROWS:
-        rows.append(table_row([f"+{signed(size - _MOST_ROWS)} …"], "note"))
+        rows.append([f"+{signed(size - _MOST_ROWS)} …", "", "", *("" for _ in terms)])
     if any(column.summed for column in terms):
-        totals = (_number(column.total) if column.summed else "" for column in terms)
-        rows.append(table_row(["Σ", "", "", *totals], "strong"))
-    return table(rows)
+        totals: list[str | Math] = ["Σ", "", ""]
+        totals += (_number(column.total) if column.summed else "" for column in terms)
+        rows.append([Marked(cell, strong=True) for cell in totals])
+    return Table(["", Math("P"), Math("Q"), *(Math(column.heading) for column in terms)], rows)
 
 
-def _number(value: float) -> str:
-    return "–" if math.isnan(value) else signed(value)
+def _number(value: float) -> Math:
+    return Math(r"\text{–}") if math.isnan(value) else Math(latex_of(value), float(value))
 
 
-def _cell(space: Space, point: int, coordinate: int) -> str:
+def _cell(space: Space, point: int, coordinate: int) -> str | Math:
     value = space.prepared.points[point, coordinate]
     if (
         space.measure.domain is Domain.MIXED
@@ -99,25 +118,18 @@ def _cell(space: Space, point: int, coordinate: int) -> str:
     return _number(value)
 
 
-def _counts(prepared: Prepared, working: Working) -> str:
+def _counts(prepared: Prepared, working: Working) -> Table:
     """The table of a, b, c and d, each with the columns that it counts."""
 
-    def cell(terms: Terms) -> str:
+    def cell(terms: Terms) -> tuple[Math, str]:
         counted = np.flatnonzero(terms.values == 1)
         names = [short(prepared.coordinate_name(k)) for k in counted[:_MOST_ITEMS]]
-        listed = rich(", ".join(names + ["…"] * (len(counted) > _MOST_ITEMS)))
-        return (
-            f'<td class="items" width="42%"><b>{terms.heading} = {signed(len(counted))}</b>'
-            f'<br><span class="note">{listed}</span></td>'
-        )
+        listed = ", ".join(names + ["…"] * (len(counted) > _MOST_ITEMS))
+        return Math(f"{terms.heading} = {len(counted)}"), f"\n{listed}"
 
     a, b, c, d = map(cell, working.terms)
-    return (
-        '<table width="100%" cellspacing="3" cellpadding="3">'
-        '<tr><td></td><td class="note">Q = 1</td><td class="note">Q = 0</td></tr>'
-        f'<tr><td class="note">P = 1</td>{a}{b}</tr>'
-        f'<tr><td class="note">P = 0</td>{c}{d}</tr></table>'
-    )
+    rows = [(Math("P = 1"), a, b), (Math("P = 0"), c, d)]
+    return Table(["", Math("Q = 1"), Math("Q = 0")], rows)
 
 
 def _range(space: Space) -> Message:

@@ -1,9 +1,11 @@
 """The picked pair under every measure that applies."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtWidgets import QTextBrowser
 
 from clustviz.core.messages import msg
 from clustviz.data.preparation import SCALE
@@ -13,13 +15,19 @@ from clustviz.playback.state import PlayerState
 from clustviz.playback.worker import Worker
 from clustviz.space import Space
 from clustviz.ui.kit.text import Text, rich
-from clustviz.ui.pages.distances.sheet import Pair, Worksheet, note, table, table_row
+from clustviz.ui.kit.theme import theme
+from clustviz.ui.kit.widgets import named
+from clustviz.ui.pages.distances.sheet import Pair, Worksheet
 from clustviz.ui.state.workspace import Workspace
 
 
 class ReadingsPage(Worksheet):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+        text = named(QTextBrowser(openLinks=False), "plain")
+        super().__init__(workspace, text)
+        self.text = text
+        self.text.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.text.document().setDefaultStyleSheet(_styles())
         self._worker = Worker(self)
         self.text.anchorClicked.connect(self._choose)
 
@@ -27,7 +35,7 @@ class ReadingsPage(Worksheet):
         if space.given:
             self._worker.cancel()
             reason = msg("The other measures need coordinates, but a matrix gives only distances.")
-            self.present(space, pair, note(reason))
+            self._present(space, pair, _note(reason))
             return
         values = state.run.setup.values
         self._worker.start(
@@ -38,13 +46,20 @@ class ReadingsPage(Worksheet):
 
     def _show(self, readings: list[Reading], space: Space, pair: Pair) -> None:
         headings: list[Text] = [msg("Metric"), "d", "s", msg("Range of d"), SCALE.label]
-        rows = [table_row(map(rich, headings), "head")]
+        rows = [_table_row(map(rich, headings), "head")]
         rows += [
-            table_row(_cells(reading), "strong" if reading.measure is space.measure else "")
+            _table_row(_cells(reading), "strong" if reading.measure is space.measure else "")
             for reading in readings
         ]
         advice = msg("Large d is far; large s is near. Click a measure to use it.")
-        self.present(space, pair, table(rows) + note(advice))
+        self._present(space, pair, _table(rows) + _note(advice))
+
+    def _present(self, space: Space, pair: Pair, html: str) -> None:
+        self.name_pair(space, pair)
+        bar = self.text.verticalScrollBar()
+        position = bar.value()
+        self.text.setHtml(html)
+        bar.setValue(position)
 
     def _choose(self, link: QUrl) -> None:
         setup = self.workspace.scene.setup
@@ -63,3 +78,33 @@ def _cells(reading: Reading) -> list[str]:
         "0–∞" if reading.farthest == math.inf else f"0–{signed(reading.farthest)}",
         rich(SCALE.options[reading.scale]),
     ]
+
+
+def _note(text: Text) -> str:
+    return f'<p class="note">{rich(text)}</p>'
+
+
+def _table(rows: Iterable[str]) -> str:
+    """Not the full width, which can round up and bring a scroll bar."""
+    return f'<table width="99%" cellspacing="0" cellpadding="2">{"".join(rows)}</table>'
+
+
+def _table_row(cells: Iterable[str], style: str = "") -> str:
+    """`cells` are HTML. The first is a name and the others are numbers."""
+    name, *numbers = cells
+    rest = "".join(f'<td class="{style}" align="right">{cell}</td>' for cell in numbers)
+    return f'<tr><td class="{style}">{name}</td>{rest}</tr>'
+
+
+def _styles() -> str:
+    look = theme()
+    return f"""
+        p {{ margin-top: 6px; margin-bottom: 6px; }}
+        td, .note {{ font-size: {look.pixels(12)}px; }}
+        td {{ white-space: nowrap; padding-left: 4px; }}
+        table {{ margin-top: 4px; }}
+        a {{ color: {look.accent}; text-decoration: none; }}
+        .note, .head {{ color: {look.muted}; }}
+        .head {{ white-space: normal; vertical-align: bottom; background-color: {look.window}; }}
+        .strong {{ background-color: {look.tint}; font-weight: 600; }}
+    """
