@@ -26,6 +26,7 @@ from clustviz.scene.setup import Setup
 STOPPED = msg("You stopped the run before it finished.")
 
 _QUICK_SECONDS = 0.25  # a run that ends within this time replaces the last one without a flicker
+_PYTHON_START_SECONDS = 0.5  # a user's file needs a new process before its first step
 _UPDATE_SECONDS = 0.1  # how often the new frames of a slower run are taken in
 _FRAME_SECONDS = 1 / 60
 
@@ -72,7 +73,10 @@ class Player(QObject):
     @property
     def is_slow(self) -> bool:
         """Whether the run has been computing for long enough to be noticed."""
-        return self._computing is not None and time.monotonic() - self._started_at > _QUICK_SECONDS
+        if self._computing is None:
+            return False
+        start_up = _PYTHON_START_SECONDS if self._computing.setup.custom else 0
+        return time.monotonic() - self._started_at > _QUICK_SECONDS + start_up
 
     @property
     def position(self) -> int:

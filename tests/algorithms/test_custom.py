@@ -192,6 +192,19 @@ def test_a_file_that_cannot_start(write, code, cause):
         clustviz.run(POINTS, write(code))
 
 
+def test_only_a_function_that_asks_for_the_space_takes_a_matrix():
+    def near_the_first(space):
+        yield Step("", labels=space.distances(0) <= 2)
+
+    def by_coordinates(points):
+        yield Step("")
+
+    matrix = np.abs(np.subtract.outer([0, 2, 7, 9], [0, 2, 7, 9]))
+    assert clustviz.run(matrix, near_the_first).labels.tolist() == [1, 1, 0, 0]
+    with pytest.raises(InputError, match="by_coordinates needs coordinates"):
+        clustviz.run(matrix, by_coordinates)
+
+
 def test_sys_exit_in_a_function_does_not_end_python():
     def leaving(points):
         yield Step("")

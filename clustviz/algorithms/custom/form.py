@@ -77,9 +77,7 @@ def settings_in(signature: inspect.Signature) -> list[inspect.Parameter]:
 def parameter_for(argument: inspect.Parameter) -> Parameter:
     """A default that does not fit the form is declared as None, so the function uses its own."""
     if argument.name in _RESERVED:
-        raise InputError(
-            msg("Rename the parameter “{name}”: clustviz uses that name.", name=argument.name)
-        )
+        raise name_is_taken(argument.name)
     parameter = _without_default(argument)
     if isinstance(argument.default, bool | int | float | str | Enum):
         with suppress(InputError):
@@ -88,6 +86,10 @@ def parameter_for(argument: inspect.Parameter) -> Parameter:
     if isinstance(parameter, Integer):  # the spin box shows "auto" just below its lowest value
         return replace(parameter, low=max(parameter.low, 0))
     return parameter
+
+
+def name_is_taken(name: str) -> InputError:
+    return InputError(msg("Rename the parameter “{name}”: clustviz uses that name.", name=name))
 
 
 def untyped_parameter(name: str) -> Parameter:

@@ -17,6 +17,7 @@ from clustviz.algorithms.custom.errors import error_at
 from clustviz.algorithms.custom.form import (
     COUNT_NAMES,
     OneOf,
+    name_is_taken,
     parameter_for,
     settings_in,
     untyped_parameter,
@@ -28,6 +29,7 @@ from clustviz.core.errors import InputError, reason_for
 from clustviz.core.messages import Message, msg, verbatim
 from clustviz.core.parameters import SEED, Integer, Parameter, Values
 from clustviz.distance.measures import Measure
+from clustviz.distance.precomputed import needs_coordinates
 from clustviz.space import Space
 
 # The name of a user's algorithm ends in one of these, so it is never that of a built-in one.
@@ -157,7 +159,7 @@ def _declare(
         verbatim(first_paragraph) if first_paragraph else msg("Your own algorithm."),
         run,
         parameters,
-        check_compatible=partial(_check_names, parameters),
+        check_compatible=partial(_check_compatible, function, signature),
         takes_metric="space" in names,
         is_random=lambda values: "rng" in names and SEED.name not in names,
         count=next(iter(counts), None),
@@ -179,12 +181,10 @@ def _algorithm(
     )
 
 
-def _check_names(
-    parameters: tuple[Parameter, ...], measure: Measure, values: Values
+def _check_compatible(
+    function: str, signature: inspect.Signature, measure: Measure, values: Values
 ) -> InputError | None:
-    clashes = {p.name for p in parameters} & {p.name for p in measure.parameters}
-    if not clashes:
-        return None
-    return InputError(
-        msg("Rename the parameter “{name}”: clustviz uses that name.", name=min(clashes))
-    )
+    if not measure.has_coordinates and "space" not in signature.parameters:
+        return needs_coordinates(verbatim(function))
+    clashes = [p.name for p in measure.parameters if p.name in signature.parameters]
+    return name_is_taken(clashes[0]) if clashes else None

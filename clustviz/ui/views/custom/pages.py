@@ -25,7 +25,8 @@ class CodePage(QWidget):
         self._error: CodeError | None = None
         footer = row(self._hint, self._copy)
         footer.setStretch(0, 1)
-        self.setLayout(column(self.code, self._printed_title, self.printed, footer, spacing=4))
+        self._layout = column(self.code, self._printed_title, self.printed, footer, spacing=4)
+        self.setLayout(self._layout)
 
     def refresh(self, state: PlayerState) -> None:
         algorithm = state.run.setup.custom
@@ -37,13 +38,6 @@ class CodePage(QWidget):
             self.code.setPlainText(text)
 
         detail = state.detail if isinstance(state.detail, CustomDetail) else None
-        error = state.error if isinstance(state.error, CodeError) else None
-        marks = [(detail and detail.line, theme().tint), (error and error.line, theme().caution)]
-        if error is self._error and not state.is_last:
-            marks.reverse()  # the last mark is scrolled to, and the error has been seen
-        self._error = error
-        self._mark([(line - algorithm.first_line, colour) for line, colour in marks if line])
-
         self.printed.setPlainText(detail.printed.rstrip() if detail else "")
         for widget in (self._printed_title, self.printed):
             widget.setVisible(bool(detail and detail.printed))
@@ -51,6 +45,14 @@ class CodePage(QWidget):
         self._hint.setText(str(hint))
         self._hint.setVisible(algorithm.path is not None)
         self._copy.setVisible(algorithm.path is not None)
+
+        self._layout.activate()  # the code's height decides how far it must scroll
+        error = state.error if isinstance(state.error, CodeError) else None
+        marks = [(detail and detail.line, theme().tint), (error and error.line, theme().caution)]
+        if error is self._error and not state.is_last:
+            marks.reverse()  # the last mark is scrolled to, and the error has been seen
+        self._error = error
+        self._mark([(line - algorithm.first_line, colour) for line, colour in marks if line])
 
     def _mark(self, lines: list[tuple[int, str]]) -> None:
         selections = []
@@ -63,6 +65,7 @@ class CodePage(QWidget):
                 selections.append(selection)
                 self.code.setTextCursor(selection.cursor)
         self.code.setExtraSelections(selections)
+        self.code.ensureCursorVisible()
 
     def _copy_path(self) -> None:
         if algorithm := self._workspace.state.run.setup.custom:
