@@ -3,8 +3,10 @@
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -22,14 +24,16 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             with target.open("wb") as stream:
                 yield stream
             return
+        mode = 0o666
         if target.exists():
             target.open("ab").close()  # renaming would replace even a write-protected file
-        with draft.open("xb") as stream:
+            mode = 0o600  # private until it is given the target's own permissions
+        with open(draft, "xb", opener=partial(os.open, mode=mode)) as stream:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
         if target.exists():
-            shutil.copymode(target, draft)
+            _copy_permissions(target, draft)
         draft.replace(target)
     except OSError as error:
         raise InputError(
@@ -38,3 +42,10 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _copy_permissions(target: Path, draft: Path) -> None:
+    if sys.platform != "win32":
+        with suppress(OSError):  # only a member of the group may give it a file
+            os.chown(draft, -1, target.stat().st_gid)
+    shutil.copymode(target, draft)

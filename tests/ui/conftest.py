@@ -6,11 +6,32 @@ from PySide6.QtWidgets import QApplication
 from shiboken6 import isValid
 
 import clustviz
+from clustviz.ui.kit.dialogs import KeepOrDiscard
 from tests.ui.driver import Driver
 
 
+class Questions:
+    """Answers every question that would block the window, and lists them."""
+
+    def __init__(self):
+        self.asked = []
+        self.answer = "discard"  # or "keep" or "wait": the name of the button
+
+
 @pytest.fixture
-def open_app(qtbot):
+def questions(monkeypatch):
+    questions = Questions()
+
+    def answer(box):
+        questions.asked.append(box.text())
+        getattr(box, questions.answer).click()
+
+    monkeypatch.setattr(KeepOrDiscard, "exec", answer)
+    return questions
+
+
+@pytest.fixture
+def open_app(qtbot, questions):
     """Takes what `clustviz.show` takes, and checks afterwards that no worker thread is left."""
     windows = []
 

@@ -86,6 +86,7 @@ def test_an_edit_part_way_keeps_the_stage_of_the_run(app):
 
 def test_a_point_placed_on_scaled_data_gets_the_units_of_the_axes(open_app):
     app = open_app(sample("faithful"))
+    app.key("P")
     app.click(app.state.projection.from_units(np.array([2.0, 90.0])))
     assert [column.values[-1] for column in app.table.columns] == pytest.approx([2, 90])
     assert app.canvas.view.scale[0] == pytest.approx(-app.canvas.view.scale[1], rel=0.01)

@@ -111,7 +111,7 @@ def test_a_save_that_fails_keeps_the_window_open(app, target, monkeypatch):
 
 def test_work_is_offered_back_after_a_crash_but_not_while_its_window_lives(app, open_app, qtbot):
     def recovery_for(driver):
-        return Recovery(driver.window, driver.workspace, driver.window.documents)
+        return Recovery(driver.window, driver.window.services)
 
     def copies():
         return list((folders.settings() / "recovery").glob("*.clustviz"))
@@ -128,6 +128,7 @@ def test_work_is_offered_back_after_a_crash_but_not_while_its_window_lives(app, 
 
     shutil.copy(copies()[0], copies()[0].with_stem("left by a crash"))
     copies()[0].with_name("left by a crash.lock").touch()
+    app.action("quit").trigger()
     first.end()
     second.offer()
     restore = next(
@@ -136,6 +137,7 @@ def test_work_is_offered_back_after_a_crash_but_not_while_its_window_lives(app, 
     later.press(restore)
     assert (len(later.table), later.window.isWindowModified()) == (301, True)
     assert later.state.index == 2
+    later.action("quit").trigger()
     second.end()
     assert copies() == []
 
@@ -285,7 +287,8 @@ def test_a_gif_plays_the_whole_run_and_leaves_the_window_where_it_was(app, tmp_p
     assert app.state.index == 1
 
 
-def test_the_picture_and_the_script_go_to_the_clipboard(app):
+def test_the_picture_and_the_script_go_to_the_clipboard(app, monkeypatch):
+    monkeypatch.setattr("matplotlib.pyplot.show", lambda: None)  # it would wait to be closed
     app.key("End", "Ctrl+C")
     assert QApplication.clipboard().image().size() == QSize(1440, 1200)
     app.key("Ctrl+Shift+C")

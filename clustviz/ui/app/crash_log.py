@@ -1,9 +1,10 @@
-"""An unexpected exception is logged and shown, and the work goes on."""
+"""The log file, and unexpected exceptions: each is logged and shown, and the work goes on."""
 
+import logging
 import sys
 import traceback
 from contextlib import suppress
-from datetime import datetime
+from pathlib import Path
 from types import TracebackType
 
 from clustviz import __version__
@@ -12,9 +13,36 @@ from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
 from clustviz.ui.state.workspace import Workspace
 
+_log = logging.getLogger(__name__)
+
+
+def log_path() -> Path:
+    return folders.settings() / "faults.log"
+
+
+class _LogFile(logging.Handler):
+    """Unlike logging.FileHandler, it does not raise when the file cannot be opened."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        with suppress(OSError):
+            log_path().parent.mkdir(parents=True, exist_ok=True)
+            with log_path().open("a", encoding="utf-8", errors="backslashreplace") as stream:
+                print(self.format(record), end="\n\n", file=stream)
+
+
+_HANDLER = _LogFile()
+_HANDLER.setFormatter(
+    logging.Formatter(f"%(asctime)s clustviz {__version__}\n%(message)s", "%Y-%m-%d %H:%M")
+)
+
+
+def log_to_file() -> None:
+    """From now on, every warning that the package logs is written to `log_path`."""
+    logging.getLogger("clustviz").addHandler(_HANDLER)
+
 
 def report_faults(workspace: Workspace) -> None:
-    log = folders.settings() / "faults.log"
+    log_to_file()
     seen: set[str] = set()
 
     def report(
@@ -25,14 +53,11 @@ def report_faults(workspace: Workspace) -> None:
             return
         seen.add(details)
         sys.__excepthook__(kind, fault, trace)
-        with suppress(OSError):
-            log.parent.mkdir(parents=True, exist_ok=True)
-            with log.open("a", encoding="utf-8") as stream:
-                stream.write(f"{datetime.now():%Y-%m-%d %H:%M} clustviz {__version__}\n{details}\n")
+        _log.error(details.rstrip())
         message = msg(
             "Something went wrong ({fault}). Your work is still here. The details are in {log}.",
             fault=kind.__name__,
-            log=log,
+            log=log_path(),
         )
         workspace.refused.emit(InputError(message))
 

@@ -1,6 +1,6 @@
-"""Who gets a key that is both a shortcut and a way to work the control that has the focus."""
+"""Deciding whether a key goes to a shortcut or to the control that has the focus."""
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QKeyCombination, QObject, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -23,7 +23,18 @@ _CLAIMS: dict[type, set[Qt.Key]] = {
     QTabBar: _ARROWS,
 }
 _NEVER_TYPED = {_Key.Key_Space, _Key.Key_PageUp, _Key.Key_PageDown}
-_EDITING = _Standard.SelectAll, _Standard.Paste, _Standard.Delete
+_ERASING = {_Key.Key_Delete, _Key.Key_Backspace}
+_EDITING = _Standard.SelectAll, _Standard.Paste
+_EDITING_WHILE_TYPING = _Standard.Copy, _Standard.Undo, _Standard.Redo
+# The standard Korean keyboard (KS X 5002): its letters, and the Latin ones on the same keys.
+_LATIN = {
+    ord(korean): _Key(ord(latin))
+    for korean, latin in zip(
+        "ㅂㅈㄷㄱㅅㅛㅕㅑㅐㅔㅁㄴㅇㄹㅎㅗㅓㅏㅣㅋㅌㅊㅍㅠㅜㅡㅃㅉㄸㄲㅆㅒㅖ",
+        "QWERTYUIOPASDFGHJKLZXCVBNMQWERTOP",
+        strict=True,
+    )
+}
 
 
 class KeyArbiter(QObject):
@@ -54,6 +65,8 @@ class KeyArbiter(QObject):
             return False
         if event.type() == QEvent.Type.KeyPress:
             self._tabbing = event.key() in (_Key.Key_Tab, _Key.Key_Backtab)
+            if event.key() in _LATIN and not isinstance(control, QLineEdit):
+                return self._trigger(QKeyCombination(event.modifiers(), _LATIN[event.key()]))
         is_text = isinstance(control, QSpinBox | QLineEdit)
         if event.type() == QEvent.Type.ShortcutOverride:
             if self._keeps(control, event):
@@ -63,21 +76,46 @@ class KeyArbiter(QObject):
         if event.type() == QEvent.Type.KeyPress and (is_text or isinstance(control, QComboBox)):
             self._in_use &= event.key() not in (_Key.Key_Return, _Key.Key_Enter)
             # A disabled shortcut falls through: one step too many must not change a setting.
-            return not self._keeps(control, event) and self._is_shortcut(event)
+            return not self._keeps(control, event) and bool(
+                self._actions_for(event.keyCombination())
+            )
         return False
 
     def _keeps(self, control: QObject, event: QKeyEvent) -> bool:
         line = control.lineEdit() if isinstance(control, QSpinBox) else control
         if isinstance(line, QLineEdit):
-            typing = self._in_use or line.isModified() or any(map(event.matches, _EDITING))
-            return typing and event.key() not in _NEVER_TYPED
+            if event.key() in _ERASING or any(map(event.matches, _EDITING)):
+                return True
+            typing = self._in_use or line.isModified()
+            return typing and event.key() not in _NEVER_TYPED and not self._is_command(event)
         return self._in_use and any(
             isinstance(control, kind) and event.key() in keys for kind, keys in _CLAIMS.items()
         )
 
-    def _is_shortcut(self, event: QKeyEvent) -> bool:
-        keys = QKeySequence(event.keyCombination())
-        return any(
-            keys in item.shortcuts() and item.shortcutContext() is Qt.ShortcutContext.WindowShortcut
-            for item in self._window.findChildren(QAction)
+    def _is_command(self, event: QKeyEvent) -> bool:
+        """Such as Ctrl+E, which a text field on Linux would take to mean the end of the line."""
+        return (
+            Qt.KeyboardModifier.ControlModifier in event.modifiers()
+            and not any(map(event.matches, _EDITING_WHILE_TYPING))
+            and bool(self._actions_for(event.keyCombination()))
         )
+
+    def _trigger(self, keys: QKeyCombination) -> bool:
+        """Run the shortcut that these keys stand for, if there is one."""
+        for item in self._actions_for(keys):
+            if (
+                item.isEnabled()
+                and isinstance(owner := item.parent(), QWidget)
+                and owner.isVisible()
+            ):
+                item.trigger()
+                return True
+        return False
+
+    def _actions_for(self, keys: QKeyCombination) -> list[QAction]:
+        return [
+            item
+            for item in self._window.findChildren(QAction)
+            if QKeySequence(keys) in item.shortcuts()
+            and item.shortcutContext() is Qt.ShortcutContext.WindowShortcut
+        ]

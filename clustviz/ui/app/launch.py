@@ -51,7 +51,8 @@ def show(
 
 def open_window(path: str | None, options: dict[str, Any], language: str | None) -> None:
     gc.disable()  # importing is quicker so; the window then collects on its own timer
-    application()
+    app = application()
+    from clustviz.ui.app.application import Application
     from clustviz.ui.app.crash_log import report_faults
     from clustviz.ui.app.precompile_process import PrecompileProcess
     from clustviz.ui.app.recovery import Recovery
@@ -61,9 +62,11 @@ def open_window(path: str | None, options: dict[str, Any], language: str | None)
     window = _open(Scene(generate("blobs")))
     report_faults(window.workspace)
     PrecompileProcess(window)
-    recovery = Recovery(window, window.workspace, window.documents)
+    recovery = Recovery(window, window.services)
     window.closed.connect(recovery.end)
     recovery.offer()
+    if isinstance(app, Application):
+        app.fileOpened.connect(window.files.open)
     if path:
         window.files.open(path, **options)
     _wait_for(window)
@@ -74,11 +77,10 @@ def application() -> "QApplication":
     if running := _running():
         return running
     check_system()
-    from PySide6.QtWidgets import QApplication  # before pyqtgraph, which would prefer PyQt
+    # This imports PySide6 before pyqtgraph does, which would prefer PyQt.
+    from clustviz.ui.app.application import Application
 
-    app = QApplication(["clustviz"])
-    app.setStyle("Fusion")
-    return app
+    return Application()
 
 
 def _running() -> "QApplication | None":
@@ -87,7 +89,7 @@ def _running() -> "QApplication | None":
 
 
 def _choose_language(asked: str | None) -> None:
-    """Or else the one last chosen in the menu, or else the system's."""
+    """Use the language asked for, or else the one last chosen, or else the system's."""
     from PySide6.QtCore import QLocale
 
     from clustviz.ui.kit.preferences import preferences

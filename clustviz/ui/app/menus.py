@@ -17,6 +17,7 @@ from clustviz.ui.kit.text import caption
 from clustviz.ui.kit.widgets import action
 from clustviz.ui.lessons.bar import LessonBar
 from clustviz.ui.lessons.menu import LessonsMenu
+from clustviz.ui.panels.canvas_area import CanvasArea
 
 _Keys = QKeySequence.StandardKey
 
@@ -25,7 +26,7 @@ class MenuBar(QMenuBar):
     quitWanted = Signal()
 
     def __init__(
-        self, owner: QWidget, services: Services, view_actions: list[QAction], lesson_bar: LessonBar
+        self, owner: QWidget, services: Services, canvas_area: CanvasArea, lesson_bar: LessonBar
     ) -> None:
         """The actions belong to `owner`, so that their keys work while the bar is hidden."""
         super().__init__()
@@ -33,8 +34,8 @@ class MenuBar(QMenuBar):
         self._action = partial(action, owner)
         self.sources = Sources(owner, services.files)
         self._add_file()
-        self._add_edit()
-        self._add_view(view_actions)
+        self._add_edit(canvas_area.unlock)
+        self._add_view(canvas_area.view_actions)
         self.addMenu(LessonsMenu(owner, services.course, lesson_bar))
         self._add_help()
         self._workspace.sceneChanged.connect(self._refresh)
@@ -51,6 +52,8 @@ class MenuBar(QMenuBar):
     def _add_file(self) -> None:
         item, documents, exports = self._action, self._services.documents, self._services.exports
         algorithms = self._services.algorithm_files
+        leave = item(msg("Quit"), self.quitWanted.emit, "Ctrl+Q", _Keys.Close, name="quit")
+        leave.setMenuRole(QAction.MenuRole.QuitRole)  # macOS would look for the English word
         self._add(
             msg("File"),
             self.sources.actions(),
@@ -60,7 +63,13 @@ class MenuBar(QMenuBar):
             ],
             [
                 item(msg("Save the scene"), documents.save, _Keys.Save, name="save"),
-                item(msg("Save the scene as…"), documents.save_as, "Ctrl+Shift+S", name="save_as"),
+                item(
+                    msg("Save the scene as…"),
+                    documents.save_as,
+                    _Keys.SaveAs,
+                    "Ctrl+Shift+S",
+                    name="save_as",
+                ),
             ],
             [
                 item(
@@ -73,14 +82,18 @@ class MenuBar(QMenuBar):
                     name="picture",
                 ),
             ],
-            [item(msg("Quit"), self.quitWanted.emit, "Ctrl+Q", name="quit")],
+            [leave],
         )
 
-    def _add_edit(self) -> None:
+    def _add_edit(self, unlock: QAction) -> None:
         item, workspace, exports = self._action, self._workspace, self._services.exports
         self._undo = item(msg("Undo"), workspace.undo, _Keys.Undo, name="undo")
-        self._redo = item(msg("Redo"), workspace.redo, "Ctrl+Shift+Z", "Ctrl+Y", name="redo")
-        self._delete = item(msg("Delete the selection"), self._delete_selection, "Del")
+        self._redo = item(
+            msg("Redo"), workspace.redo, _Keys.Redo, "Ctrl+Shift+Z", "Ctrl+Y", name="redo"
+        )
+        self._delete = item(
+            msg("Delete the selection"), self._delete_selection, "Del", "Backspace", name="delete"
+        )
         self._add(
             msg("Edit"),
             [self._undo, self._redo],
@@ -93,6 +106,7 @@ class MenuBar(QMenuBar):
                 item(msg("Select none"), self._escape, "Esc"),
                 self._delete,
             ],
+            [unlock],
         )
 
     def _add_view(self, view_actions: list[QAction]) -> None:
@@ -140,16 +154,19 @@ class MenuBar(QMenuBar):
 
     def _add_help(self) -> None:
         item = self._action
+        about = item(msg("About clustviz"), lambda: show_about(self.window()), name="about")
+        about.setMenuRole(QAction.MenuRole.AboutRole)
         self._add(
             msg("Help"),
             [
                 item(
                     msg("Keyboard shortcuts"),
                     lambda: show_shortcuts(self.window()),
+                    _Keys.HelpContents,
                     "F1",
                     name="shortcuts",
                 ),
-                item(msg("About clustviz"), lambda: show_about(self.window()), name="about"),
+                about,
             ],
         )
 

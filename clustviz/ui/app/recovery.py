@@ -1,47 +1,55 @@
 """Unsaved work is copied aside as it changes, and offered back after a crash."""
 
+import logging
 import uuid
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QTimer
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QLockFile, QObject, Qt, QTimer
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from clustviz.core import folders
+from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
 from clustviz.playback.worker import Worker
-from clustviz.scene.snapshot import Snapshot
-from clustviz.ui.files.choosing import SCENE_SUFFIX
-from clustviz.ui.files.document import Documents
+from clustviz.scene.document import Document
+from clustviz.scene.snapshot import SCENE_SUFFIX, Snapshot
+from clustviz.ui.app.services import Services
 from clustviz.ui.kit.dialogs import KeepOrDiscard
-from clustviz.ui.state.workspace import Workspace
 
 _DELAY_MS = 2000
+_FAILED = "The crash copy was not written. %s"
+
+_log = logging.getLogger(__name__)
 
 
 class Recovery(QObject):
     """Each window locks its own copy; a copy whose lock can be taken was left by a crash."""
 
-    def __init__(self, window: QWidget, workspace: Workspace, documents: Documents) -> None:
+    def __init__(self, window: QWidget, services: Services) -> None:
         super().__init__(window)
+        workspace, documents = services.workspace, services.documents
+        self._closing = services.closing
         self._window, self._workspace, self._documents = window, workspace, documents
         self._folder = folders.settings() / "recovery"
         with suppress(OSError):
-            self._folder.mkdir(parents=True, exist_ok=True)
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._path = self._folder / f"{uuid.uuid4().hex}{SCENE_SUFFIX}"
         self._lock = _lock_for(self._path)
         self._lock.tryLock(0)
         self._worker, self._reader = Worker(self), Worker(self)
-        # An edit is copied promptly; a step or a view once it rests, so that Auto writes nothing.
+        # An edit is copied promptly. A step or a view waits for a pause, so Auto writes nothing.
         self._edited = QTimer(self, singleShot=True, interval=_DELAY_MS)
-        self._rested = QTimer(self, singleShot=True, interval=_DELAY_MS)
+        self._paused = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._copied: Snapshot | None = None
-        for timer in (self._edited, self._rested):
-            timer.timeout.connect(self._copy)
+        self._has_warned = False
+        for timer in (self._edited, self._paused):
+            timer.timeout.connect(self._copy_in_background)
         documents.changed.connect(self._schedule)
+        self._closing.loggingOut.connect(self.copy_now)
         for moved in (workspace.frameChanged, workspace.viewChanged):
-            moved.connect(self._await_rest)
+            moved.connect(self._await_pause)
 
     def offer(self) -> None:
         """Ask about the latest work that a crash left, if there is any."""
@@ -54,21 +62,35 @@ class Recovery(QObject):
                     self._ask(copy, lock)
                     return
 
+    def copy_now(self) -> None:
+        self._worker.finish()
+        self._copy_in_background()
+        self._worker.finish()
+
     def end(self) -> None:
-        """The window is closing in good order."""
+        """The window has closed. The copy stays unless the user saved or discarded the work."""
+        from clustviz.scene.storage import write_scene
+
         self._edited.stop()
-        self._rested.stop()
+        self._paused.stop()
         self._worker.close()
-        _discard(self._path, self._lock)
+        if self._closing.agreed or not self._documents.has_unsaved_work:
+            _discard(self._path, self._lock)
+            return
+        try:
+            write_scene(self._path, self._workspace.snapshot())
+        except InputError as error:
+            _log.warning(_FAILED, error)
+        self._lock.unlock()
 
     def _schedule(self) -> None:
         if not self._edited.isActive():
             self._edited.start()
 
-    def _await_rest(self) -> None:
-        self._rested.start()
+    def _await_pause(self) -> None:
+        self._paused.start()
 
-    def _copy(self) -> None:
+    def _copy_in_background(self) -> None:
         from clustviz.scene.storage import write_scene
 
         path, snapshot = self._path, self._workspace.snapshot()
@@ -80,16 +102,34 @@ class Recovery(QObject):
                 path.unlink()
         elif snapshot != self._copied:
             self._copied = snapshot
-            # Where nothing can be written, Save says so; a banner at every edit would not help.
-            self._worker.start(lambda: write_scene(path, snapshot), _ignore, _ignore)
+            self._worker.start(lambda: write_scene(path, snapshot), lambda _: None, self._warn)
+
+    def _warn(self, error: InputError) -> None:
+        """Warn once, in a box of its own, because the next edit would dismiss a banner."""
+        self._copied = None
+        if self._has_warned:
+            return
+        self._has_warned = True
+        _log.warning(_FAILED, error)
+        text = msg("clustviz cannot keep a copy of your work in case of a crash, so save it often.")
+        box = QMessageBox(
+            QMessageBox.Icon.Warning, "clustviz", f"{text}\n\n{error.message}", parent=self._window
+        )
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setPalette(self._window.palette())
+        box.setModal(False)
+        box.show()
 
     def _ask(self, copy: Path, lock: QLockFile) -> None:
         from clustviz.scene.storage import read_scene
 
         def restore(snapshot: Snapshot) -> None:
+            if not self._workspace.restore(snapshot, Document(kept=None)):
+                lock.unlock()
+                return
+            self._worker.finish()
             _discard(self._path, self._lock)
             self._path, self._lock = copy, lock
-            self._documents.adopt_unsaved(snapshot)
 
         text = msg("clustviz did not close properly last time, and there was unsaved work.")
         box = KeepOrDiscard(
@@ -112,7 +152,3 @@ def _discard(copy: Path, lock: QLockFile) -> None:
     with suppress(OSError):
         copy.unlink()
     lock.unlock()
-
-
-def _ignore(outcome: object) -> None:
-    pass

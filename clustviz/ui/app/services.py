@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtWidgets import QWidget
 
 from clustviz.ui.app.appearance import Appearance
+from clustviz.ui.app.closing import Closing
 from clustviz.ui.canvas.canvas import Canvas
 from clustviz.ui.export.commands import ExportCommands
 from clustviz.ui.files.algorithms import AlgorithmFiles
@@ -27,6 +28,7 @@ class Services:
         self.documents = Documents(window, workspace, self.files)
         self.exporter = Exporter(window, workspace)
         self.exports = ExportCommands(window, workspace, self.exporter, canvases)
+        self.closing = Closing(window, self.documents, self.exporter)
         self.course = Course(window, workspace)
         self.algorithm_files = AlgorithmFiles(window, workspace)
         self.files.algorithmOpened.connect(self.algorithm_files.open)

@@ -47,7 +47,7 @@ class Window(QMainWindow):
         super().__init__()
         self.workspace = Workspace(self, scene)
         self.workspace.frameChanged.connect(self._announce)
-        self.workspace.sceneChanged.connect(self._make_room)
+        self.workspace.sceneChanged.connect(self._share_width)
         services = self.services = Services(self, self.workspace, lambda: self.canvas_area.canvases)
         self.files, self.documents = services.files, services.documents
         self.exports, self.course = services.exports, services.course
@@ -55,6 +55,7 @@ class Window(QMainWindow):
         self.documents.changed.connect(self._retitle)
         self.appearance.changed.connect(self._rebuild)
         self._panes: int = 1  # how many the splitter's widths are set for
+        self._is_closed_by_script = False
         self._gc_timer = GcTimer(self)
         self._starter = QTimer(self, singleShot=True)  # once painted, or else after a moment
         self._starter.timeout.connect(self._start)
@@ -68,8 +69,13 @@ class Window(QMainWindow):
         self._build()
 
     def quit(self) -> None:
-        if self.documents.may_close():
-            self.close()
+        """Close, after asking about unsaved work."""
+        super().close()
+
+    def close(self) -> bool:
+        """Close without asking, for scripts. Qt itself never calls this override."""
+        self._is_closed_by_script = True
+        return super().close()
 
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -86,7 +92,7 @@ class Window(QMainWindow):
 
     @guarded
     def closeEvent(self, event: QCloseEvent) -> None:
-        if event.spontaneous() and not self.documents.may_close():  # a script's close() is final
+        if not (self._is_closed_by_script or self.services.closing.confirm()):
             event.ignore()
             return
         if not self.appearance.presenting:
@@ -95,6 +101,7 @@ class Window(QMainWindow):
         self._starter.stop()
         self.services.algorithm_files.close()
         self.workspace.pause()
+        self.exports.stop()
         for writer in (self.services.exporter.writer, self.documents):
             writer.finish()
         close_workers(self, wait=True)
@@ -102,7 +109,7 @@ class Window(QMainWindow):
         self.closed.emit()
 
     def _start(self) -> None:
-        """Imports first: against a busy worker they would hold up the window for longer."""
+        """Import first, because imports are slower while a worker thread is busy."""
         all_pages()
         all_overlays()
         self.workspace.start()
@@ -112,19 +119,18 @@ class Window(QMainWindow):
             self.frameChanged.emit(state)
 
     def _retitle(self) -> None:
-        path = self.documents.path
-        name = path.name if path else str(self.workspace.scene.table.name)
+        name = self.documents.name
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – clustviz")
         self.setWindowModified(self.documents.has_unsaved_work)
 
-    def _make_room(self) -> None:
+    def _share_width(self) -> None:
         """Two canvases need more of the width than one."""
         if self._panes != (panes := len(self.workspace.scene.panes)):
             self._panes = panes
             self._middle.setSizes([6900, 4100] if panes == 1 else [7900, 3100])
 
     def _rebuild(self) -> None:
-        """Later, as the menu item that asked for it is among the things replaced."""
+        """Wait a turn, because the menu item that asked for this is about to be deleted."""
         QTimer.singleShot(0, self, self._build)
 
     def _build(self) -> None:
@@ -140,7 +146,7 @@ class Window(QMainWindow):
             canvas.overlay.take_over(overlay)
         self.canvas_area.canvas.setFocus()
         self._retitle()
-        self._make_room()
+        self._share_width()
 
     def _lay_out(self) -> None:
         workspace, content = self.workspace, QWidget()
@@ -148,7 +154,7 @@ class Window(QMainWindow):
         self.chart_tabs = ChartTabs(workspace)
         self.explanation, self.transport = Explanation(workspace), Transport(workspace)
         self.lesson_bar = LessonBar(self.course)
-        menus = MenuBar(content, self.services, self.canvas_area.view_actions, self.lesson_bar)
+        menus = MenuBar(content, self.services, self.canvas_area, self.lesson_bar)
         menus.quitWanted.connect(self.quit)
         data = DataPanel(workspace, menus.sources, self.services.exporter.writer)
         panels = data, MethodPanel(workspace), SwitchPanel(workspace)

@@ -13,6 +13,7 @@ from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
 from clustviz.export import script
 from clustviz.export.rows import export_rows
+from clustviz.playback.player import Player
 from clustviz.playback.worker import Worker
 from clustviz.scene.run import Run
 from clustviz.ui.canvas.canvas import Canvas
@@ -42,12 +43,16 @@ class ExportCommands(QObject):
         self._window, self._workspace = window, workspace
         self._exporter, self._canvases = exporter, canvases
         self._script_writer = Worker(self)
+        self._postponed: Callable[[], None] | None = None
+        self._progress: QProgressDialog | None = None
+        workspace.playerChanged.connect(self._resume, Qt.ConnectionType.QueuedConnection)
+        workspace.sceneChanged.connect(self._forget_postponed)
 
     def ask_for_rows(self) -> None:
+        if not self._has_result(self.ask_for_rows, [self._workspace.player]):
+            return
         run = self._workspace.state.run
-        if run.outcome is None or self._workspace.player.busy:
-            self._workspace.refused.emit(InputError(msg("There is no result to export yet.")))
-        elif run.setup.algorithm.finds_clusters:
+        if run.setup.algorithm.finds_clusters:
             ExportOptions(self._window, run, partial(self._export_rows, run)).open()
         else:
             self._export_rows(run, False, 0)
@@ -55,7 +60,7 @@ class ExportCommands(QObject):
     def ask_for_picture(self) -> None:
         from clustviz.ui.export.dialog import PictureDialog
 
-        if self._has_result():
+        if self._has_result(self.ask_for_picture):
             PictureDialog(self._window, len(self._workspace.players), self._ask_where).open()
 
     def export(self, path: Path, size: QSize, chart: bool) -> None:
@@ -66,19 +71,20 @@ class ExportCommands(QObject):
         except InputError as error:
             self._workspace.refused.emit(error)
             return
-        if not self._has_result():
+        if not self._has_result(partial(self.export, path, size, chart)):
             return
         renderer = self._renderer(size, chart)
         progress = QProgressDialog(str(msg("Drawing…")), str(msg("Cancel")), 0, 100, self._window)
         progress.setWindowModality(Qt.WindowModality.WindowModal)
         progress.setMinimumDuration(400)
-        progress.destroyed.connect(renderer.dispose)
+        progress.destroyed.connect(lambda: renderer.dispose())  # which keeps it alive until then
+        self._progress = progress
         self._continue_soon(shoot(renderer, path), progress, path)
 
     def copy_picture(self) -> None:
         from clustviz.ui.export.pictures import picture_size
 
-        if self._has_result():
+        if self._has_result(self.copy_picture):
             renderer = self._renderer(
                 picture_size(".png", len(self._workspace.players) > 1), chart=False
             )
@@ -87,7 +93,7 @@ class ExportCommands(QObject):
             self._workspace.told.emit(msg("The picture is on the clipboard."))
 
     def copy_script(self) -> None:
-        if self._has_result():
+        if self._has_result(self.copy_script):
             self._write_script(self._workspace.state.run, None)
 
     def _write_script(self, run: Run, data: Path | None) -> None:
@@ -99,6 +105,12 @@ class ExportCommands(QObject):
 
         write = partial(script.script_for, run, data)
         self._script_writer.start(write, self._put_on_clipboard, failed)
+
+    def stop(self) -> None:
+        """Give up a picture that is being drawn, and a command that waits for its result."""
+        self._forget_postponed()
+        if self._progress:
+            self._progress.cancel()
 
     def _export_rows(self, run: Run, silhouette: bool, components: int) -> None:
         write = partial(export_rows, run=run, silhouette=silhouette, components=components)
@@ -114,11 +126,24 @@ class ExportCommands(QObject):
         QGuiApplication.clipboard().setText(code)
         self._workspace.told.emit(msg("The Python script is on the clipboard."))
 
-    def _has_result(self) -> bool:
-        ready = all(player.state.frame and not player.busy for player in self._workspace.players)
-        if not ready:
+    def _has_result(self, command: Callable[[], None], players: Sequence[Player] = ()) -> bool:
+        """If a run has only just begun, as after typing a setting, `command` waits for it."""
+        players = players or self._workspace.players
+        if all(player.state.frame and not player.busy for player in players):
+            return True
+        if any(player.busy for player in players) and not any(p.is_slow for p in players):
+            self._postponed = command
+        else:
             self._workspace.refused.emit(InputError(msg("There is no result to export yet.")))
-        return ready
+        return False
+
+    def _resume(self) -> None:
+        command, self._postponed = self._postponed, None
+        if command:
+            command()
+
+    def _forget_postponed(self) -> None:
+        self._postponed = None
 
     def _renderer(self, size: QSize, chart: bool) -> "OffscreenRenderer":
         from clustviz.ui.export.offscreen import OffscreenRenderer
@@ -137,5 +162,6 @@ class ExportCommands(QObject):
                 return
         except StopIteration as end:
             self._exporter.write(path, end.value)
+        self._progress = None
         progress.reset()
         progress.deleteLater()

@@ -9,8 +9,6 @@ from clustviz.scene.run import Run
 from clustviz.ui.files.recent import last_folder, remember_folder
 from clustviz.ui.kit.text import Text
 
-SCENE_SUFFIX = ".clustviz"
-
 
 def ask_open_path(parent: QWidget, title: Text, filters: str, key: str = "folder") -> Path | None:
     """The folder is remembered under `key`."""

@@ -1,18 +1,22 @@
-"""Saving and opening scenes, and knowing whether there is unsaved work."""
+"""Saving and opening scenes, and asking about unsaved work before it is left."""
 
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from clustviz.core.messages import msg
+from clustviz.core.messages import Message, msg
+from clustviz.data.table import Table
 from clustviz.playback.worker import Worker
+from clustviz.scene.document import Document, FileVersion, version_of
 from clustviz.scene.scene import Scene
-from clustviz.scene.snapshot import Snapshot
-from clustviz.ui.files.choosing import SCENE_SUFFIX, ask_save_path
+from clustviz.scene.snapshot import SCENE_SUFFIX, Snapshot
+from clustviz.ui.files.choosing import ask_save_path
 from clustviz.ui.files.recent import remember_file
 from clustviz.ui.files.sources import Files
-from clustviz.ui.kit.dialogs import KeepOrDiscard
+from clustviz.ui.kit.dialogs import Answer, KeepOrDiscard
+from clustviz.ui.kit.text import shortened
+from clustviz.ui.kit.typed_text import apply_typed_text
 from clustviz.ui.state.workspace import Workspace
 
 
@@ -23,84 +27,110 @@ class Documents(QObject):
         super().__init__(window)
         self._window, self._workspace, self._files = window, workspace, files
         self._writer = Worker(self)
-        self._kept: Scene | None = workspace.scene  # as last opened or saved
-        self._home: tuple[Path, object] | None = None  # a file, and the source of its table
+        self._asking = False
         files.sceneOpened.connect(self.open)
-        workspace.opened.connect(self._mark_kept)
+        workspace.may_leave = self.may_leave
         workspace.sceneChanged.connect(self.changed)
 
     @property
     def path(self) -> Path | None:
-        """Other data has no file yet, so Save can never put it over an earlier scene."""
-        if self._home and self._home[1] is self._workspace.scene.table.identity:
-            return self._home[0]
-        return None
+        return self._workspace.document.path
+
+    @property
+    def name(self) -> str:
+        return self.path.name if self.path else str(self._workspace.scene.table.name)
 
     @property
     def has_unsaved_work(self) -> bool:
-        scene, kept = self._workspace.scene, self._kept
-        return kept is None or (scene.table, scene.panes) != (kept.table, kept.panes)
+        return self._workspace.document.is_unsaved(self._workspace.scene)
 
     def open(self, path: Path) -> None:
         from clustviz.scene.storage import read_scene
 
         def show(snapshot: Snapshot) -> None:
-            self._workspace.restore(snapshot)
-            self._settle(path, snapshot.scene)
+            if not self._workspace.restore(snapshot, Document(snapshot.scene, path, version)):
+                return
+            remember_file(path)
+            if version_of(path) != version:  # the work that was left has just been saved there
+                self.open(path)
 
+        self.finish()
+        path = path.absolute()
+        version = version_of(path)
         self._files.reader.start(lambda: read_scene(path), show, self._workspace.refused.emit)
 
-    def adopt_unsaved(self, snapshot: Snapshot) -> None:
-        self._workspace.restore(snapshot)
-        self._kept = None
-        self.changed.emit()
-
     def save(self) -> None:
-        if path := self.path:
-            self._write(path)
-        else:
+        self.finish()
+        document = self._workspace.document
+        if document.path is None:
             self.save_as()
+        elif version_of(document.path) in (document.version, None):
+            self._write(document.path)
+        else:
+            self._ask_where(msg("The file was changed elsewhere. Save the scene as"))
 
     def save_as(self) -> None:
-        stem = (self.path or Path(str(self._workspace.scene.table.name))).stem or "scene"
-        filters = f"{msg('Scenes')} (*{SCENE_SUFFIX})"
-        if path := ask_save_path(self._window, msg("Save the scene"), stem + SCENE_SUFFIX, filters):
-            self._write(path)
+        self._ask_where(msg("Save the scene"))
 
     def finish(self) -> None:
+        """Wait for a save that is under way."""
         self._writer.finish()
 
-    def may_close(self) -> bool:
-        """Asks about unsaved work. A save that fails or is cancelled keeps the window open."""
+    def may_leave(self, next_table: Table | None = None) -> bool:
+        """Every way of leaving the document asks here. Without `next_table`, the window closes.
+
+        A save that fails or is cancelled counts as a refusal.
+        """
+        if self._asking:  # a file has finished loading behind the question
+            return False
+        apply_typed_text(self._window)
         self.finish()
-        if not self.has_unsaved_work:
-            return True
-        text = msg("Save the points and settings as a scene before closing?")
-        box = KeepOrDiscard(self._window, text, msg("Save"), msg("Don't save"), msg("Cancel"))
-        box.exec()
-        answer = box.clickedButton()
-        if answer is box.keep:
-            self.save()
-            self.finish()
-        box.deleteLater()
-        return answer is box.discard or not self.has_unsaved_work
+        document, scene = self._workspace.document, self._workspace.scene
+        if next_table is None:
+            return not document.is_unsaved(scene) or self._ask()
+        return not document.would_lose_work(scene, next_table) or self._ask()
+
+    def _ask(self) -> bool:
+        self._workspace.pause()
+        text = msg("“{name}” has unsaved work. Save it as a scene?", name=shortened(self.name, 60))
+        self._asking = True
+        try:
+            answer = KeepOrDiscard(
+                self._window, text, msg("Save"), msg("Don't save"), msg("Cancel")
+            ).ask()
+            if answer is Answer.KEEP:
+                self.save()
+                self.finish()
+        finally:
+            self._asking = False
+        return answer is Answer.DISCARD or not self.has_unsaved_work
+
+    def _ask_where(self, title: Message) -> None:
+        name = (Path(self.name).stem or "scene") + SCENE_SUFFIX
+        if path := ask_save_path(self._window, title, name, f"{msg('Scenes')} (*{SCENE_SUFFIX})"):
+            self._write(path.absolute())
 
     def _write(self, path: Path) -> None:
         from clustviz.scene.storage import write_scene
 
-        self.finish()  # starting another would cancel it
-        snapshot = self._workspace.snapshot()
+        def write() -> FileVersion:
+            write_scene(path, snapshot)
+            return version_of(path)
+
+        self.finish()  # starting another save would cancel it
+        document, snapshot = self._workspace.document, self._workspace.snapshot()
         self._writer.start(
-            lambda: write_scene(path, snapshot),
-            lambda _: self._settle(path, snapshot.scene),
+            write,
+            lambda version: self._mark_saved(document, snapshot.scene, path, version),
             self._workspace.refused.emit,
         )
 
-    def _settle(self, path: Path, scene: Scene) -> None:
-        self._kept, self._home = scene, (path, scene.table.identity)
+    def _mark_saved(
+        self, document: Document, scene: Scene, path: Path, version: FileVersion
+    ) -> None:
+        for other in self._workspace.history.documents:
+            if other.path and other.path.resolve() == path.resolve():  # its file has been replaced
+                other.kept = other.path = None
+        document.kept, document.path, document.version = scene, path, version
         remember_file(path)
-        self.changed.emit()
-
-    def _mark_kept(self) -> None:
-        self._kept = self._workspace.scene
         self.changed.emit()

@@ -14,7 +14,9 @@ from clustviz.data import generators, reading, samples
 from clustviz.data.reading.options import Source
 from clustviz.data.table import Table
 from clustviz.playback.worker import Worker
-from clustviz.ui.files.choosing import SCENE_SUFFIX, ask_open_path
+from clustviz.scene.document import origin_of
+from clustviz.scene.snapshot import SCENE_SUFFIX
+from clustviz.ui.files.choosing import ask_open_path
 from clustviz.ui.files.recent import remember_file
 from clustviz.ui.state.workspace import Workspace
 from clustviz.ui.tables.editor import ColumnEditor
@@ -36,8 +38,8 @@ class Files(QObject):
 
     def new_drawing(self) -> None:
         self.reader.cancel()
-        self._workspace.open_table(generators.blank())
-        self._workspace.set_tool("spray")
+        if self._workspace.open_table(generators.blank()):
+            self._workspace.set_tool("spray")
 
     def generate(self, shape: str) -> None:
         self.reader.cancel()
@@ -104,10 +106,8 @@ class Files(QObject):
 
     def _use(self, table: Table) -> None:
         self.reader.cancel()
-        self._workspace.open_table(table)
-        self._workspace.set_tool("select")  # a stray click must not add a row to real data
-        if isinstance(table.source, Source) and isinstance(table.source.origin, Path):
-            remember_file(table.source.origin)
+        if self._workspace.open_table(table) and isinstance(origin := origin_of(table), Path):
+            remember_file(origin)
 
     def _set_unread(self, source: Source | None = None) -> None:
         self.unread = source

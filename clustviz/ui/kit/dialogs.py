@@ -1,6 +1,7 @@
 """The parts that the dialogs are made of."""
 
 from collections.abc import Callable
+from enum import Enum, auto
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import (
@@ -18,7 +19,7 @@ from clustviz.core.messages import msg
 from clustviz.playback.worker import Worker, close_workers
 from clustviz.ui.kit.text import Text, caption
 from clustviz.ui.kit.theme import theme
-from clustviz.ui.kit.widgets import button, label, named, row
+from clustviz.ui.kit.widgets import button, label, named, row, run_command
 
 _NOTICEABLE_MS = 200
 
@@ -44,21 +45,36 @@ class Dialog(QDialog):
         super().done(result)
 
 
+class Answer(Enum):
+    KEEP = auto()
+    DISCARD = auto()
+    WAIT = auto()
+
+
 class KeepOrDiscard(QMessageBox):
     """The answers are in our own words: Qt's Korean for Discard means "ignore"."""
 
     def __init__(self, window: QWidget, text: Text, keep: Text, discard: Text, wait: Text) -> None:
         super().__init__(QMessageBox.Icon.Question, "clustviz", str(text), parent=window)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setPalette(window.palette())
         roles = QMessageBox.ButtonRole
         self.keep = self.addButton(caption(keep), roles.AcceptRole)
         self.discard = self.addButton(caption(discard), roles.DestructiveRole)
         self.wait = self.addButton(caption(wait), roles.RejectRole)
         self.setDefaultButton(self.keep)
 
+    def ask(self) -> Answer:
+        """Block until the user answers."""
+        self.exec()
+        self.deleteLater()
+        answers = {self.keep: Answer.KEEP, self.discard: Answer.DISCARD}
+        return next((a for b, a in answers.items() if b is self.clickedButton()), Answer.WAIT)
+
 
 def push_button(text: Text, act: Callable[[], object], *, primary: bool = False) -> QPushButton:
     widget = named(QPushButton(caption(text), autoDefault=False), "primary" if primary else "")
-    widget.clicked.connect(lambda: act())
+    widget.clicked.connect(lambda: run_command(widget, act))
     return widget
 
 

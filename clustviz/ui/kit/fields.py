@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt
 from PySide6.QtGui import QMouseEvent, QStandardItemModel
 from PySide6.QtWidgets import QLineEdit, QSlider, QSpinBox, QStyle, QWidget
 
@@ -43,6 +43,11 @@ class Slider(QSlider):
     @guarded
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.setSliderDown(False)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.WindowBlocked:  # a question takes the release of the button
+            self.setSliderDown(False)
+        return super().event(event)
 
 
 class Field(QWidget):
@@ -157,6 +162,7 @@ class TextField(Field):
 
     def _commit(self) -> None:
         if self.line.isModified():
+            self.line.setModified(False)  # or losing the focus would apply it again
             self._edit(self.line.text().strip() or None, None)
 
 

@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 
 from clustviz.ui.kit.text import Text, caption, tooltip
 from clustviz.ui.kit.theme import theme
+from clustviz.ui.kit.typed_text import apply_typed_text
 
 Box = TypeVar("Box", bound=QBoxLayout)
 Named = TypeVar("Named", bound=QObject)
@@ -68,6 +69,16 @@ def show_lines(widget: QLabel, lines: Sequence[Text]) -> None:
     widget.setVisible(bool(lines))
 
 
+def run_command(widget: QWidget, act: Callable[[], object]) -> None:
+    apply_typed_text(widget)
+    act()
+
+
+def _sequences(key: Key) -> list[QKeySequence]:
+    """A standard key may have several sequences on this system, or none."""
+    return [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
+
+
 def action(
     parent: QWidget,
     text: Text,
@@ -79,8 +90,8 @@ def action(
 ) -> QAction:
     """Its keys work anywhere in the window for as long as `parent` is visible."""
     item = named(QAction(caption(text), parent), name)
-    item.setShortcuts(list(dict.fromkeys(QKeySequence(key) for key in keys)))
-    if keys:
+    item.setShortcuts(list(dict.fromkeys(each for key in keys for each in _sequences(key))))
+    if item.shortcuts():
         shortcut = item.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         item.setToolTip(tooltip(f"{text} ({shortcut})"))
     if picture:
@@ -88,7 +99,7 @@ def action(
     if checked is not None:
         item.setCheckable(True)
         item.setChecked(checked)
-    item.triggered.connect(lambda: act())
+    item.triggered.connect(lambda: run_command(parent, act))
     parent.addAction(item)
     return item
 
@@ -113,7 +124,7 @@ def button(text: Text, act: Callable[[], object], style: str = "link") -> QToolB
     widget = _tool_button(style)
     widget.setText(caption(text))
     widget.setCursor(Qt.CursorShape.PointingHandCursor)
-    widget.clicked.connect(lambda: act())
+    widget.clicked.connect(lambda: run_command(widget, act))
     return widget
 
 

@@ -82,14 +82,16 @@ class Course(QObject):
 
     def _arrive(self, lesson: Lesson, index: int, snapshot: Snapshot) -> None:
         workspace, stop = self._workspace, lesson.stops[index]
+        if not workspace.restore(snapshot):
+            self._heading_for = self.index
+            return
         self.lesson, self.index = lesson, index
         self.changed.emit()
-        workspace.restore(snapshot)
         if snapshot.page is None:  # any page of a tab brings the tab forward
             workspace.show_page(next(page.name for page in all_pages() if page.tab is Tab.STEPS))
         for player, setup in zip(workspace.players, snapshot.scene.panes, strict=True):
             player.set_fine(stop.is_fine(setup))
-        workspace.set_tool(stop.tool)
+        workspace.suggest_tool(stop.tool)
         workspace.selection.set_rows(stop.selected)
 
     def _refuse(self, error: InputError) -> None:

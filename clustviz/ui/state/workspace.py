@@ -1,4 +1,4 @@
-"""What the widgets share. They propose scenes here, and never update each other."""
+"""The state that the widgets share. They propose scenes here, and never update each other."""
 
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
@@ -13,6 +13,7 @@ from clustviz.core.messages import Message
 from clustviz.data.table import Table
 from clustviz.playback.player import Player, Request
 from clustviz.playback.state import PlayerState
+from clustviz.scene.document import Document, is_drawing
 from clustviz.scene.history import History
 from clustviz.scene.scene import Scene
 from clustviz.scene.snapshot import Corners, Snapshot
@@ -25,6 +26,8 @@ from clustviz.ui.state.selection import RowSelection
 T = TypeVar("T")
 
 START, END = 0, -1
+
+_EDITING_TOOLS = "place", "spray", "erase"
 
 
 @dataclass(frozen=True)
@@ -62,13 +65,24 @@ class Workspace(QObject):
         self.comparison = Comparison(self)
         self.view: Corners | None = None  # None fits the points
         self.tool = "place"
+        self.may_leave: Callable[[Table], bool] = lambda next_table: True  # the window asks
         self.wanted_pages: list[str] = []  # the latest first
         self._tool_states: dict[object, object] = {}
         self._match_players()
+        self.suggest_tool(self.tool)
 
     @property
     def scene(self) -> Scene:
         return self.history.scene
+
+    @property
+    def document(self) -> Document:
+        return self.history.document
+
+    @property
+    def points_locked(self) -> bool:
+        """Whether dragging must leave the values of the table as they are."""
+        return not (is_drawing(self.scene.table) or self.document.points_unlocked)
 
     @property
     def player(self) -> Player:
@@ -100,7 +114,10 @@ class Workspace(QObject):
     def propose(self, scene: Scene, *, gesture: Hashable = None, at: int | None = None) -> None:
         """Make this the scene. The run shows at frame `at`, or else at the stage it has reached."""
         before = self.scene
-        if scene != before:
+        if scene.table.identity is not before.table.identity:  # such as a shape generated again
+            if self.may_leave(scene.table):
+                self.history.push(scene, gesture, Document(scene))
+        elif scene != before:
             self.history.push(scene, gesture)
         self._follow(before, at)
 
@@ -122,20 +139,28 @@ class Workspace(QObject):
             scene = scene.changed(**state.run.outcome.same_start)
         self.propose(scene.with_table(table), gesture=gesture)
 
-    def open_table(self, table: Table) -> None:
-        self.restore(Snapshot(self.scene.with_new_table(table)))
+    def open_table(self, table: Table) -> bool:
+        return self.restore(Snapshot(self.scene.with_new_table(table)))
 
-    def restore(self, snapshot: Snapshot) -> None:
+    def restore(self, snapshot: Snapshot, document: Document | None = None) -> bool:
+        """Open it as a new document, unless the user chooses to stay with unsaved work."""
+        before = self.scene
+        if not self.may_leave(snapshot.scene.table):
+            return False
         self.selection.clear()
         self.pause()
+        self.history.push(snapshot.scene, document=document or Document(snapshot.scene))
+        if self.document.kept is None:  # a crash copy, which undoing its opening would delete
+            self.history.forget_earlier()
         self.view = snapshot.view
-        self.propose(snapshot.scene)
+        self._follow(before)
         steps = (*snapshot.steps, START, START)
         for pane, player in enumerate(self.players):
             player.load(self._request(pane), steps[pane])
         if snapshot.page:
             self.show_page(snapshot.page)
         self.opened.emit()
+        return True
 
     def snapshot(self) -> Snapshot:
         steps = tuple(player.state.index for player in self.players)
@@ -165,9 +190,10 @@ class Workspace(QObject):
         self._follow(before)
 
     def redo(self) -> None:
-        before = self.scene
-        self.history.redo()
-        self._follow(before)
+        before, undone = self.scene, self.history.undone
+        if undone and (undone.document is self.document or self.may_leave(undone.scene.table)):
+            self.history.redo()
+            self._follow(before)
 
     def activate(self, pane: int) -> None:
         before = self.scene
@@ -178,6 +204,14 @@ class Workspace(QObject):
     def set_tool(self, name: str) -> None:
         self.tool = name
         self.toolChanged.emit()
+
+    def suggest_tool(self, name: str) -> None:
+        """In a loaded table, only the user may choose a tool whose click changes the data."""
+        self.set_tool("select" if name in _EDITING_TOOLS and self.points_locked else name)
+
+    def toggle_points_lock(self) -> None:
+        self.document.points_unlocked = not self.document.points_unlocked
+        self.suggest_tool(self.tool)
 
     def tool_state(self, kind: Callable[["Workspace"], T]) -> T:
         """What a tool keeps across panes and themes. It is made on first use."""
@@ -198,7 +232,7 @@ class Workspace(QObject):
             player.set_playing(False)
 
     def start(self) -> None:
-        """Begin computing: only once the window is up, which is quicker without that."""
+        """Begin computing. The window appears sooner if this waits until it is painted."""
         self._follow(self.scene)
 
     def _request(self, pane: int) -> Request:
@@ -233,6 +267,8 @@ class Workspace(QObject):
             affected = pane == scene.active or scene.table is not before.table
             player.load(self._request(pane), at if affected else None)
         self.sceneChanged.emit()
+        if scene.table.identity is not before.table.identity:
+            self.suggest_tool(self.tool)
         self.comparison.follow([player.state.run for player in self.players])
         if scene.active != before.active:
             self.frameChanged.emit(self.state)

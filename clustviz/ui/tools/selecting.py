@@ -4,12 +4,14 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from clustviz.core.arrays import Floats, Ints
-from clustviz.core.messages import msg
+from clustviz.core.messages import Message, msg
 from clustviz.ui.canvas.overlay import DrawContext
 from clustviz.ui.canvas.tool import Tool
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Sketch
+
+_LOCKED = msg("To move the points of this table, click the padlock above.")
 
 
 class Select(Tool):
@@ -36,6 +38,8 @@ class Select(Tool):
         current = projection.space.prepared.table is context.workspace.scene.table
         if point is None or not projection.columns or not current:
             return self._select_in_box(context, pointer)
+        if context.workspace.points_locked:
+            return self._select_in_box(context, pointer, _LOCKED)
         selected = context.workspace.selection.points(context.state)
         return _move(context, pointer, selected if point in selected else np.array([point]))
 
@@ -43,7 +47,9 @@ class Select(Tool):
         if self._band:
             sketch.rectangle(*self._band, faded(theme().accent, 0.1), theme().accent)
 
-    def _select_in_box(self, context: DrawContext, press: Pointer) -> Drag:
+    def _select_in_box(
+        self, context: DrawContext, press: Pointer, hint: Message | None = None
+    ) -> Drag:
         selection, (x, y) = context.workspace.selection, context.projection.positions.T
         kept = np.zeros(len(x), bool)
         kept[selection.points(context.state)] = press.shift
@@ -56,6 +62,8 @@ class Select(Tool):
 
         def release() -> None:
             self._band = None
+            if hint:
+                context.workspace.told.emit(hint)
 
         return Drag(stretch, release)
 
