@@ -5,9 +5,10 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QFrame
 
 from clustviz.core.messages import msg
+from clustviz.scene.document import is_drawing
 from clustviz.ui.canvas.canvas import TOOLS, Canvas
 from clustviz.ui.canvas.toolbar import AxesChooser, Toolbar
-from clustviz.ui.kit.widgets import action, button, button_for, column, framed, label, row
+from clustviz.ui.kit.widgets import action, button, button_for, column, framed, icon, label, row
 from clustviz.ui.panels.banner import Banner
 from clustviz.ui.panels.toast import Toast
 from clustviz.ui.state.workspace import Workspace
@@ -44,7 +45,16 @@ class CanvasArea(QFrame):
             action(self, msg("Zoom out"), lambda: self.canvas.zoom(1 / _ZOOM_STEP), keys.ZoomOut),
             fit,
         ]
-        top = row(self._toolbar, button_for(fit, text=False))
+        self.unlock = action(
+            self,
+            msg("Allow dragging points"),
+            workspace.toggle_points_lock,
+            name="unlock",
+            checked=False,
+        )
+        self._lock_icons = {True: icon("lock-outline"), False: icon("lock-open-variant-outline")}
+        self._lock_button = button_for(self.unlock, text=False)
+        top = row(self._toolbar, self._lock_button, button_for(fit, text=False))
         self.bars = {tool.name: bar for tool in TOOLS if (bar := tool.bar(workspace, self))}
         bars = self.bars.values()
         layout = column(top, *bars, self._panes, verdict, self._axes, spacing=4, margin=6)
@@ -71,6 +81,7 @@ class CanvasArea(QFrame):
         self._match_panes()
         self._toolbar.refresh(self.canvas)
         self._axes.refresh(self.canvas)
+        self._show_lock()
         for name, bar in self.bars.items():
             bar.setVisible(name == self.canvas.tool.name)
         verdict = self._workspace.comparison.verdict
@@ -86,6 +97,13 @@ class CanvasArea(QFrame):
                 player.seek(frame)
             points = workspace.state.run.prepare().prepared.points_of(verdict.difference.rows)
             workspace.selection.set_points(workspace.state, points)
+
+    def _show_lock(self) -> None:
+        locked, loaded = self._workspace.points_locked, not is_drawing(self._workspace.scene.table)
+        self.unlock.setChecked(not locked)
+        self.unlock.setEnabled(loaded)
+        self.unlock.setIcon(self._lock_icons[locked])
+        self._lock_button.setVisible(loaded)
 
     def _take_keys(self) -> None:
         """A bar's keys work only within the stage."""
