@@ -17,7 +17,8 @@ MOST_DECIMALS = 8
 _DIGITS = 13  # a float's further digits are the rounding error of the run
 _ZERO = 1e-13  # and so is anything smaller than this
 _LARGEST_PLAIN = 1e12
-_LARGEST_INPUT, _LARGEST_DENOMINATOR, _LARGEST_RADICAND = 1000, 400, 10_000
+_LARGEST_INPUT = 1000
+_LARGEST_NUMERATOR, _LARGEST_DENOMINATOR, _LARGEST_RADICAND = 9999, 400, 9999
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,8 @@ def _rounded(value: float, decimals: int) -> tuple[str, bool]:
 @lru_cache(4096)
 def _fraction_or_root(value: float) -> str | None:
     if ratio := _as_fraction(value):
-        return _over(str(ratio.numerator), ratio.denominator)
+        is_short = ratio.numerator <= _LARGEST_NUMERATOR
+        return _over(str(ratio.numerator), ratio.denominator) if is_short else None
     square = _as_fraction(value * value)
     if not square or (radicand := square.numerator * square.denominator) > _LARGEST_RADICAND:
         return None

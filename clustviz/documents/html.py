@@ -3,6 +3,8 @@
 import base64
 from html import escape
 
+import numpy as np
+
 from clustviz.core.document import Block, Content, Document, Figure, Formula, Heading, Table, Text
 from clustviz.core.jobs import checkpoint
 from clustviz.core.mathematics import Math
@@ -57,8 +59,9 @@ class _Writer:
                 style = _classes(formula=True, strong=strong)
                 return "".join(f"<p{style}>{self._line(line, True)}</p>" for line in lines_of(math))
             case Table():
-                starts = range(1, max(len(block.header), 2), _MOST_COLUMNS)
-                return "\n".join(self._table(block, start) for start in starts)
+                others = np.arange(1, len(block.header))
+                parts = np.array_split(others, 1 + (len(others) - 1) // _MOST_COLUMNS or 1)
+                return "\n".join(self._table(block, [0, *part.tolist()]) for part in parts)
             case Figure(_, caption, width):
                 return (
                     f'<figure><img src="{data_address(block)}" alt="{escape(plain(caption))}" '
@@ -67,8 +70,7 @@ class _Writer:
                 )
         return '<hr class="page-break">'
 
-    def _table(self, table: Table, start: int) -> str:
-        columns = [0, *range(len(table.header))[start : start + _MOST_COLUMNS]]
+    def _table(self, table: Table, columns: list[int]) -> str:
         numeric = {column: is_numeric(table, column) for column in columns}
         head, *body = (
             "".join(
@@ -78,7 +80,9 @@ class _Writer:
             )
             for tag, row in [("th", table.header), *(("td", row) for row in table.rows)]
         )
-        caption = self._content(table.caption) if start == 1 else ""
+        caption = (
+            self._content(table.caption) if columns[-1] < len(columns) else ""
+        )  # on the first part
         rows = "\n".join(f"<tr>{cells}</tr>" for cells in body)
         return (
             f"<div{_classes(table=True, short=len(body) <= _SHORT_TABLE)}>"

@@ -132,3 +132,11 @@ def test_the_suffix_chooses_the_form(qapp, tmp_path):
 def test_a_table_copies_as_numbers_and_harmless_text():
     table = Table(["", tex("d($a)", a="서울")], [["=1+1", NUMBERS(-1 / 8)]])
     assert as_cells([table]) == "\td(서울)\n'=1+1\t-0.125\n"
+
+
+@pytest.mark.parametrize(("columns", "parts"), [(1, 1), (13, 1), (14, 2), (26, 3)])
+def test_html_splits_a_wide_table_and_loses_no_column(columns, parts):
+    header = [f"c{k}" for k in range(columns)]
+    html = to_html(Document("Title", [Table(header, [], "Caption")]))
+    assert html.count("<table>") == html.count("<th>c0<") == parts
+    assert all(html.count(text) == 1 for text in ("Caption", *(f">{c}<" for c in header[1:])))

@@ -43,6 +43,8 @@ class Layout:
             new = list(self._block(block))
             if new and isinstance(before, Table | Figure):
                 new[0] = replace(new[0], space=max(new[0].space, 0.9 * self.size))
+            if len(new) == 1 and isinstance(before, Heading):
+                new[0] = replace(new[0], keep=True)  # one line under a heading is too little
             strips += new
         return strips
 
@@ -78,7 +80,7 @@ class Layout:
         return set_lines(content, Type(self.size * _SMALL, self.look.muted), self.width)
 
     def _formula(self, formula: Formula, type_: Type) -> list[Box]:
-        indent, margin = self.indent * self.size, 0.1 * self.size
+        indent, margin = self.indent * self.size, 0.18 * self.size
         lines = set_lines(
             formula.math, type_, self.width - 1.3 * indent, display=True, hanging=1.5 * self.size
         )
