@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
+from clustviz.algorithms.kmeans import screening
 from clustviz.algorithms.kmeans.assignment import Assignment
 
 
@@ -23,7 +24,8 @@ def test_bounds_never_hide_a_nearer_or_a_tied_centre(width, medians):
 
 
 @pytest.mark.parametrize(("size", "offset"), [(1, 0), (2.0**-480, 0), (2.0**480, 0), (1, 2.0**40)])
-def test_products_never_confirm_a_point_that_is_tied_or_should_move(size, offset):
+def test_products_never_confirm_a_point_that_is_tied_or_should_move(size, offset, monkeypatch):
+    monkeypatch.setattr(screening, "_LEAST_WORK", 0)
     rng = np.random.default_rng(0)
     steps = rng.integers(0, 3, (4000, 24)) + 4096 * rng.integers(0, 2, (4000, 1))  # many ties
     points = steps * float(size) + offset

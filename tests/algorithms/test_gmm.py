@@ -185,3 +185,11 @@ def test_a_few_points_with_many_features_take_memory_in_proportion():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 20 * table.nbytes
+
+
+def test_a_small_distant_group_is_found_although_a_sample_misses_it():
+    points = np.random.default_rng(0).normal(size=(60_000, 2))
+    points[30_000:, 0] += 10
+    points[:5] += 3000
+    sizes = np.bincount(clustviz.run(points, "gmm").labels)
+    assert sorted(sizes) == pytest.approx([5, 30_000, 30_000], rel=0.01)

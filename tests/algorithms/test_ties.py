@@ -76,3 +76,7 @@ def test_ties_within_well_separated_clusters_do_not_matter(method, columns):
     points = np.pad(np.vstack([grid, grid + 1000]), [(0, 0), (0, columns - 2)])
     assert not is_noticed(run(points, method, n_clusters=2))
     assert is_noticed(run(points, method, n_clusters=5))
+
+
+def test_a_tie_with_a_cluster_of_duplicates_is_noticed():
+    assert is_noticed(run([(0, 2), (2, 0), (3, 0), (1, 0), (1, 0)], "complete", n_clusters=3))

@@ -8,6 +8,7 @@ import numpy as np
 from clustviz.algorithms.agglomerative.clusters import Jitter
 from clustviz.algorithms.tree.hierarchy import Hierarchy
 from clustviz.algorithms.tree.linkage import lay_out, linkage_from_edges
+from clustviz.algorithms.tree.pairs import small_matrix
 from clustviz.algorithms.tree.ties import trials_for
 from clustviz.core.arrays import Floats, Ints
 
@@ -26,7 +27,7 @@ class Trials:
     def __iter__(self) -> Iterator[Hierarchy]:
         heights = np.sort(self.tree.linkage[:, 2])
         heights = heights[heights > 0]
-        repeats = (np.diff(heights) <= 1e-13 * heights[1:]).any()
+        repeats = _has_repeats(heights)
         if not len(heights) or not (repeats or len(self.tree) <= _ALWAYS_TRIED):
             return
         size, unchanged = _JITTER * heights[len(heights) // 2], 0
@@ -35,8 +36,13 @@ class Trials:
                 self._built[number] = self._build(number, size)
             yield (trial := self._built[number])
             unchanged += np.array_equal(trial.layout.children, self.tree.layout.children)
-            if number == 1 and unchanged == 2:  # one of two opposite trials would break any tie
+            # The first two trials are opposite, so nearly any tie changes one of them.
+            if number == 1 and unchanged == 2 and not (repeats or self._has_tied_distances()):
                 return
+
+    def _has_tied_distances(self) -> bool:
+        pairs = np.triu_indices(len(self.tree), 1)
+        return _has_repeats(np.sort(small_matrix(self.tree.space)[pairs]))
 
     def _build(self, number: int, size: float) -> Hierarchy:
         def jitter(shape: tuple[int, ...]) -> Floats:
@@ -47,3 +53,7 @@ class Trials:
         # Lowered, so that the jitter lifts no merge above a cut at exactly its height.
         rows = linkage_from_edges(ends, (heights - 1000 * size).clip(min=0))
         return replace(self.tree, linkage=rows, layout=lay_out(rows))
+
+
+def _has_repeats(ascending: Floats) -> bool:
+    return bool((np.diff(ascending) <= 1e-13 * ascending[1:]).any())

@@ -38,17 +38,25 @@ class Starts:
         On large data the short runs use a sample, so they add little to the time.
         """
         sample = self._sample()
-        trials: dict[bytes, tuple[tuple[bool, float], Mixture]] = {}
+        start, fitted = sample._best_of_short_runs(fit)
+        if sample is self:
+            return start
+        # A sample can miss a small, distant group. Then a start from all points is likelier.
+        from_all, from_sample = self.numbered(0), replace(fitted, family=self.family)
+        if fit(from_all, 0, 0)[0].log_likelihood > fit(from_sample, 0, 0)[0].log_likelihood:
+            return from_all
+        return self._from_centres(start.means)
+
+    def _best_of_short_runs(self, fit: Fit) -> tuple[Mixture, Mixture]:
+        """The best start, and the mixture that its short run reached."""
+        runs: dict[bytes, tuple[Mixture, Iteration]] = {}
         for attempt in range(_TRIALS):
             with progress_between(attempt / _TRIALS / 2, (attempt + 1) / _TRIALS / 2):
-                start = sample.numbered(attempt)
-                if (key := start.standard_means.tobytes()) not in trials:  # K-means often repeats
-                    last = fit(start, _TRIAL_ITERATIONS, _TRIAL_TOLERANCE)[-1]
-                    # A collapsed Gaussian inflates the likelihood, so such a fit ranks last.
-                    rank = not last.mixture.floored.any(), last.log_likelihood
-                    trials[key] = rank, start
-        best = max(trials.values(), key=lambda trial: trial[0])[1]
-        return best if sample is self else self._from_centres(best.means)
+                start = self.numbered(attempt)
+                if (key := start.standard_means.tobytes()) not in runs:  # K-means often repeats
+                    runs[key] = start, fit(start, _TRIAL_ITERATIONS, _TRIAL_TOLERANCE)[-1]
+        start, last = max(runs.values(), key=lambda run: _rank(run[1]))
+        return start, last.mixture
 
     def _sample(self) -> "Starts":
         size = max(_SAMPLE, _SAMPLE_PER_GAUSSIAN * self.n_components)
@@ -78,3 +86,8 @@ class Starts:
         return family.of_groups(
             [family.columns.compress(history.labels == k, axis=1) for k in order]
         )
+
+
+def _rank(last: Iteration) -> tuple[bool, float]:
+    """A collapsed Gaussian inflates the likelihood, so a fit that has one ranks last."""
+    return not last.mixture.floored.any(), last.log_likelihood

@@ -24,7 +24,7 @@ class HalfStep:
     kind: StepKind
     iteration: int
     centres: Floats  # after the half-step
-    decrease: float  # how much it lowered J
+    decrease: float  # in J
     changed: Ints
     joined: Ints  # the changed points' new clusters
 

@@ -11,7 +11,7 @@ from clustviz.core.arrays import Flags, Floats, Ints
 from clustviz.core.jit.kernel import kernel
 from clustviz.neighbours.float32_bounds import Float32Bounds, Float32s
 
-_NARROWEST, _FEWEST_CENTRES, _LEAST_WORK = 20, 4, 500_000  # below these, measuring is as quick
+_NARROWEST, _FEWEST_CENTRES, _LEAST_WORK = 20, 4, 10_000_000  # below these, measuring is quicker
 _BATCH_VALUES = 200_000
 
 

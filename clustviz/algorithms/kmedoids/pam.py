@@ -14,7 +14,7 @@ _ROUNDING = 1e-12  # relative; costs or distances this close are tied
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """What is worth keeping of a move."""
+    """The medoids after a move, with the labels and the cost that they give."""
 
     medoids: Ints
     labels: Ints
@@ -25,7 +25,7 @@ class Outcome:
 class State:
     outcome: Outcome
     nearest: Floats  # each point's distance to its own medoid
-    second: Floats  # and to the one that it would fall back on
+    second: Floats  # and to the one that is second nearest
 
     @property
     def medoids(self) -> list[int]:
@@ -63,17 +63,17 @@ def best_addition(distances: Floats, state: State) -> int:
 def best_swap(distances: Floats, state: State) -> list[int]:
     """The medoids after the cheapest of all K(n - K) swaps.
 
-    As in FastPAM1 (Schubert and Rousseeuw, 2019), one pass prices them all: a swap costs what
+    As in FastPAM1 (Schubert and Rousseeuw, 2019), one pass finds all their costs: a swap costs what
     adding the new medoid would, plus what the old one's own points then lose.
     """
     medoids, labels = state.medoids, state.outcome.labels
 
-    def price(start: int, stop: int) -> Floats:
+    def swap_costs(start: int, stop: int) -> Floats:
         added, lost = np.zeros(stop - start), np.zeros((len(medoids), stop - start))
         _costs_of_swapping(distances, labels, state.nearest, state.second, start, added, lost)
         return (added + lost).T
 
-    costs = np.vstack(in_slices(price, len(distances), len(distances)))
+    costs = np.vstack(in_slices(swap_costs, len(distances), len(distances)))
     costs[medoids] = np.inf
     point, cluster = divmod(_first_least(costs), len(medoids))
     medoids[cluster] = point

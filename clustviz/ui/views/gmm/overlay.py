@@ -27,8 +27,8 @@ _BLENDING_WORK = 50_000_000  # what a step can spare, in the units of `cost_per_
 _MAP_WORK = 5_000_000
 _FINEST_MAP = 3  # pixels
 _MOST_FILLED = 24
-_CROWD = 20_000  # points, among which a tint or a coloured line is lost
-_MOST_SHARES = 6
+_MANY_POINTS = 20_000  # points, among which a tint or a coloured line is lost
+_MOST_LISTED = 6
 
 
 class MixtureOverlay(Overlay):
@@ -44,12 +44,12 @@ class MixtureOverlay(Overlay):
         if colouring and context.shows(BLENDING) and _can_blend(colouring):
             packed = context.palette.colours(np.arange(len(colouring.weights)))
             key = colouring, packed.tobytes()
-            points.colours = self._kept("points", key, lambda: _mixed_colours(colouring, packed))
+            points.colours = self._cached("points", key, lambda: _mixed_colours(colouring, packed))
 
     def under(self, sketch: Sketch, context: DrawContext) -> None:
         if (mixture := context.detail_as(Components).mixture) and context.shows(DENSITY):
             key = (mixture, *sketch.view.low, *sketch.view.high)
-            shading = self._kept("map", key, lambda: _density_map(sketch, context, mixture))
+            shading = self._cached("map", key, lambda: _density_map(sketch, context, mixture))
             sketch.image(shading, sketch.view.low, sketch.view.high, smooth=True)
 
     def over(self, sketch: Sketch, context: DrawContext) -> None:
@@ -85,10 +85,10 @@ class MixtureOverlay(Overlay):
         shares = colouring.responsibilities(context.projection.space.points[[point]])[0]
         return [
             msg("Responsibility of Gaussian {k}: {share}", k=k, share=number(shares[k], 6))
-            for k in np.argsort(-shares, kind="stable")[:_MOST_SHARES]
+            for k in np.argsort(-shares, kind="stable")[:_MOST_LISTED]
         ]
 
-    def _kept(self, name: str, key: Hashable, make: Callable[[], np.ndarray]) -> np.ndarray:
+    def _cached(self, name: str, key: Hashable, make: Callable[[], np.ndarray]) -> np.ndarray:
         """An M step leaves the colours as they were, and an E step the map."""
         if name not in self._pictures or self._pictures[name][0] != key:
             self._pictures[name] = key, make()
@@ -105,7 +105,7 @@ def _can_blend(colouring: Mixture) -> bool:
 
 
 def _in_plane(context: DrawContext, mixture: Mixture) -> tuple[Floats, Floats, Floats]:
-    """Weights, means and covariances: the shadow of a Gaussian on a plane is a Gaussian too."""
+    """Weights, means and covariances. A Gaussian projected onto a plane is a Gaussian too."""
     projection = context.projection
     assert projection.basis is not None
     return (
@@ -120,7 +120,7 @@ def _draw_ellipses(
 ) -> None:
     for k, (mean, outline) in enumerate(zip(means, ellipses(covariances), strict=True)):
         colour = context.palette.colour(k)
-        if len(means) > _MOST_FILLED or len(context.labels) > _CROWD:
+        if len(means) > _MOST_FILLED or len(context.labels) > _MANY_POINTS:
             sketch.curve(mean + 2 * outline, faded(theme().ink, 0.6), 1)
         else:
             sketch.curve(mean + 2 * outline, colour, fill=faded(colour, 0.07))
@@ -138,8 +138,8 @@ def _draw_bells(
     """One column has no ellipses: each weighted density stands over the line of points."""
     steps, deviations = np.linspace(-4, 4, 81), np.sqrt(variances)
     peaks = weights / deviations
-    sound = peaks[~collapsed]  # a collapsed one may run off the top
-    height = 0.8 * max(sketch.view.high[1], 0) / (sound if len(sound) else peaks).max()
+    ordinary = peaks[~collapsed]  # a collapsed one may run off the top
+    height = 0.8 * max(sketch.view.high[1], 0) / (ordinary if len(ordinary) else peaks).max()
     for k, (mean, deviation, peak) in enumerate(zip(means, deviations, peaks, strict=True)):
         bell = np.column_stack([mean + deviation * steps, height * peak * np.exp(-(steps**2) / 2)])
         colour = context.palette.colour(k)
