@@ -10,13 +10,19 @@ import clustviz
 from clustviz.data.samples import sample
 from clustviz.data.table import Column, Table
 from clustviz.distance.measures import MEASURES, Domain
+from clustviz.documents.spans import contents, spans
 from clustviz.ui.tools import measuring
 
 POINTS = np.array([[1, 2], [4, 6], [9, 1], [2, 1], [8, 2.5]])
 
 
 def words(page):
-    return " ".join(page.text.toPlainText().split())
+    """What a page says, with its mathematics as LaTeX."""
+    if hasattr(page, "text"):
+        return " ".join(page.text.toPlainText().split())
+    cells = (content for block in page.view.sheet.blocks for content in contents(block))
+    parts = (span.content for cell in cells for span in spans(cell))
+    return " ".join(" ".join(getattr(part, "latex", part) for part in parts).split())
 
 
 def click_cell(app, heat_map, row, column):
@@ -34,14 +40,14 @@ def lab(open_app):
 def test_two_clicks_work_out_the_pair(lab):
     lab.click(POINTS[0])
     lab.hover(POINTS[2])
-    assert "√65 = 8.062" in words(lab.window.chart_tabs.current)
+    assert r"\sqrt{65} \approx 8.062" in words(lab.window.chart_tabs.current)
     lab.click(POINTS[1])
-    assert "√25 = 5 P Q P − Q (P − Q)2 x 1 4 −3 9 y 2 6 −4 16 Σ 25" in words(
+    assert r"\sqrt{25} = 5 P Q P - Q (P - Q)^{2} x 1 4 -3 9 y 2 6 -4 16 Σ 25" in words(
         lab.window.chart_tabs.current
     )
     lab.choose("metric", "czekanowski")
     text = words(lab.window.chart_tabs.current)
-    assert "s = 2 × 3 / 13 = 0.4615 d = 1 − s = 0.5385" in text
+    assert r"s = \frac{2 \times 3}{13} \approx 0.4615 d = 1 - s \approx 0.5385" in text
     assert "s runs from 0 to 1, and large means near" in text
 
 
@@ -63,7 +69,8 @@ def test_every_measure_is_worked_out_on_the_page(open_app):
     for metric in MEASURES:
         app.workspace.change(metric=metric)
         app.settle()
-        assert f"= {clustviz.distances(baskets, metric)[2, 0]:.4g} " in words(app.page("pair"))
+        text = words(app.page("pair")).replace(r"\approx", "=")
+        assert f"= {clustviz.distances(baskets, metric)[2, 0]:.4g} " in text
 
 
 def test_contours_are_drawn_for_every_measure_on_numbers(lab):
@@ -129,11 +136,11 @@ def test_gowers_weights_are_set_column_by_column(open_app):
     QTest.keyClicks(line, "3")
     QTest.keyClick(line, Qt.Key.Key_Return)
     app.settle()
-    assert "s = 2.5 / 4 = 0.625" in words(app.page("pair"))
+    assert r"s = \frac{2.5}{4} = 0.625" in words(app.page("pair"))
     assert "<b>a,b 0 4 8 0.5 3 1.5" in words(app.page("pair"))
     assert app.widget("weights").editor.text() == '"<b>a,b:3"'
     app.press(app.page("gower-weights").ticks["rash"])
-    assert "s = 1.5 / 3 = 0.5" in words(app.page("pair"))
+    assert r"s = \frac{1.5}{3} = 0.5" in words(app.page("pair"))
 
 
 def test_a_bad_weight_is_refused_by_the_name_of_its_column(open_app):

@@ -52,7 +52,7 @@ def test_half_steps_rest_between_assigning_and_updating(open_app):
     assert app.action("step").text() == "Step: update"
     current = [line.text() for line in app.window.explanation.lines if line.property("current")]
     assert current == ["assign each point to its nearest centre"]
-    assert "argmin<sub>k</sub>" in app.window.explanation.formula.text()
+    assert r"\arg\min_k" in app.window.explanation.formula.blocks[0].math.latex
 
 
 def test_auto_plays_every_step_to_the_result_and_stops(app, qtbot):
