@@ -31,7 +31,7 @@ def outcome_of(replay: Replay) -> Outcome:
         "n_iter": n_iter,
         "responsibilities": _responsibilities(mixture, space),
     }
-    script = partial(write_script, start=iterations[0].mixture, max_iter=n_iter, tol=0.0)
+    script = partial(write_script, start=iterations[0].mixture, max_iter=n_iter)
     # scikit-learn has no variance floor, so it cannot repeat a run that reached ours.
     floored = any(iteration.mixture.floored.any() for iteration in iterations)
     labels = replay.labels_after(n_iter)
