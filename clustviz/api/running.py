@@ -120,6 +120,8 @@ class Result:
         source = self._run.table.source
         if isinstance(source, Source) and isinstance(source.origin, Path):
             require_distinct_files([source.origin], [path])
+        if self.setup.custom and self.setup.custom.path:
+            require_distinct_files([self.setup.custom.path], [path])
         return path
 
     def __getattr__(self, name: str) -> Any:

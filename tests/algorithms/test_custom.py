@@ -19,6 +19,7 @@ from clustviz.algorithms.custom import story, supervising
 from clustviz.algorithms.custom.loading import from_file
 from clustviz.cli import main
 from clustviz.core.messages import LANGUAGES, RESOURCES
+from clustviz.export.script import script_for
 from clustviz.scene.run import Run
 from clustviz.scene.setup import Setup
 from clustviz.scene.storage import read_scene
@@ -203,6 +204,18 @@ def test_only_a_function_that_asks_for_the_space_takes_a_matrix():
     assert clustviz.run(matrix, near_the_first).labels.tolist() == [1, 1, 0, 0]
     with pytest.raises(InputError, match="by_coordinates needs coordinates"):
         clustviz.run(matrix, by_coordinates)
+
+
+def test_no_output_replaces_the_algorithms_file(write):
+    path = write("def mine(points):\n    yield Step('', labels=points[:, 0] > 0)")
+    assert main(["run", str(FAITHFUL), str(path), "--save", str(path)]) == 2
+    assert "def mine" in path.read_text("utf-8")
+
+
+def test_copy_as_python_names_the_file(write):
+    path = write("def mine(points, cut=0.0):\n    yield Step('', labels=points[:, 0] > cut)")
+    script = script_for(Run(clustviz.Table.of_points(POINTS), Setup.of(from_file(path), cut=0.5)))
+    assert re.search(rf"clustviz\.run\(X, {re.escape(repr(str(path)))}, cut=0\.5", script)
 
 
 def test_sys_exit_in_a_function_does_not_end_python():

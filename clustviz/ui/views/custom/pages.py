@@ -9,7 +9,7 @@ from clustviz.core.messages import Message, msg
 from clustviz.playback.state import PlayerState
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.widgets import button, column, label, row
-from clustviz.ui.pages.page import Page, Tab
+from clustviz.ui.pages.page import Page, Tab, is_on_screen
 from clustviz.ui.state.workspace import Workspace
 
 
@@ -43,8 +43,9 @@ class CodePage(QWidget):
             widget.setVisible(bool(detail and detail.printed))
         hint = msg("Edit {name} in any editor. Saving it runs it again.", name=algorithm.name)
         self._hint.setText(str(hint))
-        self._hint.setVisible(algorithm.path is not None)
-        self._copy.setVisible(algorithm.path is not None)
+        editable = algorithm.path is not None and is_on_screen(self)
+        self._hint.setVisible(editable)
+        self._copy.setVisible(editable)
 
         self._layout.activate()  # the code's height decides how far it must scroll
         error = state.error if isinstance(state.error, CodeError) else None
