@@ -122,7 +122,7 @@ def _summarise(table: Table, result: Result) -> None:
         algorithm=algorithm.label,
         columns=result.columns,
         scale=SCALE.options[result.scale],
-        metric=MEASURES[result.metric].label if algorithm.takes_metric else msg("none"),
+        metric=result.setup.measure.label if algorithm.takes_metric else msg("none"),
     )
     print(
         *map(printable, [*table.notes, how, *result.notes, result.steps[-1].message]), "", sep="\n"

@@ -66,7 +66,10 @@ def _with_clustviz(script: Script, run: Run) -> None:
             names = [column.name for column in Table.of_points(np.empty((0, len(names)))).columns]
         kinds = (transform.name for transform in prepared.scaling.transforms)
         settings["transform"] = dict(zip(names, kinds, strict=True))
-    result = f"result = clustviz.run({data}, {setup.algorithm_name!r}, {keywords(**settings)})"
+    algorithm = repr(setup.algorithm_name)
+    if custom := setup.custom:  # a function must be defined where the script is pasted
+        algorithm = repr(str(custom.path)) if custom.path else str(custom.label)
+    result = f"result = clustviz.run({data}, {algorithm}, {keywords(**settings)})"
     if run.compute().labels is not None:
         script.add(result, "labels = result.labels")
     else:
