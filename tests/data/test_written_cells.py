@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 from clustviz.data.export import write_table
-from clustviz.data.reading import from_frame, read, read_text
+from clustviz.data.reading import from_array, from_frame, read, read_text
 from clustviz.data.reading.column_edits import with_kind
 from clustviz.data.table import Kind
 from clustviz.scene.scene import Scene
@@ -117,6 +117,11 @@ def test_long_integers_of_a_frame_are_kept_as_text(tmp_path, dtype):
     write_table(tmp_path / "out.xlsx", through_a_scene(table, tmp_path), {})
     rows = list(openpyxl.load_workbook(tmp_path / "out.xlsx").active.values)
     assert rows[1:] == [(str(keys[0]), 0.1 + 0.2), (str(keys[1]), 2)]
+
+
+def test_long_integers_of_an_array_are_kept(tmp_path):
+    table = from_array(np.array([1234567890123456789, 2]))
+    assert exported(table, tmp_path / "out.csv") == [["x"], ["1234567890123456789"], ["2"]]
 
 
 def test_no_formula_starts_where_a_spreadsheet_splits_on_semicolons(tmp_path):

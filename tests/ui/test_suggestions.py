@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtWidgets import QToolButton
 
+from clustviz.ui.panels.data import DataPanel
 from clustviz.ui.panels.suggestions import Suggestions
 from clustviz.ui.tables.preview import Preview
 
@@ -32,7 +33,7 @@ def test_a_row_is_left_out_and_brought_back(open_app):
     app = open_app(SMALL / "zero_coordinates.csv")
     app.press(offered(app)["Leave out 1 row"])
     assert len(app.state.run.space) == 19
-    app.press(app.widget("bring_back"))
+    app.press(app.window.findChild(DataPanel).bring_back)
     assert len(app.state.run.space) == 20
 
 

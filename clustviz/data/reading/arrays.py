@@ -1,6 +1,7 @@
 """Bare arrays of numbers, from Python or from a .npy file."""
 
 import sys
+from dataclasses import replace
 from numbers import Real
 from typing import Any, cast
 
@@ -11,6 +12,7 @@ from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
 from clustviz.data.reading.limits import check_shape
 from clustviz.data.table import Column, Kind, Table, in_natural_order
+from clustviz.data.written import Written
 
 
 def from_array(points: Any) -> Table:
@@ -38,7 +40,12 @@ def from_array(points: Any) -> Table:
         return _with_words(np.array(points, object).reshape(array.shape))
     if isinstance(points, np.ma.MaskedArray):
         values[np.ma.getmaskarray(points).reshape(values.shape)] = np.nan
-    return Table.of_points(values)
+    table = Table.of_points(values)
+    if array.dtype.kind in "iu" and max(int(array.max()), -int(array.min())) > 2**53:
+        written = map(Written.of, array.T.copy())  # a float would round them
+        pairs = zip(table.columns, written, strict=True)
+        return table.with_columns(replace(column, written=cells) for column, cells in pairs)
+    return table
 
 
 def _with_words(cells: np.ndarray) -> Table:

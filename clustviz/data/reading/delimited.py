@@ -165,6 +165,10 @@ class Delimited:
 
     def _fitted(self, width: int, start: int, row: Row) -> Row:
         """A row that is too long has slipped, so its cells cannot be trusted."""
+        if width > 1 and row and self.separator in row[0] and not any(row[1:]):
+            inner = next(split([" ".join(row[0].splitlines())], self.separator))
+            if len(inner) == width and any(map(amount, inner[1:])):
+                return inner  # a spreadsheet has put this whole line in quotation marks
         if len(row) <= width or not "".join(row[width:]).strip():
             return row[:width]
         at_the_end = start > len(self._text) - _FOOTER

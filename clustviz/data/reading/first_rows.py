@@ -189,6 +189,6 @@ def _heads(word: str, names: list[str]) -> bool:
 
     if word in names:
         return False
-    usual = vocabulary.NAMES | vocabulary.IDENTIFIERS | vocabulary.COUNTERS | vocabulary.LABELS
+    usual = vocabulary.NAMES | vocabulary.IDENTIFIERS | vocabulary.COUNTERS | vocabulary.SUBJECTS
     looks = set(map(look, names))
     return word.lower() in usual or (len(names) > 3 and len(looks) == 1 and look(word) not in looks)

@@ -151,7 +151,12 @@ def _from_text(text: str, options: Values) -> Reading:
     if not text or text.isspace():
         raise InputError(msg("The file is empty."))
     if "\0" in text:
-        raise InputError(_NOT_TEXT)
+        if text.count("\0") > len(text) / 10:  # as in UTF-16 without its mark
+            raise InputError(_NOT_TEXT)
+        line = str(text.count("\n", 0, text.index("\0")) + 1)
+        raise InputError(
+            msg("Line {n} holds a NUL character, so the file is damaged or is not text.", n=line)
+        )
     if is_arff(text):
         return Reading(read_arff(text, Notation.of(options)), {})
     return _from_grid(Delimited(text, options["separator"]), options)

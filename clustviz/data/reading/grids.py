@@ -125,13 +125,14 @@ def table_of(
 ) -> Table:
     """The columns with their roles. The notes on roles come before those given."""
     on_roles: list[Message] = []
-    columns = [
-        replace(column, heading=None if own == column.name else own)
-        for column, heading in zip(with_scales(columns), headings, strict=True)
-        for own in [column.heading or heading]
-    ]
+    columns = list(map(_headed, with_scales(columns, notes), headings))
     assigned = with_roles(columns, headings, on_roles, by_place=by_place)
     return Table(assigned, notes=(*on_roles, *notes))
+
+
+def _headed(column: Column, heading: str) -> Column:
+    written = column.heading or heading
+    return replace(column, heading=None if written == column.name else written)
 
 
 def _guess_mark(grid: Grid, layout: Layout, notes: list[Message]) -> str:

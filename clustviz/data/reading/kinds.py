@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 from pandas.api.types import infer_dtype
 
-from clustviz.core.arrays import Floats
+from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import Message, msg, plural
 from clustviz.core.parameters import Values
 from clustviz.data.reading import vocabulary
@@ -27,14 +27,14 @@ from clustviz.data.reading.parse_cell import (
     proven_mark,
     seconds,
 )
+from clustviz.data.reading.scales import rating
 from clustviz.data.table import Column, Kind, in_natural_order
 from clustviz.data.written import as_text
 
 FEW_LEVELS = 12
 _MOST_LEVELS = 200
 _SAMPLE = 300
-
-
+_PLAIN_UNITS = vocabulary.UNITS | {""}
 _TRUTH = {"true": 1.0, "false": 0.0}
 
 
@@ -58,22 +58,11 @@ def column_of(name: str, cells: Cells, notation: Notation, notes: list[Message])
     if notation.missing:
         cells = cells.with_spellings(notation.missing, np.nan)
     zeroed = cells.with_spellings(notation.zeros, 0) if notation.zeros else cells
-    column = (
+    return (
         numbers_of(name, zeroed, notation, notes)
         or _truths_or_times(name, cells, notes)
-        or _words_of(name, cells)
+        or _words_of(name, cells, notes)
     )
-    if column.kind is not Kind.TEXT and (alike := _spelt_alike(column.levels)):
-        notes.append(
-            msg("In “{name}”, these count as different categories: {all}.", name=name, all=alike)
-        )
-    return column
-
-
-def _spelt_alike(levels: tuple[str, ...]) -> list[str]:
-    """Such as Male and male. They are not merged, since Aa and aa do differ."""
-    bare = [unicodedata.normalize("NFKC", level).casefold().rstrip(".") for level in levels]
-    return [level for level, key in zip(levels, bare, strict=True) if bare.count(key) > 1]
 
 
 def of_numbers(name: str, values: Floats) -> Column:
@@ -92,12 +81,12 @@ def numbers_of(name: str, cells: Cells, notation: Notation, notes: list[Message]
         return of_numbers(name, cells.numbers)
     sample = cells.distinct[:: 1 + len(cells.distinct) // _SAMPLE]
     if np.isnan(cells.numbers).all() and (
-        not any(map(amount, sample)) or only_look_like_numbers(sample)
+        not any(amount(cell) or rating(cell) for cell in sample) or only_look_like_numbers(sample)
     ):
         return None
     amounts = [amount(cell) for cell in cancellable(cells.distinct)]
     bounds = [
-        None if found and found.unit.isascii() else bound(cell)
+        None if found and found.unit in _PLAIN_UNITS else bound(cell) or amount(rating(cell))
         for cell, found in zip(cancellable(cells.distinct), amounts, strict=True)
     ]
     amounts = [limit or found for limit, found in zip(bounds, amounts, strict=True)]
@@ -178,8 +167,12 @@ def _usual_unit(amounts: list[Amount | None], cells: Cells) -> str:
             counts[found.unit] += count
     bare = counts.pop("", 0) + np.count_nonzero(~np.isnan(cells.numbers))
     unit, count = next(iter(counts.most_common(1)), ("", 0))
-    familiar = unit.lower() in vocabulary.UNITS and unit not in vocabulary.MULTIPLIERS
+    familiar = _is_familiar(unit) and unit not in vocabulary.MULTIPLIERS
     return unit if familiar or count > bare else ""
+
+
+def _is_familiar(unit: str) -> bool:
+    return not vocabulary.UNITS.isdisjoint((unit.lower(), f"{unit.lower()}s"))
 
 
 def _value(found: Amount | None, mark: str, forced: bool) -> float:
@@ -195,13 +188,13 @@ def _are_measurements(values: Floats, bad_counts: np.ndarray, unit: str) -> bool
         return False
     sample = known[:: 1 + len(known) // 10_000]
     like_codes = (sample % 1 == 0).all() and len(np.unique(sample)) <= FEW_LEVELS
-    if like_codes and unit and unit.lower() not in vocabulary.UNITS and sample.max() <= FEW_LEVELS:
+    if like_codes and unit and not _is_familiar(unit) and sample.max() <= FEW_LEVELS:
         return False  # 1반, 2반, 3반
     # A word that recurs is a category beside 1, 2, 3, but a remark among measurements.
     return bool(bad <= max(3, len(known) / 10) or (len(bad_counts) <= 3 and not like_codes))
 
 
-def _words_of(name: str, cells: Cells) -> Column:
+def _words_of(name: str, cells: Cells, notes: list[Message]) -> Column:
     if not np.isnan(cells.numbers).all():
         spelt = objects(as_text(cells[row]) for row in cancellable(range(len(cells))))
         cells = Cells.of([spelt])
@@ -215,9 +208,40 @@ def _words_of(name: str, cells: Cells) -> Column:
     if many or are_dates(levels):
         kind, codes = Kind.TEXT, np.where(gaps, np.nan, renumbered(~gaps))
     else:
-        kind, levels = kind_and_order(in_natural_order(set(levels)))
+        usual = _usual_spellings(name, levels, cells.counts[~gaps], notes)
+        words = objects(map(usual.get, words))
+        kind, levels = kind_and_order(in_natural_order(set(usual.values())))
         codes = np.array([levels.index(word) if word in levels else np.nan for word in words])
     return Column(name, cells.spread(codes, np.nan), kind, levels=tuple(levels))
+
+
+def _usual_spellings(
+    name: str, words: list[str], counts: Ints, notes: list[Message]
+) -> dict[str, str]:
+    """Male, male and MALE. are one category. Codes such as Aa and aa, or AaBb and aabb, are not."""
+    groups: dict[str, list[str]] = defaultdict(list)
+    for place in np.argsort(-counts, kind="stable"):
+        groups[_narrow(words[place]).casefold()].append(words[place])
+    usual = {word: word for word in words}
+    for key, group in groups.items():
+        if len(group) == 1:
+            continue
+        plain = set(map(_narrow, group))
+        forms = {key, key.upper(), key.title(), key.capitalize()}
+        if len(plain) == 1 or ((len(key) > 2 or key == "no") and plain <= forms):
+            usual |= dict.fromkeys(group, group[0])
+            note = msg("In “{name}”, these count as one category: {all}.", name=name, all=group)
+        else:
+            note = msg(
+                "In “{name}”, these count as different categories: {all}.", name=name, all=group
+            )
+        notes.append(note)
+    return usual
+
+
+def _narrow(word: str) -> str:
+    """Without full-width letters or a final full stop."""
+    return unicodedata.normalize("NFKC", word).rstrip(".")
 
 
 def are_dates(levels: list[str] | tuple[str, ...]) -> bool:
@@ -238,4 +262,6 @@ def _gaps_among(words: np.ndarray) -> np.ndarray:
     for look in (r"[A-Z]{2}", r"[A-Z][a-z]?", r"[-+]+"):
         if sum(bool(re.fullmatch(look, word)) for word in others) > len(others) * 0.9:
             gaps[gaps] = [not re.fullmatch(look, word) for word in words[gaps]]
+    if {"EU", "EMEA", "APAC"}.intersection(others):  # North America
+        gaps &= words != "NA"
     return gaps

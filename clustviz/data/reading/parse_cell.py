@@ -125,6 +125,7 @@ def amount(cell: Any) -> Amount | None:
     )
     if not (math.isfinite(point) or math.isfinite(comma)):
         return None
+    unit = unit.removesuffix("s") if len(unit) > 3 else unit  # 1 hour, 2 hours
     return Amount(point, comma, currency.replace("\\", "₩") + unit)  # CP949 stores ₩ as \
 
 

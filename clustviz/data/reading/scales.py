@@ -1,10 +1,14 @@
 """Rating scales. An answer is numbered by its place on the whole scale, used or not."""
 
+import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
+from clustviz.core.messages import Message, msg
 from clustviz.data.table import Column, Kind
 
 _NEITHER = "neutral/neither agree nor disagree/neither disagree nor agree/neither/undecided"
@@ -72,6 +76,13 @@ _FAMILIES = (  # the shortest scale of each family first; a slash separates word
 )
 
 
+_NO_ANSWERS = (
+    "don't know, don’t know, do not know, not sure, no opinion, no answer, not applicable, "
+    "prefer not to say, 모름, 모르겠다, 잘 모르겠다, 잘 모름, 무응답, 해당 없음"
+)
+_NUMBERED = re.compile(r"\(?(\d\d?)[-–.):=( ]*(\D+?)\)?")
+
+
 def _key(word: str) -> str:
     return word.casefold().replace(" ", "").replace("_", "").rstrip(".")
 
@@ -89,10 +100,10 @@ class _Scale:
         )
 
     def applied(self, column: Column) -> Column:
-        places = [self.places[_key(level)] for level in column.levels]
+        places: list[Any] = [self.places.get(_key(level), np.nan) for level in column.levels]
         capitals = column.levels[0][:1].isupper()
         names = {p: name.capitalize() if capitals else name for p, name in enumerate(self.names)}
-        names |= dict(zip(places, column.levels, strict=True))
+        names |= {p: level for p, level in zip(places, column.levels, strict=True) if p in names}
         values = np.array([*places, np.nan])[np.nan_to_num(column.values, nan=-1).astype(int)]
         return replace(column, values=values, kind=Kind.ORDINAL, levels=tuple(names.values()))
 
@@ -100,10 +111,21 @@ class _Scale:
 _SCALES = [list(map(_Scale, family)) for family in _FAMILIES]
 
 
-def with_scales(columns: Sequence[Column]) -> list[Column]:
+def rating(cell: Any) -> int | None:
+    """The number in an answer such as "4 - Agree", "5 (very satisfied)" or "② 아니다"."""
+    found = isinstance(cell, str) and _NUMBERED.fullmatch(unicodedata.normalize("NFKC", cell))
+    word = _key(found[2]) if found else ""
+    known = len(word) > 2 or (len(word) == 2 and not word.isascii())  # 5 m is a length
+    if found and known and any(word in scale.places for family in _SCALES for scale in family):
+        return int(found[1])
+    return None
+
+
+def with_scales(columns: Sequence[Column], notes: list[Message]) -> list[Column]:
     """Columns that draw on one family of answers are numbered on the same scale."""
+    no_answers = set(map(_key, _NO_ANSWERS.split(", ")))
     answers = {
-        column: set(map(_key, column.levels))
+        column: set(map(_key, column.levels)) - no_answers
         for column in columns
         if column.levels and column.kind in (Kind.BINARY, Kind.CATEGORICAL)
     }
@@ -112,10 +134,14 @@ def with_scales(columns: Sequence[Column]) -> list[Column]:
         members = [
             column
             for column, own in answers.items()
-            if column not in ranked and any(scale.fits(own) for scale in family)
+            if own and column not in ranked and any(scale.fits(own) for scale in family)
         ]
         shared = set().union(*(answers[column] for column in members))
         for column in members if len(shared) > 2 else ():
             fitting = (s for words in (shared, answers[column]) for s in family if s.fits(words))
             ranked[column] = next(fitting).applied(column)
+    if skipped := {word: None for c in ranked for word in c.levels if _key(word) in no_answers}:
+        notes.append(
+            msg("On rating scales, these are read as missing: {words}.", words=list(skipped))
+        )
     return [ranked.get(column, column) for column in columns]

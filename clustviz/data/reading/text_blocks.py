@@ -67,11 +67,13 @@ class BlockParser:
             )
         except (ValueError, OverflowError):
             return None
-        empty = np.flatnonzero(pd.isna(run[0]))
-        for cells in run:
-            empty = empty[pd.isna(cells[empty])]
+        lone = np.flatnonzero(pd.isna(run[-1]))  # the rows with nothing after their first cell
+        for cells in run[1:]:
+            lone = lone[pd.isna(cells[lone])]
         # A blank row is dropped and a row of NA is kept, but here they would look the same.
-        if len(empty) or self._may_lose_zeros(block):
+        # And a lone cell may be a whole line in quotation marks.
+        odd = any(pd.isna(cell) or self._separator in str(cell) for cell in run[0][lone])
+        if odd or self._may_lose_zeros(block):
             return None
         shown = (None if cells.dtype == float or all_fit_floats(cells) else cells for cells in run)
         written = (partial(self._written, (start, stop), *column) for column in enumerate(shown))

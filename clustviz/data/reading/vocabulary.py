@@ -42,6 +42,7 @@ NAMES = _words(
     "name names surname vorname nachname nom prénom nombre title email address"
     " 이름 성명 이메일 주소"
 )
+SUBJECTS = _words("user person item product movie 학생 응답자 사용자 참가자 고객 시료 구분")
 DATES = _words("date datetime timestamp datum fecha 날짜 일자 일시 년월 연월 년월일 시점")
 YEARS = _words("year yr jahr année año 연도 년도 년")
 YEAR_PARTS = re.compile(r"year|yr|yob|born|birth|jahr|année|año|[연년]도|년|출생", re.IGNORECASE)
@@ -81,6 +82,7 @@ SUMMARIES = TOTALS | _words("average mean avg median stdev 평균 표준편차")
 UNITS = _words(
     "mm cm m km in ft mi mg g kg t lb lbs oz ml l s ms sec min h hr hrs d days yr yrs years % ‰ °"
     " °c °f ℃ ℉ k pa hpa kpa bar mmhg ppm ppb bpm hz v w kw kwh kcal mph hp cc pts points count"
+    " seconds minutes hours weeks months times"
     " $ € £ ¥ ₩ usd eur gbp krw 원 천원 만원 명 개 건 회 점 세 살 년 개월 일 시간 분 초 대 층 평"
 )
 MULTIPLIERS = _words("k K M B bn 천 만 억 조 천원 만원 억원")

@@ -51,7 +51,7 @@ class DataPanel(QWidget):
         self.retry.linkActivated.connect(files.retry)
         self.loading = Progress(files.reader, msg("Reading…"))
         self._generator, self._preparation = Form(self._regenerate), Form(self._prepare)
-        self.bring_back = named(button("", self._bring_back), "bring_back")
+        self.bring_back = button("", self._bring_back)
         self.suggestions = Suggestions(workspace)
         self._listing = Listing(self, workspace)
         self.columns = listing_view(self._listing, {Part.NAME: 0, Part.REMARK: 50})
@@ -161,6 +161,7 @@ class DataPanel(QWidget):
     def _bring_back(self) -> None:
         scene = self._workspace.scene
         self._workspace.propose(scene.with_table(scene.table.with_excluded(())))
+        self._workspace.fit()
 
     def _edit_column(self, index: Index) -> None:
         self._files.edit_columns(index.row())

@@ -95,6 +95,13 @@ def test_short_codes_name_the_rows_only_ahead_of_the_features(load):
     assert (ahead["v"].role, behind["v"].role) == ("identifier", "feature")
 
 
-def test_categories_that_are_spelt_alike_are_pointed_out(load):
-    notes = map(str, load("x,sex\n1,male\n5,Male\n2,female\n7,male.\n").notes)
-    assert "In “sex”, these count as different categories: Male, male, male.." in notes
+def test_categories_that_are_spelt_alike_are_merged_with_a_note(load):
+    table = load("x,sex\n1,male\n5,Male\n2,female\n7,male.\n3,ｍａｌｅ\n")
+    assert (table["sex"].levels, table["sex"].text(1)) == (("female", "male"), "Male")
+    assert "one category: male, Male, male., ｍａｌｅ." in str(table.notes[-1])
+
+
+def test_codes_that_differ_in_case_stay_apart_with_a_note(load):
+    table = load("x,gene\n1,Aa\n5,aa\n2,AA\n7,aa\n")
+    assert table["gene"].levels == ("AA", "Aa", "aa")
+    assert "different categories: aa, Aa, AA." in str(table.notes[-1])

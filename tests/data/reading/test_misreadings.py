@@ -157,6 +157,9 @@ def test_a_first_record_in_order_is_no_header(first):
         (["True", "false", "", "TRUE"], [1, 0, np.nan, 1]),
         (["Agree", "Somewhat agree", "strongly disagree", "Agree"], [5, 4, 0, 5]),
         (["매우 만족", "불만족", "보통", "보통"], [4, 1, 2, 2]),
+        (["1 - Strongly disagree", "4 - Agree", "5 (Strongly agree)", "③ 보통"], [1, 4, 5, 3]),
+        (["Agree", "Don't know", "Disagree", "Neutral"], [3, np.nan, 1, 2]),
+        (["1 hour", "2 hours", "3 hours", "5 hours or more"], [1, 2, 3, 5]),
         (["Never", "Often", "Always", "Never"], [0, 3, 4, 0]),
     ],
 )
@@ -202,6 +205,12 @@ def test_totals_for_each_item(again):
 def test_a_matrix_keeps_all_its_numbers(text, shape):
     table = read_text(text)
     assert (len(table), sum(len(table) - c.missing for c in table.features)) == shape
+
+
+@pytest.mark.parametrize("before", [2, 300])
+def test_one_line_in_quotes_among_plain_ones(before):
+    table = read_text("name,a,b\n" + "q,2.5,4\n" * before + '"""Kim, J"",1.5,2"\nr,3,5\n')
+    assert [column.text(before) for column in table.columns] == ["Kim, J", "1.5", "2"]
 
 
 def saved(book):
