@@ -33,6 +33,7 @@ def test_a_row_is_left_out_and_brought_back(open_app):
     app = open_app(SMALL / "zero_coordinates.csv")
     app.press(offered(app)["Leave out 1 row"])
     assert len(app.state.run.space) == 19
+    assert np.ptp([app.canvas.view.low, app.canvas.view.high], axis=0).max() < 5  # fitted again
     app.press(app.window.findChild(DataPanel).bring_back)
     assert len(app.state.run.space) == 20
 

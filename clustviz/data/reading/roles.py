@@ -1,9 +1,7 @@
 """Which columns are measurements, and which only name, date or classify the rows."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -12,74 +10,20 @@ from clustviz.core.jobs import checkpoint
 from clustviz.core.messages import Message, msg, plural
 from clustviz.data.reading import vocabulary as words
 from clustviz.data.reading.first_rows import is_month
+from clustviz.data.reading.identifiers import has_code_digits, is_code, numbers_the_rows
 from clustviz.data.reading.kinds import FEW_LEVELS, are_dates
-from clustviz.data.reading.parse_cell import is_date, loses_digits
+from clustviz.data.reading.known_labels import find_label, is_coded
+from clustviz.data.reading.parse_cell import is_date
+from clustviz.data.reading.profile import MANY_ROWS, Profile
 from clustviz.data.table import Column, Kind, Role
-from clustviz.data.written import tidy
-
-_MOST_CLASSES = 100
-_ENOUGH_ROWS = 10  # in fewer, a pattern may be chance: a textbook's x is often 1, 2, 3
-_MANY_ROWS = 20
-
-
-class _Profile:
-    """A column with the heading that its source gave it, which may be empty."""
-
-    def __init__(self, column: Column, heading: str) -> None:
-        self.column, self.heading = column, heading
-        self.known = column.values[~np.isnan(column.values)] if column.missing else column.values
-
-    def named(self, names: frozenset[str]) -> bool:
-        return words.ends_with(self.heading, names)
-
-    @cached_property
-    def is_phrase(self) -> bool:
-        """Whether the heading is a question or a phrase, whose last word proves little."""
-        tokens = words.tokens(self.heading)
-        return len(tokens) > 3 or (len(tokens) > 1 and not words.LINKS.isdisjoint(tokens[:-1]))
-
-    @cached_property
-    def whole(self) -> bool:
-        parts = (self.known[:100], self.known)
-        return self.column.holds_numbers and all((np.rint(part) == part).all() for part in parts)
-
-    @cached_property
-    def distinct(self) -> int:
-        return len(self.column.levels) or len(np.unique(self.known))
-
-    def within(self, low: float, high: float) -> bool:
-        return self.whole and low <= self.known.min() and self.known.max() <= high
-
-    @property
-    def unique(self) -> bool:
-        return self.distinct >= 0.9 * len(self.known)
-
-    @property
-    def varied(self) -> bool:
-        """Whether it could name rows, if each name may stand in a few of them."""
-        return self.distinct > len(self.known) / 3
-
-    @property
-    def dense(self) -> bool:
-        """Whether its whole numbers leave hardly any out."""
-        return self.whole and self.known.max() <= self.known.min() + 1.25 * (self.distinct - 1)
-
-    @property
-    def rising(self) -> bool:
-        return bool((self.known[1:] >= self.known[:-1]).all())
-
-    @property
-    def groups_rows(self) -> bool:
-        countable = self.whole or not self.column.holds_numbers
-        return countable and self.distinct <= min(_MOST_CLASSES, len(self.known) - 1)
 
 
 def with_roles(
     columns: Sequence[Column], headings: Sequence[str], notes: list[Message], *, by_place: bool
 ) -> tuple[Column, ...]:
     """With `by_place`, a first or last column may be the known label whatever its name."""
-    profiles = list(map(_Profile, columns, headings))
-    roles: dict[_Profile, Role] = {}
+    profiles = list(map(Profile, columns, headings))
+    roles: dict[Profile, Role] = {}
     for profile in profiles:
         checkpoint()
         if _are_short_codes(profile) and Role.FEATURE in roles.values():  # names would come first
@@ -89,17 +33,17 @@ def with_roles(
         if _is_time_of(date, profile):
             roles[profile] = Role.IGNORED
 
-    def features() -> list[_Profile]:
+    def features() -> list[Profile]:
         return [profile for profile in profiles if roles[profile] is Role.FEATURE]
 
     # Each guess from here on leaves something to cluster.
     for profile in features()[:3]:
         others = [p for p in features() if p is not profile]
-        if others and _numbers_the_rows(profile, others, first=profile is profiles[0]):
+        if others and numbers_the_rows(profile, others, first=profile is profiles[0]):
             roles[profile] = Role.IDENTIFIER
-    if Role.LABEL not in roles.values() and (label := _label(features(), by_place)):
+    if Role.LABEL not in roles.values() and (label := find_label(features(), by_place)):
         roles[label] = Role.LABEL
-    coded = [profile for profile in features() if _is_coded(profile)]
+    coded = [profile for profile in features() if is_coded(profile)]
     if len(coded) < len(features()):
         roles |= dict.fromkeys(coded, Role.IGNORED)
     sparse = _mostly_empty(features())
@@ -115,7 +59,7 @@ def with_roles(
     return assigned
 
 
-def _mostly_empty(features: list[_Profile]) -> list[_Profile]:
+def _mostly_empty(features: list[Profile]) -> list[Profile]:
     """The columns that would take most rows away, unless they are a triangle of a matrix."""
     sparse = [p for p in features if p.column.missing > len(p.known)]
     measured = [p for p in features if p.column.is_quantity]
@@ -124,30 +68,30 @@ def _mostly_empty(features: list[_Profile]) -> list[_Profile]:
     return [] if triangle or set(measured or features) <= set(sparse) else sparse
 
 
-def _is_time_of(date: _Profile, profile: _Profile) -> bool:
+def _is_time_of(date: Profile, profile: Profile) -> bool:
     """Whether a column holds the time of day that goes with the dates before it."""
     named = profile.heading.lower() in words.CLOCK or not profile.heading
     clock = named and profile.column.holds_numbers and is_date(profile.column.text(0))
     return clock and len(date.known) > 0 and _is_date(date)
 
 
-def _are_short_codes(profile: _Profile) -> bool:
+def _are_short_codes(profile: Profile) -> bool:
     """Such as c1 to c18, in so few rows that categories need not recur."""
     column = profile.column
-    few = column.kind is Kind.TEXT and len(column.values) <= _MANY_ROWS
+    few = column.kind is Kind.TEXT and len(column.values) <= MANY_ROWS
     return few and all(len(level) <= 3 and level.isascii() for level in column.levels)
 
 
-def _evident_role(profile: _Profile) -> Role:
+def _evident_role(profile: Profile) -> Role:
     column = profile.column
     if column.role is not Role.FEATURE:
         return column.role
     if not len(profile.known) or _is_date(profile):
         return Role.IGNORED
     if column.holds_numbers:
-        if _has_code_digits(profile):
+        if has_code_digits(profile):
             return Role.IDENTIFIER
-        if not _is_code(profile):
+        if not is_code(profile):
             return Role.FEATURE
         numbers_groups = not profile.varied and profile.within(0, 2 * FEW_LEVELS)
         return Role.IGNORED if numbers_groups else Role.IDENTIFIER
@@ -166,7 +110,7 @@ def _is_prose(column: Column) -> bool:
     return bool(np.mean([level.count(" ") for level in column.levels[:100]]) >= 4)
 
 
-def _is_date(profile: _Profile) -> bool:
+def _is_date(profile: Profile) -> bool:
     if not profile.column.holds_numbers:
         return are_dates(profile.column.levels) or (
             profile.named(words.DATES) and not profile.is_phrase
@@ -186,148 +130,8 @@ def _is_date(profile: _Profile) -> bool:
     )
 
 
-def _in_calendar(profile: _Profile) -> bool:
+def _in_calendar(profile: Profile) -> bool:
     return profile.named(words.CALENDAR) and profile.within(1, 31)
-
-
-def _has_code_digits(profile: _Profile) -> bool:
-    """Whether it holds numbers such as 007, which no measurement is written like."""
-    column = profile.column
-    if not (profile.whole and column.written):
-        return False
-    cells = column.written.cells(np.arange(min(len(column.values), 200)), exact=False)
-    return any(loses_digits(cell) and len(str(cell)) > 2 for cell in map(tidy, cells))
-
-
-def _is_code(profile: _Profile) -> bool:
-    """Whether its heading suggests a code, and its values agree."""
-    if not profile.whole:
-        return False
-    long = profile.known.min() >= 1000
-    if words.tokens(profile.heading)[:1] == ["id"]:
-        return True
-    if profile.named(words.IDENTIFIERS):
-        same_length = long and profile.within(0, 10 ** len(f"{profile.known.min():.0f}"))
-        return not profile.is_phrase or same_length or (profile.unique and profile.rising)
-    if profile.named(words.LONG_CODES):
-        return bool(long and profile.varied)
-    return profile.named(words.COUNTERS | words.NAMES) and (
-        (profile.dense and profile.varied and (profile.unique or not profile.is_phrase))
-        or (profile.unique and (profile.rising or _are_serials(profile, digits=5)))
-    )
-
-
-def _are_serials(profile: _Profile, digits: int) -> bool:
-    """Long numbers that all begin much alike, as student numbers do."""
-    low = profile.known.min()
-    return low >= 10 ** (digits - 1) and profile.within(low, low * 1.01) and profile.unique
-
-
-def _numbers_the_rows(profile: _Profile, others: list[_Profile], first: bool) -> bool:
-    """Whether the values alone show that this column tells the rows apart."""
-    rows = len(profile.known)
-    if not profile.column.holds_numbers:
-        return first and profile.distinct == rows and profile.column.kind is not Kind.ORDINAL
-    if not profile.whole or not any(other.column.is_quantity for other in others):
-        return False
-    if not profile.heading and any(other.heading for other in others):
-        return first  # as R and pandas write their row numbers, shuffled or not
-    if first and profile.unique and _dwarfs(profile, others):
-        return _are_serials(profile, digits=8) or (not profile.heading and rows >= _MANY_ROWS)
-    if not (profile.rising and profile.distinct == rows and profile.dense):
-        return False
-    if profile.named(words.AGES) or (_is_coordinate(profile) and any(map(_is_coordinate, others))):
-        return False
-    from_the_start = first and profile.known[0] in (0, 1)
-    return rows >= _MANY_ROWS or (from_the_start and rows >= _ENOUGH_ROWS / 2 and len(others) > 1)
-
-
-def _dwarfs(profile: _Profile, others: list[_Profile]) -> bool:
-    """Whether its numbers are long, and far longer than those of any other column."""
-    largest = [np.abs(each.known[:1000]).max() for each in (profile, *others)]
-    return bool(largest[0] >= 10**6 and largest[0] / 100 >= max(largest[1:]))
-
-
-def _is_coordinate(profile: _Profile) -> bool:
-    return bool(re.fullmatch(r"[xyXY]|x\d", profile.heading))
-
-
-def _label(features: list[_Profile], by_place: bool) -> _Profile | None:
-    if len(features) < 2:
-        return None
-    enough = len(features[0].column.values) >= _ENOUGH_ROWS
-    for names in (words.LABELS, words.GROUPS) if enough else (words.LABELS,):
-        named = [p for p in features if _names_a_class(p, names) and _holds_classes(p, features)]
-        # Several ratings that all end in "quality" are the measurements.
-        if named and (len(named) < len(features) / 2 or len(named) == 1):
-            return min(reversed(named), key=_plainness)
-    if by_place and enough:
-        return next((p for p in (features[-1], features[0]) if _stands_out(p, features)), None)
-    return None
-
-
-def _plainness(profile: _Profile) -> tuple[int, list[str]]:
-    """Puts "type" before "soil type", and "type 1" before "type 2"."""
-    return len(words.tokens(profile.heading)), re.findall(r"\d+", profile.heading)
-
-
-def _holds_classes(profile: _Profile, features: list[_Profile]) -> bool:
-    """A label is nearly complete and has few classes, and is no rating or count among others."""
-    rows = len(profile.column.values)
-    if profile.distinct < 2 or profile.column.missing > max(1, rows / 5):
-        return False
-    if not profile.column.is_quantity:
-        return not profile.is_phrase or len(words.tokens(profile.heading)) <= 3
-    if len(words.tokens(profile.heading)) == 1:
-        return profile.distinct <= max(3, rows / 2)
-
-    def alike(other: _Profile) -> bool:
-        if other.column.kind is not profile.column.kind:
-            return False
-        return not other.column.holds_numbers or other.within(
-            profile.known.min() - 1, profile.known.max() + 1
-        )
-
-    few = profile.distinct <= max(3, rows**0.5)
-    return few and not profile.is_phrase and sum(map(alike, features)) - 1 < len(features) / 2
-
-
-def _names_a_class(profile: _Profile, names: frozenset[str]) -> bool:
-    """As "species" and "class_name" do."""
-    heading = re.sub(r"(?i)[ _.]?(name|명)$", "", profile.heading)
-    return words.ends_with(heading, names) and profile.groups_rows and not _is_measured(profile)
-
-
-def _is_measured(profile: _Profile) -> bool:
-    """Numbers too scattered to be the codes of classes."""
-    return profile.column.holds_numbers and not (profile.dense or profile.distinct <= 3)
-
-
-def _stands_out(profile: _Profile, features: list[_Profile]) -> bool:
-    """Whether it looks like classes where most columns do not."""
-
-    def look(p: _Profile) -> tuple[bool, bool] | None:
-        coded = not p.column.holds_numbers or (p.within(-1, _MOST_CLASSES) and p.known.min() <= 2)
-        if not (coded and p.groups_rows and 1 < p.distinct <= len(p.known) / 3) or _is_measured(p):
-            return None
-        return p.column.holds_numbers, p.column.holds_numbers and p.distinct == 2
-
-    mine = look(profile)
-    if mine is None or not profile.column.holds_numbers:
-        return mine is not None
-    return sum(look(other) == mine for other in features) < len(features) / 2
-
-
-def _is_coded(profile: _Profile) -> bool:
-    """Groups written as numbers, such as region 1, 2 and 3."""
-    return (
-        len(words.tokens(profile.heading)) == 1
-        and profile.named(words.CODED | words.LABELS | words.GROUPS)
-        and profile.whole
-        and profile.groups_rows
-        and profile.distinct <= 2 * FEW_LEVELS
-        and not _is_measured(profile)
-    )
 
 
 def _notes(columns: Sequence[Column]) -> list[Message]:

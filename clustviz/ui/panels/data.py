@@ -161,7 +161,6 @@ class DataPanel(QWidget):
     def _bring_back(self) -> None:
         scene = self._workspace.scene
         self._workspace.propose(scene.with_table(scene.table.with_excluded(())))
-        self._workspace.fit()
 
     def _edit_column(self, index: Index) -> None:
         self._files.edit_columns(index.row())

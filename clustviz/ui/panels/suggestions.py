@@ -64,7 +64,6 @@ class Suggestions(QWidget):
         scene = self._workspace.scene
         if self._prepared and self._prepared.table is scene.table and not self.worker.busy:
             self._workspace.propose(scene.with_table(fix.edit(scene.table)).changed(**fix.settings))
-            self._workspace.fit()
 
     def _dismiss(self, text: str) -> None:
         self._dismissed.add(text)
