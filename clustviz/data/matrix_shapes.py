@@ -35,7 +35,7 @@ def squared_up(table: Table) -> Table:
 def _readings(table: Table) -> Iterator[Table]:
     if len(table.columns) == 1 and len(table) <= _MOST_PRINTED_ROWS:
         table = _split_at_spaces(table)
-    if not 0 < len(table) <= len(table.columns) <= len(table) + _SPARE_COLUMNS:
+    if not 1 < len(table) <= len(table.columns) <= len(table) + _SPARE_COLUMNS:
         return
     yield table
     first, *others = table.columns

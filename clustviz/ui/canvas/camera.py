@@ -39,7 +39,7 @@ class Camera(QObject):
         old, new = earlier.unmoved if earlier else None, context.unmoved
         if old is None or self._expecting:
             self._take_view()
-        elif not framing.is_same_picture(old, new):
+        elif not framing.is_same_picture(old, new) or framing.uses_other_rows(old, new):
             self._workspace.fit()
         elif context.plane or (earlier and earlier.plane):
             self._take_view()
