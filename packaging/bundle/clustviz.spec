@@ -5,10 +5,13 @@ import sys
 from fnmatch import fnmatch
 from pathlib import Path
 
+from PyInstaller.utils.hooks import collect_data_files
+
 import clustviz
 
 PACKAGE, PARTS = Path(clustviz.__file__).parent, Path(sys.argv[1]).absolute()
 
+TYPESETTING = "ziamath", "ziafont", "latex2mathml"  # these read fonts and tables of their own
 UNUSED_MODULES = [
     *("ssl", "_ssl", "_hashlib", "PySide6.QtNetwork"),
     *("curses", "readline", "sqlite3", "_sqlite3", "tkinter", "pip", "setuptools", "pkg_resources"),
@@ -50,12 +53,13 @@ modules = [".".join(source.parts).removesuffix(".__init__") for source in source
 analysis = Analysis(
     ["main.py"],
     pathex=[str(PACKAGE.parent)],
-    hiddenimports=[*modules, *FOR_OWN_ALGORITHMS],
+    hiddenimports=[*modules, "ziamath.fonts", "ziafont.fonts", *FOR_OWN_ALGORITHMS],
     excludes=UNUSED_MODULES,
     datas=[
         (str(PACKAGE / "resources"), "clustviz/resources"),
         (str(PARTS / "licences.txt"), "clustviz/resources"),
         (str(kernels), "clustviz/resources/kernels"),
+        *(file for name in TYPESETTING for file in collect_data_files(name)),
     ],
     module_collection_mode={"clustviz": "pyz+py"},  # compiled kernels are named after their source
 )
