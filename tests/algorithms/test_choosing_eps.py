@@ -73,6 +73,11 @@ def test_the_knee_gives_the_eps_of_the_first_release(name, eps):
     assert clustviz.run(sample(name), "dbscan", eps_rule="knee").eps == eps
 
 
+def test_the_knee_counts_only_the_directions_that_are_measured():
+    result = clustviz.run(sample("digits"), "dbscan", eps_rule="knee", metric="mahalanobis")
+    assert result.eps == 10.2
+
+
 def test_min_pts_is_lowered_only_if_it_is_automatic_and_allows_no_split():
     points, classes = blobs([[0] * 10, [9] * 10], 8)
     result = clustviz.run(points, "dbscan")

@@ -39,7 +39,9 @@ def _knee(distances: Floats) -> int:
 
 def knee_eps(space: Space, min_samples: int) -> float:
     curve = k_distance_curve(space, max(min_samples, 2))
-    eps = curve.distances[curve.knee] * _VOLUME_ABOVE_KNEE ** (1 / space.dimensions)
+    # The directions that are measured: Mahalanobis drops those in which nothing varies.
+    dimensions = space.dimensions if space.given else space.points.shape[1]
+    eps = curve.distances[curve.knee] * _VOLUME_ABOVE_KNEE ** (1 / dimensions)
     if eps == 0:  # most points have many duplicates, so keep different points apart
         _, lengths = spanning_tree(space)
         eps = lengths[lengths > 0][0] / 2 if lengths.any() else 1.0

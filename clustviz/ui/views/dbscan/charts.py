@@ -22,13 +22,14 @@ from clustviz.ui.state.workspace import END, Workspace
 _VERTICES = 300
 _MOST_DOTS = 60
 _MOST_RINGS = 200
+_ABOVE_STABLE = 1.6  # times that ε, to show where its clusters merge
 _PADDING = 0.03
 _SCORE_WIDTH = 0.9  # of the chart, for the highest score
 _TALLEST = 4  # times the knee: a far outlier must not flatten the rest of the curve
 
 
 class EpsChart(Chart):
-    """Dragging up or down sets ε. Curves are worked out in the background, as a run may not."""
+    """Dragging up or down sets ε. A run may not need the curves, so they load separately."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -63,10 +64,11 @@ class ClusterCountChart(EpsChart):
         super().__init__(workspace)
         self.stability: Stability | None = None
         self.beside: EpsChart | None = None
+        self.y_axis.hide()
 
     def arrange(self) -> None:
         space, k = self._replay.space, self._replay.min_samples
-        self.set_titles(msg("Number of clusters"), "ε")
+        self.set_titles(msg("Number of clusters"), "")
         self.fetch((space, k), partial(stability_by_eps, space, k), self._take)
 
     def _take(self, stability: Stability) -> None:
@@ -109,9 +111,7 @@ class ClusterCountChart(EpsChart):
         if best is not None:
             place = [stability.clusters[np.searchsorted(stability.eps, best)], best]
             sketch.marks(place, theme().ink, shapes.STAR, 15, rim=theme().surface)
-            place = [sketch.view.high[0], best]
-            text = msg("★ most stable")
-            sketch.text(place, text, theme().muted, anchor=(1, 0), offset=(-4, 4))
+            sketch.text(place, msg("most stable"), theme().muted, anchor=(0, 0), offset=(8, 4))
 
     def hover(self, pointer: Pointer | None) -> Text | None:
         return msg(
@@ -147,7 +147,7 @@ class KDistanceChart(EpsChart):
         distances, knee = self.curve.distances, self.curve.knee
         tallest = min(distances[-1], _TALLEST * distances[knee] or np.inf)
         stable = self._counts.stability and self._counts.stability.best
-        top = max(tallest, 1.25 * min(max(self._replay.eps, stable or 0), 1e300))
+        top = max(tallest, 1.25 * min(self._replay.eps, 1e300), _ABOVE_STABLE * (stable or 0))
         if not top <= self._top <= 2 * top:  # else the line would jump as it is let go
             self._top = top
         self.set_view([0, 0], [len(distances) + 1, self._top], padding=_PADDING)
@@ -187,7 +187,7 @@ class KDistanceChart(EpsChart):
         knee = [curve.knee + 1, distances[curve.knee]]
         sketch.marks(knee, theme().ink, shapes.DIAMOND, 9, rim=theme().surface)
         if self._replay.eps >= knee[1]:  # on the side that the line is not
-            sketch.text(knee, msg("knee"), theme().muted, anchor=(0.3, 0), offset=(0, 8))
+            sketch.text(knee, msg("knee"), theme().muted, anchor=(0.7, 0), offset=(0, 10))
         else:
             sketch.text(knee, msg("knee"), theme().muted, anchor=(1, 1), offset=(-4, -4))
         if curve.space is self._replay.space:

@@ -34,8 +34,8 @@ class DBSCANPage(QWidget):
         self._least = label(wrap=False)
         self._least.setMinimumWidth(theme().pixels(76))
         charts = row(self.chart, self.counts, spacing=0)
-        charts.setStretch(0, 3)
-        charts.setStretch(1, 2)
+        charts.setStretch(0, 2)
+        charts.setStretch(1, 1)
         controls = row(self._least, self.slider, *self.rules.values())
         self.setLayout(column(charts, controls, spacing=2))
 
