@@ -7,15 +7,18 @@ import numpy as np
 from clustviz.core.arrays import Flags, Floats, Ints, Places
 from clustviz.core.jit.kernel import kernel
 from clustviz.core.jobs import in_slices
-from clustviz.distance.formulas import raw_within
+from clustviz.distance.formulas import finished, raw_within
 from clustviz.distance.points import MeasuredPoints
 from clustviz.neighbours.block_bounds import has_table
 from clustviz.neighbours.kdtree import KDTree
 from clustviz.neighbours.traversal import (
     NEARBY,
+    NO_LEAF,
     Box,
     Index,
     Scratch,
+    just_above,
+    next_leaf,
     node_box,
     point_box,
     raw_lower_bound,
@@ -24,9 +27,10 @@ from clustviz.neighbours.traversal import (
 
 
 class RadiusQuery(NamedTuple):
-    """A few nodes for each leaf that hold all within its reach, so searches need not start high."""
+    """For each leaf, a few nodes that hold all its neighbours, so no walk starts at the root."""
 
     radius: float  # raw, since distances are only compared with it
+    limit: float  # for the walk: just above the radius, and not raw
     home: Places  # by place: which of `tree.leaves` the point is in
     nearby: Places
     counts: Ints  # how much of each row of `nearby` is used
@@ -41,17 +45,17 @@ def distances_from(space: MeasuredPoints, point: int) -> Floats:
 
 def radius_query(tree: KDTree, radius: float) -> RadiusQuery:
     radius = raw_within(tree.rule.formula, radius)
-    leaves = len(tree.leaves)
+    limit, leaves = just_above(finished(tree.rule.formula, radius)), len(tree.leaves)
     home = np.repeat(np.arange(leaves, dtype=np.uint32), (tree.stop - tree.start)[tree.leaves])
     query = RadiusQuery(
-        radius, home, np.empty((leaves, NEARBY), np.uint32), np.empty(leaves, np.int32)
+        radius, limit, home, np.empty((leaves, NEARBY), np.uint32), np.empty(leaves, np.int32)
     )
     in_slices(lambda *span: _list_nearby(tree, query, *span), leaves, 200 * tree.points.shape[1])
     return query
 
 
 def has_at_least(index: Index, query: RadiusQuery, least: int) -> Flags:
-    """By place: whether the point's ball holds at least `least` points."""
+    """By place: whether at least `least` points lie within the radius, counting itself."""
     counts = np.zeros(len(index.tree.order), np.int32)
     every_node = np.ones(len(index.tree.child), np.int32)
 
@@ -102,25 +106,9 @@ def push_nearby(
             scratch.nodes[listed] = node
             listed += wanted[node] > 0
     for node in scratch.nodes[:listed]:
-        scratch.nodes[height] = node
+        scratch.nodes[height], scratch.bounds[height] = node, 0.0
         height += _reaches(tree, query.radius, box, node)
     return height
-
-
-@kernel(inline=True)
-def next_leaf(
-    tree: KDTree, radius: float, box: Box, wanted: Ints, scratch: Scratch, height: int
-) -> tuple[int, int]:
-    """The next wanted leaf within reach of the box, or -1; and the stack's new height."""
-    while height:
-        height -= 1
-        child = tree.child[scratch.nodes[height]]
-        if not child:
-            return scratch.nodes[height], height
-        for node in range(child, child + 2):
-            scratch.nodes[height] = node
-            height += wanted[node] > 0 and _reaches(tree, radius, box, node)
-    return -1, 0
 
 
 @kernel
@@ -138,15 +126,15 @@ def _count(
     for own in leaves:
         home, box = query.home[tree.start[own]], node_box(tree, own)
         leaf, height = own, push_nearby(tree, query, home, box, every_node, scratch)
-        while leaf >= 0:
-            short = False
+        while leaf != NO_LEAF:
+            too_few = False
             for place in range(tree.start[own], tree.stop[own]):
                 if counts[place] < least and _reaches(tree, radius, point_box(tree, place), leaf):
                     within = 0
                     for j in range(raw_scan(tree.rule.general, tree, place, leaf, radius, scratch)):
                         within += scratch.distances[j] <= radius
                     counts[place] += within
-                short |= counts[place] < least
-            leaf, height = next_leaf(tree, radius, box, every_node, scratch, height * short)
-            if leaf == own:  # it came first, as it is often enough
-                leaf, height = next_leaf(tree, radius, box, every_node, scratch, height)
+                too_few |= counts[place] < least
+            leaf, height = next_leaf(tree, box, query.limit, None, scratch, height * too_few)
+            if leaf == own:  # it was searched first, since it alone often has enough
+                leaf, height = next_leaf(tree, box, query.limit, None, scratch, height)

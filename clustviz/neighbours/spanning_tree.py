@@ -18,10 +18,13 @@ from clustviz.distance.limits import require_at_most
 from clustviz.distance.points import MeasuredPoints
 from clustviz.neighbours.kdtree import KDTree, has_bounds, padded
 from clustviz.neighbours.traversal import (
+    NO_LEAF,
     Index,
     Scratch,
+    just_above,
+    next_leaf,
+    node_box,
     point_box,
-    push_children,
     push_root,
     raw_lower_bound,
     raw_scan,
@@ -29,8 +32,8 @@ from clustviz.neighbours.traversal import (
 
 MOST_ROWS_WITHOUT_BOUNDS = 50_000
 
-_NOBODY = -1
-_MIXED = -1
+_NO_POINT = -1
+_MIXED, _NO_COMPONENT = -1, -2
 
 
 class _Forest(NamedTuple):
@@ -38,10 +41,10 @@ class _Forest(NamedTuple):
 
     core: Floats
     component: Ints
-    partner: Ints  # the nearest point in another component, where that is known
-    reach: Floats  # an edge must be shorter than this to be of interest; the partner's length
-    floor: Floats  # no edge from this point to another component is shorter
-    ceiling: Floats  # by component: just above the shortest edge known to leave it
+    nearest: Ints  # the nearest point in another component, where that is known
+    to_beat: Floats  # an edge must be shorter than this to be of interest
+    at_least: Floats  # no edge from this point to another component is shorter
+    upper_bound: Floats  # by component: just above the shortest edge known to leave it
     owner: Ints  # by node: the component of all its points, or _MIXED
 
 
@@ -64,7 +67,7 @@ def spanning_tree(space: MeasuredPoints, core: Floats | None = None) -> tuple[In
     forest = _Forest(
         core,
         np.arange(count, dtype=np.int32),
-        np.full(count, _NOBODY, np.int32),
+        np.full(count, _NO_POINT, np.int32),
         np.empty(count),
         core.copy(),
         np.empty(count),
@@ -73,7 +76,7 @@ def spanning_tree(space: MeasuredPoints, core: Floats | None = None) -> tuple[In
     ends, lengths = np.empty((count - 1, 2), np.int32), np.empty(count - 1)
 
     def search(tree: KDTree, leaves: Ints, scratch: Scratch) -> None:
-        _find_partners(tree, leaves, scratch, forest, np.empty(tree.leaf_size, np.uint32))
+        _find_nearest(tree, leaves, scratch, forest, np.empty(tree.leaf_size, np.uint32))
 
     components, work = count, np.empty((2, count), np.int32)
     while components > 1:
@@ -101,23 +104,18 @@ def _sorted(ends: Ints, lengths: Floats) -> tuple[Ints, Floats]:
     return ends.take(order, axis=0), lengths
 
 
-@kernel(inline=True)
-def _just_above(length: float) -> float:
-    return length * (1 + 1e-15) + 1e-300
-
-
 @kernel
 def _begin_round(tree: KDTree, forest: _Forest, components: int) -> None:
-    """A partner that is still outside is still the nearest, and needs no new search."""
-    _, component, partner, reach, floor, ceiling, owner = forest
+    """A nearest point that is still in another component needs no new search."""
+    _, component, nearest, to_beat, at_least, upper_bound, owner = forest
     for own in range(components):
-        ceiling[own] = np.inf
+        upper_bound[own] = np.inf
     for i in range(len(component)):
         own = component[i]
-        if partner[i] != _NOBODY and component[partner[i]] != own:
-            ceiling[own] = min(ceiling[own], _just_above(floor[i]))
+        if nearest[i] != _NO_POINT and component[nearest[i]] != own:
+            upper_bound[own] = min(upper_bound[own], just_above(at_least[i]))
         else:
-            partner[i], reach[i] = _NOBODY, np.inf
+            nearest[i], to_beat[i] = _NO_POINT, np.inf
     for node in range(len(owner) - 1, -1, -1):
         first = tree.child[node]
         if first:
@@ -130,58 +128,55 @@ def _begin_round(tree: KDTree, forest: _Forest, components: int) -> None:
 
 
 @kernel
-def _find_partners(
+def _find_nearest(
     tree: KDTree, leaves: Ints, scratch: Scratch, forest: _Forest, waiting: Places
 ) -> None:
-    """The points of a leaf search together, each giving up at its component's ceiling.
+    """The points of a leaf search together, each up to its component's upper bound.
 
-    Threads share the ceilings without a lock: a lost update only leaves one higher than need be.
+    Threads share those bounds without a lock: a lost update only leaves one higher than need be.
     """
-    _, component, partner, reach, floor, ceiling, owner = forest
+    _, component, nearest, to_beat, at_least, upper_bound, owner = forest
     for leaf in leaves:
         searching, radius = 0, 0.0
         for i in range(tree.start[leaf], tree.stop[leaf]):
-            if partner[i] == _NOBODY and floor[i] < ceiling[component[i]]:
+            if nearest[i] == _NO_POINT and at_least[i] < upper_bound[component[i]]:
                 waiting[searching] = i
                 searching += 1
                 radius = np.inf
-        height = push_root(scratch)
+        box, height = node_box(tree, leaf), push_root(scratch)
+        own_nodes = owner, (owner[leaf] if owner[leaf] != _MIXED else _NO_COMPONENT)
         while height:
-            height -= 1
-            node = scratch.nodes[height]
-            if scratch.bounds[height] >= radius or owner[node] == owner[leaf] != _MIXED:
-                continue
-            if tree.child[node]:
-                height = push_children(tree, leaf, node, scratch, height)
-                continue
+            node, height = next_leaf(tree, box, radius, own_nodes, scratch, height)
+            if node == NO_LEAF:
+                break
             radius = 0.0
             for i in waiting[:searching]:
-                own, best = component[i], reach[i]
-                limit = ceiling[own]
+                own, best = component[i], to_beat[i]
+                limit = upper_bound[own]
                 if limit < best:
-                    best, partner[i] = limit, _NOBODY
-                if floor[i] < best and owner[node] != own:
-                    found, best = _nearest_outsider(tree, forest, scratch, i, node, best)
-                    if found != _NOBODY:
-                        partner[i], ceiling[own] = found, min(limit, _just_above(best))
-                reach[i] = best
-                radius = max(radius, best if floor[i] < best else 0.0)
+                    best, nearest[i] = limit, _NO_POINT
+                if at_least[i] < best and owner[node] != own:
+                    found, best = _nearest_in_leaf(tree, forest, scratch, i, node, best)
+                    if found != _NO_POINT:
+                        nearest[i], upper_bound[own] = found, min(limit, just_above(best))
+                to_beat[i] = best
+                radius = max(radius, best if at_least[i] < best else 0.0)
         for i in waiting[:searching]:
-            floor[i] = max(floor[i], reach[i])
+            at_least[i] = max(at_least[i], to_beat[i])
 
 
 @kernel(inline=True)
-def _nearest_outsider(
+def _nearest_in_leaf(
     tree: KDTree, forest: _Forest, scratch: Scratch, i: int, leaf: int, best: float
 ) -> tuple[int, float]:
     """The leaf's point of another component with the shortest edge to i, if that beats `best`."""
-    rule, start, found = tree.rule, tree.start[leaf], _NOBODY
+    rule, start, found = tree.rule, tree.start[leaf], _NO_POINT
     within = raw_within(rule.formula, best)
     if raw_lower_bound(rule.general, tree, point_box(tree, i), leaf) > within:
         return found, best
     lengths = scratch.distances[: raw_scan(rule.general, tree, i, leaf, within, scratch)]
     own, components, near = forest.component[i], forest.component[start:], 0
-    for j in range(len(lengths)):  # most leaves hold nobody nearer, and this vectorises
+    for j in range(len(lengths)):  # most leaves hold no nearer point, and this vectorises
         near += (lengths[j] <= within) & (components[j] != own)
     if near:
         finish_all(rule.formula, scratch.distances[: padded(len(lengths))])
@@ -201,20 +196,22 @@ def _join(
     forest: _Forest, order: Ints, chosen: Ints, leader: Ints, ends: Ints, lengths: Floats
 ) -> int:
     """Adds each component's shortest edge, renumbers the components, and counts them."""
-    _, component, partner, _, floor, _, _ = forest
+    _, component, nearest, _, at_least, _, _ = forest
     for own in range(len(chosen)):
-        chosen[own], leader[own] = _NOBODY, own
+        chosen[own], leader[own] = _NO_POINT, own
     for i in range(len(component)):
         own = component[i]
-        if partner[i] != _NOBODY and (chosen[own] == _NOBODY or floor[i] < floor[chosen[own]]):
+        if nearest[i] != _NO_POINT and (
+            chosen[own] == _NO_POINT or at_least[i] < at_least[chosen[own]]
+        ):
             chosen[own] = i
     made = 0
     for own, i in enumerate(chosen):
-        one, other = root_of(leader, own), root_of(leader, component[partner[i]])
+        one, other = root_of(leader, own), root_of(leader, component[nearest[i]])
         if one != other:
             leader[max(one, other)] = min(one, other)
-            a, b = order[i], order[partner[i]]
-            ends[made, 0], ends[made, 1], lengths[made] = min(a, b), max(a, b), floor[i]
+            a, b = order[i], order[nearest[i]]
+            ends[made, 0], ends[made, 1], lengths[made] = min(a, b), max(a, b), at_least[i]
             made += 1
     numbers, left = chosen, 0
     for own in range(len(leader)):  # a leader always comes before those it leads

@@ -1,4 +1,4 @@
-"""What the searches of the kd-tree share: ruling nodes out, and measuring to a leaf's points."""
+"""The walk through the kd-tree that every search shares, and measuring to a leaf's points."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -29,14 +29,15 @@ from clustviz.neighbours.block_bounds import (
 from clustviz.neighbours.kdtree import KDTree, build_tree, has_bounds, padded
 
 NEARBY = 32  # the most nodes that a search starts from
+NO_LEAF = -1
 
-_NO_PLACE = -1
 _ALL_POINTS = np.empty(0, bool)
 _SINGLY = 4  # times the work, to measure a pair alone and not in a run
 _TERM = 0.14  # the work of one squared difference in a long run, as `in_slices` counts it
-_TRIED = 64  # one leaf in so many shows how well the boxes do
+_TRIED = 64  # one leaf in so many is searched first, to see how much the boxes rule out
 
-Box = tuple[Floats, Floats, int]  # the low and high corners, and the place if it is one point
+Box = tuple[Floats, Floats, int, bool]  # its corners, its first place, and whether it is one point
+Skip = tuple[Ints, int]  # a value for each node, and the value of the nodes to leave out
 
 
 class Scratch(NamedTuple):
@@ -114,12 +115,12 @@ class Index:
 
 @kernel(inline=True)
 def point_box(tree: KDTree, place: int) -> Box:
-    return tree.points[place], tree.points[place], place
+    return tree.points[place], tree.points[place], int(place), True
 
 
 @kernel(inline=True)
 def node_box(tree: KDTree, node: int) -> Box:
-    return tree.low[node], tree.high[node], _NO_PLACE
+    return tree.low[node], tree.high[node], int(tree.start[node]), False
 
 
 @kernel(inline=True)
@@ -139,14 +140,14 @@ def lower_bound(tree: KDTree, box: Box, node: int) -> float:
 @kernel(inline=True)
 def raw_lower_bound(general: bool | None, tree: KDTree, box: Box, node: int) -> float:
     """The arithmetic follows that of the formulas, so rounding cannot put it above a distance."""
-    low, high, place = box
+    low, high, place, is_point = box
     if general is None:  # a loop over two features would cost more than its sums
         across, up = _separation(tree, low, high, node, 0), _separation(tree, low, high, node, 1)
         return across * across + up * up
     formula, total = tree.rule.formula, 0.0
     if formula > CANBERRA:
         return 0.0
-    if has_table(tree.block_bounds) and place != _NO_PLACE:
+    if has_table(tree.block_bounds) and is_point:
         bound = block_bound(tree.block_bounds, place, tree.start[node], tree.stop[node])
         if bound > 0:  # far from the origin, rounding can leave the table with nothing to say
             return bound
@@ -173,15 +174,41 @@ def push_root(scratch: Scratch) -> int:
 
 
 @kernel(inline=True)
-def push_children(tree: KDTree, leaf: int, node: int, scratch: Scratch, height: int) -> int:
-    """Stack the node's children with the one nearer to `leaf` on top, and return the new height."""
-    near, far = tree.child[node], tree.child[node] + 1
-    near_bound = lower_bound(tree, node_box(tree, leaf), near)
-    far_bound = lower_bound(tree, node_box(tree, leaf), far)
-    swap = far_bound < near_bound or tree.start[far] <= tree.start[leaf] < tree.stop[far]
-    scratch.nodes[height + swap], scratch.bounds[height + swap] = far, far_bound
-    scratch.nodes[height + 1 - swap], scratch.bounds[height + 1 - swap] = near, near_bound
-    return height + 2
+def next_leaf(
+    tree: KDTree, box: Box, limit: float, skip: Skip | None, scratch: Scratch, height: int
+) -> tuple[int, int]:
+    """The next leaf that may be less than `limit` from the box, or NO_LEAF; and the new height.
+
+    The walk is depth first, with the nearer child first, so that a search can lower its limit soon.
+    """
+    while height:
+        height -= 1
+        node = scratch.nodes[height]
+        if scratch.bounds[height] >= limit:
+            continue
+        if not tree.child[node]:
+            return node, height
+        near, far = tree.child[node], tree.child[node] + 1
+        near_bound = np.inf if _is_skipped(skip, near) else lower_bound(tree, box, near)
+        far_bound = np.inf if _is_skipped(skip, far) else lower_bound(tree, box, far)
+        swap = far_bound < near_bound or tree.start[far] <= box[2] < tree.stop[far]
+        scratch.nodes[height + swap], scratch.bounds[height + swap] = far, far_bound
+        scratch.nodes[height + 1 - swap], scratch.bounds[height + 1 - swap] = near, near_bound
+        height += 2
+    return NO_LEAF, 0
+
+
+@kernel(inline=True)
+def _is_skipped(skip: Skip | None, node: int) -> bool:
+    if skip is None:
+        return False
+    return bool(skip[0][node] == skip[1])
+
+
+@kernel(inline=True)
+def just_above(length: float) -> float:
+    """A limit that this length is less than, and hardly any longer one."""
+    return length * (1 + 1e-15) + 1e-300
 
 
 @kernel(inline=True)

@@ -17,11 +17,10 @@ from clustviz.neighbours.kdtree import KDTree, in_space_order
 from clustviz.neighbours.radius_search import (
     RadiusQuery,
     has_at_least,
-    next_leaf,
     push_nearby,
     radius_query,
 )
-from clustviz.neighbours.traversal import Index, Scratch, point_box, raw_scan
+from clustviz.neighbours.traversal import NO_LEAF, Index, Scratch, next_leaf, point_box, raw_scan
 from clustviz.space import Space
 
 TOLERANCE = 1 + 1e-9  # so that 0.4 - 0.3 is within 0.1, as it is by hand
@@ -156,8 +155,8 @@ def claim_neighbours(frontier: Frontier, point: int) -> None:
     box = point_box(tree, point)
     height = push_nearby(tree, query, query.home[point], box, frontier.remaining, scratch)
     while height:
-        leaf, height = next_leaf(tree, query.radius, box, frontier.remaining, scratch, height)
-        if leaf < 0:
+        leaf, height = next_leaf(tree, box, query.limit, (frontier.remaining, 0), scratch, height)
+        if leaf == NO_LEAF:
             break
         frontier.counters[_BUDGET] -= tree.leaf_size
         size = raw_scan(tree.rule.general, tree, point, leaf, query.radius, scratch)
