@@ -7,11 +7,14 @@ from clustviz.core.jit.kernel import kernel
 from clustviz.distance.points import MeasuredPoints
 from clustviz.neighbours.kdtree import KDTree
 from clustviz.neighbours.traversal import (
+    NO_LEAF,
     Index,
     Scratch,
+    just_above,
     lower_bound,
+    next_leaf,
+    node_box,
     point_box,
-    push_children,
     push_root,
     scan,
 )
@@ -70,13 +73,10 @@ def _search(
                     points[tree.order[start + i], rank] = _NOBODY
         radius, height = np.inf, push_root(scratch)
         while height:
-            height -= 1
-            node = scratch.nodes[height]
-            if not _may_enter(scratch.bounds[height], radius, points):
-                continue
-            if tree.child[node]:
-                height = push_children(tree, leaf, node, scratch, height)
-                continue
+            limit = radius if points is None else just_above(radius)
+            node, height = next_leaf(tree, node_box(tree, leaf), limit, None, scratch, height)
+            if node == NO_LEAF:
+                break
             radius = 0.0
             for i in range(size):
                 kept, place = nearest[i], start + i
