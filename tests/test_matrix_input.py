@@ -165,6 +165,7 @@ def test_a_table_that_is_not_square_is_no_matrix():
         ("dbscan", {"eps": 0.6, "min_samples": 5}),
         ("dbscan", {}),
         ("hdbscan", {}),
+        ("spectral", {}),
     ],
 )
 def test_the_matrix_of_some_points_gives_the_clusters_of_those_points(name, settings):

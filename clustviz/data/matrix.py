@@ -1,11 +1,13 @@
 """Tables that hold a matrix of distances, similarities, correlations or covariances."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import Any
 
 import numpy as np
 
-from clustviz.core.arrays import Flags, Floats, Ints
+from clustviz.core.arrays import Flags, Floats
 from clustviz.core.errors import InputError, Remedy
 from clustviz.core.messages import Message, msg
 from clustviz.data.magnitudes import largest_value
@@ -74,11 +76,17 @@ def content_of(table: Table) -> Content | None:
     ):
         return None
     cells = square.cells()
-    sizes = np.fmax(np.abs(cells), np.abs(cells.T))[np.triu(np.ones_like(cells, bool), 1)]
-    if np.isnan(sizes).mean() > 0.5 or not (square.is_named or (sizes > 0).any()):
+    count = len(cells)
+    empty = np.isnan(cells)
+    if empty.any() and 2 * (empty & empty.T).sum() > count * (count + 1):  # most pairs are missing
+        return None
+    nonzero = (
+        np.count_nonzero(cells) - empty.sum() - np.count_nonzero(np.nan_to_num(cells.diagonal()))
+    )
+    if not (square.is_named or nonzero):
         return None
     content = _content(cells)
-    most_mistakes = 0 if content is Content.COVARIANCES else (sizes > 0).sum() / 2
+    most_mistakes = 0 if content is Content.COVARIANCES else nonzero / 4  # half of the pairs
     return content if _asymmetric(cells).sum() <= most_mistakes else None
 
 
@@ -105,54 +113,59 @@ def require_square(table: Table) -> Square:
     )
 
 
-def read_matrix(table: Table, square: Square, chosen: Ints) -> Matrix:
-    """The chosen rows of the square, with their columns. A wrong cell is refused by name."""
-    square = Square(square.rows[chosen], tuple(square.columns[i] for i in chosen), square.is_named)
-    cells = square.cells().reshape(len(chosen), len(chosen))
+def read_matrix(table: Table, square: Square) -> Matrix:
+    """The square's values, completed from either triangle. A wrong cell is refused by name."""
+    cells = square.cells()
+    content = _content(cells)
+    values = np.fmax(cells, cells.T, order="C")  # each triangle fills the other
+    if content is Content.DISTANCES:
+        np.fill_diagonal(values, 0)
 
-    def refuse(wrong: Flags, reason: Message) -> None:
+    def name_cell(i: int, j: int) -> dict[str, Any]:
+        column, row = square.columns[j], table.row_name(int(square.rows[i]))
+        value = column.spell(cells[i, j]) or msg("no value")
+        return {"row": row, "column": column.name, "value": value}
+
+    for wrong, reason in _checks(content, cells, values):
         if wrong.any():
-            i, j = np.unravel_index(wrong.argmax(), wrong.shape)
-            row, column = table.row_name(int(square.rows[i])), square.columns[j]
+            i, j = divmod(int(wrong.argmax()), len(cells))
+            mirror = msg(
+                "A matrix must be symmetric, but row “{row}”, column “{column}” holds {value}.",
+                **name_cell(j, i),
+            )
             message = msg(
                 "The cell in row “{row}”, column “{column}” holds {value}. {reason}",
-                row=row,
-                column=column.name,
-                value=column.spell(cells[i, j]) or msg("no value"),
-                reason=reason,
+                reason=reason or mirror,
+                **name_cell(i, j),
             )
             raise InputError(message, _AS_POINTS)
 
-    limit = largest_value(cells.size)
-    refuse(np.abs(cells) > limit, msg("Values must stay within ±{limit}.", limit=limit))
-    if (asymmetric := _asymmetric(cells)).any():
-        i, j = np.unravel_index(asymmetric.argmax(), cells.shape)
-        mirror = msg(
-            "A matrix must be symmetric, but row “{row}”, column “{column}” holds {value}.",
-            row=table.row_name(int(square.rows[j])),
-            column=square.columns[i].name,
-            value=square.columns[i].spell(cells[j, i]),
-        )
-        refuse(asymmetric, mirror)
-
-    content, diagonal = _content(cells), np.eye(len(cells), dtype=bool)
-    values = np.fmax(cells, cells.T, order="C")  # each triangle fills the other
-    refuse(np.isnan(values) & ~diagonal, msg("A matrix needs a value for every pair of rows."))
-    if content is Content.DISTANCES:
-        np.fill_diagonal(values, 0)
-        refuse(cells < -_largest(cells) * _ROUNDING**2, msg("A distance cannot be negative."))
-        values = values.clip(min=0, out=values)
-    else:
-        neither = msg("The diagonal must be all 0, for distances, or else all positive.")
-        odd = diagonal & ~(cells > 0)
-        refuse(diagonal & (cells > 0) if 2 * odd.sum() > len(cells) else odd, neither)
-        refuse(odd, neither)
-        too_large = np.abs(_correlations(values)) > 1 + _ROUNDING
-        refuse(too_large & ~np.isnan(cells), _TOO_LARGE[content])
     notes = [_HOW_TAKEN[content]]
-    if np.isnan(cells[~diagonal]).any():
+    if np.isnan(cells).sum() > np.isnan(cells.diagonal()).sum():
         notes.append(msg("Empty cells are filled from across the diagonal."))
+    if content is Content.DISTANCES:
+        values.clip(min=0, out=values)  # rounding errors
     return Matrix(content, values, tuple(notes))
+
+
+def _checks(
+    content: Content, cells: Floats, values: Floats
+) -> Iterator[tuple[Flags, Message | None]]:
+    """The cells that break each rule in turn, and the rule. None stands for symmetry."""
+    limit, largest = largest_value(cells.size), _largest(cells)
+    if largest > limit:
+        yield np.abs(cells) > limit, msg("Values must stay within ±{limit}.", limit=limit)
+    yield _asymmetric(cells), None
+    if content is not Content.DISTANCES:
+        positive = cells.diagonal() > 0
+        odd = positive if positive.mean() < 0.5 and positive.any() else ~positive
+        yield np.diag(odd), msg("The diagonal must be all 0, for distances, or else all positive.")
+    yield np.isnan(values), msg("A matrix needs a value for every pair of rows.")
+    if content is Content.DISTANCES:
+        yield cells < -largest * _ROUNDING**2, msg("A distance cannot be negative.")
+    else:
+        too_large = np.abs(_correlations(values)) > 1 + _ROUNDING
+        yield too_large & ~np.isnan(cells), _TOO_LARGE[content]
 
 
 def _whole_square(table: Table) -> Square | None:
@@ -178,14 +191,21 @@ def _content(cells: Floats) -> Content:
 
 
 def _largest(cells: Floats) -> float:
-    return float(np.fmax.reduce(np.abs(cells), axis=None, initial=0))
+    """In size, with empty cells aside."""
+    return float(
+        max(np.fmax.reduce(cells, None, initial=0), -np.fmin.reduce(cells, None, initial=0))
+    )
 
 
 def _asymmetric(cells: Floats) -> Flags:
     """The cells above the diagonal that differ from their mirror image. An empty one never does."""
-    with np.errstate(all="ignore"):
-        allowed = np.abs(cells) * _ROUNDING + _largest(cells) * _ROUNDING**2
-        return np.triu(np.abs(cells - cells.T) > allowed, 1)
+    asymmetric = np.zeros(cells.shape, bool)
+    if (larger := cells > cells.T).any():
+        with np.errstate(all="ignore"):
+            allowed = np.abs(cells) * _ROUNDING + _largest(cells) * _ROUNDING**2
+            larger &= cells - cells.T > allowed
+        asymmetric = np.triu(larger | larger.T)
+    return asymmetric
 
 
 def _correlations(covariances: Floats) -> Floats:

@@ -21,7 +21,13 @@ class Square:
         return np.array([c.values[row] for c, row in zip(self.columns, self.rows, strict=True)])
 
     def cells(self) -> Floats:
-        return np.array([column.values[self.rows] for column in self.columns]).T
+        size = len(self.rows)
+        return np.array([column.values[self.rows] for column in self.columns]).reshape(size, size).T
+
+    def among(self, rows: Ints) -> "Square":
+        """The part that belongs to these rows of the table."""
+        kept = np.flatnonzero(np.isin(self.rows, rows))
+        return Square(self.rows[kept], tuple(self.columns[i] for i in kept), self.is_named)
 
 
 def find_square(table: Table) -> Square | None:

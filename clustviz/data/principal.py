@@ -7,6 +7,7 @@ import numpy as np
 
 from clustviz.core.arrays import Floats
 from clustviz.core.blas import factorising
+from clustviz.core.blocks import row_major
 
 _WIDEST_RATIO = 1e8  # of two columns' variances; beyond it, squaring loses the narrower column
 
@@ -79,7 +80,8 @@ def eigendecomposition(symmetric: Floats) -> tuple[Floats, Floats]:
 
 def with_fixed_signs(vectors: Floats) -> Floats:
     """Turn each row so that its first entry that is largest, within rounding, is positive."""
+    vectors = row_major(vectors)
     sizes = np.abs(vectors)
     leading = (sizes >= sizes.max(axis=1, keepdims=True) * (1 - 1e-9)).argmax(axis=1)
     signs = np.where(vectors[np.arange(len(vectors)), leading] < 0, -1.0, 1.0)
-    return np.multiply(vectors, signs[:, None], order="C")
+    return vectors * signs[:, None]

@@ -14,6 +14,9 @@ from clustviz.data.matrix import Matrix, read_matrix, require_square
 from clustviz.data.preparation import CLUSTER, MISSING, REDUCE, SCALE, Prepared, prepare
 from clustviz.data.table import Table
 
+USE_AVERAGE_LINKAGE = Remedy(
+    msg("Use average linkage"), {"algorithm": "agglomerative", "linkage": "average"}
+)
 NO_COORDINATES = msg("This needs coordinates, but a matrix gives only distances.")
 # The settings that work on coordinates, each with the value that leaves them as they are.
 ON_COORDINATES: dict[str, Any] = {
@@ -28,7 +31,6 @@ _USE_MEDOIDS = Remedy(msg("Use K-medoids"), {"algorithm": "kmedoids"})
 
 def prepare_matrix(table: Table, values: Values) -> tuple[Prepared, Matrix]:
     """The rows that are used, with no coordinates, and the part of the matrix between them."""
-    square = require_square(table)
     settings = {parameter.name: values[parameter.name] for parameter in preparation.PARAMETERS}
     unused = [
         parameter.label
@@ -37,15 +39,15 @@ def prepare_matrix(table: Table, values: Values) -> tuple[Prepared, Matrix]:
         and settings[parameter.name] not in (None, ON_COORDINATES[parameter.name])
     ]
     prepared = prepare(table, (), **(settings | ON_COORDINATES))
-    rows, chosen, _ = np.intersect1d(square.rows, prepared.rows, return_indices=True)
-    notes = prepared.notes
+    square = require_square(table).among(prepared.rows)
+    rows, notes = square.rows, prepared.notes
     if unused:
         notes += (msg("These settings do not apply to a matrix: {names}.", names=unused),)
     if unticked := np.setdiff1d(prepared.rows, rows).tolist():
         names = [table.row_name(row) for row in unticked]
         notes += (msg("Left out together with their columns: {names}.", names=names),)
     prepared = replace(prepared, rows=rows, points=np.empty((len(rows), 0)), notes=notes)
-    return prepared, read_matrix(table, square, chosen)
+    return prepared, read_matrix(table, square)
 
 
 def row_numbers(distances: Floats) -> Floats:

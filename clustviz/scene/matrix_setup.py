@@ -5,9 +5,9 @@ from typing import Any
 from clustviz.data.matrix import Content, content_of
 from clustviz.data.table import Table
 from clustviz.distance.measures import METRIC, PRECOMPUTED
+from clustviz.distance.precomputed import USE_AVERAGE_LINKAGE
 from clustviz.scene.setup import Setup
 
-_FOR_DISTANCES: dict[str, Any] = {"algorithm": "agglomerative", "linkage": "average"}
 _FOR_COVARIANCES: dict[str, Any] = {"algorithm": "pca"}
 
 
@@ -19,7 +19,7 @@ def suited_to(table: Table, setup: Setup) -> Setup:
     refused = setup.algorithm.check_compatible(setup.measure, setup.values)
     if refused or (content is Content.DISTANCES and not setup.algorithm.takes_metric):
         setup = setup.changed(
-            **(_FOR_COVARIANCES if content is Content.COVARIANCES else _FOR_DISTANCES)
+            **(_FOR_COVARIANCES if content is Content.COVARIANCES else USE_AVERAGE_LINKAGE.settings)
         )
     if (count := setup.algorithm.count) and (setup.values[count] or 0) > len(table):
         fewer: dict[str, Any] = {count: len(table)}

@@ -7,11 +7,12 @@ from clustviz.algorithms.pca.analysis import Analysis
 from clustviz.algorithms.pca.outcome import outcome_of_matrix, outcome_of_points
 from clustviz.algorithms.pca.parameters import N_COMPONENTS, count_to_keep
 from clustviz.algorithms.pca.story import pseudocode, tell_matrix, tell_points
-from clustviz.core.errors import InputError, Remedy
+from clustviz.core.errors import InputError
 from clustviz.core.jobs import checkpoint
 from clustviz.core.messages import msg
 from clustviz.data.matrix import Content, Matrix
 from clustviz.data.principal import Axes, Covariance, centre, eigendecomposition
+from clustviz.distance.precomputed import USE_AVERAGE_LINKAGE
 from clustviz.space import Space
 
 
@@ -46,11 +47,7 @@ def pca_of_matrix(space: Space, covariance: Matrix, n_components: float | None) 
                 "PCA needs coordinates or covariances, but this matrix gives only distances. "
                 "The canvas shows classical MDS, which is the counterpart of PCA for distances."
             ),
-            Remedy(
-                msg("Use average linkage"),
-                {"algorithm": "agglomerative", "linkage": "average"},
-                typed=True,
-            ),
+            USE_AVERAGE_LINKAGE,
         )
     eigenvalues, eigenvectors = eigendecomposition(covariance.values)
     axes = Axes(np.zeros(len(space)), eigenvalues.clip(min=0), eigenvectors)
