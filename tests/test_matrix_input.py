@@ -92,6 +92,7 @@ def test_similarities_that_are_no_covariances_get_a_notice():
         "   A  B  C  D\nA  0         \nB  2  0      \nC  6  5  0   \nD 10  9  4  0\n",
         "   A  B  C  D\nA  0  2  6 10\nB     0  5  9\nC        0  4\nD           0\n",
         "   A  B  C  D\nA     2  6 10\nB  2     5  9\nC  6  5     4\nD 10  9  4   \n",
+        "   1  2  3  4\n1  0\n2  2  0\n3  6  5  0\n4 10  9  4  0\n",
         "0\n2 0\n6 5 0\n10 9 4 0",
         "0,2,6,10\n2,0,5,9\n6,5,0,4\n10,9,4,0",
         "A,B,C,D\n0,2,6,10\n2,0,5,9\n6,5,0,4\n10,9,4,0",
@@ -254,6 +255,8 @@ def test_the_command_line_reads_the_matrix_that_it_wrote(tmp_path, capsys):
     settings = ["linkage=complete", "n_clusters=2", "--output", str(rows), "--silhouette", "--json"]
     main(["run", str(matrix), "agglomerative", *settings])
     assert json.loads(capsys.readouterr().out)["labels"] == [0, 0, 0, 1, 1]
+    assert main(["run", str(matrix), "kmedoids"]) == 0
+    assert "Given matrix" in capsys.readouterr().out
     assert pd.read_csv(rows)["cluster"].tolist() == [0, 0, 0, 1, 1]
 
 

@@ -37,7 +37,7 @@ def _readings(table: Table) -> Iterator[Table]:
         table = _split_at_spaces(table)
     if not 1 < len(table) <= len(table.columns) <= len(table) + _SPARE_COLUMNS:
         return
-    yield table
+    yield (table := _under_numbered_headings(table))
     first, *others = table.columns
     numbers = [replace(c, kind=Kind.NUMERIC, role=Role.FEATURE) for c in others if c.holds_numbers]
     named = table.with_columns([replace(first, role=Role.IDENTIFIER), *numbers])
@@ -79,26 +79,30 @@ def _with_empty_diagonal(table: Table) -> Table:
     cells[~np.eye(len(names), dtype=bool)] = np.column_stack(
         [c.values for c in table.columns[1:]]
     ).ravel()
-    corner = distinct_names([*names, "name"])[-1]
-    return replace(table, columns=(_row_names(corner, names), *map(Column, names, cells.T)))
+    return _named(table, names, names, cells)
 
 
 def _split_at_spaces(table: Table) -> Table:
-    """The lines of a printed triangle differ in length, so they are read as one column of text."""
+    """The lines of a printed triangle differ in length, so they may be read as one column."""
     (column,) = table.columns
     if column.holds_numbers:
         return table
     headings, lines = column.name.split(), [column.text(row).split() for row in range(len(table))]
-    if headings in (["0"], ["0.0"]):  # the first line of a triangle that has no names
-        names, lines = [], [headings, *lines]
-        headings = [f"x{i + 1}" for i in range(len(lines))]
-    else:
-        names, lines = [line[0] for line in lines if line], [line[1:] for line in lines]
-    if (cells := _triangle(lines, len(headings))) is None or len(names) not in (0, len(lines)):
+    if (cells := _triangle([line[1:] for line in lines], len(headings))) is None or not all(lines):
         return table
-    *headings, corner = distinct_names([*headings, "name"])
-    columns = tuple(map(Column, headings, cells.T))
-    return replace(table, columns=(_row_names(corner, names), *columns) if names else columns)
+    return _named(table, [line[0] for line in lines], headings, cells)
+
+
+def _under_numbered_headings(table: Table) -> Table:
+    """R heads a triangle of unnamed items 1, 2, 3…, which the reader may take for a first row."""
+    first, *columns = table.columns
+    top = [column.values[0] for column in table.columns]
+    numbers = np.arange(1.0, len(top))
+    if len(table) < 3 or not np.array_equal(top, [*numbers, np.nan], equal_nan=True):
+        return table
+    cells = np.column_stack([column.values[1:] for column in columns])
+    rows = [first.spell(value) for value in first.values[1:]]
+    return _named(table, rows, [f"{number:g}" for number in numbers], cells)
 
 
 def _triangle(lines: list[list[str]], width: int) -> Floats | None:
@@ -115,6 +119,11 @@ def _triangle(lines: list[list[str]], width: int) -> Floats | None:
         except ValueError:
             return None
     return cells
+
+
+def _named(table: Table, rows: list[str], headings: list[str], cells: Floats) -> Table:
+    *headings, corner = distinct_names([*headings, "name"])
+    return replace(table, columns=(_row_names(corner, rows), *map(Column, headings, cells.T)))
 
 
 def _row_names(heading: str, names: list[str]) -> Column:
