@@ -196,6 +196,18 @@ def test_a_method_that_needs_coordinates_offers_one_that_works(name, settings):
     assert len(Run(table, setup.changed(**refusal.value.remedy.settings)).compute().labels) == 5
 
 
+def test_your_own_algorithm_gets_the_distances_through_the_space():
+    def by_distance(space):
+        yield clustviz.Step("Split.", labels=space.distances(0) > 5)
+
+    def by_column(points):
+        yield clustviz.Step("Split.", labels=points[:, 0] > 5)
+
+    assert clustviz.run(FULL, by_distance).labels.tolist() == [0, 0, 1, 1, 1]
+    with pytest.raises(clustviz.InputError, match="needs coordinates"):
+        clustviz.run(FULL, by_column)
+
+
 def test_the_quality_scores_use_the_given_distances():
     matrix, labels = clustviz.distances(FULL), [0, 0, 1, 1, 1]
     expected = silhouette_samples(matrix, labels, metric="precomputed")
@@ -256,7 +268,7 @@ def test_the_command_line_reads_the_matrix_that_it_wrote(tmp_path, capsys):
     main(["run", str(matrix), "agglomerative", *settings])
     assert json.loads(capsys.readouterr().out)["labels"] == [0, 0, 0, 1, 1]
     assert main(["run", str(matrix), "kmedoids"]) == 0
-    assert "Given matrix" in capsys.readouterr().out
+    assert "on A, B, C, D, E. Scaling: None. Metric: Given matrix" in capsys.readouterr().out
     assert pd.read_csv(rows)["cluster"].tolist() == [0, 0, 0, 1, 1]
 
 
