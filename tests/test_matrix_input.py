@@ -259,6 +259,11 @@ def test_a_scene_keeps_the_way_that_its_table_was_taken(tmp_path):
         assert ("scores" in result.fields) == (metric is not None)
 
 
+def test_the_command_line_prints_the_eigenvalues_of_a_covariance_matrix(capsys):
+    assert main(["run", str(SMALL / "matrix_covariance.csv"), "pca"]) == 0
+    assert "explained_variance: [6. 1.]" in capsys.readouterr().out
+
+
 def test_the_command_line_reads_the_matrix_that_it_wrote(tmp_path, capsys):
     matrix, rows = tmp_path / "matrix.csv", tmp_path / "rows.csv"
     main(["distances", str(SMALL / "matrix_lower.csv"), "--output", str(matrix)])

@@ -71,7 +71,7 @@ def test_erasing_a_point_drops_its_row_and_its_column(open_app):
 
 def test_the_worked_pair_turns_covariances_into_a_distance(open_app):
     app = open_app(SMALL / "matrix_covariance.csv")
-    assert "= 0.3675" in words(app.page("pair"))
+    assert r"\frac{2}{\sqrt{5 \times 2}} \approx 0.3675" in words(app.page("pair"))
 
 
 def test_compare_shows_the_matrix_beside_the_same_table_as_points(open_app):
