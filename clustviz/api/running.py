@@ -82,6 +82,8 @@ class Result:
         self.metric = run.setup.measure.name
         self.scale = prepared.scale
         self.columns = [column.name for column in prepared.columns]
+        if not prepared.columns:  # a matrix, whose columns are named like its rows
+            self.columns = [prepared.point_name(point) for point in range(len(prepared.rows))]
         doubts = (suggestion.typed for suggestion in suggestions(prepared))
         self.notes = [str(note) for note in (*run.notes, *doubts)]
         self.steps = Steps(run)

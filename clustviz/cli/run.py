@@ -131,9 +131,11 @@ def _summarise(table: Table, result: Result) -> None:
         labels, sizes = np.unique(result.labels, return_counts=True)
         print_grid([[cluster_name(k), number(size)] for k, size in zip(labels, sizes, strict=True)])
         print()
+    # PCA of a matrix has as many eigenvalues as rows, and they are its whole result.
+    describes_rows = algorithm.finds_clusters or result.setup.measure.has_coordinates
     for name, value in result.fields.items():
         array = np.asarray(value)
-        per_row = array.ndim and len(array) >= len(table) - 1
+        per_row = describes_rows and array.ndim and len(array) >= len(table) - 1
         if name != "labels" and array.size <= _LONGEST_SHOWN and not per_row:
             text = np.array2string(array, precision=4, suppress_small=True, prefix=f"{name}: ")
             print(f"{name}: {text}")

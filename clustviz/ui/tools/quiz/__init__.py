@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from clustviz.core.messages import Message, msg
+from clustviz.distance.precomputed import NO_COORDINATES
 from clustviz.ui.canvas.overlay import DrawContext
 from clustviz.ui.canvas.question import question_for
 from clustviz.ui.canvas.tool import Tool
@@ -21,6 +22,8 @@ class Predict(Tool):
     hovers = False
 
     def check_compatible(self, context: DrawContext) -> Message | None:
+        if context.projection.space.given:
+            return NO_COORDINATES
         kind = question_for(context.state)
         if kind is None:
             return msg("Choose K-means, agglomerative clustering or DBSCAN to predict its steps.")

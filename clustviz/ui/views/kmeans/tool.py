@@ -4,6 +4,7 @@ import numpy as np
 
 from clustviz.algorithms.kmeans.algorithm import ALGORITHM
 from clustviz.core.messages import Message, msg
+from clustviz.distance.precomputed import NO_COORDINATES
 from clustviz.ui.canvas.overlay import DrawContext
 from clustviz.ui.canvas.tool import Tool
 from clustviz.ui.plot.pointer import Pointer
@@ -16,6 +17,8 @@ class PlaceCentres(Tool):
     hovers = False
 
     def check_compatible(self, context: DrawContext) -> Message | None:
+        if context.projection.space.given:
+            return NO_COORDINATES
         if (
             context.workspace.scene.setup.algorithm is not ALGORITHM
             or context.projection.basis is None
