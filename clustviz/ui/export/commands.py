@@ -138,8 +138,8 @@ class ExportCommands(QObject):
         return False
 
     def _resume(self) -> None:
-        command, self._postponed = self._postponed, None
-        if command:
+        if (command := self._postponed) and not any(p.busy for p in self._workspace.players):
+            self._postponed = None
             command()
 
     def _forget_postponed(self) -> None:
