@@ -15,8 +15,9 @@ from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.widgets import action, button_for, combo_box, label, row
 from clustviz.ui.state.workspace import Workspace
 
-_ROOM_FOR_NAMES = 600
 _OWN_AXES = msg("This step has axes of its own. Go back to the first step to choose columns.")
+
+_SPACING = 2
 
 
 class Toolbar(QWidget):
@@ -35,7 +36,7 @@ class Toolbar(QWidget):
             for tool in TOOLS
         }
         self._buttons = [button_for(item) for item in self._tools.values()]
-        layout = row(*self._buttons, spacing=2)
+        layout = row(*self._buttons, spacing=_SPACING)
         layout.addStretch()
         layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(layout)
@@ -50,12 +51,16 @@ class Toolbar(QWidget):
 
     @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
-        roomy = self.width() >= theme().pixels(_ROOM_FOR_NAMES)
+        """Where the names do not all fit, the last tools show only their icons."""
         styles = Qt.ToolButtonStyle
         for button in self._buttons:
-            button.setToolButtonStyle(
-                styles.ToolButtonTextBesideIcon if roomy else styles.ToolButtonIconOnly
-            )
+            button.setToolButtonStyle(styles.ToolButtonTextBesideIcon)
+        for button in reversed(self._buttons):
+            if (
+                sum(each.sizeHint().width() + _SPACING for each in self._buttons)
+                > self.width() + _SPACING
+            ):
+                button.setToolButtonStyle(styles.ToolButtonIconOnly)
 
 
 class AxesChooser(QWidget):
