@@ -1,7 +1,8 @@
 """The mixtures from which EM starts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from hashlib import sha256
 
 import numpy as np
 
@@ -38,25 +39,26 @@ class Starts:
         On large data the short runs use a sample, so they add little to the time.
         """
         sample = self._sample()
-        start, fitted = sample._best_of_short_runs(fit)
+        start, last = max(sample._short_runs(fit), key=lambda run: _rank(run[1]))
         if sample is self:
             return start
-        # A sample can miss a small, distant group. Then a start from all points is likelier.
-        from_all, from_sample = self.numbered(0), replace(fitted, family=self.family)
+        # A sample can miss a small, distant group. Then a start from all points is better.
+        from_all, from_sample = self.numbered(0), replace(last.mixture, family=self.family)
         if fit(from_all, 0, 0)[0].log_likelihood > fit(from_sample, 0, 0)[0].log_likelihood:
             return from_all
         return self._from_centres(start.means)
 
-    def _best_of_short_runs(self, fit: Fit) -> tuple[Mixture, Mixture]:
-        """The best start, and the mixture that its short run reached."""
-        runs: dict[bytes, tuple[Mixture, Iteration]] = {}
+    def _short_runs(self, fit: Fit) -> Iterator[tuple[Mixture, Iteration]]:
+        """Each different start, and where its short run ended. K-means often repeats a start."""
+        seen = set()
         for attempt in range(_TRIALS):
             with progress_between(attempt / _TRIALS / 2, (attempt + 1) / _TRIALS / 2):
                 start = self.numbered(attempt)
-                if (key := start.standard_means.tobytes()) not in runs:  # K-means often repeats
-                    runs[key] = start, fit(start, _TRIAL_ITERATIONS, _TRIAL_TOLERANCE)[-1]
-        start, last = max(runs.values(), key=lambda run: _rank(run[1]))
-        return start, last.mixture
+                if (key := sha256(start.standard_means.tobytes()).digest()) in seen:
+                    continue
+                seen.add(key)
+                last = fit(start, _TRIAL_ITERATIONS, _TRIAL_TOLERANCE)[-1]
+            yield start, last
 
     def _sample(self) -> "Starts":
         size = max(_SAMPLE, _SAMPLE_PER_GAUSSIAN * self.n_components)
