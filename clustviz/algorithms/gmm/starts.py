@@ -90,6 +90,12 @@ class Starts:
         )
 
 
-def _rank(last: Iteration) -> tuple[bool, float]:
-    """A collapsed Gaussian inflates the likelihood, so a fit that has one ranks last."""
-    return not last.mixture.floored.any(), last.log_likelihood
+def _rank(last: Iteration) -> tuple[bool, bool, float]:
+    """A Gaussian that has collapsed, or nearly so, inflates the likelihood. Such fits rank last.
+
+    The fewest points that define a covariance often lie almost on a line or plane by chance.
+    """
+    mixture, family = last.mixture, last.mixture.family
+    fewest = len(family.columns) + 1 if family.covariance_type == "full" else 2
+    smallest = round(mixture.weights.min() * family.n_points)
+    return not mixture.floored.any(), smallest > fewest, last.log_likelihood
