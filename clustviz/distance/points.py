@@ -72,7 +72,7 @@ class MeasuredPoints:
             settings |= {"scale": "none", "reduce": None}
         elif settings["scale"] == "none" and measure.formula not in _FREE_OF_SIZE:
             require_measurable(columns)
-        settings["missing"] = gap_rule(measure, settings["missing"])
+        settings["missing"] = missing_rule(measure, settings["missing"])
         prepared = prepare(table, columns, **settings)
 
         transform = measure.embed(prepared, values) if prepared.points.size else Transform()
@@ -193,7 +193,7 @@ def default_scale(table: Table, measure: Measure) -> str:
     return "zscore" if table.needs_scaling and not measure.raw else "none"
 
 
-def gap_rule(measure: Measure, chosen: str | None) -> str:
+def missing_rule(measure: Measure, chosen: str | None) -> str:
     """Unless told otherwise, a measure skips missing values if it can, or drops their rows."""
     if chosen is None or chosen == "skip":
         return "skip" if measure.domain is Domain.MIXED else "drop"
