@@ -15,7 +15,7 @@ from clustviz.data.preparation import MISSING, SCALE
 from clustviz.data.reading.options import Source
 from clustviz.data.table import Table
 from clustviz.distance.measures import Domain
-from clustviz.distance.points import default_scale, gap_rule
+from clustviz.distance.points import default_scale, missing_rule
 from clustviz.distance.precomputed import NO_COORDINATES
 from clustviz.playback.worker import Worker
 from clustviz.ui.files.menu import Sources
@@ -132,14 +132,19 @@ class DataPanel(QWidget):
         has_gaps = setup.measure.has_coordinates and any(
             c.missing for c in table.columns if self._listing.is_used(c)
         )
-        values = {**setup.values, MISSING.name: gap_rule(setup.measure, setup.values[MISSING.name])}
+        values = {
+            **setup.values,
+            MISSING.name: missing_rule(setup.measure, setup.values[MISSING.name]),
+        }
         self._preparation.show_values(
             (SCALE, MISSING) if has_gaps else (SCALE,),
             values if scales else {**values, SCALE.name: "none"},
             {SCALE.name: default_scale(table, setup.measure)},
         )
         if isinstance(gaps := self._preparation.fields.get(MISSING.name), ChoiceField):
-            gaps.forbid({} if gap_rule(setup.measure, None) == "skip" else {"skip": MISSING.help})
+            gaps.forbid(
+                {} if missing_rule(setup.measure, None) == "skip" else {"skip": MISSING.help}
+            )
         self._preparation.set_enabled(SCALE.name, scales)
         reason = msg("{metric} takes the columns as they are.", metric=setup.measure.label)
         reason = reason if setup.measure.has_coordinates else NO_COORDINATES
