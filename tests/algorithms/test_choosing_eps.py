@@ -53,6 +53,10 @@ def test_small_clusters_are_found_beside_a_large_one():
     assert adjusted_rand_score(classes, clustviz.run(points, "dbscan").labels) > 0.9
 
 
+def test_the_outliers_of_the_shipped_shape_make_no_cluster():
+    assert clustviz.run(generate("outliers"), "dbscan").labels.max() == 2
+
+
 @pytest.mark.parametrize("name", SAMPLES)
 def test_no_sample_gives_a_single_cluster(name):
     assert clustviz.run(sample(name), "dbscan").labels.max() > 0

@@ -100,9 +100,9 @@ def test_equally_long_edges_are_removed_in_one_step():
     points = [0, 1, 4, 5, 8, 9, 12]
     result = clustviz.run(points, "hdbscan", min_cluster_size=2, min_samples=1)
     assert [str(step.message) for step in result.steps if step.phase == "lower"] == [
-        "At ε = 3, 3 equally long edges are removed together. "
-        "Cluster 0 splits into 3 clusters. 1 other point becomes noise.",
-        "At ε = 1, 3 equally long edges are removed together. "
+        "At ε = 3 the 3 longest edges are tied, and are removed together. "
+        "Cluster 0 splits into 3 clusters. Also, 1 point becomes noise.",
+        "At ε = 1 the 3 longest edges are tied, and are removed together. "
         "This changes 3 clusters. New clusters: 0, new noise points: 6.",
     ]
     assert adjusted_rand_score(result.labels, [0, 0, 1, 1, 2, 2, -1]) == 1

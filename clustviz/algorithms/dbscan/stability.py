@@ -17,6 +17,7 @@ from clustviz.space import Space
 
 _CANDIDATES = 200
 _SHORTEST = 0.02  # the share of the edges that lie below the first candidate
+_ABOUT_HIGHEST = 0.98  # of the highest score
 _STRICTNESS = 3  # the power of the adjusted Rand index, so that only close agreement counts
 
 
@@ -29,10 +30,10 @@ class Stability(NamedTuple):
 
     @property
     def best(self) -> float | None:
-        """The ε with the highest score, or the middle one if several share it."""
+        """The middle of the values that score about highest, which keeps it from their edge."""
         if not self.scores.any():
             return None
-        highest = np.flatnonzero(self.scores >= self.scores.max() / TOLERANCE)
+        highest = np.flatnonzero(self.scores >= self.scores.max() * _ABOUT_HIGHEST)
         return float(self.eps[highest[len(highest) // 2]])
 
 

@@ -48,8 +48,8 @@ def _split_sentence(tree: Condensed, children: Ints, leaving: int) -> Message:
     if not leaving:
         return message
     return plural(
-        "{split} {n} other point becomes noise.",
-        "{split} {n} other points become noise.",
+        "{split} Also, {n} point becomes noise.",
+        "{split} Also, {n} points become noise.",
         n=leaving,
         split=message,
     )

@@ -146,7 +146,7 @@ class Replay:
         message = msg("At ε = {eps} the longest edge is removed. {effect}", **values)
         if removed > 1:
             message = msg(
-                "At ε = {eps}, {n} equally long edges are removed together. {effect}",
+                "At ε = {eps} the {n} longest edges are tied, and are removed together. {effect}",
                 n=removed,
                 **values,
             )

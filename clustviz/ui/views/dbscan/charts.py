@@ -186,10 +186,7 @@ class KDistanceChart(EpsChart):
 
         knee = [curve.knee + 1, distances[curve.knee]]
         sketch.marks(knee, theme().ink, shapes.DIAMOND, 9, rim=theme().surface)
-        if self._replay.eps >= knee[1]:  # on the side that the line is not
-            sketch.text(knee, msg("knee"), theme().muted, anchor=(0.7, 0), offset=(0, 10))
-        else:
-            sketch.text(knee, msg("knee"), theme().muted, anchor=(1, 1), offset=(-4, -4))
+        sketch.text(knee, msg("knee"), theme().muted, anchor=(1, 1), offset=(-4, -4))
         if curve.space is self._replay.space:
             for points, colour in self.workspace.marked_points(self.state):
                 heights = curve.by_point[points[:_MOST_RINGS]]
