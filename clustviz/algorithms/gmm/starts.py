@@ -93,9 +93,9 @@ class Starts:
 def _rank(last: Iteration) -> tuple[bool, bool, float]:
     """A Gaussian that has collapsed, or nearly so, inflates the likelihood. Such fits rank last.
 
-    The fewest points that define a covariance often lie almost on a line or plane by chance.
+    With barely enough points to define a covariance, they often lie near a line by chance.
     """
     mixture, family = last.mixture, last.mixture.family
     fewest = len(family.columns) + 1 if family.covariance_type == "full" else 2
     smallest = round(mixture.weights.min() * family.n_points)
-    return not mixture.floored.any(), smallest > fewest, last.log_likelihood
+    return not mixture.floored.any(), smallest >= 2 * fewest, last.log_likelihood
