@@ -25,6 +25,12 @@ def around(places: Floats, box: QRectF, above: float, below: float) -> Floats:
     return np.asarray(corners.mean(axis=0) + (room / 2 + margins) * pixel * [[-1], [1]])
 
 
+def uses_other_rows(old: Projection, new: Projection) -> bool:
+    """Whether rows were left out or brought back. A far one may have decided the view."""
+    before, after = old.space.prepared, new.space.prepared
+    return len(before.table) == len(after.table) and len(before.rows) != len(after.rows)
+
+
 def is_same_picture(old: Projection, new: Projection) -> bool:
     """Whether only the points or the settings changed, so that the view should stay."""
     before, after = old.space.prepared, new.space.prepared
