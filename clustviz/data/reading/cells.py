@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from typing import Any, Self
 
@@ -83,7 +84,7 @@ class Cells:
         known = ~np.isnan(self.numbers)
         return known | (self.codes >= 0) if len(self.distinct) else known
 
-    @property
+    @cached_property
     def counts(self) -> Ints:
         """How many rows hold each distinct cell."""
         return np.bincount(self.codes + 1, minlength=len(self.distinct) + 1)[1:]
@@ -93,11 +94,8 @@ class Cells:
         return np.append(np.asarray(per_distinct, dtype), np.array([otherwise], dtype))[self.codes]
 
     def where(self, test: Callable[[Any], Any]) -> Flags:
-        if not len(self.distinct):
-            return np.zeros(len(self), bool)
-        return self.spread(
-            np.fromiter(map(bool, map(test, cancellable(self.distinct))), bool), False
-        )
+        passed = np.fromiter(map(bool, map(test, cancellable(self.distinct))), bool)
+        return self.spread(passed, False) if passed.any() else np.zeros(len(self), bool)
 
     def with_spellings(self, spellings: Sequence[str], value: float) -> "Cells":
         """With this value in each cell that is one of these words or numbers."""

@@ -67,8 +67,9 @@ class BlockParser:
             )
         except (ValueError, OverflowError):
             return None
-        lone = np.flatnonzero(pd.isna(run[-1]))  # the rows with nothing after their first cell
-        for cells in run[1:]:
+        first, *others = sorted(run[1:], key=lambda cells: cells.dtype == object) or run
+        lone = np.flatnonzero(pd.isna(first))  # the rows with nothing after their first cell
+        for cells in others:
             lone = lone[pd.isna(cells[lone])]
         # A blank row is dropped and a row of NA is kept, but here they would look the same.
         # And a lone cell may be a whole line in quotation marks.
