@@ -25,7 +25,7 @@ from clustviz.scene.setup import Setup
 from clustviz.ui.plot import rasteriser
 
 _SHAPES = (40, 2), (40, 12), (10, 2)  # methods change course in many dimensions, or for few points
-_WIDE = 2000, 64  # enough work for K-means to screen points by matrix products
+_WIDE = 20_000, 64  # enough work for K-means to screen points by matrix products
 _MOST_TAUGHT = "kmeans", "dbscan", "agglomerative", "gmm"
 
 
@@ -66,7 +66,11 @@ def _tasks() -> Iterator[Callable[[], object]]:
         points = random.random(shape)
         binary = setup.measure.domain is Domain.BINARY
         yield partial(_use, Table.of_points(points.round() if binary else points), setup)
-    yield partial(_play, Table.of_points(random.random(_WIDE)), Setup.of("kmeans", n_clusters=8))
+    yield partial(
+        _play,
+        Table.of_points(random.random(_WIDE)),
+        Setup.of("kmeans", n_clusters=8, n_init=1, max_iter=2),
+    )
 
 
 def _variants() -> Iterator[Setup]:
