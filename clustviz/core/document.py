@@ -86,12 +86,13 @@ class Request:
 
     numbers: NumberStyle = field(default_factory=NumberStyle)
     selected: tuple[int, ...] = ()  # points of the Space
+    most: int = 12  # with more points than this, only some are written about
 
-    def shown(self, count: int, most: int = 12) -> list[int]:
+    def shown(self, count: int) -> list[int]:
         """The points to write about: all of a few, or else the selected or the first ones."""
-        if count <= most:
+        if count <= self.most:
             return list(range(count))
-        return sorted(self.selected[:most]) or list(range(min(most, 5)))
+        return sorted(self.selected[: self.most]) or list(range(min(self.most, 5)))
 
 
 Working = Callable[[Request], Iterable[Block]]

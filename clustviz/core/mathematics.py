@@ -9,6 +9,7 @@ from clustviz.core.messages import Message
 
 # A name is held in hexadecimal, so no character of it can be read as LaTeX.
 _NAME = re.compile(r"\\name\{([0-9a-f]*)\}")
+_ABOUT = re.compile(r"\\about\{([0-9_]*)\}")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _MOST_TERMS = 24
 
@@ -22,7 +23,22 @@ class Math:
 
     def with_names(self, write: Callable[[str], str]) -> str:
         """The LaTeX, with each name replaced by what `write` makes of it."""
-        return _NAME.sub(lambda match: write(bytes.fromhex(match[1]).decode()), self.latex)
+        return _NAME.sub(lambda match: write(bytes.fromhex(match[1]).decode()), self.bare.latex)
+
+    def about(self, *points: int) -> "Math":
+        """The same term, which marks these points when the pointer is over it."""
+        return Math(rf"{self.latex}\about{{{'_'.join(map(str, points))}}}", self.value)
+
+    @property
+    def points(self) -> tuple[int, ...]:
+        """All the points that its terms are about."""
+        numbers = "_".join(_ABOUT.findall(self.latex)).split("_")
+        return tuple(dict.fromkeys(int(number) for number in numbers if number))
+
+    @property
+    def bare(self) -> "Math":
+        """Without the points that it is about."""
+        return Math(_ABOUT.sub("", self.latex), self.value)
 
     @property
     def digits(self) -> str | None:

@@ -1,7 +1,8 @@
 """Numbers as a hand calculation writes them: exactly where that is simple, or else rounded."""
 
 import math
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
@@ -19,6 +20,9 @@ _ZERO = 1e-13  # and so is anything smaller than this
 _LARGEST_PLAIN = 1e12
 _LARGEST_INPUT = 1000
 _LARGEST_NUMERATOR, _LARGEST_DENOMINATOR, _LARGEST_RADICAND = 9999, 400, 9999
+_LONG = re.compile(r"\d{4}")
+_LARGEST_FACTOR = 99  # before a root
+_LARGEST_DIRECTION = 30  # an entry of an eigenvector in whole numbers
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,12 @@ class NumberStyle:
         values = np.asarray(data, float)
         whole = (np.abs(values) <= _LARGEST_INPUT) & (values == np.round(values))
         return replace(self, exact=self.exact and bool(whole.all()))
+
+    def uniform(self, values: ArrayLike) -> "NumberStyle":
+        """For numbers to compare or add: fractions and roots only if all have a short form."""
+        inexact = (value for value in np.ravel(values) if not self._fits(value))
+        forms = map(self._exact_form, inexact)
+        return replace(self, exact=self.exact and all(f and not _LONG.search(f) for f in forms))
 
     def __call__(self, value: float) -> Math:
         form = self._exact_form(value)
@@ -68,6 +78,33 @@ class NumberStyle:
     def matrix(self, rows: Iterable[Iterable[float]]) -> Math:
         return matrix(map(self, row) for row in rows)
 
+    def eigenvalue(self, value: float, others: Iterable[float]) -> Math:
+        """Such as (7 + √5)/2, if one of the other eigenvalues is its conjugate (7 − √5)/2."""
+        is_plain = not self.exact or self._fits(value) or self._exact_form(value)
+        forms = () if is_plain else (_quadratic_root(value, other) for other in others)
+        return Math(next(filter(None, forms), self(value).latex), float(value))
+
+    def whole_direction(self, unit: Iterable[float]) -> list[int] | None:
+        """The shortest vector of small whole numbers along this one: (2, 1) for (2, 1)/√5."""
+        entries = list(unit)
+        largest = max(map(abs, entries))
+        # With 2 added, the relative tolerance suits an entry that is 0 but for rounding.
+        ratios = [r - 2 for x in entries if (r := _as_fraction(2 + x / largest))]
+        multiple = math.lcm(*(ratio.denominator for ratio in ratios))
+        if not self.exact or len(ratios) < len(entries) or multiple > _LARGEST_DIRECTION:
+            return None
+        return [int(ratio * multiple) for ratio in ratios]
+
+    def unit_vector(self, unit: Sequence[float]) -> Math:
+        """Such as (2, 1)/√5, or else in decimals."""
+        if not (whole := self.whole_direction(unit)):
+            return vector(map(self.decimal, unit))
+        square = sum(entry**2 for entry in whole)
+        root = math.isqrt(square)
+        length = Math(str(root) if root**2 == square else rf"\sqrt{{{square}}}")
+        latex = "$v" if square == 1 else r"\frac{1}{$length} $v"
+        return tex(latex, v=vector(whole), length=length)
+
     def _fits(self, value: float) -> bool:
         return _rounded(float(value), self.decimals)[1]
 
@@ -99,13 +136,41 @@ def _fraction_or_root(value: float) -> str | None:
     if ratio := _as_fraction(value):
         is_short = ratio.numerator <= _LARGEST_NUMERATOR
         return _over(str(ratio.numerator), ratio.denominator) if is_short else None
-    square = _as_fraction(value * value)
-    if not square or (radicand := square.numerator * square.denominator) > _LARGEST_RADICAND:
+    if not (root := _as_root(value)):
         return None
-    factor = max(k for k in range(1, math.isqrt(radicand) + 1) if radicand % (k * k) == 0)
-    outside = Fraction(factor, square.denominator)  # √(p/q) = √(pq) / q
-    multiple = "" if outside.numerator == 1 else outside.numerator
-    return _over(rf"{multiple}\sqrt{{{radicand // factor**2}}}", outside.denominator)
+    outside, radicand = root
+    return _over(_times_root(outside.numerator, radicand), outside.denominator)
+
+
+def _quadratic_root(value: float, conjugate: float) -> str | None:
+    middle, root = _as_fraction((value + conjugate) / 2), _as_root(abs(value - conjugate) / 2)
+    if not (middle and root):
+        return None
+    outside, radicand = root
+    common, sign = math.lcm(middle.denominator, outside.denominator), "+-"[int(value < conjugate)]
+    return _over(f"{middle * common} {sign} {_times_root(int(outside * common), radicand)}", common)
+
+
+def _as_root(value: float) -> tuple[Fraction, int] | None:
+    """A fraction, and the number under the root that it multiplies."""
+    if not (square := _as_fraction(value * value)):
+        return None
+    above, below = _split_square(square.numerator), _split_square(square.denominator)
+    radicand = above[1] * below[1]
+    if radicand > _LARGEST_RADICAND or above[0] > _LARGEST_FACTOR:
+        return None
+    return Fraction(above[0], below[0] * below[1]), radicand  # √(p/q) = √(pq) / q
+
+
+def _split_square(number: int) -> tuple[int, int]:
+    """The k and r for which √number = k√r."""
+    factors = range(1, min(math.isqrt(number), _LARGEST_FACTOR + 1) + 1)
+    factor = max(k for k in factors if number % (k * k) == 0)
+    return factor, number // factor**2
+
+
+def _times_root(multiple: int, radicand: int) -> str:
+    return rf"{'' if multiple == 1 else multiple}\sqrt{{{radicand}}}"
 
 
 def _as_fraction(value: float) -> Fraction | None:

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from clustviz.core.mathematics import Math
 
-_TOKEN = re.compile(r"\\name\{\w*\}|\\(?:begin|end)\{[\w*]+\}|\\[A-Za-z]+|\\.|.", re.DOTALL)
+_TOKEN = re.compile(r"\\(?:name|about|begin|end)\{[\w*]*\}|\\[A-Za-z]+|\\.|.", re.DOTALL)
 _RELATIONS = {"=": "=", "<": "<", ">": ">", r"\approx": "≈", r"\le": "≤", r"\ge": "≥"}
 _SIGNS = _RELATIONS | {"+": "+", "-": "−"}
 _GAPS = {r"\quad": 1.0, r"\qquad": 2.0}
@@ -23,6 +23,7 @@ class Piece:
     text: str | None  # if it is a plain number or sign, which needs no typesetting
     space: float  # before it, in ems
     breaks: bool  # whether a line may begin with it
+    points: tuple[int, ...] = ()
 
 
 @lru_cache(4096)
@@ -36,7 +37,8 @@ def lines_of(math: Math) -> tuple[tuple[Piece, ...], ...]:
             term += token
             continue
         if term := (term + "," * (token == ",")).strip().removeprefix(r"\,").strip():
-            lines[-1].append(Piece(Math(term), Math(term).digits, space, breaks))
+            bare = Math(term).bare
+            lines[-1].append(Piece(bare, bare.digits, space, breaks, Math(term).points))
         term, space, breaks = "", _GAPS.get(token, 0.25), not is_sign
         if is_sign:
             space = 0.28 if token in _RELATIONS else 0.22

@@ -120,9 +120,7 @@ def _words(content: Content, type_: Type, display: bool) -> Iterator[_Word]:
     for span in spans(content):
         for part in _parts(span, type_, display):
             if isinstance(part, Box):
-                yield _Word(
-                    replace(part, points=span.points) if span.points else part, space, run, line
-                )
+                yield _Word(replace(part, points=part.points or span.points), space, run, line)
                 space = 0
             else:
                 space, run, line = space + part.width, run + part.may_break, line + part.must_break
@@ -143,7 +141,7 @@ def _parts(span: Span, type_: Type, display: bool) -> Iterator[Box | _Gap]:
             for index, piece in enumerate(line):
                 if index:
                     yield _Gap(piece.space * type_.for_math.size, piece.breaks)
-                yield _piece(piece, type_, display)
+                yield replace(_piece(piece, type_, display), points=piece.points)
         return
     type_ = type_.strong if span.strong else type_
     for word in _WORD.findall(span.content):
