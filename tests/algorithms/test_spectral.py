@@ -1,5 +1,7 @@
 """Spectral clustering, against scikit-learn and against a dense eigendecomposition."""
 
+import sys
+
 import numpy as np
 import pytest
 from scipy.linalg import eigh
@@ -11,6 +13,10 @@ from sklearn.neighbors import kneighbors_graph
 
 import clustviz
 from clustviz.algorithms.spectral import parameters
+from clustviz.data.table import Table
+from clustviz.export.script import script_for
+from clustviz.scene.run import Run
+from clustviz.scene.setup import Setup
 
 RANDOM = np.random.default_rng(0)
 CLOUD = RANDOM.normal(size=(300, 2))
@@ -91,3 +97,27 @@ def test_too_many_rows_are_refused_with_the_offer_of_a_sample(monkeypatch):
     monkeypatch.setattr(parameters, "MOST_POINTS", 100)
     with pytest.raises(clustviz.InputError, match="sample=100"):
         run(CLOUD)
+
+
+@pytest.mark.filterwarnings("ignore:Graph is not fully connected")
+@pytest.mark.parametrize(
+    ("points", "settings", "library"),
+    [
+        (CLOUD, {"n_clusters": 7}, "sklearn"),
+        (CLOUD, {"metric": "manhattan"}, "sklearn"),
+        (np.vstack([CLOUD[:99], CLOUD[99:] + 64]), {}, "sklearn"),
+        (CLOUD.round(1), {}, "clustviz"),
+        (CLOUD, {"n_neighbors": 2}, "clustviz"),
+        (CLOUD[:3], {}, "clustviz"),
+    ],
+    ids=["many optima", "manhattan", "two pieces", "ties", "many pieces", "three points"],
+)
+def test_the_script_repeats_the_run(points, settings, library, monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib.pyplot", None)
+    script, namespace = (
+        script_for(Run(Table.of_points(points), Setup.of("spectral", **settings))),
+        {},
+    )
+    exec(script, namespace)
+    assert namespace["same"]
+    assert ("clustviz.run(" in script) == (library == "clustviz")

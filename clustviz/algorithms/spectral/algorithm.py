@@ -3,14 +3,14 @@
 This is the normalised method of Shi and Malik (2000), which scikit-learn also uses.
 """
 
-from functools import partial
+import numpy as np
 
 from clustviz.algorithms.contract import Algorithm, Outcome, Story, require_distinct
 from clustviz.algorithms.spectral.eigenvectors import smallest_eigenvectors
 from clustviz.algorithms.spectral.graph import neighbour_graph
 from clustviz.algorithms.spectral.grouping import kmeans_on
 from clustviz.algorithms.spectral.parameters import PARAMETERS, require_usable_size
-from clustviz.algorithms.spectral.script import write_script
+from clustviz.algorithms.spectral.script import script_of
 from clustviz.algorithms.spectral.story import PSEUDOCODE, Replay
 from clustviz.core.messages import msg
 from clustviz.space import Space
@@ -22,16 +22,14 @@ def spectral(space: Space, seed: int, *, n_clusters: int, n_neighbors: int) -> S
 
     graph = neighbour_graph(space, n_neighbors, n_clusters)
     eigenvalues, embedding = smallest_eigenvectors(space, graph, n_clusters)
-    steps, labels = kmeans_on(embedding, seed)
+    steps, clusters = kmeans_on(embedding, seed)
 
-    yield from Replay(space, graph, eigenvalues, embedding, n_neighbors).told(steps, labels)
-    return Outcome(
-        labels,
-        {"eigenvalues": eigenvalues, "embedding": space.prepared.per_row(embedding, float("nan"))},
-        script=partial(
-            write_script, n_clusters=n_clusters, n_neighbors=graph.n_neighbors, seed=seed
-        ),
-    )
+    replay = Replay(space, graph, eigenvalues, embedding)
+    yield from replay.notices(n_neighbors)
+    yield from replay.chapters(steps)
+    fields = {"eigenvalues": eigenvalues, "embedding": space.prepared.per_row(embedding, np.nan)}
+    script = script_of(replay, clusters.fields["initial_centers"])
+    return Outcome(clusters.labels, fields, script=script)
 
 
 ALGORITHM = Algorithm(

@@ -17,6 +17,7 @@ class Graph:
     weights: Any  # W, a SciPy CSR array: 1 if each point chose the other, and ½ if only one did
     degrees: Floats  # the sum of each point's weights
     pieces: Ints  # the connected piece that each point is in
+    has_ties: bool  # some point could as well have chosen another last neighbour
 
     @property
     def piece_count(self) -> int:
@@ -48,8 +49,10 @@ def neighbour_graph(space: Space, n_neighbors: int, n_clusters: int) -> Graph:
 def _build(space: Space, n_neighbors: int) -> Graph:
     from scipy.sparse.csgraph import connected_components
 
-    others = space.knn(n_neighbors)[0][:, 1:]
+    nearest, distances = space.knn(n_neighbors + 1)
+    has_ties = bool(np.isclose(distances[:, -2], distances[:, -1], rtol=1e-9, atol=0).any())
+    others = nearest[:, 1:n_neighbors]
     weights = symmetric_weights(others, np.ones(others.shape))
     # In a symmetric graph, strong components are the pieces, and SciPy finds those faster.
     _, pieces = connected_components(weights, connection="strong")
-    return Graph(n_neighbors, weights, weights.sum(axis=1), pieces)
+    return Graph(n_neighbors, weights, weights.sum(axis=1), pieces, has_ties)

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from clustviz.algorithms.contract import Outcome
 from clustviz.algorithms.kmeans.algorithm import ALGORITHM as KMEANS
-from clustviz.core.arrays import Floats, Ints
+from clustviz.core.arrays import Floats
 from clustviz.core.parameters import resolve
 from clustviz.core.timeline import Chapter
 from clustviz.data import preparation
@@ -12,8 +13,8 @@ from clustviz.distance.measures import MEASURES
 from clustviz.space import Space
 
 
-def kmeans_on(embedding: Floats, seed: int) -> tuple[list[Chapter], Ints]:
-    """The chapters of K-means with one cluster for each column, and its labels."""
+def kmeans_on(embedding: Floats, seed: int) -> tuple[list[Chapter], Outcome]:
+    """The chapters of K-means with one cluster for each column, and its outcome."""
     # With fewer digits, the mean of equal rows is exact, so that J is 0 rather than 1e-33.
     table = Table.of_points(embedding.astype(np.float32).astype(float))
     unscaled = resolve(preparation.PARAMETERS, {"scale": "none"}, KMEANS.label)
@@ -25,4 +26,4 @@ def kmeans_on(embedding: Floats, seed: int) -> tuple[list[Chapter], Ints]:
             if isinstance(part := next(story), Chapter):
                 chapters.append(part)
     except StopIteration as end:
-        return chapters, end.value.labels
+        return chapters, end.value

@@ -48,7 +48,6 @@ class Replay:
     graph: Graph
     eigenvalues: Floats
     embedding: Floats
-    asked_neighbours: int
 
     @property
     def n_clusters(self) -> int:
@@ -63,8 +62,7 @@ class Replay:
     def positions(self) -> Floats:
         return np.ascontiguousarray(self.embedding[:, self.axes])
 
-    def told(self, kmeans: list[Chapter], labels: Ints) -> Iterator[Chapter | Message]:
-        yield from self._notices()
+    def chapters(self, kmeans: list[Chapter]) -> Iterator[Chapter]:
         yield Chapter.of(READY, self._ready)
         yield Chapter.of(_GRAPH, self._linked)
         yield Chapter.of(_EIGENVALUES, self._solved)
@@ -73,14 +71,15 @@ class Replay:
             if chapter.frame(0).labels[0] != UNASSIGNED:  # its choice of a start is not shown
                 phase = replace(chapter.phase, line=_KMEANS_LINE)
                 yield replace(chapter, phase=phase, frame=partial(self._clustering, chapter.frame))
+        labels = kmeans[-1].frame(kmeans[-1].length - 1).labels
         yield Chapter.of(_RETURN, partial(self._returned, labels))
 
-    def _notices(self) -> Iterator[Message]:
-        if self.graph.n_neighbors != self.asked_neighbours:
+    def notices(self, asked_neighbours: int) -> Iterator[Message]:
+        if self.graph.n_neighbors != asked_neighbours:
             yield msg(
                 "With {asked} neighbours, all {n} points would be linked to each other, "
                 "so {used} are used.",
-                asked=self.asked_neighbours,
+                asked=asked_neighbours,
                 n=len(self.space),
                 used=self.graph.n_neighbors,
             )

@@ -37,7 +37,10 @@ class SpectralOverlay(Overlay):
         if context.shows(LINKS):
             one, other = (ends[sample_of(len(ends), _MOST_LINKS)] for ends in graph.links)
             cut = context.labels[one] != context.labels[other]
-            for chosen, colour in ((~cut, faded(theme().muted, 0.45)), (cut, theme().ink)):
+            for chosen, colour in (
+                (~cut, faded(theme().muted, 0.35)),
+                (cut, faded(theme().ink, 0.8)),
+            ):
                 sketch.lines(places[one[chosen]], places[other[chosen]], colour)
         if (point := context.picked) is not None:
             sketch.lines(places[point], places[graph.linked_to(point)], theme().accent, 2)
