@@ -1,5 +1,7 @@
 """What the canvas says about points, whatever the algorithm."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from clustviz.core.arrays import Ints
@@ -20,13 +22,18 @@ _MOST_VALUES = 6
 _MOST_RINGS = 3000
 
 
+def classes_switch(overlay: type[Overlay]) -> Switch:
+    return replace(CLASSES, default=overlay.shows_classes)
+
+
 def style_points(context: DrawContext, overlay: Overlay) -> tuple[Cloud, list[Entry]]:
     labels, palette = context.labels, context.palette
     places, rim = context.projection.positions, faded(theme().surface, 0.8)
     points = Cloud(places, palette.colours(labels), palette.shapes(labels), context.point_size, rim)
     overlay.restyle(context, points)
     prepared = context.projection.space.prepared
-    if context.shows(CLASSES) and prepared.table.classes and not prepared.by_columns:
+    wanted = context.shows(classes_switch(type(overlay)))
+    if wanted and prepared.table.classes and not prepared.by_columns:
         return points, _colour_by_class(points, prepared.table.classes, prepared.rows)
     return points, overlay.legend(context)
 

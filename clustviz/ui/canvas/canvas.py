@@ -212,7 +212,10 @@ class Canvas(Plot):
                 places = self.context.between(start, projection.positions)
                 projection = replace(projection, positions=places)
             self.context = replace(self.context, projection=projection)
-        if self._journey or self.overlay.moves_points:
+            if self._styled:
+                points, legend = self._styled
+                self._styled = replace(points, places=projection.positions), legend
+        if self.overlay.moves_points:
             self._styled = None
         self.redraw()
 

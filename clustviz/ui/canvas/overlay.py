@@ -124,6 +124,7 @@ class Overlay:
     switches: ClassVar[tuple[Switch, ...]] = ()
     glides: ClassVar[bool] = False  # be redrawn for a moment after each step, as `glide` rises
     moves_points: ClassVar[bool] = False  # `restyle` depends on `glide`
+    shows_classes: ClassVar[bool] = False  # known classes colour the points unless switched off
 
     def take_over(self, earlier: "Overlay") -> None:
         """Keep what was set by hand, when the widgets are built afresh."""

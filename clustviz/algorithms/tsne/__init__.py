@@ -1,0 +1,1 @@
+"""t-SNE. Read algorithm.py first."""
