@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from clustviz.core.messages import msg
-from clustviz.ui.canvas.annotations import CLASSES
+from clustviz.ui.canvas.annotations import classes_switch
 from clustviz.ui.canvas.canvas import overlay_for
 from clustviz.ui.canvas.names import NAMES, has_room_for_names
 from clustviz.ui.kit.text import tooltip
@@ -38,7 +38,7 @@ class SwitchPanel(QWidget):
         if projection and has_room_for_names(projection):
             switches.append(NAMES)
         if state.run.table.classes:
-            switches.append(CLASSES)
+            switches.append(classes_switch(overlay_for(state)))
         if switches != list(self._boxes):
             clear(self._list)
             self._boxes = {s: check_box(s.label, partial(self._switch, s)) for s in switches}
