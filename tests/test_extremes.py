@@ -18,7 +18,9 @@ ON_NUMBERS = [name for name, measure in MEASURES.items() if measure.domain is no
 
 def answer(points, name, **given):
     result = clustviz.run(points, name, **given)
-    return result.explained_variance_ratio if name == "pca" else result.labels
+    return getattr(
+        result, {"pca": "explained_variance_ratio", "tsne": "embedding"}.get(name, "labels")
+    )
 
 
 @pytest.mark.parametrize("name", ALGORITHMS)
