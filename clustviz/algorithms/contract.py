@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from clustviz.algorithms.outliers import Outliers
+from clustviz.algorithms.prediction import Predictor
 from clustviz.algorithms.script import Script
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.errors import InputError
@@ -50,6 +52,8 @@ class Outcome:
     automatic: Values = field(default_factory=dict)  # the parameters as worked out from the data
     same_start: Values = field(default_factory=dict)  # settings that start edited data the same way
     script: Callable[[Script], None] | None = None  # repeats the run with scikit-learn or SciPy
+    predictor: Predictor | None = None  # without one, a new row joins its nearest row's cluster
+    outliers: Outliers | None = None
 
 
 # An algorithm yields chapters of frames, and notices as plain messages.
@@ -68,9 +72,7 @@ class Algorithm:
     check_compatible: Callable[[Measure, Values], InputError | None] = lambda measure, values: None
     takes_metric: bool = True
     is_random: Callable[[Values], bool] = lambda values: False  # whether the seed matters
-    finds_clusters: bool = (
-        True  # known before the run, so that the window can offer the right pages
-    )
+    finds_clusters: bool = True  # so that the right pages are offered before the run ends
     count: str | None = None  # the parameter that sets the number of clusters
     fine_steps: Message | None = None  # names the switch for resting on every frame
     fine_by_default: bool = False

@@ -90,7 +90,7 @@ def apply_transforms(
     transforms = transforms_of(columns, setting)
     for cells, column, transform in zip(values, columns, transforms, strict=True):
         if transform is not NO_TRANSFORM:
-            if len(bad := np.flatnonzero(~(transform.takes(cells) | np.isnan(cells)))):
+            if len(bad := untransformable(cells, transform)):
                 raise _refusal(table, setting, column, transform, rows[bad])
             cells[:] = transform.forward(cells)
     return transforms
@@ -111,16 +111,24 @@ def describe_transforms(
     ]
 
 
+def untransformable(cells: Floats, transform: ColumnTransform) -> Ints:
+    return np.flatnonzero(~(transform.takes(cells) | np.isnan(cells)))
+
+
+def about_bad_cell(table: Table, column: Column, transform: ColumnTransform, row: int) -> Message:
+    return msg(
+        "{transform} cannot be taken of {value}, which is in row {row} of “{name}”.",
+        transform=transform.label,
+        value=column.values[row],
+        row=table.row_name(row),
+        name=column.name,
+    )
+
+
 def _refusal(
     table: Table, setting: Setting, column: Column, transform: ColumnTransform, rows: Ints
 ) -> InputError:
-    reason = msg(
-        "{transform} cannot be taken of {value}, which is in row {row} of “{name}”.",
-        transform=transform.label,
-        value=column.values[rows[0]],
-        row=table.row_name(int(rows[0])),
-        name=column.name,
-    )
+    reason = about_bad_cell(table, column, transform, int(rows[0]))
     if column.values[rows].min() >= 0:
         instead, label = "log1p", msg("Use ln(1 + x)")
         advice = msg(

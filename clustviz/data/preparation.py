@@ -270,7 +270,7 @@ def _without_missing(
         raise InputError(msg("These chosen columns hold no values: {names}.", names=empty))
     if missing == "median":
         for column, cells, absent in zip(columns, values, is_missing, strict=True):
-            cells[absent] = _typical(column, cells[~absent])
+            cells[absent] = typical_value(column, cells[~absent])
         notes.append(
             plural(
                 "{n} missing value was filled with the median of its column: {names}.",
@@ -301,7 +301,7 @@ def _without_missing(
     return rows
 
 
-def _typical(column: Column, known: Floats) -> float:
+def typical_value(column: Column, known: Floats) -> float:
     """The median, or the commonest value where a value in between would mean nothing."""
     if column.is_quantity and column.kind is not Kind.BINARY:
         return float(np.median(known))

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+import numpy as np
+
 from clustviz.algorithms.contract import Algorithm, Outcome, Story
 from clustviz.algorithms.dbscan.choosing_eps import automatic_settings
 from clustviz.algorithms.dbscan.frontier import (
@@ -20,11 +22,17 @@ from clustviz.algorithms.dbscan.frontier import (
 from clustviz.algorithms.dbscan.parameters import PARAMETERS
 from clustviz.algorithms.dbscan.script import write_script
 from clustviz.algorithms.dbscan.story import Replay, advice, pseudocode
+from clustviz.algorithms.outliers import from_kth_neighbour
+from clustviz.algorithms.prediction import by_nearest_within
 from clustviz.core.jit.kernel import kernel
 from clustviz.core.jobs import progress_between
 from clustviz.core.messages import msg
 from clustviz.neighbours.spanning_tree import require_searchable
 from clustviz.space import Space
+
+_NEW_ROWS = msg(
+    "Each new row joins the cluster of the nearest core point within ε. With none, it is noise."
+)
 
 
 @kernel
@@ -71,6 +79,10 @@ def dbscan(
         {"core": space.prepared.per_row(visits.core, False), **used},
         automatic=used,
         script=partial(write_script, eps=eps, min_samples=min_samples),
+        predictor=by_nearest_within(
+            space, visits.labels, lambda: np.where(visits.core, eps, np.nan), _NEW_ROWS
+        ),
+        outliers=from_kth_neighbour(space, min_samples),
     )
 
 

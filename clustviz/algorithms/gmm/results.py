@@ -10,12 +10,16 @@ from clustviz.algorithms.gmm.mixture import Mixture
 from clustviz.algorithms.gmm.parameters import MOST_ENTRIES
 from clustviz.algorithms.gmm.script import write_script
 from clustviz.algorithms.gmm.story import Replay
+from clustviz.algorithms.outliers import Outliers
+from clustviz.algorithms.prediction import Predictor
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import Message, msg, plural
 from clustviz.data.preparation import Prepared
 from clustviz.space import Space
 
 _MOST_RESPONSIBILITIES = 20_000_000
+_NEW_ROWS = msg("Each new row joins the Gaussian that has the highest responsibility for it.")
+_OUTLIERS = msg("The score is −ln p(x), where p is the density of the fitted mixture.")
 
 
 def outcome_of(replay: Replay) -> Outcome:
@@ -35,7 +39,14 @@ def outcome_of(replay: Replay) -> Outcome:
     # scikit-learn has no variance floor, so it cannot repeat a run that reached ours.
     floored = any(iteration.mixture.floored.any() for iteration in iterations)
     labels = replay.labels_after(n_iter)
-    return Outcome(labels, fields, bic=scores["bic"], script=None if floored else script)
+    return Outcome(
+        labels,
+        fields,
+        bic=scores["bic"],
+        script=None if floored else script,
+        predictor=Predictor(_NEW_ROWS, lambda new: mixture.responsibilities(new).argmax(axis=1)),
+        outliers=Outliers(_OUTLIERS, lambda: -mixture.log_density(space.points)),
+    )
 
 
 def notices(replay: Replay) -> Iterator[Message]:

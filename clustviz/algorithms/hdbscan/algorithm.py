@@ -4,6 +4,7 @@ from functools import partial
 
 from clustviz.algorithms.contract import Algorithm, Outcome, Story
 from clustviz.algorithms.hdbscan.condensing import condense
+from clustviz.algorithms.hdbscan.outcome import glosh, predictor_of
 from clustviz.algorithms.hdbscan.parameters import PARAMETERS, checked_sizes
 from clustviz.algorithms.hdbscan.script import write_script
 from clustviz.algorithms.hdbscan.story import Replay, pseudocode
@@ -47,6 +48,8 @@ def hdbscan(
         {"probabilities": space.prepared.per_row(tree.probabilities, 0.0), **used},
         automatic=used,
         script=partial(write_script, min_cluster_size=min_cluster_size, min_samples=min_samples),
+        predictor=predictor_of(space, labels, ends, lengths),
+        outliers=glosh(tree),
     )
 
 

@@ -1,11 +1,10 @@
 """K-means: choose starting centres, then assign and update until no point changes cluster."""
 
-from functools import partial
-
 import numpy as np
 
-from clustviz.algorithms.contract import Algorithm, Cost, Outcome, Story, require_distinct
+from clustviz.algorithms.contract import Algorithm, Story, require_distinct
 from clustviz.algorithms.kmeans.clusters import Clusters, History
+from clustviz.algorithms.kmeans.outcome import outcome_of
 from clustviz.algorithms.kmeans.parameters import (
     PARAMETERS,
     GivenCentres,
@@ -14,7 +13,6 @@ from clustviz.algorithms.kmeans.parameters import (
     require_start,
     starts_at_random,
 )
-from clustviz.algorithms.kmeans.script import write_script
 from clustviz.algorithms.kmeans.seeding import choose_centres
 from clustviz.algorithms.kmeans.story import USES_MEDIANS, Replay, pseudocode
 from clustviz.core.arrays import Floats
@@ -74,25 +72,10 @@ def kmeans(
         costs.append(history.cost)
 
     replay = Replay(space, init if isinstance(init, str) else None, tuple(costs), *played)
-    history = replay.history
-    if not history.converged:
+    if not replay.history.converged:
         yield msg("The limit of {n} iterations was reached before convergence.", n=max_iter)
     yield from replay.chapters()
-    fields = {
-        "centers": space.prepared.to_original(replay.path[-1]),
-        "inertia": history.cost,
-        "n_iter": history.iterations,
-        "initial_centers": space.prepared.to_original(replay.path[0]),
-        "start_inertias": np.array(costs),
-    }
-    script = partial(write_script, start=replay.path[0], max_iter=max_iter)
-    return Outcome(
-        history.labels,
-        fields,
-        cost=Cost(msg("Cost J"), history.cost),
-        same_start={"init": fields["initial_centers"]},
-        script=script if space.measure.name == "euclidean" else None,
-    )
+    return outcome_of(replay, np.array(costs), max_iter)
 
 
 ALGORITHM = Algorithm(

@@ -12,12 +12,16 @@ from clustviz.algorithms.contract import (
 )
 from clustviz.algorithms.kmedoids.pam import assign, best_addition, best_swap, lowers
 from clustviz.algorithms.kmedoids.story import Search, pseudocode
+from clustviz.algorithms.outliers import from_own_centre
+from clustviz.algorithms.prediction import by_nearest_centre
 from clustviz.core.jobs import checkpoint, progress_between
 from clustviz.core.messages import msg
 from clustviz.distance.limits import require_at_most
 from clustviz.space import Space
 
 LARGEST = 10_000  # rows; their matrix takes 800 MB
+_NEW_ROWS = msg("Each new row joins the cluster of the nearest medoid.")
+_OUTLIERS = msg("The score is the distance from a row to the medoid of its cluster.")
 
 
 def kmedoids(space: Space, seed: int, *, n_clusters: int) -> Story:
@@ -54,8 +58,13 @@ def kmedoids(space: Space, seed: int, *, n_clusters: int) -> Story:
         "cost": state.outcome.cost,
         "n_swaps": len(moves) - n_clusters,
     }
+    labels, centres = state.outcome.labels, space.points[medoids]
     return Outcome(
-        state.outcome.labels, fields, cost=Cost(msg("Total distance"), state.outcome.cost)
+        labels,
+        fields,
+        cost=Cost(msg("Total distance"), state.outcome.cost),
+        predictor=by_nearest_centre(space, centres, _NEW_ROWS),
+        outliers=from_own_centre(space, centres, labels, _OUTLIERS),
     )
 
 

@@ -6,9 +6,12 @@ from typing import Any
 import numpy as np
 
 from clustviz.algorithms.contract import Outcome
+from clustviz.algorithms.outliers import Outliers
 from clustviz.algorithms.pca.analysis import Analysis
 from clustviz.algorithms.pca.script import write_matrix_script, write_script
+from clustviz.algorithms.prediction import Predictor
 from clustviz.core.arrays import Floats
+from clustviz.core.messages import msg
 
 
 def outcome_of_points(analysis: Analysis, scores: Floats) -> Outcome:
@@ -20,6 +23,11 @@ def outcome_of_points(analysis: Analysis, scores: Floats) -> Outcome:
         coordinates=_by_heading(scores.T),
         automatic={"n_components": analysis.kept},
         script=partial(write_script, components=axes.components[: analysis.kept]),
+        predictor=Predictor(
+            msg("Each new row is centred with the data's mean and projected onto the components."),
+            lambda points: axes.scores(points, analysis.kept),
+        ),
+        outliers=_outliers(analysis),
     )
 
 
@@ -32,6 +40,21 @@ def outcome_of_matrix(analysis: Analysis) -> Outcome:
         coordinates=_by_heading(components),
         automatic={"n_components": analysis.kept},
         script=partial(write_matrix_script, components=components),
+    )
+
+
+def _outliers(analysis: Analysis) -> Outliers:
+    points, kept = analysis.prepared.points, analysis.kept
+    if analysis.errors[kept]:
+        return Outliers(
+            msg("The score is the distance from a row to its reconstruction."),
+            lambda: np.linalg.norm(points - analysis.reconstructed(points, kept), axis=1),
+        )
+    rank = int(np.count_nonzero(analysis.variances))
+    deviations = np.sqrt(analysis.variances[:rank])
+    return Outliers(
+        msg("Every component is kept, so the score is the Mahalanobis distance from the mean."),
+        lambda: np.linalg.norm(analysis.axes.scores(points, rank) / deviations, axis=1),
     )
 
 

@@ -6,6 +6,7 @@ This is the normalised method of Shi and Malik (2000), which scikit-learn also u
 import numpy as np
 
 from clustviz.algorithms.contract import Algorithm, Outcome, Story, require_distinct
+from clustviz.algorithms.outliers import from_kth_neighbour
 from clustviz.algorithms.spectral.eigenvectors import smallest_eigenvectors
 from clustviz.algorithms.spectral.graph import neighbour_graph
 from clustviz.algorithms.spectral.grouping import kmeans_on
@@ -29,7 +30,9 @@ def spectral(space: Space, seed: int, *, n_clusters: int, n_neighbors: int) -> S
     yield from replay.chapters(steps)
     fields = {"eigenvalues": eigenvalues, "embedding": space.prepared.per_row(embedding, np.nan)}
     script = script_of(replay, clusters.fields["initial_centers"])
-    return Outcome(clusters.labels, fields, script=script)
+    return Outcome(
+        clusters.labels, fields, script=script, outliers=from_kth_neighbour(space, n_neighbors)
+    )
 
 
 ALGORITHM = Algorithm(

@@ -2,8 +2,12 @@
 
 from typing import Any
 
+import numpy as np
+
 from clustviz.algorithms.contract import N_CLUSTERS, Outcome
+from clustviz.algorithms.outliers import Outliers, from_own_centre
 from clustviz.algorithms.tree.hierarchy import Cut, Hierarchy
+from clustviz.core.arrays import Floats, Ints
 from clustviz.core.errors import Remedy
 from clustviz.core.messages import msg, plural
 from clustviz.core.parameters import Number
@@ -42,6 +46,7 @@ def find_cut(tree: Hierarchy, count: int | None, height: float | None) -> Cut:
 
 def outcome_of(tree: Hierarchy, cut: Cut, **more_fields: Any) -> Outcome:
     linkage = tree.linkage.copy()  # the original serves later cuts
+    labels = tree.layout.cut(cut.count)
     chosen = {N_CLUSTERS.name: cut.count, THRESHOLD.name: cut.height}
     fields = {
         "tree": linkage,
@@ -50,4 +55,19 @@ def outcome_of(tree: Hierarchy, cut: Cut, **more_fields: Any) -> Outcome:
         "cophenetic_correlation": tree.cophenetic,
         **more_fields,
     }
-    return Outcome(tree.layout.cut(cut.count), fields, tree=linkage, automatic=chosen)
+    return Outcome(labels, fields, tree=linkage, automatic=chosen, outliers=_outliers(tree, labels))
+
+
+def _outliers(tree: Hierarchy, labels: Ints) -> Outliers:
+    space = tree.space
+    if tree.finest == len(tree):
+        meaning = msg("The score is the height in the tree at which a row first joins another.")
+        return Outliers(meaning, lambda: tree.heights[tree.parents[: len(tree)]])
+
+    def from_means() -> Floats:  # the tree was not split down to single rows
+        sums = np.column_stack([np.bincount(labels, column) for column in space.columns])
+        means = sums / np.bincount(labels)[:, None]
+        return from_own_centre(space, means, labels, meaning).scores
+
+    meaning = msg("The score is the distance from a row to the mean of its cluster.")
+    return Outliers(meaning, from_means)
