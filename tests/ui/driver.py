@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolButton, QWidget
 
 from clustviz.playback.worker import Worker
+from clustviz.ui.kit.magnify import magnification
 
 LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -112,6 +113,6 @@ class Driver:
 
 def _send(plot, kind, pixel, held, keys=NO_KEYS):
     button = Qt.MouseButton.NoButton if kind == QEvent.Type.MouseMove else LEFT
-    spot = QPointF(*pixel)
+    spot = QPointF(*pixel) * magnification(plot)
     event = QMouseEvent(kind, spot, plot.viewport().mapToGlobal(spot), button, held, keys)
     QApplication.sendEvent(plot.viewport(), event)

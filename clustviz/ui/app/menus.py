@@ -12,12 +12,11 @@ from clustviz.ui.app.about import show_about
 from clustviz.ui.app.gallery import Gallery
 from clustviz.ui.app.services import Services
 from clustviz.ui.app.shortcuts import show_shortcuts
+from clustviz.ui.app.stage import Stage
 from clustviz.ui.files.menu import Sources
 from clustviz.ui.kit.text import caption
 from clustviz.ui.kit.widgets import action
-from clustviz.ui.lessons.bar import LessonBar
 from clustviz.ui.lessons.menu import LessonsMenu
-from clustviz.ui.panels.canvas_area import CanvasArea
 
 _Keys = QKeySequence.StandardKey
 
@@ -25,18 +24,16 @@ _Keys = QKeySequence.StandardKey
 class MenuBar(QMenuBar):
     quitWanted = Signal()
 
-    def __init__(
-        self, owner: QWidget, services: Services, canvas_area: CanvasArea, lesson_bar: LessonBar
-    ) -> None:
+    def __init__(self, owner: QWidget, services: Services, stage: Stage) -> None:
         """The actions belong to `owner`, so that their keys work while the bar is hidden."""
         super().__init__()
         self._services, self._workspace = services, services.workspace
         self._action = partial(action, owner)
         self.sources = Sources(owner, services.files)
         self._add_file()
-        self._add_edit(canvas_area.unlock)
-        self._add_view(canvas_area.view_actions)
-        self.addMenu(LessonsMenu(owner, services.course, lesson_bar))
+        self._add_edit(stage.canvas_area.unlock)
+        self._add_view(stage)
+        self.addMenu(LessonsMenu(owner, services.course, stage.lesson_bar))
         self._add_help()
         self._workspace.sceneChanged.connect(self._refresh)
         self._workspace.selection.changed.connect(self._refresh)
@@ -109,7 +106,7 @@ class MenuBar(QMenuBar):
             [unlock],
         )
 
-    def _add_view(self, view_actions: list[QAction]) -> None:
+    def _add_view(self, stage: Stage) -> None:
         item, appearance = self._action, self._services.appearance
         self._compare = item(
             msg("Compare side by side"),
@@ -120,7 +117,8 @@ class MenuBar(QMenuBar):
         )
         self._add(
             msg("View"),
-            view_actions,
+            list(stage.layout_actions.values()),
+            stage.canvas_area.view_actions,
             [
                 self._compare,
                 item(msg("Every algorithm…"), self._show_gallery, "Ctrl+G", name="gallery"),
@@ -184,9 +182,14 @@ class MenuBar(QMenuBar):
             self._workspace.selection.set_points(state, np.arange(len(state.projection.positions)))
 
     def _escape(self) -> None:
-        if self._services.appearance.presenting and not len(self._workspace.selection.rows):
-            self._services.appearance.toggle_presenting()
-        self._workspace.selection.clear()
+        """Each press undoes one thing: the selection, a filled window, or the presentation."""
+        workspace, appearance = self._workspace, self._services.appearance
+        if len(workspace.selection.rows):
+            workspace.selection.clear()
+        elif workspace.layout.is_filled:
+            workspace.toggle_layout(workspace.layout)
+        elif appearance.presenting:
+            appearance.toggle_presenting()
 
     def _delete_selection(self) -> None:
         workspace = self._workspace

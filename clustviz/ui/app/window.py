@@ -1,7 +1,7 @@
 """The main window: it lays out the panels, and builds them afresh for a theme or language."""
 
 import shiboken6
-from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QByteArray, QSize, QTimer, Signal
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -9,7 +9,7 @@ from PySide6.QtGui import (
     QIcon,
     QPaintEvent,
 )
-from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
+from PySide6.QtWidgets import QMainWindow, QWidget
 
 from clustviz.core.messages import RESOURCES
 from clustviz.playback.state import PlayerState
@@ -19,16 +19,15 @@ from clustviz.ui.app.gc_timer import GcTimer
 from clustviz.ui.app.keys import KeyArbiter
 from clustviz.ui.app.menus import MenuBar
 from clustviz.ui.app.services import Services
+from clustviz.ui.app.stage import Stage
 from clustviz.ui.canvas.canvas import all_overlays
 from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.preferences import preferences
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.widgets import column, framed, row, scrolling
-from clustviz.ui.lessons.bar import LessonBar
 from clustviz.ui.panels.canvas_area import CanvasArea
-from clustviz.ui.panels.chart_tabs import ChartTabs, all_pages
+from clustviz.ui.panels.chart_tabs import all_pages
 from clustviz.ui.panels.data import DataPanel
-from clustviz.ui.panels.explanation import Explanation
 from clustviz.ui.panels.method import MethodPanel
 from clustviz.ui.panels.switches import SwitchPanel
 from clustviz.ui.panels.transport import Transport
@@ -47,14 +46,13 @@ class Window(QMainWindow):
         super().__init__()
         self.workspace = Workspace(self, scene)
         self.workspace.frameChanged.connect(self._announce)
-        self.workspace.sceneChanged.connect(self._share_width)
+        self.workspace.layoutChanged.connect(self._show_sidebar)
         services = self.services = Services(self, self.workspace, lambda: self.canvas_area.canvases)
         self.files, self.documents = services.files, services.documents
         self.exports, self.course = services.exports, services.course
         self.appearance = services.appearance
         self.documents.changed.connect(self._retitle)
         self.appearance.changed.connect(self._rebuild)
-        self._panes: int = 1  # how many the splitter's widths are set for
         self._is_closed_by_script = False
         self._gc_timer = GcTimer(self)
         self._starter = QTimer(self, singleShot=True)  # once painted, or else after a moment
@@ -123,11 +121,8 @@ class Window(QMainWindow):
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – clustviz")
         self.setWindowModified(self.documents.has_unsaved_work)
 
-    def _share_width(self) -> None:
-        """Two canvases need more of the width than one."""
-        if self._panes != (panes := len(self.workspace.scene.panes)):
-            self._panes = panes
-            self._middle.setSizes([6900, 4100] if panes == 1 else [7900, 3100])
+    def _show_sidebar(self) -> None:
+        self._sidebar.setHidden(self.appearance.presenting or self.workspace.layout.is_filled)
 
     def _rebuild(self) -> None:
         """Wait a turn, because the menu item that asked for this is about to be deleted."""
@@ -146,41 +141,27 @@ class Window(QMainWindow):
             canvas.overlay.take_over(overlay)
         self.canvas_area.canvas.setFocus()
         self._retitle()
-        self._share_width()
 
     def _lay_out(self) -> None:
         workspace, content = self.workspace, QWidget()
-        self.canvas_area: CanvasArea = CanvasArea(workspace)
-        self.chart_tabs = ChartTabs(workspace)
-        self.explanation, self.transport = Explanation(workspace), Transport(workspace)
-        self.lesson_bar = LessonBar(self.course)
-        menus = MenuBar(content, self.services, self.canvas_area, self.lesson_bar)
+        stage = Stage(workspace, self.course)
+        self.canvas_area: CanvasArea = stage.canvas_area
+        self.chart_tabs, self.explanation = stage.chart_tabs, stage.explanation
+        self.lesson_bar, self.transport = stage.lesson_bar, Transport(workspace)
+        menus = MenuBar(content, self.services, stage)
         menus.quitWanted.connect(self.quit)
         data = DataPanel(workspace, menus.sources, self.services.exporter.writer)
         panels = data, MethodPanel(workspace), SwitchPanel(workspace)
         controls = column(*panels, None, spacing=14)
         controls.setContentsMargins(4, 2, 6, 2)
-        sidebar = scrolling(framed(controls))
+        sidebar = self._sidebar = scrolling(framed(controls))
         sidebar.setFixedWidth(theme().pixels(_SIDEBAR_WIDTH))
-        side = _split(Qt.Orientation.Vertical, {self.chart_tabs: 400, self.explanation: 250})
-        centre = column(self.lesson_bar, self.canvas_area, spacing=8)
-        centre.setStretch(1, 1)
-        middle = self._middle = _split(Qt.Orientation.Horizontal, {framed(centre): 690, side: 410})
-        self._panes = 1
-        layout = column(row(sidebar, middle, spacing=2), self.transport, spacing=8)
+        layout = column(row(sidebar, stage, spacing=2), self.transport, spacing=8)
         layout.setContentsMargins(8, 2, 8, 8)
         layout.setStretch(0, 1)
         content.setLayout(layout)
         self.setMenuBar(menus)
         self.setCentralWidget(content)
         content.setVisible(True)  # now, so that no key is lost
-        for widget in (menus, sidebar):
-            widget.setVisible(not self.appearance.presenting)
-
-
-def _split(orientation: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:
-    splitter = QSplitter(orientation, handleWidth=8, childrenCollapsible=False)
-    for widget in sizes:
-        splitter.addWidget(widget)
-    splitter.setSizes([size * 10 for size in sizes.values()])  # as proportions
-    return splitter
+        menus.setHidden(self.appearance.presenting)
+        self._show_sidebar()

@@ -1,8 +1,7 @@
 """The middle of the window: the tools, one canvas for each pane, and the banner."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QWidget
 
 from clustviz.core.messages import msg
 from clustviz.scene.document import is_drawing
@@ -11,13 +10,14 @@ from clustviz.ui.canvas.toolbar import AxesChooser, Toolbar
 from clustviz.ui.kit.widgets import action, button, button_for, column, framed, icon, label, row
 from clustviz.ui.panels.banner import Banner
 from clustviz.ui.panels.toast import Toast
+from clustviz.ui.panels.view_buttons import ViewButtons
 from clustviz.ui.state.workspace import Workspace
 
 _ZOOM_STEP = 1.4
 
 
 class CanvasArea(QFrame):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, buttons: ViewButtons) -> None:
         super().__init__()
         self.setObjectName("card")
         self._workspace = workspace
@@ -29,7 +29,7 @@ class CanvasArea(QFrame):
         self.to_difference = button(msg("Show that step"), self._show_difference)
         verdict = row(self.agreement, self.to_difference)
         verdict.setStretch(0, 1)
-        keys = QKeySequence.StandardKey
+        self.buttons = buttons
         fit = action(
             self,
             msg("Fit the view"),
@@ -39,10 +39,8 @@ class CanvasArea(QFrame):
             picture="fit-to-screen-outline",
         )
         self.view_actions = [
-            action(
-                self, msg("Zoom in"), lambda: self.canvas.zoom(_ZOOM_STEP), keys.ZoomIn, "Ctrl+="
-            ),
-            action(self, msg("Zoom out"), lambda: self.canvas.zoom(1 / _ZOOM_STEP), keys.ZoomOut),
+            action(self, msg("Zoom in"), lambda: self.canvas.zoom(_ZOOM_STEP), "+", "="),
+            action(self, msg("Zoom out"), lambda: self.canvas.zoom(1 / _ZOOM_STEP), "-"),
             fit,
         ]
         self.unlock = action(
@@ -54,7 +52,7 @@ class CanvasArea(QFrame):
         )
         self._lock_icons = {True: icon("lock-outline"), False: icon("lock-open-variant-outline")}
         self._lock_button = button_for(self.unlock, text=False)
-        top = row(self._toolbar, self._lock_button, button_for(fit, text=False))
+        top = row(self._toolbar, self._lock_button, button_for(fit, text=False), buttons, spacing=0)
         self.bars = {tool.name: bar for tool in TOOLS if (bar := tool.bar(workspace, self))}
         bars = self.bars.values()
         layout = column(top, *bars, self._panes, verdict, self._axes, spacing=4, margin=6)
@@ -62,7 +60,6 @@ class CanvasArea(QFrame):
         self.setLayout(layout)
         self.banner = Banner(workspace, self._panes)
         self.toast = Toast(workspace, self._panes)
-        self._panes.installEventFilter(self)
         for signal in (workspace.sceneChanged, workspace.toolChanged, workspace.comparison.changed):
             signal.connect(self._refresh)
         workspace.toolChanged.connect(self._take_keys)
@@ -71,6 +68,16 @@ class CanvasArea(QFrame):
     @property
     def canvas(self) -> Canvas:
         return self.canvases[self._workspace.scene.active]
+
+    def float_notices_over(self, view: QWidget | None) -> None:
+        """Problems show over the main view, which is the canvas unless another is given."""
+        view = view or self._panes
+        view.installEventFilter(self)
+        for notice in (self.banner, self.toast):
+            hidden = notice.isHidden()
+            notice.setParent(view)
+            notice.setHidden(hidden)
+        self.banner.place()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:

@@ -1,28 +1,30 @@
 """The tabs beside the canvas, each offering the pages that apply to the moment."""
 
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import (
     QApplication,
     QFrame,
     QSizePolicy,
     QStackedWidget,
-    QTabBar,
-    QToolButton,
 )
 
 from clustviz.core.discovery import declared_in
 from clustviz.core.messages import msg
 from clustviz.playback.worker import close_workers
 from clustviz.ui.kit.guard import guarded
-from clustviz.ui.kit.text import caption
-from clustviz.ui.kit.widgets import button, column, framed, label, row
+from clustviz.ui.kit.magnify import magnify_to_fit
+from clustviz.ui.kit.theme import theme
+from clustviz.ui.kit.widgets import column, label
 from clustviz.ui.pages.page import Page, Tab
+from clustviz.ui.panels.page_chooser import PageChooser
+from clustviz.ui.panels.view_buttons import ViewButtons
 from clustviz.ui.state.workspace import Workspace
 
+_SHORT = 330  # pixels: in less height than this, the tabs would take too much from the page
 _WAITING = msg("Working…")
 _NOTHING = msg("Nothing to show here for this run.")
 
@@ -36,28 +38,26 @@ def all_pages() -> list[Page]:
 
 
 class ChartTabs(QFrame):
-    def __init__(self, workspace: Workspace) -> None:
+    tabChanged = Signal()
+
+    def __init__(self, workspace: Workspace, buttons: ViewButtons) -> None:
         super().__init__()
         self.setObjectName("card")
         self._workspace = workspace
         self._widgets: dict[Page, Any] = {}
-        self._tabs = QTabBar(drawBase=False, expanding=False)
-        self._tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        for tab in Tab:
-            self._tabs.addTab(caption(tab.value))
-        self._buttons: dict[Page, QToolButton] = {}
-        self._segments = row(None, spacing=1)
-        self._chooser = framed(self._segments)
-        self._chooser.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.buttons = buttons
+        self.page: Page | None = None  # the one on show
+        self.chooser = PageChooser(workspace, buttons)
         self._nothing = label(style="note")
         self._nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._stack = QStackedWidget()
         self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._stack.addWidget(self._nothing)
-        self.setLayout(column(self._tabs, self._chooser, self._stack, spacing=4, margin=6))
+        self.setLayout(column(self.chooser, self._stack, spacing=4, margin=6))
+        self.setMinimumSize(theme().pixels(240), theme().pixels(120))
 
         self._bring_forward()
-        self._tabs.currentChanged.connect(self._keep_tab)
+        self.chooser.tabs.currentChanged.connect(self._keep_tab)
         workspace.frameChanged.connect(self._refresh)
         workspace.pageWanted.connect(self._bring_forward)
         workspace.opened.connect(self._drop_hidden)
@@ -67,6 +67,15 @@ class ChartTabs(QFrame):
         """The widget of the page on show."""
         return self._stack.currentWidget()
 
+    @property
+    def tab(self) -> Tab:
+        return self.chooser.tab
+
+    @guarded
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.chooser.fit(self.chooser.width(), self.height() < theme().pixels(_SHORT))
+        magnify_to_fit(self._stack, self.size())
+
     @guarded
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -75,7 +84,8 @@ class ChartTabs(QFrame):
         for name in self._workspace.wanted_pages[:1]:
             for page in all_pages():
                 if page.name == name:
-                    self._tabs.setCurrentIndex(list(Tab).index(page.tab))
+                    self.chooser.show_tab(page.tab)
+        self.tabChanged.emit()
         self._refresh()
 
     def _drop_hidden(self) -> None:
@@ -87,28 +97,21 @@ class ChartTabs(QFrame):
 
     def _keep_tab(self) -> None:
         """The workspace carries the page through a change of theme, and into a saved scene."""
-        workspace, tab = self._workspace, list(Tab)[self._tabs.currentIndex()]
+        workspace, tab = self._workspace, self.tab
         names = [page.name for page in all_pages() if page.tab is tab]
         workspace.show_page(next(n for n in (*workspace.wanted_pages, *names) if n in names))
 
     def _refresh(self) -> None:
-        workspace, tab = self._workspace, list(Tab)[self._tabs.currentIndex()]
+        workspace, tab = self._workspace, self.tab
         state = workspace.state
         pages = all_pages() if state.projection or state.error else []
-        offered = [page for page in pages if page.tab is tab and page.applies(state)]
+        pages = [page for page in pages if page.applies(state)]
+        offered = [page for page in pages if page.tab is tab]
         if not offered and workspace.player.busy and QApplication.mouseButtons():
             return  # a slow rerun must not take the chart from under a drag
         wanted = [page for name in workspace.wanted_pages for page in offered if page.name == name]
-        shown = next(iter(wanted + offered), None)
-        for page in pages[len(self._buttons) :]:
-            chooser = button(page.title, partial(workspace.show_page, page.name), "segment")
-            chooser.setCheckable(True)
-            self._segments.insertWidget(len(self._buttons), chooser)
-            self._buttons[page] = chooser
-        for page, chooser in self._buttons.items():
-            chooser.setVisible(page in offered)
-            chooser.setChecked(page is shown)
-        self._chooser.setVisible(len(offered) > 1)
+        shown = self.page = next(iter(wanted + offered), None)
+        self.chooser.offer(pages, shown)
         if shown is None:
             self._nothing.setText(str(_WAITING if workspace.player.busy else _NOTHING))
             self._stack.setCurrentWidget(self._nothing)

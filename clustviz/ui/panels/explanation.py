@@ -10,6 +10,8 @@ from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.widgets import clear, column, framed, label, scrolling
 from clustviz.ui.state.workspace import Workspace
 
+_LINE, _PADDING = 21, 16  # pixels: of the sentence, and around it
+_ANY_HEIGHT = 2**24 - 1  # Qt's own limit
 _INDENT = 4  # pixels for each leading space
 
 
@@ -25,10 +27,19 @@ class Explanation(QFrame):
         self.formula = FormulaLabel()
         self._summary = label(style="note")
         self._code = column(spacing=0)
-        content = column(self.sentence, None, self._summary, self.formula, self._code, margin=8)
+        self._details = framed(column(self._summary, self.formula, self._code))
+        content = column(self.sentence, None, self._details)
+        content.setContentsMargins(8, 4, 8, 4)
         self.setLayout(column(scrolling(framed(content)), margin=3))
         workspace.frameChanged.connect(self._refresh)
         self._refresh(workspace.state)
+
+    def set_brief(self, brief: bool, lines: int) -> None:
+        """When brief, it has room for so many lines of the sentence, and for nothing else."""
+        self._details.setHidden(brief)
+        height = theme().pixels(_LINE * lines) + _PADDING
+        self.setMinimumHeight(height)
+        self.setMaximumHeight(height if brief else _ANY_HEIGHT)
 
     def _refresh(self, state: PlayerState) -> None:
         setup, phase = state.run.setup, state.phase

@@ -16,7 +16,7 @@ from clustviz.playback.state import PlayerState
 from clustviz.scene.document import Document, is_drawing
 from clustviz.scene.history import History
 from clustviz.scene.scene import Scene
-from clustviz.scene.snapshot import Corners, Snapshot
+from clustviz.scene.snapshot import Corners, Layout, Snapshot
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot.palette import Palette
@@ -53,6 +53,7 @@ class Workspace(QObject):
     toolChanged = Signal()
     refused = Signal(object)  # an InputError to show until the next change
     pageWanted = Signal()
+    layoutChanged = Signal()
     algorithmFileWanted = Signal()  # ask the user for the file of their own algorithm
     exportWanted = Signal(object, str, str, object)
 
@@ -67,6 +68,8 @@ class Workspace(QObject):
         self.tool = "place"
         self.may_leave: Callable[[Table], bool] = lambda next_table: True  # the window asks
         self.wanted_pages: list[str] = []  # the latest first
+        self.layout = Layout.USUAL
+        self._layout_before_filling = Layout.USUAL
         self._tool_states: dict[object, object] = {}
         self._match_players()
         self.suggest_tool(self.tool)
@@ -140,7 +143,8 @@ class Workspace(QObject):
         self.propose(scene.with_table(table), gesture=gesture)
 
     def open_table(self, table: Table) -> bool:
-        return self.restore(Snapshot(self.scene.with_new_table(table)))
+        layout = Layout.USUAL if self.layout.is_filled else self.layout  # to show its columns
+        return self.restore(Snapshot(self.scene.with_new_table(table), layout=layout))
 
     def restore(self, snapshot: Snapshot, document: Document | None = None) -> bool:
         """Open it as a new document, unless the user chooses to stay with unsaved work."""
@@ -159,6 +163,7 @@ class Workspace(QObject):
             player.load(self._request(pane), steps[pane])
         if snapshot.page:
             self.show_page(snapshot.page)
+        self.set_layout(snapshot.layout)
         self.opened.emit()
         return True
 
@@ -166,9 +171,8 @@ class Workspace(QObject):
         steps = tuple(player.state.index for player in self.players)
         outcomes = (None if player.busy else player.state.run.outcome for player in self.players)
         automatic = tuple(outcome.automatic if outcome else {} for outcome in outcomes)
-        return Snapshot(
-            self.scene, steps, self.view, next(iter(self.wanted_pages), None), automatic
-        )
+        page = next(iter(self.wanted_pages), None)
+        return Snapshot(self.scene, steps, self.view, page, automatic, self.layout)
 
     def look_at(self, view: Corners | None) -> None:
         self.view = view
@@ -226,6 +230,17 @@ class Workspace(QObject):
     def show_page(self, name: str) -> None:
         self.wanted_pages = list(dict.fromkeys([name, *self.wanted_pages]))
         self.pageWanted.emit()
+
+    def set_layout(self, layout: Layout) -> None:
+        self.layout = layout
+        if not layout.is_filled:
+            self._layout_before_filling = layout
+        self.layoutChanged.emit()
+
+    def toggle_layout(self, layout: Layout) -> None:
+        """Switch to it, or back from it."""
+        earlier = self._layout_before_filling if layout.is_filled else Layout.USUAL
+        self.set_layout(earlier if layout is self.layout else layout)
 
     def pause(self) -> None:
         for player in self.players:

@@ -1,0 +1,97 @@
+"""The canvas, the page, the explanation and the lesson's text, arranged as the layout says."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from clustviz.scene.snapshot import Layout
+from clustviz.ui.kit.widgets import column, framed
+from clustviz.ui.lessons.bar import LessonBar
+from clustviz.ui.lessons.course import Course
+from clustviz.ui.pages.page import Tab
+from clustviz.ui.panels.canvas_area import CanvasArea
+from clustviz.ui.panels.chart_tabs import ChartTabs
+from clustviz.ui.panels.explanation import Explanation
+from clustviz.ui.panels.view_buttons import ViewButtons, layout_actions
+from clustviz.ui.state.workspace import Workspace
+
+_GAP = 8
+_MAIN_SHARE, _SHARE_IN_A_LESSON, _SHARE_OF_TWO_CANVASES = 0.62, 0.68, 0.72  # of the width
+_SECOND_SHARE = 0.62  # of the side's height, above the whole explanation
+
+
+class Stage(QSplitter):
+    """The main view is on the left. Unless it fills the window, everything else is on the right."""
+
+    def __init__(self, workspace: Workspace, course: Course) -> None:
+        super().__init__(Qt.Orientation.Horizontal, handleWidth=_GAP, childrenCollapsible=False)
+        self._workspace, self._course = workspace, course
+        actions = self.layout_actions = layout_actions(self, workspace)
+        self.canvas_area = CanvasArea(workspace, ViewButtons(actions[Layout.CANVAS]))
+        page_buttons = ViewButtons(actions[Layout.SWAPPED], actions[Layout.PAGE])
+        self.chart_tabs = ChartTabs(workspace, page_buttons)
+        self.explanation, self.lesson_bar = Explanation(workspace), LessonBar(course)
+        self._lower_side = QSplitter(
+            Qt.Orientation.Vertical, handleWidth=_GAP, childrenCollapsible=False
+        )
+        self._main, self._side = column(spacing=_GAP), column(self._lower_side, spacing=_GAP)
+        self._side.setStretch(0, 1)
+        for part in (self._main, self._side):
+            self.addWidget(framed(part))
+        self._placed: Layout | None = None
+        self._main_share = 0.0
+        self._was_brief: bool | None = None
+        for signal in (workspace.layoutChanged, workspace.sceneChanged, course.changed):
+            signal.connect(self._arrange)
+        self.chart_tabs.tabChanged.connect(self._arrange)
+        self._arrange()
+
+    def _arrange(self) -> None:
+        layout = self._workspace.layout
+        if layout is not self._placed:
+            self._place(layout)
+        self._share_width(layout)
+        self._fit_explanation(layout)
+        for each, item in self.layout_actions.items():
+            item.setChecked(each is layout)
+
+    def _place(self, layout: Layout) -> None:
+        self._placed, self._was_brief = layout, None
+        main: QWidget = self.chart_tabs if layout.favours_page else self.canvas_area
+        second = self.canvas_area if layout.favours_page else self.chart_tabs
+        self._lower_side.insertWidget(0, second)
+        self._main.addWidget(main, 1)
+        if layout.is_filled:
+            self._main.insertWidget(0, self.lesson_bar)
+            self._main.addWidget(self.explanation)
+        else:
+            self._side.insertWidget(0, self.lesson_bar)
+            self._lower_side.addWidget(self.explanation)
+        main.show()
+        second.show()
+        if side := self.widget(1):
+            side.setHidden(layout.is_filled)
+        self.canvas_area.float_notices_over(self.chart_tabs if layout.favours_page else None)
+        (self.chart_tabs if layout is Layout.PAGE else self.canvas_area.canvas).setFocus()
+
+    def _share_width(self, layout: Layout) -> None:
+        share = _SHARE_IN_A_LESSON if self._course.lesson else _MAIN_SHARE
+        if len(self._workspace.scene.panes) > 1 and not layout.favours_page:
+            share = _SHARE_OF_TWO_CANVASES
+        if share != self._main_share:  # or else the user's own drag stays
+            self._main_share = share
+            _divide(self, share)
+
+    def _fit_explanation(self, layout: Layout) -> None:
+        """It is about the step, so it gives way to pages that are not."""
+        tab = Tab.STEPS if layout is Layout.CANVAS else self.chart_tabs.tab
+        self.explanation.setHidden(tab not in (Tab.STEPS, Tab.QUALITY))
+        brief = tab is not Tab.STEPS or layout.is_filled or self._course.lesson is not None
+        self.explanation.set_brief(brief, lines=2 if layout.is_filled else 3)
+        if brief != self._was_brief:
+            self._was_brief = brief
+            _divide(self._lower_side, 1 - _SECOND_SHARE / 4 if brief else _SECOND_SHARE)
+
+
+def _divide(splitter: QSplitter, share: float) -> None:
+    """Sizes that add up to more than the room are taken as proportions."""
+    splitter.setSizes([round(10_000 * share), round(10_000 * (1 - share))])
