@@ -19,7 +19,7 @@ from clustviz.data.table import Table
 from clustviz.distance.points import default_scale
 from clustviz.scene.scene import Scene
 from clustviz.scene.setup import Setup
-from clustviz.scene.snapshot import Corners, Snapshot
+from clustviz.scene.snapshot import Corners, Layout, Snapshot
 from clustviz.scene.stored_table import NUMBER, StoredTable, describe_table, restore_table
 
 VERSION = 2  # raised when the format changes, or the way that an automatic value is worked out
@@ -47,6 +47,7 @@ class _File(_Versioned):
     switches: dict[str, bool] = {}
     view: Corners | None = None
     page: str | None = None
+    layout: Layout = Layout.USUAL
 
 
 def write_scene(path: str | os.PathLike[str], snapshot: Snapshot) -> None:
@@ -60,7 +61,8 @@ def write_scene(path: str | os.PathLike[str], snapshot: Snapshot) -> None:
         for setup, step, found in zip(scene.panes, steps, automatic, strict=False)
     ]
     place = scene.active, scene.axes, dict(scene.switches), snapshot.view, snapshot.page
-    description = msgspec.json.encode(_File(VERSION, describe_table(table), panes, *place))
+    saved = _File(VERSION, describe_table(table), panes, *place, snapshot.layout)
+    description = msgspec.json.encode(saved)
     limits.check_shape(len(table), len(table.columns))  # never write what could not be opened
     _check_description(description)
     with replacing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
@@ -156,4 +158,5 @@ def _snapshot(saved: _File, table: Table) -> Snapshot:
     panes = tuple(_setup(pane, table, saved.version) for pane in saved.panes)
     scene = Scene(table, panes, min(saved.active, len(panes) - 1), saved.axes, saved.switches)
     view = saved.view if saved.view and (np.diff(saved.view, axis=0) > 0).all() else None
-    return Snapshot(scene, tuple(pane.step for pane in saved.panes), view, saved.page)
+    steps = tuple(pane.step for pane in saved.panes)
+    return Snapshot(scene, steps, view, saved.page, layout=saved.layout)

@@ -17,6 +17,7 @@ from clustviz.ui.documents.boxes import Box, stacked
 from clustviz.ui.documents.clipboard import as_cells
 from clustviz.ui.documents.layout import Layout, Strip
 from clustviz.ui.kit.guard import guarded
+from clustviz.ui.kit.magnify import magnification
 from clustviz.ui.kit.text import caption
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.kit.widgets import column, framed
@@ -58,13 +59,19 @@ class Sheet(QWidget):
         return self._lay_out(self.width())[1]
 
     def layout_for(self, width: int) -> Layout:
-        return Layout(theme(), theme().pixels(13), width)
+        return Layout(theme(), theme().pixels(13 * magnification(self)), width)
 
     def heightForWidth(self, width: int) -> int:
         return round(self._lay_out(width)[1].height) + 1
 
     def sizeHint(self) -> QSize:
         return QSize(_NARROWEST, 0)
+
+    @guarded
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._laid_out.clear()
+            self.updateGeometry()
 
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -3,12 +3,13 @@
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QEvent, QRect, QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent, QTransform
 from PySide6.QtWidgets import QGraphicsView, QSizePolicy
 
 from clustviz.playback.worker import Worker
 from clustviz.ui.kit.guard import guarded
+from clustviz.ui.kit.magnify import magnification
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot import rasteriser
@@ -89,6 +90,22 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type hint
         return self._press is not None
 
     @guarded
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        """With larger type, the whole plot is laid out for fewer pixels and then enlarged."""
+        if self.centralWidget is not None:
+            scale = magnification(self)
+            self.range = QRectF(0, 0, self.width() / scale, self.height() / scale)
+            self.centralWidget.setGeometry(self.range)
+            self.setSceneRect(self.range)
+            self.setTransform(QTransform.fromScale(scale, scale))
+
+    @guarded
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self.resizeEvent(None)
+
+    @guarded
     def drawForeground(self, painter: QPainter, area: QRectF | QRect) -> None:
         view = self.view
         if view.box.width() < 2 or view.box.height() < 2:
@@ -113,7 +130,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type hint
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pointer = self._pointer_of(event)
         left = event.button() == Qt.MouseButton.LeftButton
-        if self._press or not self.view.box.contains(event.position()):
+        if self._press or not self.view.box.contains(self._pixel_of(event)):
             return
         self._press, self.hint = pointer, None
         self._drag = self.grab_at(pointer) if left else None
@@ -130,7 +147,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type hint
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pointer = self.pointer = self._pointer_of(event)
         if self._press is None:
-            self._hover(pointer if self.view.box.contains(event.position()) else None)
+            self._hover(pointer if self.view.box.contains(self._pixel_of(event)) else None)
             return
         self._dragging |= bool(np.hypot(*(pointer.pixel - self._press.pixel)) > _WOBBLE)
         if self._dragging and self._drag:
@@ -161,6 +178,9 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type hint
         self.hint = self.hover(pointer)
         self.redraw()
 
+    def _pixel_of(self, event: QMouseEvent) -> QPointF:
+        return event.position() / magnification(self)
+
     def _pointer_of(self, event: QMouseEvent) -> Pointer:
         view, shift = self.view, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-        return Pointer(view.to_places(event.position().toTuple()), view, shift)
+        return Pointer(view.to_places(self._pixel_of(event).toTuple()), view, shift)
