@@ -10,13 +10,15 @@ import numpy as np
 
 from clustviz.algorithms.custom.loading import FUNCTION_SUFFIX
 from clustviz.api.inputs import Columns, Method, parse_inputs
-from clustviz.core.arrays import Ints
+from clustviz.api.new_rows import as_new_rows
+from clustviz.core.arrays import Floats, Ints
 from clustviz.core.errors import InputError
 from clustviz.core.messages import Message, msg
 from clustviz.core.overwriting import require_distinct_files
 from clustviz.core.timeline import LEFT_OUT
 from clustviz.data.reading.options import Source
 from clustviz.data.suggestions import suggestions
+from clustviz.scene.prediction import predict
 from clustviz.scene.run import Run
 from clustviz.scene.scene import Scene
 from clustviz.scene.snapshot import Snapshot
@@ -101,6 +103,27 @@ class Result:
         export_rows(
             self._not_the_input(path), self._run, silhouette=silhouette, components=components
         )
+
+    def predict(self, new_rows: Any) -> np.ndarray:
+        """Each new row's cluster, or its scores after PCA. Columns are matched by name."""
+        return predict(self._run, as_new_rows(self._run, new_rows)).values
+
+    def export_new_rows(self, new_rows: Any, path: str | os.PathLike[str]) -> None:
+        """Write the new rows with their cluster, or their coordinates, as CSV or xlsx."""
+        from clustviz.data.export import write_table
+
+        if isinstance(new_rows, str | os.PathLike):
+            require_distinct_files([new_rows], [path])
+        found = predict(self._run, as_new_rows(self._run, new_rows))
+        write_table(self._not_the_input(path), found.table, found.columns)
+
+    @property
+    def outlier_scores(self) -> Floats:
+        """One for each row, from the method's own model. A larger score is more unusual."""
+        if (outliers := self._run.compute().outliers) is None:
+            name = self.setup.algorithm.label
+            raise InputError(msg("{algorithm} gives no outlier scores.", algorithm=name))
+        return self._run.prepare().prepared.per_row(np.array(outliers.scores), np.nan)
 
     def export_tree(self, path: str | os.PathLike[str]) -> None:
         """Write a hierarchy as Newick (.nwk), or as SciPy's linkage table (CSV or xlsx)."""

@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -44,6 +45,11 @@ def _declare(parser: Parser) -> None:
     parser.add("--explain", msg("Print each step's sentence."), action="store_true")
     parser.add(
         "--output", msg("Write the rows with their cluster."), metavar="LABELS.csv", type=OutputPath
+    )
+    parser.add(
+        "--assign",
+        msg("With --output, write these new rows with their cluster instead."),
+        metavar="NEW.csv",
     )
     parser.add(
         "--silhouette", msg("With --output, add each row's silhouette."), action="store_true"
@@ -93,12 +99,17 @@ def _run_scene(arguments: Namespace) -> tuple[Table, Result]:
 
 
 def _act(arguments: Namespace) -> None:
+    if arguments.assign and not arguments.output:
+        raise InputError(msg("--assign needs --output, to say where the new rows are written."))
     is_scene = Path(arguments.file).suffix.lower() == SCENE_SUFFIX
     table, result = _run_scene(arguments) if is_scene else _run_table(arguments)
     extras = {"silhouette": arguments.silhouette, "components": arguments.components}
+    export: Callable[[str], None] = partial(result.export, **extras)
+    if arguments.assign:
+        export = partial(result.export_new_rows, arguments.assign)
     for path, write in (
         (arguments.tree, result.export_tree),
-        (arguments.output, partial(result.export, **extras)),
+        (arguments.output, export),
         (arguments.save, result.save),
     ):
         if path:

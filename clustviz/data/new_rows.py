@@ -45,7 +45,7 @@ def prepare_new_rows(prepared: Prepared, new: Table, missing: str) -> tuple[Ints
 
 
 def _coded_like(column: Column, new: Table) -> Column:
-    """The new cells, numbered as in `column`. A few rows alone may have been read in another way."""
+    """The new cells, numbered as in `column`. A few rows alone may have been read differently."""
     given = new[column.name]
     if column.holds_numbers and given.holds_numbers:
         return replace(column, values=given.values, written=None)

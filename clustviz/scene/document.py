@@ -37,7 +37,8 @@ class Document:
         )
 
     def _is_edited(self, scene: Scene) -> bool:
-        return self.kept is None or scene.table is not self.kept.table
+        kept = self.kept
+        return kept is None or (scene.table, scene.new_rows) != (kept.table, kept.new_rows)
 
     def _has_other_settings(self, scene: Scene) -> bool:
         return self.kept is None or scene.panes != self.kept.panes

@@ -41,6 +41,7 @@ def predict(run: Run, new: Table) -> Prediction:
     missing = missing_rule(setup.measure, setup.values["missing"])
     rows, points = prepare_new_rows(run.prepare().prepared, new, missing)
     outcome = run.compute()
+    values: np.ndarray
     if outcome.labels is None:
         values = np.full((len(new), len(outcome.coordinates)), np.nan)
     else:

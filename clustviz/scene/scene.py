@@ -16,6 +16,7 @@ class Scene:
     active: int = 0  # the pane that the controls and charts belong to
     axes: tuple[str, str] | None = None  # the columns on screen; None lets the canvas choose
     switches: Mapping[str, bool] = field(default_factory=dict)  # what is drawn, where not default
+    new_rows: Table | None = None  # they are assigned to clusters, but never change them
 
     @property
     def setup(self) -> Setup:
@@ -39,7 +40,7 @@ class Scene:
     def with_new_table(self, table: Table) -> "Scene":
         """With other data: the methods stay, and what was tuned to the old data goes."""
         panes = tuple(suited_to(table, pane.for_other_data()) for pane in self.panes)
-        return replace(self, table=table, panes=panes, axes=None)
+        return replace(self, table=table, panes=panes, axes=None, new_rows=None)
 
 
 def _feature_names(table: Table) -> list[str]:

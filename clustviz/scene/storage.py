@@ -3,6 +3,7 @@
 import os
 import zipfile
 import zlib
+from dataclasses import replace
 from typing import Annotated, Any
 
 import msgspec
@@ -24,7 +25,7 @@ from clustviz.scene.stored_table import NUMBER, StoredTable, describe_table, res
 
 VERSION = 2  # raised when the format changes, or the way that an automatic value is worked out
 
-_DESCRIPTION, _NUMBERS = "scene.json", "values.f64"
+_DESCRIPTION, _NUMBERS, _NEW_NUMBERS = "scene.json", "values.f64", "new-values.f64"
 
 
 class _Pane(msgspec.Struct):
@@ -48,6 +49,7 @@ class _File(_Versioned):
     view: Corners | None = None
     page: str | None = None
     layout: Layout = Layout.USUAL
+    new_rows: StoredTable | None = None
 
 
 def write_scene(path: str | os.PathLike[str], snapshot: Snapshot) -> None:
@@ -62,15 +64,23 @@ def write_scene(path: str | os.PathLike[str], snapshot: Snapshot) -> None:
     ]
     place = scene.active, scene.axes, dict(scene.switches), snapshot.view, snapshot.page
     saved = _File(VERSION, describe_table(table), panes, *place, snapshot.layout)
+    if scene.new_rows is not None:
+        saved.new_rows = describe_table(scene.new_rows)
     description = msgspec.json.encode(saved)
     limits.check_shape(len(table), len(table.columns))  # never write what could not be opened
     _check_description(description)
     with replacing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
         archive.writestr(_DESCRIPTION, description, zipfile.ZIP_DEFLATED, compresslevel=1)
-        with archive.open(_NUMBERS, "w") as numbers:
-            for index, column in enumerate(table.columns):
-                checkpoint(index / len(table.columns))
-                numbers.write(column.values.astype(NUMBER).tobytes())
+        _write_numbers(archive, _NUMBERS, table)
+        if scene.new_rows is not None:
+            _write_numbers(archive, _NEW_NUMBERS, scene.new_rows)
+
+
+def _write_numbers(archive: zipfile.ZipFile, name: str, table: Table) -> None:
+    with archive.open(name, "w") as numbers:
+        for index, column in enumerate(table.columns):
+            checkpoint(index / len(table.columns))
+            numbers.write(column.values.astype(NUMBER).tobytes())
 
 
 def read_scene(path: str | os.PathLike[str]) -> Snapshot:
@@ -87,7 +97,11 @@ def read_scene(path: str | os.PathLike[str]) -> Snapshot:
                     )
                 )
             saved = msgspec.json.decode(description, type=_File)
-            return _snapshot(saved, restore_table(saved.table, _unpacked(archive, _NUMBERS)))
+            snapshot = _snapshot(saved, restore_table(saved.table, _unpacked(archive, _NUMBERS)))
+            if saved.new_rows is None:
+                return snapshot
+            new_rows = restore_table(saved.new_rows, _unpacked(archive, _NEW_NUMBERS))
+            return replace(snapshot, scene=replace(snapshot.scene, new_rows=new_rows))
     except InputError:
         raise
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:

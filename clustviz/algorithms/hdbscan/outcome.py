@@ -36,7 +36,9 @@ def glosh(tree: Condensed) -> Outliers:
         for branch in range(len(densest) - 1, 0, -1):
             parent = tree.parents[branch]
             densest[parent] = min(densest[parent], densest[branch])
-        return 1 - np.divide(densest[tree.last_branch], eps, out=np.ones(len(eps)), where=eps > 0)
+        ratios = np.ones(len(eps))
+        np.divide(densest[tree.last_branch], eps, out=ratios, where=eps > 0)
+        return 1 - ratios
 
     meaning = msg(
         "The score (GLOSH) runs from 0 to 1. It compares the density at a row with the highest "

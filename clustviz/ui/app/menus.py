@@ -54,6 +54,7 @@ class MenuBar(QMenuBar):
         self._add(
             msg("File"),
             self.sources.actions(),
+            [item(msg("Assign new rows…"), self._services.new_rows.ask_to_open, name="assign")],
             [
                 item(msg("New algorithm…"), algorithms.ask_for_new, name="new_algorithm"),
                 item(msg("Open an algorithm…"), algorithms.ask_to_open, name="open_algorithm"),

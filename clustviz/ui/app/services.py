@@ -11,6 +11,7 @@ from clustviz.ui.export.commands import ExportCommands
 from clustviz.ui.files.algorithms import AlgorithmFiles
 from clustviz.ui.files.document import Documents
 from clustviz.ui.files.exporter import Exporter
+from clustviz.ui.files.new_rows import NewRowFiles
 from clustviz.ui.files.sources import Files
 from clustviz.ui.lessons.course import Course
 from clustviz.ui.state.workspace import Workspace
@@ -31,5 +32,6 @@ class Services:
         self.closing = Closing(window, self.documents, self.exporter)
         self.course = Course(window, workspace)
         self.algorithm_files = AlgorithmFiles(window, workspace)
+        self.new_rows = NewRowFiles(window, workspace)
         self.files.algorithmOpened.connect(self.algorithm_files.open)
         self.files.lessonOpened.connect(self.course.open)

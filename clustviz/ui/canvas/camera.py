@@ -5,6 +5,7 @@ from PySide6.QtCore import QObject
 
 from clustviz.core.arrays import Floats
 from clustviz.ui.canvas import framing
+from clustviz.ui.canvas.new_rows import new_row_places
 from clustviz.ui.canvas.overlay import TEXT_LINE, DrawContext
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot.plot import Plot
@@ -26,6 +27,7 @@ class Camera(QObject):
         plot.box.sigRangeChangedManually.connect(self._share_view)
         workspace.opened.connect(self._expect_new_data)
         workspace.viewChanged.connect(self._follow_workspace)
+        workspace.new_rows.changed.connect(self._follow_size)
 
     def follow(self, context: DrawContext | None) -> None:
         earlier, self._context = self._context, context
@@ -84,6 +86,7 @@ class Camera(QObject):
         places = context.projection.positions
         if context.projection is not context.unmoved and not context.plane:
             places = np.vstack([places, context.unmoved.positions])  # to show how far they went
+        places = np.vstack([places, new]) if len(new := new_row_places(context)) else places
         legend = theme().pixels(TEXT_LINE) * len(self._workspace.players)  # two panes are narrow
         self._look_at(framing.around(places, self._plot.view.box, context.headroom, legend))
 

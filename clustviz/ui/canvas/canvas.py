@@ -17,6 +17,7 @@ from clustviz.ui.canvas.camera import Camera
 from clustviz.ui.canvas.captions import draw_captions
 from clustviz.ui.canvas.legend import draw_legend
 from clustviz.ui.canvas.names import draw_names
+from clustviz.ui.canvas.new_rows import draw_new_rows
 from clustviz.ui.canvas.overlay import DrawContext, Entry, Overlay
 from clustviz.ui.canvas.tool import Tool
 from clustviz.ui.kit.text import Text
@@ -70,6 +71,7 @@ class Canvas(Plot):
         player = workspace.players[pane]
         player.frameChanged.connect(self._show)
         workspace.comparison.changed.connect(self.restyle)
+        workspace.new_rows.changed.connect(self.redraw)
         workspace.sceneChanged.connect(self._follow_scene)
         workspace.toolChanged.connect(self._hover_again)
         for focus in (workspace.selection, workspace.highlight):
@@ -126,6 +128,7 @@ class Canvas(Plot):
         self.overlay.under(sketch, context)
         sketch.cloud(points)
         self.overlay.over(sketch, context)
+        legend = [*legend, *draw_new_rows(sketch, context)]
         draw_names(sketch, context, points)
         annotations.draw_focus(sketch, context, points)
         self.tool.draw(sketch, context)

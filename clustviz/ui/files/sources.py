@@ -23,6 +23,23 @@ from clustviz.ui.tables.editor import ColumnEditor
 from clustviz.ui.tables.preview import Preview
 
 
+def table_filters(*more_suffixes: str) -> str:
+    patterns = " ".join(f"*{suffix}" for suffix in (*reading.SUFFIXES, *more_suffixes))
+    return f"{msg('Tables')} ({patterns});;{msg('All files')} (*)"
+
+
+def clipboard_origin(workspace: Workspace) -> Path | str | None:
+    """Cells from a spreadsheet, or a file from a file manager. If there is neither, it says so."""
+    copied = QGuiApplication.clipboard().mimeData()
+    paths = [url.toLocalFile() for url in copied.urls() if url.isLocalFile()] if copied else []
+    if paths:
+        return Path(paths[0])
+    if copied and copied.text().strip():
+        return copied.text()
+    workspace.refused.emit(InputError(msg("There are no cells on the clipboard.")))
+    return None
+
+
 class Files(QObject):
     sceneOpened = Signal(object)  # the Path of a scene file
     lessonOpened = Signal(object)
@@ -63,21 +80,15 @@ class Files(QObject):
             self._read(Source(Path(path).absolute(), options))
 
     def ask_to_open(self) -> None:
-        patterns = " ".join(f"*{suffix}" for suffix in (*reading.SUFFIXES, SCENE_SUFFIX))
-        filters = f"{msg('Tables')} ({patterns});;{msg('All files')} (*)"
-        if path := ask_open_path(self._window, msg("Open"), filters):
+        if path := ask_open_path(self._window, msg("Open"), table_filters(SCENE_SUFFIX)):
             self.open(path)
 
     def paste(self) -> None:
-        """Cells from a spreadsheet, or a file from a file manager."""
-        copied = QGuiApplication.clipboard().mimeData()
-        paths = [url.toLocalFile() for url in copied.urls() if url.isLocalFile()] if copied else []
-        if paths:
-            self.open(paths[0])
-        elif copied and copied.text().strip():
-            self._read(Source(copied.text()))
-        else:
-            self._workspace.refused.emit(InputError(msg("There are no cells on the clipboard.")))
+        origin = clipboard_origin(self._workspace)
+        if isinstance(origin, Path):
+            self.open(origin)
+        elif origin:
+            self._read(Source(origin))
 
     def preview(self) -> None:
         table = self._workspace.scene.table

@@ -21,6 +21,7 @@ from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot.palette import Palette
 from clustviz.ui.state.comparison import Comparison
+from clustviz.ui.state.new_rows import NewRows
 from clustviz.ui.state.selection import RowSelection
 
 T = TypeVar("T")
@@ -64,6 +65,7 @@ class Workspace(QObject):
         self.selection = RowSelection(self)
         self.highlight = RowSelection(self)  # under the pointer
         self.comparison = Comparison(self)
+        self.new_rows = NewRows(self)
         self.view: Corners | None = None  # None fits the points
         self.tool = "place"
         self.may_leave: Callable[[Table], bool] = lambda next_table: True  # the window asks
@@ -267,8 +269,12 @@ class Workspace(QObject):
             player.close()
             player.deleteLater()
 
-    def _relay(self, state: PlayerState) -> None:
+    def _follow_runs(self) -> None:
         self.comparison.follow([player.state.run for player in self.players])
+        self.new_rows.follow(self.state.run, self.scene.new_rows)
+
+    def _relay(self, state: PlayerState) -> None:
+        self._follow_runs()
         if state is self.state:
             self.frameChanged.emit(state)
 
@@ -284,6 +290,6 @@ class Workspace(QObject):
         self.sceneChanged.emit()
         if scene.table.identity is not before.table.identity:
             self.suggest_tool(self.tool)
-        self.comparison.follow([player.state.run for player in self.players])
+        self._follow_runs()
         if scene.active != before.active:
             self.frameChanged.emit(self.state)

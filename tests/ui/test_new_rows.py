@@ -1,0 +1,58 @@
+import numpy as np
+import pandas as pd
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
+
+from clustviz.scene.storage import read_scene, write_scene
+from clustviz.ui.canvas.new_rows import new_row_places
+
+DATA = pd.DataFrame(
+    {"name": list("ABCDEFG"), "age": [20, 21, 22, 60, 61, 62, 75], "pay": [1, 2, 1, 8, 9, 8, 14]}
+)
+
+
+def paste(app, text):
+    QGuiApplication.clipboard().setText(text)
+    page = app.page("new-rows")
+    app.press(page.paste)
+    return page
+
+
+def test_pasted_rows_are_assigned_drawn_saved_and_undone(open_app, tmp_path):
+    app = open_app(DATA, "kmeans", n_clusters=2)
+    page = paste(app, "pay\tage\n1.5\t19\n7\t90\n")
+    old, young = app.state.labels[[3, 0]]
+    assert [page.cells.index(row, 0).data() for row in (0, 1)] == [
+        f"Cluster {k}" for k in (young, old)
+    ]
+    assert "nearest centre" in page.rule.text()
+    places = new_row_places(app.canvas.context)
+    np.testing.assert_allclose(app.state.projection.to_units(places), [[19, 1.5], [90, 7]])
+    assert (places < app.canvas.view.high).all()
+    assert app.window.isWindowModified()
+    write_scene(tmp_path / "a.clustviz", app.workspace.snapshot())
+    assert read_scene(tmp_path / "a.clustviz").scene.new_rows["age"].values.tolist() == [19, 90]
+    app.trigger("undo")
+    assert (page.cells.rowCount(), len(new_row_places(app.canvas.context))) == (0, 0)
+
+
+def test_rows_without_a_column_are_refused_and_change_nothing(open_app):
+    app = open_app(DATA, "kmeans", n_clusters=2)
+    paste(app, "age\theight\n19\t170\n20\t180\n")
+    assert "lack these columns: pay" in app.problem
+    assert app.workspace.scene.new_rows is None
+
+
+def test_the_top_outlier_is_selected_on_the_canvas_and_left_out(open_app):
+    app = open_app(DATA, "kmeans", n_clusters=2)
+    app.trigger("finish")
+    page = app.page("outliers")
+    assert page.ranking.index(0, 0).data() == "G"
+    first = page.view.visualRect(page.ranking.index(0, 0)).center()
+    QTest.mouseClick(page.view.viewport(), Qt.MouseButton.LeftButton, pos=first)
+    assert app.workspace.selection.rows.tolist() == [6]
+    app.press(page.leave_out)
+    assert (app.state.labels[6], page.ranking.rowCount()) == (-2, 6)
+    app.workspace.selection.set_rows([0])
+    assert [index.data() for index in page.view.selectionModel().selectedRows()] == ["A"]
