@@ -13,14 +13,18 @@ def _declare(parser: Parser) -> None:
     parser.add("scene", msg("The scene to draw."), metavar="SCENE.clustviz")
     parser.add(
         "picture",
-        msg("A .png or .svg of the saved step, or a .gif of the run."),
+        msg("A .png, .svg or .pdf of the saved step, or a .gif of the run."),
         metavar="OUT",
         type=OutputPath,
     )
     for side in (WIDTH, HEIGHT):
         parser.add(f"--{side.name}", side.help)
+    parser.add(
+        "--view", msg("Draw only the page of this name, such as dendrogram."), metavar="PAGE"
+    )
     parser.add("--chart", msg("Draw the chart beside the canvas."), action="store_true")
     parser.add("--dark", msg("Use the dark theme."), action="store_true")
+    parser.add("--print", msg("Use black and white, for printing."), action="store_true")
 
 
 def _act(arguments: Namespace) -> None:
@@ -35,7 +39,16 @@ def _act(arguments: Namespace) -> None:
     application()
     from clustviz.ui.export.pictures import render
 
-    render(snapshot, arguments.picture, width, height, chart=arguments.chart, dark=arguments.dark)
+    render(
+        snapshot,
+        arguments.picture,
+        width,
+        height,
+        chart=arguments.chart,
+        dark=arguments.dark,
+        view=arguments.view,
+        black_and_white=arguments.print,
+    )
 
 
-COMMAND = Command("render", msg("Draw a saved scene as PNG, SVG or GIF."), _declare, _act)
+COMMAND = Command("render", msg("Draw a saved scene as PNG, SVG, PDF or GIF."), _declare, _act)

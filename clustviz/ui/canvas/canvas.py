@@ -15,6 +15,7 @@ from clustviz.scene.projection import Projection
 from clustviz.ui.canvas import annotations
 from clustviz.ui.canvas.camera import Camera
 from clustviz.ui.canvas.captions import draw_captions
+from clustviz.ui.canvas.grid import GRID, draw_grid
 from clustviz.ui.canvas.legend import draw_legend
 from clustviz.ui.canvas.names import draw_names
 from clustviz.ui.canvas.new_rows import draw_new_rows
@@ -125,6 +126,8 @@ class Canvas(Plot):
             self.context, pointer=self.pointer, concealed=self.tool.conceals(self.context)
         )
         points, legend = self._style()
+        if context.shows(GRID):
+            draw_grid(sketch, context.projection)
         self.overlay.under(sketch, context)
         sketch.cloud(points)
         self.overlay.over(sketch, context)

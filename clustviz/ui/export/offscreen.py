@@ -1,19 +1,22 @@
-"""An unseen copy of the canvas and its chart, at any size, for making pictures."""
+"""An unseen copy of the canvas, a page or both, at any size, for making pictures."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 
-from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QPoint, QRect, QSize, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QPicture
-from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QAbstractButton, QFrame
+from PySide6.QtWidgets import QAbstractButton, QFrame, QScrollArea
 
+from clustviz.core.errors import InputError
+from clustviz.core.messages import msg
 from clustviz.playback import pace
+from clustviz.playback.state import PlayerState
 from clustviz.playback.worker import Worker, close_workers
 from clustviz.scene.snapshot import Snapshot
 from clustviz.ui.canvas.canvas import Canvas
-from clustviz.ui.kit.theme import apply_theme, theme
+from clustviz.ui.export import vector
+from clustviz.ui.kit.theme import Theme, apply_theme, theme, using_theme
 from clustviz.ui.kit.widgets import column, label, row
-from clustviz.ui.pages.page import Tab
+from clustviz.ui.pages.page import Page, Tab
 from clustviz.ui.panels.chart_tabs import all_pages
 from clustviz.ui.plot.plot import Plot
 from clustviz.ui.plot.sketch import Medium
@@ -21,7 +24,7 @@ from clustviz.ui.plot.svg_marks import Crowds
 from clustviz.ui.state.workspace import Workspace
 
 _LAYOUT_HEIGHT = 600  # whatever the pixels, so that type keeps its size against the picture
-_NOT_XML = bytes(set(range(32)) - set(b"\t\n\r"))  # a name may hold these, and Qt passes them on
+_TALLEST_PAGE = 4000
 _MOST_STILLS = 90
 _MOST_WITH_GLIDES = 24
 _GLIDE = 0.1, 0.35, 0.65, 0.9
@@ -29,51 +32,40 @@ _GLIDE_MS, _LAST_MS = 70, 2500
 
 
 class OffscreenRenderer(QFrame):
-    """It shows what the `live` canvases do. Without them, the runs are computed at once."""
+    """It shows what the `live` canvases do. Without them, the runs are computed at once.
+
+    With `alone`, it shows only the page of that name. `room` is the least size to lay it out in,
+    so that a page shows all that it does on screen. A page that scrolls makes the picture taller.
+    """
 
     def __init__(
-        self, snapshot: Snapshot, size: QSize, chart: bool, live: Sequence[Canvas] = ()
+        self,
+        snapshot: Snapshot,
+        size: QSize,
+        chart: bool,
+        live: Sequence[Canvas] = (),
+        *,
+        alone: str | None = None,
+        room: QSize | None = None,
+        style: Theme | None = None,
     ) -> None:
         super().__init__()
-        self.setObjectName("paper")
-        self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        self.setUpdatesEnabled(False)  # or Qt would paint every picture a second time, for nobody
-        apply_theme(self)
-        self._size = size
-        self._workspace = workspace = Workspace(self, snapshot.scene)
-        for canvas in live:
-            workspace.players[canvas.pane].state = canvas.workspace.players[canvas.pane].state
-        workspace.restore(snapshot)
-        self._settle()
-        if error := next((p.state.error for p in workspace.players if p.state.error), None):
+        self._size, self._theme, self._is_alone = size, style or theme(), alone is not None
+        self._workspace = Workspace(self, snapshot.scene)
+        try:
+            with using_theme(self._theme):
+                self._restore(snapshot, live)
+                state = self._workspace.state
+                page = _page_named(alone, state) if alone else _page_beside(snapshot.page, state)
+                self._lay_out(page if chart or alone else None, live)
+        except InputError:
             self.dispose()
-            raise error
-
-        self._canvases = [Canvas(workspace, pane) for pane in range(len(workspace.players))]
-        for canvas in live:
-            self._canvases[canvas.pane].imitate(canvas)
-            workspace.players[canvas.pane].set_fine(canvas.workspace.players[canvas.pane].fine)
-            workspace.selection.set_rows(canvas.workspace.selection.rows)
-        plots = row(spacing=10)
-        for canvas in self._canvases:
-            plots.addWidget(canvas, 3)
-        offered = [p for p in all_pages() if p.tab is not Tab.TABLE and p.applies(workspace.state)]
-        pages = sorted(
-            offered, key=lambda page: (page.name != snapshot.page, page.tab is not Tab.STEPS)
-        )
-        self._page = pages[0].make(workspace) if chart and pages else None
-        if self._page:
-            self._page.refresh(workspace.state)  # its work begins now
-            plots.addWidget(self._page, 2)
-        self._sentence = label(style="sentence")
-        self._sentence.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._sentence.setFixedHeight(theme().pixels(58))
-        self._sentence.hide()
-        self.setLayout(column(plots, self._sentence, margin=10))
-        self.setFixedSize(
-            size * (theme().pixels(_LAYOUT_HEIGHT) / min(size.width(), size.height()))
-        )
-        self.show()
+            raise
+        least = QSize(1, 1) * self._theme.pixels(_LAYOUT_HEIGHT)
+        least = least.expandedTo(room or least)
+        self.setFixedSize(size.scaled(least, Qt.AspectRatioMode.KeepAspectRatioByExpanding))
+        with using_theme(self._theme):
+            self.show()
 
     def is_ready(self, patience: float) -> bool:
         """Whether the chart's work is done, after waiting for up to so many seconds."""
@@ -87,8 +79,9 @@ class OffscreenRenderer(QFrame):
             canvas.hold_glide(1.0)
 
     def picture(self) -> QImage:
+        self._arrange()
         image = QImage(self._size, QImage.Format.Format_RGB32)
-        image.fill(theme().surface)
+        image.fill(self._theme.surface)
         image.setDevicePixelRatio(self._size.width() / self.width())
         self._paint_on(image, Medium(exporting=True))
         image.setDevicePixelRatio(1)
@@ -96,21 +89,18 @@ class OffscreenRenderer(QFrame):
 
     def svg(self) -> Generator[float, None, Callable[[], bytes]]:
         """Paints in two turns, and returns the rest of the work, which any thread can do."""
-        buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
-        generator.setOutputDevice(buffer)
-        generator.setSize(self.size())
-        generator.setViewBox(QRect(QPoint(), self.size()))
-        generator.setResolution(self.logicalDpiX())
-        generator.setTitle("clustviz")
-        generator.setDescription(str(self._workspace.scene.setup.algorithm.label))
+        self._arrange()
         # Painted directly, each clip would lack its widget's offset and hide what it should show.
         crowds, recording = Crowds(), QPicture()
         self._paint_on(recording, Medium(exporting=True, crowds=crowds))
         yield 0.5
-        with QPainter(generator) as painter:
-            recording.play(painter)
-        drawing = bytes(buffer.data().data())
-        return lambda: crowds.fill_in(drawing.translate(None, _NOT_XML))
+        drawing = vector.as_svg(recording, self, self._workspace.scene.setup.algorithm.label)
+        return lambda: crowds.fill_in(drawing)
+
+    def pdf(self) -> bytes:
+        self._arrange()
+        self._paint_on(recording := QPicture(), Medium(exporting=True, vector=True))
+        return vector.as_pdf(recording, self, self._workspace.scene.setup.algorithm.label)
 
     def film(self) -> Iterator[tuple[QImage, int, float]]:
         """The run at the pace of Auto: each picture, its milliseconds, and the share done."""
@@ -134,6 +124,41 @@ class OffscreenRenderer(QFrame):
         close_workers(self)
         self.deleteLater()
 
+    def _restore(self, snapshot: Snapshot, live: Sequence[Canvas]) -> None:
+        workspace = self._workspace
+        for canvas in live:
+            workspace.players[canvas.pane].state = canvas.workspace.players[canvas.pane].state
+        workspace.restore(snapshot)
+        self._settle()
+        players = [workspace.player] if self._is_alone else workspace.players
+        if error := next((player.state.error for player in players if player.state.error), None):
+            raise error
+
+    def _lay_out(self, page: Page | None, live: Sequence[Canvas]) -> None:
+        self.setObjectName("paper")
+        self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        self.setUpdatesEnabled(False)  # or Qt would paint every picture a second time, for nobody
+        apply_theme(self)
+        workspace, plots = self._workspace, row(spacing=10)
+        panes = range(0 if self._is_alone else len(workspace.players))
+        self._canvases = [Canvas(workspace, pane) for pane in panes]
+        for mine, canvas in zip(self._canvases, live, strict=False):
+            mine.imitate(canvas)
+        for canvas in live:
+            workspace.players[canvas.pane].set_fine(canvas.workspace.players[canvas.pane].fine)
+            workspace.selection.set_rows(canvas.workspace.selection.rows)
+        for canvas in self._canvases:
+            plots.addWidget(canvas, 3)
+        self._page = page.make(workspace) if page else None
+        if self._page:
+            self._page.refresh(workspace.state)  # its work begins now
+            plots.addWidget(self._page, 2)
+        self._sentence = label(style="sentence")
+        self._sentence.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._sentence.setFixedHeight(theme().pixels(58))
+        self._sentence.hide()
+        self.setLayout(column(plots, self._sentence, margin=10))
+
     def _still(self, glide: float) -> QImage:
         frame = self._workspace.state.frame
         self._sentence.setText(str(frame.message) if frame else "")
@@ -148,17 +173,55 @@ class OffscreenRenderer(QFrame):
         while busy := self._busy():
             busy[0].finish()
 
+    def _arrange(self) -> None:
+        with using_theme(self._theme):
+            if self._page:
+                self._page.refresh(self._workspace.state)
+                self._settle()
+                for control in self._page.findChildren(QAbstractButton):
+                    control.hide()
+            for canvas in self._canvases:
+                canvas.restyle()
+            _finish_layouts()
+            if self._is_alone:
+                self._grow_to_whole_page()
+
+    def _grow_to_whole_page(self) -> None:
+        areas = [area for area in self.findChildren(QScrollArea) if area.isVisible()]
+        if below := max((area.verticalScrollBar().maximum() for area in areas), default=0):
+            self.setFixedHeight(min(self.height() + below, _TALLEST_PAGE))
+            height = round(self.height() * self._size.width() / self.width())
+            self._size = QSize(self._size.width(), height)
+            _finish_layouts()
+
     def _paint_on(self, device: QImage | QPicture, medium: Medium) -> None:
-        if self._page:
-            self._page.refresh(self._workspace.state)
-            self._settle()
-            for control in self._page.findChildren(QAbstractButton):
-                control.hide()
         for plot in self.findChildren(Plot):
             plot.medium = medium
-        for _ in range(3):  # widgets, then the plots inside them, then their axes
-            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         self.setUpdatesEnabled(True)
-        with QPainter(device) as painter:
+        with using_theme(self._theme), QPainter(device) as painter:
             self.render(painter, QPoint())
         self.setUpdatesEnabled(False)
+
+
+def _finish_layouts() -> None:
+    for _ in range(4):  # widgets, then the plots inside them, their margins, and their axes
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+
+
+def _page_named(name: str, state: PlayerState) -> Page:
+    offered = {page.name: page for page in reversed(all_pages()) if page.applies(state)}
+    if name not in offered:
+        raise InputError(
+            msg(
+                "This step has no page named {name}. Its pages are: {names}.",
+                name=name,
+                names=", ".join(sorted(offered)),
+            )
+        )
+    return offered[name]
+
+
+def _page_beside(wanted: str | None, state: PlayerState) -> Page | None:
+    """The wanted page if it applies, or else the algorithm's own chart."""
+    offered = (page for page in all_pages() if page.tab is not Tab.TABLE and page.applies(state))
+    return min(offered, key=lambda p: (p.name != wanted, p.tab is not Tab.STEPS), default=None)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from PIL import Image
 from PySide6.QtCore import QSize
@@ -17,8 +17,11 @@ from clustviz.core.jobs import CORES
 from clustviz.core.messages import msg
 from clustviz.scene.snapshot import Snapshot
 from clustviz.ui.export.offscreen import OffscreenRenderer
-from clustviz.ui.kit.theme import DARK, LIGHT, set_theme
+from clustviz.ui.kit.theme import DARK, LIGHT, PRINT, set_theme
 
+T = TypeVar("T")
+
+_FIGURE_SIZE = QSize(540, 400)  # near its size on paper, so that its type matches the text's
 _MOST_GIF_PIXELS = 1920 * 1200  # every frame is held in memory
 _TURN = 0.01  # seconds for which the event loop is kept waiting
 
@@ -35,12 +38,15 @@ def picture_size(
 def shoot(renderer: OffscreenRenderer, path: Path) -> Generator[float, None, Callable[[], None]]:
     """Yields its progress between pictures, and returns the work of writing the file."""
     suffix = path.suffix.lower()
-    yield 0.0  # building the studio was enough for one turn
+    yield 0.0  # building the renderer was enough for one turn
     while not renderer.is_ready(_TURN):
         yield 0.0
     if suffix == ".svg":
         drawing = yield from renderer.svg()
         return _writing(path, lambda stream: stream.write(drawing()))
+    if suffix == ".pdf":
+        document = renderer.pdf()
+        return _writing(path, lambda stream: stream.write(document))
     if suffix == ".png":
         image = renderer.picture()
         yield 0.5
@@ -63,8 +69,10 @@ def shoot(renderer: OffscreenRenderer, path: Path) -> Generator[float, None, Cal
 
 def check_target(path: Path, size: QSize) -> None:
     suffix = path.suffix.lower()
-    if suffix not in (".png", ".svg", ".gif"):
-        raise InputError(msg("A picture's name must end in .png, .svg or .gif: {path}", path=path))
+    if suffix not in (".png", ".svg", ".pdf", ".gif"):
+        raise InputError(
+            msg("A picture's name must end in .png, .svg, .pdf or .gif: {path}", path=path)
+        )
     if suffix == ".gif" and size.width() * size.height() > _MOST_GIF_PIXELS:
         raise InputError(msg("A GIF can be at most 1920 by 1200 pixels."))
 
@@ -77,23 +85,43 @@ def render(
     *,
     chart: bool,
     dark: bool,
+    view: str | None = None,
+    black_and_white: bool = False,
 ) -> None:
     """All at once, for the command line. A QApplication must exist."""
     target = Path(path)
-    size = picture_size(
-        target.suffix.lower(), chart or len(snapshot.scene.panes) > 1, width, height
-    )
-    set_theme(DARK if dark else LIGHT)
+    wide = chart or view is not None or len(snapshot.scene.panes) > 1
+    size = picture_size(target.suffix.lower(), wide, width, height)
+    set_theme(PRINT if black_and_white else DARK if dark else LIGHT)
     check_target(target, size)
-    renderer = OffscreenRenderer(snapshot, size, chart)
+    renderer = OffscreenRenderer(snapshot, size, chart, alone=view)
     try:
-        shots = shoot(renderer, target)
-        while True:
-            next(shots)
-    except StopIteration as end:
-        end.value()
+        at_once(shoot(renderer, target))()
     finally:
         renderer.dispose()
+
+
+def page_as_svg(snapshot: Snapshot, page: str | None, size: QSize = _FIGURE_SIZE) -> bytes:
+    """The named page, or the canvas for None, in the light theme. Call it on the GUI thread.
+
+    It waits for the run and the page's own work. A page that does not apply is an InputError.
+    """
+    renderer = OffscreenRenderer(snapshot, size, chart=False, alone=page, style=LIGHT)
+    try:
+        renderer.setFixedSize(size)
+        return at_once(renderer.svg())()
+    finally:
+        renderer.dispose()
+
+
+def at_once(turns: Generator[float, None, T]) -> T:
+    """Take every turn of a drawing without returning to the event loop."""
+    try:
+        while True:
+            next(turns)
+    except StopIteration as end:
+        result: T = end.value
+        return result
 
 
 def _to_pillow(image: QImage) -> Callable[[], Image.Image]:

@@ -1,5 +1,7 @@
 """Colours and sizes. Widgets read `theme()` when they are built or painted."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from string import Template
 
@@ -23,7 +25,8 @@ class Theme:
     red: str
     warning: str
     caution: str  # behind a warning
-    clusters: tuple[str, ...]  # after Okabe and Ito, and Tol: safe for colour-blind viewers
+    clusters: tuple[str, ...]  # the first nine are Okabe and Ito's, and Tol's: colour-blind safe
+    ramp: tuple[str, ...]  # from low numbers to high ones, evenly in lightness
     zoom: float = 1.0  # of type and marks
 
     def pixels(self, size: float) -> int:
@@ -35,7 +38,7 @@ LIGHT = Theme(
     surface="#ffffff",
     ink="#1d2433",
     muted="#5d6678",
-    faint="#a3aab8",
+    faint="#8f97a8",
     line="#dde0e7",
     accent="#4456d6",
     fill="#4456d6",
@@ -46,14 +49,17 @@ LIGHT = Theme(
     clusters=(
         *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00"),
         *("#56b4e9", "#882255", "#999933", "#332288"),
+        *("#e6194b", "#6b4a1e", "#a24df0", "#1d5c3a", "#f032c8", "#5cc22e"),
+        *("#2848ff", "#00c2bd", "#f58f7c", "#0f5563", "#a596f2"),
     ),
+    ramp=("#440154", "#414487", "#2a788e", "#22a884", "#7ad151", "#dcc916"),
 )
 DARK = Theme(
     window="#15181f",
     surface="#1e222c",
     ink="#e7eaf0",
     muted="#a0a8b8",
-    faint="#687083",
+    faint="#778094",
     line="#323846",
     accent="#93a2ff",
     fill="#5365e0",
@@ -64,7 +70,27 @@ DARK = Theme(
     clusters=(
         *("#4da6f0", "#f5ab2e", "#2fc79a", "#e892c4", "#f5773d"),
         *("#a5e0f7", "#c4507f", "#cfcf5c", "#9480f0"),
+        *("#ff4560", "#b08a5a", "#c74dff", "#3f9142", "#ff4fd0", "#7df04a"),
+        *("#4f6bff", "#2ff5e6", "#ffc4ae", "#2a93a3", "#d6c6ff"),
     ),
+    ramp=("#7b4fb5", "#4f74c4", "#2a9bab", "#35c07f", "#9bdc45", "#fde725"),
+)
+# For black and white. Three greys and seven shapes give 21 different marks.
+PRINT = Theme(
+    window="#f2f2f2",
+    surface="#ffffff",
+    ink="#000000",
+    muted="#404040",
+    faint="#b4b4b4",
+    line="#cccccc",
+    accent="#303030",
+    fill="#303030",
+    tint="#e4e4e4",
+    red="#6e6e6e",
+    warning="#808080",
+    caution="#f2f2f2",
+    clusters=("#000000", "#999999", "#5a5a5a"),
+    ramp=("#cccccc", "#000000"),
 )
 
 _current = LIGHT
@@ -83,6 +109,17 @@ def faded(colour: str | int | QColor, opacity: float) -> QColor:
 def set_theme(chosen: Theme) -> None:
     global _current
     _current = chosen
+
+
+@contextmanager
+def using_theme(chosen: Theme) -> Iterator[None]:
+    """For drawing a picture in another theme than the window's."""
+    before = theme()
+    set_theme(chosen)
+    try:
+        yield
+    finally:
+        set_theme(before)
 
 
 def apply_theme(window: QWidget) -> None:

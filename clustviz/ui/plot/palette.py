@@ -13,7 +13,7 @@ from clustviz.ui.plot import shapes
 
 @dataclass(frozen=True, eq=False)
 class Palette:
-    """Nine colours and seven shapes give 63 different marks, then repeat."""
+    """Twenty colours and seven shapes give 140 different marks, then repeat."""
 
     alike: Ints | None = None  # for each cluster, the one in another pane that it should look like
 

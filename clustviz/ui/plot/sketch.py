@@ -24,6 +24,8 @@ Colour = str | QColor
 
 _FEW_MARKS = 1000  # drawn one by one, as paths
 _FEW_PLAIN_MARKS = 120
+_MOST_PDF_MARKS = 5000
+_PDF_RESOLUTION = 4  # dots to a pixel, for more marks than that
 _MOST_VECTOR_MARKS = 20_000  # more would make an SVG that nothing opens
 
 
@@ -31,6 +33,7 @@ _MOST_VECTOR_MARKS = 20_000  # more would make an SVG that nothing opens
 class Medium:
     exporting: bool = False
     crowds: Crowds | None = None  # only an SVG has them
+    vector: bool = False  # a PDF, whose marks are paths unless there are very many
 
 
 @dataclass(eq=False)
@@ -48,7 +51,7 @@ class Cloud:
 class Sketch:
     def __init__(self, painter: QPainter, view: Viewport, medium: Medium) -> None:
         self.painter, self.view = painter, view
-        self.exporting, self._crowds = medium.exporting, medium.crowds
+        self.exporting, self._crowds, self._vector = medium.exporting, medium.crowds, medium.vector
         self.incomplete = False  # marks were left out, as their kernel is not compiled yet
         self.taken: list[QRectF] = []  # pixels with words on them, which names keep clear of
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -120,7 +123,9 @@ class Sketch:
         pixels = np.ascontiguousarray(colours, np.uint32)
         picture = QImage(pixels.data, pixels.shape[1], len(pixels), QImage.Format.Format_ARGB32)
         area = self._between(one, other)
-        if self._crowds and not smooth:  # an SVG's viewer would blur large cells into each other
+        if (
+            self._crowds or self._vector
+        ) and not smooth:  # a viewer would blur large cells into each other
             shown = area.size().boundedTo(self.view.box.size()).toSize() * 2
             picture = picture.scaled(shown.expandedTo(picture.size()))
         self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
@@ -200,7 +205,7 @@ class Sketch:
 
     def cloud(self, cloud: Cloud) -> None:
         count, view, painter = len(cloud.places), self.view, self.painter
-        if self._crowds and not self._is_crowd(cloud):
+        if (self._crowds or self._vector) and not self._is_crowd(cloud):
             self._trace(painter, cloud)
         elif self._crowds and count <= _MOST_VECTOR_MARKS:
             self._crowds.add(painter, self._in_view(cloud), cloud.size * theme().zoom)
@@ -208,7 +213,7 @@ class Sketch:
             self.incomplete = True
             self._trace(painter, cloud, sample_of(count, _FEW_MARKS))
         else:
-            ratio = painter.deviceTransform().m11()
+            ratio = _PDF_RESOLUTION if self._vector else painter.deviceTransform().m11()
             key = (*view.low, *view.high, view.box, ratio)
             if cloud._picture is None or cloud._picture[0] != key:
                 cloud._picture = key, self._photograph(cloud, ratio)
@@ -216,6 +221,8 @@ class Sketch:
 
     def _is_crowd(self, cloud: Cloud) -> bool:
         """Stamps, and an SVG's crowds, have no rims but are much quicker than paths."""
+        if self._vector:
+            return len(cloud.places) > _MOST_PDF_MARKS
         quick = bool(self._crowds) if self.exporting else rasteriser.is_compiled()
         plain = quick and cloud.rim is None
         return len(cloud.places) > (_FEW_PLAIN_MARKS if plain else _FEW_MARKS)

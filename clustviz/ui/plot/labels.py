@@ -1,0 +1,110 @@
+"""Placing names near the things that they name, where they cover nothing."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPen
+
+from clustviz.core.arrays import Flags, Floats
+from clustviz.ui.kit.theme import faded, theme
+from clustviz.ui.plot.sketch import Colour, Sketch
+
+_TURNS = np.radians([0, 180, -90, 90, -45, 45, -135, 135, -22, 22, -158, 158, -68, 68, -112, 112])
+_DIRECTIONS = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
+_EXTRA_GAPS = np.array([0, 12, 26, 44, 66])  # pixels; all but the first need a leader line
+_CLEARLY_NEAREST = 1.6  # how much further every other anchor is, for a name without a line
+_ALONG_LEADER = np.linspace(0.1, 1, 8)[:, None, None]
+
+
+def keep_clear_of_line(sketch: Sketch, start: Floats, end: Floats) -> None:
+    """Names will avoid the line between these two pixels."""
+    count = int(np.clip(np.hypot(*(end - start)) / 7, 2, 80))
+    sketch.taken += [QRectF(x - 1, y - 1, 2, 2) for x, y in np.linspace(start, end, count).tolist()]
+
+
+def draw_labels(
+    sketch: Sketch,
+    anchors: Floats,
+    names: Sequence[str],
+    colour: Colour,
+    size: float = 12,
+    radius: float = 4,
+    outward: Floats | None = None,
+) -> int:
+    """Write each name near its anchor, a pixel with a mark of this radius on it.
+
+    A name that is not plainly nearest to its own anchor gets a leader line. `outward` is the
+    direction that each prefers. Returns how many anchors in view found no room for their name.
+    """
+    painter, metrics = sketch.painter, QFontMetricsF(sketch.font(size))
+    view, hidden = np.array(sketch.view.edges(0)), 0
+    words = np.array([area.getCoords() for area in sketch.taken]).reshape(-1, 4)
+    marks = np.hstack([anchors - radius, anchors + radius])
+    for index in np.flatnonzero(_are_inside(np.hstack([anchors, anchors]), view)).tolist():
+        anchor, others = anchors[index], np.delete(anchors, index, axis=0)
+        extent = np.array([metrics.horizontalAdvance(names[index]) + 2, metrics.height() - 2])
+        boxes = _candidates(anchor, extent, radius + 2, None if outward is None else outward[index])
+        boxes = boxes[_are_inside(boxes, view) & ~_overlap(boxes, np.vstack([words, marks]))]
+        gaps = _distances(boxes, anchor[None])[:, 0]
+        nearest_other = _distances(boxes, others).min(axis=1, initial=np.inf)
+        plain = (gaps < radius + 8) & (nearest_other > _CLEARLY_NEAREST * gaps)
+        ends = anchor.clip(boxes[:, :2], boxes[:, 2:])
+        if plain.any():
+            best = int(plain.argmax())
+        elif len(boxes):
+            obstacles = np.vstack([words, np.delete(marks, index, axis=0)])
+            best = int(_leader_costs(anchor, ends, obstacles, nearest_other < radius + 6).argmin())
+            start = anchor + (ends[best] - anchor) * radius / gaps[best]
+            painter.setPen(QPen(faded(colour, 0.75), 1))
+            painter.drawLine(QLineF(*start, *ends[best]))
+            dots = np.linspace(start, ends[best], 6)
+            words = np.vstack([words, np.hstack([dots, dots])])
+        else:
+            hidden += 1
+            continue
+        words = np.vstack([words, boxes[best]])
+        sketch.taken.append(area := QRectF(*boxes[best, :2], *extent))
+        painter.fillRect(area, faded(theme().surface, 0.6))
+        painter.setPen(QColor(colour))
+        painter.drawText(
+            area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, names[index]
+        )
+    return hidden
+
+
+def _candidates(anchor: Floats, extent: Floats, gap: float, outward: Floats | None) -> Floats:
+    """Boxes in rings around the anchor, the nearest first: left, top, right and bottom."""
+    directions = _DIRECTIONS
+    if outward is not None:
+        directions = directions[np.argsort(-directions @ outward, kind="stable")]
+    to_middle = directions / np.abs(directions).max(axis=1, keepdims=True) * extent / 2
+    gaps = gap + _EXTRA_GAPS[:, None, None] * theme().zoom
+    middles = (anchor + gaps * directions + to_middle).reshape(-1, 2)
+    return np.hstack([middles - extent / 2, middles + extent / 2])
+
+
+def _leader_costs(anchor: Floats, ends: Floats, obstacles: Floats, crowded: Flags) -> Floats:
+    """A leader should be long enough to see, cross nothing, and end away from other anchors."""
+    dots = (anchor + _ALONG_LEADER * (ends - anchor)).reshape(-1, 2)
+    crossings = _overlap(np.hstack([dots, dots]), obstacles).reshape(len(_ALONG_LEADER), -1)
+    lengths = np.hypot(*(ends - anchor).T)
+    return np.asarray(lengths + 30 * crossings.sum(axis=0) + 40 * crowded + 100 * (lengths < 15))
+
+
+def _are_inside(boxes: Floats, outer: Floats) -> Flags:
+    return np.asarray(((boxes[:, :2] >= outer[:2]) & (boxes[:, 2:] <= outer[2:])).all(axis=1))
+
+
+def _overlap(boxes: Floats, others: Floats) -> Flags:
+    """For each box, whether it meets any of the others."""
+    left, top, right, bottom = boxes.T[:, :, None]
+    across = (left < others[:, 2]) & (right > others[:, 0])
+    return np.asarray((across & (top < others[:, 3]) & (bottom > others[:, 1])).any(axis=1))
+
+
+def _distances(boxes: Floats, pixels: Floats) -> Floats:
+    """From each box to each pixel."""
+    left, top, right, bottom = boxes.T[:, :, None]
+    x, y = pixels.T
+    return np.asarray(np.hypot(x - x.clip(left, right), y - y.clip(top, bottom)))
