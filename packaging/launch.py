@@ -136,6 +136,10 @@ def _spell_root_in_ascii(environment: Path) -> None:
 def main(arguments: list[str]) -> int:
     if reason := unsupported():
         sys.exit(reason)
+    if any("\udc80" <= letter <= "\udcff" for letter in str(ROOT)) and not sys.flags.utf8_mode:
+        # The locale cannot spell this folder's name, as with a UTF-8 name under CP949.
+        again = [sys.executable, __file__, *arguments]
+        return subprocess.call(again, env=os.environ | {"PYTHONUTF8": "1"})
     environment = default_environment()
     programs = environment / BIN
     if not arguments or arguments[0] not in TASKS:

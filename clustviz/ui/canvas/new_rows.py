@@ -11,18 +11,17 @@ from clustviz.ui.plot.sketch import Sketch
 
 
 def new_row_places(context: DrawContext) -> Floats:
-    """There are none before the last step, or in a picture where only the data has a place."""
+    """There are none in a picture where only the data has a place."""
     found, projection = context.workspace.new_rows.prediction, context.projection
-    applies = found is not None and found.run is context.state.run and context.state.is_last
-    if found is None or not applies or projection.basis is None:
+    if found is None or found.run is not context.state.run or projection.basis is None:
         return np.empty((0, 2))
     return projection.to_plane(found.points)
 
 
 def draw_new_rows(sketch: Sketch, context: DrawContext) -> list[Entry]:
-    """Returns what the legend says about them."""
+    """Only the final clusters take new rows. Returns what the legend says about them."""
     found, places = context.workspace.new_rows.prediction, new_row_places(context)
-    if found is None or not len(places):
+    if found is None or not len(places) or not context.state.is_last:
         return []
     size = max(context.point_size, 7) + 1
     sketch.marks(places, theme().ink, shapes.RING, size + 9)
