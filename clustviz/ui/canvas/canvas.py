@@ -5,14 +5,12 @@ from dataclasses import replace
 from functools import cache
 
 import numpy as np
-from PySide6.QtCore import QEasingCurve, Qt, QVariantAnimation
+from PySide6.QtCore import Qt, QVariantAnimation
 
-from clustviz.core.arrays import Floats
 from clustviz.core.discovery import declared_in
 from clustviz.core.messages import msg
 from clustviz.playback.state import PlayerState
-from clustviz.scene.projection import Projection
-from clustviz.ui.canvas import annotations
+from clustviz.ui.canvas import annotations, motion
 from clustviz.ui.canvas.camera import Camera
 from clustviz.ui.canvas.captions import draw_captions
 from clustviz.ui.canvas.grid import GRID, draw_grid
@@ -38,8 +36,6 @@ TOOLS: list[type[Tool]] = sorted(
     key=lambda tool: tool.rank,
 )
 
-_GLIDE_MS, _CHANGE_OF_PLANE_MS = 380, 640
-
 
 @cache
 def all_overlays() -> dict[type, type[Overlay]]:
@@ -62,9 +58,11 @@ class Canvas(Plot):
         self._styled: tuple[Cloud, list[Entry]] | None = None
         self._looks: object = None
         self._camera = Camera(self, workspace, pane)
-        self._journey: tuple[Floats, Projection] | None = None  # where the points glide from and to
+        self._journey: motion.Journey | None = None
+        self._fade_from: np.ndarray | None = None  # the colours that the points had
+        self.glide_ms = 0  # how long the way to this frame takes at normal speed; 0 if none
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
-        self._glide.setEasingCurve(QEasingCurve.Type.InOutCubic)
+        self._glide.setEasingCurve(motion.EASING)
         self._glide.valueChanged.connect(self._glide_on)
         self.box.setAspectLocked(True)
         self.setAccessibleName(str(msg("Canvas")))
@@ -92,9 +90,11 @@ class Canvas(Plot):
         return self._style()[0]
 
     @property
-    def glides(self) -> bool:
-        """Whether anything moves on the way to this frame."""
-        return self.overlay.glides or self._journey is not None
+    def points_as_drawn(self) -> Cloud:
+        """Their colours may still be changing."""
+        if self._fade_from is None or self.context is None:
+            return self.points
+        return motion.fading(self._fade_from, self.points, self.context.glide)
 
     def imitate(self, other: "Canvas") -> None:
         """Take on what was set by hand there and is in no scene, such as a turned axis."""
@@ -129,7 +129,7 @@ class Canvas(Plot):
         if context.shows(GRID):
             draw_grid(sketch, context.projection)
         self.overlay.under(sketch, context)
-        sketch.cloud(points)
+        sketch.cloud(self.points_as_drawn)
         self.overlay.over(sketch, context)
         legend = [*legend, *draw_new_rows(sketch, context)]
         draw_names(sketch, context, points)
@@ -173,32 +173,36 @@ class Canvas(Plot):
 
     def _show(self, state: PlayerState) -> None:
         self.hold_glide(1.0)
-        earlier, view = self.context, self.view
-        self.context, self._journey, self._styled, self.hint = None, None, None, None
+        earlier, view, styled = self.context, self.view, self._styled
+        self.context, self._styled, self.hint = None, None, None
+        self._journey, self._fade_from, self.glide_ms = None, None, 0
         if state.projection:
             if type(self.overlay) is not (kind := overlay_for(state)):
                 self.overlay = kind()
             self.context = DrawContext.of(self.workspace, state, self.workspace.palette(state))
         self._camera.follow(self.context)
         self.redraw()
-        if earlier and earlier.unmoved is state.projection and earlier.state.run is state.run:
-            self._begin_glide(earlier, view)
+        if earlier and self.isVisible() and motion.is_motion_on():
+            self._begin_glide(earlier, view, styled[0] if styled else None)
 
-    def _begin_glide(self, earlier: DrawContext, view: Viewport) -> None:
-        """From the frame that was shown last, in that view."""
+    def _begin_glide(self, earlier: DrawContext, view: Viewport, points: Cloud | None) -> None:
+        """From the frame that was shown last, with those points in that view."""
         context = self.context
-        if context is None or not self.isVisible():
+        if context is None or not motion.are_same_points(earlier.projection, context.projection):
             return
         old, new = earlier.projection, context.projection
         if old is not new and not np.array_equal(old.positions, new.positions):
-            # Each point sets out from its pixel, because the view and the axes may have changed.
-            self._journey = self.view.to_places(view.to_pixels(old.positions)), new
-        if self.overlay.glides and type(earlier.state.detail) is type(context.state.detail):
-            self.context = context = replace(context, before=earlier.state.detail)
-        if self._journey or context.before is not None:
-            duration = _GLIDE_MS if earlier.plane == context.plane else _CHANGE_OF_PLANE_MS
+            self._journey = motion.Journey(old, new, view, self.view)
+        if earlier.state.run is context.state.run:  # a new run answers a setting at once
+            if self.overlay.glides and type(earlier.state.detail) is type(context.state.detail):
+                self.context = context = replace(context, before=earlier.state.detail)
+            if points and motion.can_fade(points, self.points):
+                self._fade_from = points.colours
+        if self._journey or context.before is not None or self._fade_from is not None:
+            same_axes = earlier.plane == context.plane and earlier.unmoved is context.unmoved
+            self.glide_ms = motion.STEP_MS if same_axes else motion.CHANGE_OF_AXES_MS
             self._glide_on(0.0)
-            self._glide.setDuration(round(duration / max(1, self.workspace.player.speed)))
+            self._glide.setDuration(round(self.glide_ms / max(1, self.workspace.player.speed)))
             self._glide.start()
 
     def _style(self) -> tuple[Cloud, list[Entry]]:
@@ -213,10 +217,7 @@ class Canvas(Plot):
             return
         self.context = replace(self.context, glide=glide)
         if self._journey:
-            start, projection = self._journey
-            if glide < 1:
-                places = self.context.between(start, projection.positions)
-                projection = replace(projection, positions=places)
+            projection = self._journey.at(glide)
             self.context = replace(self.context, projection=projection)
             if self._styled:
                 points, legend = self._styled

@@ -13,6 +13,7 @@ from clustviz.playback.state import PlayerState
 from clustviz.playback.worker import Worker, close_workers
 from clustviz.scene.snapshot import Snapshot
 from clustviz.ui.canvas.canvas import Canvas
+from clustviz.ui.canvas.motion import film_of_glide
 from clustviz.ui.export import vector
 from clustviz.ui.kit.theme import Theme, apply_theme, theme, using_theme
 from clustviz.ui.kit.widgets import column, label, row
@@ -27,7 +28,6 @@ _LAYOUT_HEIGHT = 600  # whatever the pixels, so that type keeps its size against
 _TALLEST_PAGE = 4000
 _MOST_STILLS = 90
 _MOST_WITH_GLIDES = 24
-_GLIDE = 0.1, 0.35, 0.65, 0.9
 _GLIDE_MS, _LAST_MS = 70, 2500
 
 
@@ -114,8 +114,9 @@ class OffscreenRenderer(QFrame):
             done = number / len(stills)
             for player in players:
                 player.go_to(step)
-            if step and steps <= _MOST_WITH_GLIDES and any(c.glides for c in self._canvases):
-                for glide in _GLIDE:
+            if step and steps <= _MOST_WITH_GLIDES:
+                duration = max((canvas.glide_ms for canvas in self._canvases), default=0)
+                for glide in film_of_glide(duration, _GLIDE_MS):
                     yield self._still(glide), _GLIDE_MS, done
             dwell = max(pace.dwell(step, steps), pace.WHOLE / _MOST_STILLS) * 1000
             yield self._still(1.0), _LAST_MS if step == steps else round(dwell), done

@@ -48,3 +48,10 @@ def blend(low: str, high: str, shares: Floats) -> np.ndarray:
     red, green, blue, alpha = np.linspace(first, last, 256).round().astype(np.uint32).T
     ramp = alpha << 24 | red << 16 | green << 8 | blue
     return np.asarray(ramp[(np.clip(shares, 0, 1) * 255).astype(np.uint8)])
+
+
+def mix(start: np.ndarray, end: np.ndarray, share: float) -> np.ndarray:
+    """Packed colours this share of the way from each in `start` to its partner in `end`."""
+    one, other = (np.ascontiguousarray(c, np.uint32).view(np.uint8) for c in (start, end))
+    weight = np.uint16(round(share * 256))
+    return np.asarray((one * (256 - weight) + other * weight) >> 8, np.uint8).view(np.uint32)
