@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from clustviz.core.arrays import Ints
+from clustviz.core.arrays import Floats, Ints
 from clustviz.core.timeline import LEFT_OUT, NOISE
 from clustviz.data.preparation import Prepared
 from clustviz.data.table import Column
@@ -64,6 +64,14 @@ def adjusted_rand(first: Ints, second: Ints) -> float:
     """Over the points that both labellings have reached; noise counts as one group."""
     compared = (first >= NOISE) & (second >= NOISE)
     return Contingency.of(first[compared], second[compared]).adjusted_rand
+
+
+def jaccard_indices(members: np.ndarray, labels: Ints) -> Floats:
+    """For each cluster, the points that it shares with the `members` mask, over their union."""
+    clustered = labels >= 0
+    sizes = np.bincount(labels[clustered])
+    shared = np.bincount(labels[clustered & members], minlength=len(sizes))
+    return np.asarray(shared / (sizes + np.count_nonzero(members) - shared).clip(min=1))
 
 
 def matching(labels: Ints, reference: Ints) -> Ints:

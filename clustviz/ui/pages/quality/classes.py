@@ -5,32 +5,32 @@ import numpy as np
 from clustviz.core.arrays import Ints
 from clustviz.core.errors import InputError
 from clustviz.core.messages import Message, msg, number
-from clustviz.core.timeline import NOISE, cluster_name
+from clustviz.core.timeline import NOISE
 from clustviz.playback.state import PlayerState
 from clustviz.quality.agreement import against_classes
 from clustviz.space import Space
 from clustviz.ui.kit.widgets import label, show_lines
-from clustviz.ui.pages.quality.judging import JudgingPage, unfinished
-from clustviz.ui.pages.quality.sheet import (
+from clustviz.ui.pages.quality.cluster_table import (
     MOST_CLUSTERS,
     MOST_ROWS,
-    Sheet,
-    SheetChart,
+    ClusterTable,
+    ClusterTableChart,
     clusters_omitted,
     largest,
     scrolled,
 )
+from clustviz.ui.pages.quality.frame_page import FramePage, unfinished
 from clustviz.ui.state.workspace import Workspace
 
 _SCALE = msg("1 is a perfect match, and 0 is no better than chance.")
 
-Verdict = tuple[Sheet, float]
+Verdict = tuple[ClusterTable, float]
 
 
-class ClassesPage(JudgingPage[Verdict]):
+class ClassesPage(FramePage[Verdict]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.chart, self.notes = SheetChart(workspace), label(style="note")
+        self.chart, self.notes = ClusterTableChart(workspace), label(style="note")
         self.index = label(style="sentence")
         self.content.setLayout(scrolled(self.index, label(_SCALE, "note"), self.chart, self.notes))
 
@@ -56,10 +56,10 @@ class ClassesPage(JudgingPage[Verdict]):
         classes, totals = table.columns[kept], totals[kept]
         counts = table.rows_for(shown).T[kept]
 
-        def describe(row: int, index: int) -> Message:
+        def describe(row: int, index: int, cluster: Message) -> Message:
             return msg(
                 "{cluster} holds {n} of the {all} in {name}.",
-                cluster=cluster_name(shown[index]),
+                cluster=cluster,
                 n=counts[row, index],
                 all=totals[row],
                 name=known.spell(classes[row]),
@@ -78,7 +78,7 @@ class ClassesPage(JudgingPage[Verdict]):
                     "Showing the {n} largest of {all} classes.", n=MOST_ROWS, all=len(table.columns)
                 )
             )
-        sheet = Sheet(
+        sheet = ClusterTable(
             shown,
             [known.spell(value) for value in classes],
             [list(map(number, line)) for line in np.column_stack([counts, totals])],

@@ -5,38 +5,39 @@ from PySide6.QtCore import Qt
 
 from clustviz.core.arrays import Ints
 from clustviz.core.messages import Message, msg, number
-from clustviz.core.timeline import cluster_name
 from clustviz.playback.state import PlayerState
 from clustviz.quality.profiles import Feature, profiles
 from clustviz.space import Space
 from clustviz.ui.kit.text import rich, shortened
-from clustviz.ui.kit.widgets import label, show_lines
-from clustviz.ui.pages.quality.judging import JudgingPage, unfinished
-from clustviz.ui.pages.quality.sheet import (
+from clustviz.ui.kit.widgets import button, label, show_lines
+from clustviz.ui.pages.quality.cluster_table import (
     MOST_CLUSTERS,
     MOST_ROWS,
-    Sheet,
-    SheetChart,
+    ClusterTable,
+    ClusterTableChart,
     clusters_omitted,
     largest,
     scrolled,
 )
+from clustviz.ui.pages.quality.frame_page import FramePage, unfinished
+from clustviz.ui.pages.quality.naming import NAME_CLUSTERS, ask_for_names
 from clustviz.ui.state.workspace import Workspace
 
 _DEEPEST_CONTRAST = 1.5  # standard deviations
 _LONGEST_CELL = 8  # characters of a category
 _KEY = msg("Means in original units. Colour is above average, grey below.")
 
-Verdict = tuple[Sheet, list[Message]]
+Verdict = tuple[ClusterTable, list[Message]]
 
 
-class ProfilesPage(JudgingPage[Verdict]):
+class ProfilesPage(FramePage[Verdict]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.chart, self.summaries = SheetChart(workspace), label()
+        self.chart, self.summaries = ClusterTableChart(workspace), label()
         self.summaries.setTextFormat(Qt.TextFormat.RichText)
         self.notes = label(style="note")
-        self.content.setLayout(scrolled(self.summaries, self.chart, self.notes))
+        self.naming = button(NAME_CLUSTERS, lambda: ask_for_names(self.window(), workspace))
+        self.content.setLayout(scrolled(self.summaries, self.naming, self.chart, self.notes))
 
     @staticmethod
     def judge(space: Space, labels: Ints) -> Verdict:
@@ -55,7 +56,7 @@ class ProfilesPage(JudgingPage[Verdict]):
                 )
             )
 
-        def describe(row: int, index: int) -> Message:
+        def describe(row: int, index: int, cluster: Message) -> Message:
             if row == 0:
                 return msg(
                     "{share:.1%} of the points",
@@ -66,7 +67,7 @@ class ProfilesPage(JudgingPage[Verdict]):
         texts = [[_short(f, value) for value in (*f.typical[groups], f.overall)] for f in features]
         contrasts = np.zeros((len(features) + 1, len(groups) + 1))
         contrasts[1:, :-1] = np.reshape([f.contrast[groups] for f in features], (-1, len(groups)))
-        sheet = Sheet(
+        sheet = ClusterTable(
             shown,
             [msg("Size"), *(feature.column.name for feature in features)],
             [[*map(number, found.sizes[groups]), number(found.sizes.sum())], *texts],
@@ -82,7 +83,7 @@ class ProfilesPage(JudgingPage[Verdict]):
         palette = self.workspace.palette(state)
         lines = (
             f"<tr><td style='color: {palette.colour(k).name()}; white-space: pre'>"
-            f"<b>{rich(cluster_name(k))}</b>  </td><td>{rich(summary)}</td></tr>"
+            f"<b>{rich(palette.name(k))}</b>  </td><td>{rich(summary)}</td></tr>"
             for k, summary in zip(sheet.labels.tolist(), summaries, strict=True)
         )
         self.summaries.setText(f"<table>{''.join(lines)}</table>")

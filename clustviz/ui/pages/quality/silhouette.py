@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QFontMetricsF
 
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.errors import InputError
@@ -14,11 +14,12 @@ from clustviz.playback.state import PlayerState
 from clustviz.playback.worker import Worker
 from clustviz.quality.silhouette import SAMPLE_SIZE, Working, silhouette, work_out
 from clustviz.space import Space
-from clustviz.ui.kit.text import Text
+from clustviz.ui.kit.text import Text, shortened
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.widgets import column, label, show_lines
 from clustviz.ui.pages.page import Chart, is_on_screen
-from clustviz.ui.pages.quality.judging import JudgingPage, labels_of, unfinished
+from clustviz.ui.pages.quality.frame_page import FramePage, labels_of, unfinished
+from clustviz.ui.plot.palette import Palette
 from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Colour, Sketch
 from clustviz.ui.state.workspace import Workspace
@@ -26,7 +27,8 @@ from clustviz.ui.state.workspace import Workspace
 _GAPS = 0.08  # of the height, shared out between the clusters
 _MOST_BARS = 400  # drawn at once; more would be thinner than a pixel
 _ROOM_FOR_A_NAME = 11  # pixels
-_RIGHT_END = 1.32  # leaves room for the clusters' means
+_MARKS_AT = 1.05  # on the axis of s; the clusters' names and means follow
+_LONGEST_NAME = 18  # characters
 _INVITATION = msg("Hover over or select a point, here or on the canvas, to see its s worked out.")
 
 
@@ -52,14 +54,26 @@ class SilhouetteChart(Chart):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, zoom_y=True)
         self.y_axis.hide()
+        self.box.sigResized.connect(self.arrange)
 
     def show_bars(self, state: PlayerState, bars: Bars) -> None:
         self.bars, height = bars, bars.tops[-1] + 1
         low, high = -1.02 * height, 0.15 * height
         self.box.setLimits(yMin=low, yMax=high, minYRange=min(height, 5))
-        self.set_view([min(bars.values.min(), 0) - 0.05, low], [_RIGHT_END, high], padding=0)
+        self.set_view([0, low], [1, high], padding=0)
         self.x_axis.setTicks([[(tick, f"{tick:g}") for tick in np.linspace(-1, 1, 9)]])
         self.refresh(state)
+
+    def arrange(self) -> None:
+        """Leave room on the right for the longest of the clusters' captions."""
+        if self.bars is None:
+            return
+        font = self.font()
+        font.setPixelSize(theme().pixels(11))
+        captions = (self._caption(self.bars, k) for k in self.bars.cluster_means)
+        room = max(map(QFontMetricsF(font).horizontalAdvance, captions)) + theme().pixels(14)
+        left, share = min(self.bars.values.min(), 0) - 0.05, room / max(self.box.width(), 2 * room)
+        self.box.setXRange(left, left + (_MARKS_AT - left) / (1 - share), padding=0)
 
     def draw(self, sketch: Sketch) -> None:
         bars, view = self.bars, sketch.view
@@ -125,12 +139,15 @@ class SilhouetteChart(Chart):
         roomy = (bottoms - tops) * sketch.view.scale[1] >= theme().pixels(_ROOM_FOR_A_NAME)
         palette, offset = self.looks, (theme().pixels(9), 0)
         for k, y in zip(clusters[roomy].tolist(), (tops + bottoms)[roomy] / 2, strict=True):
-            sketch.marks([1.05, y], palette.colour(k), palette.shape(k), 8)
-            text = f"{k}: {bars.cluster_means[k]:.2f}"
-            sketch.text([1.05, y], text, theme().muted, anchor=(0, 0.5), offset=offset, size=11)
+            place, text = [_MARKS_AT, y], self._caption(bars, k)
+            sketch.marks(place, palette.colour(k), palette.shape(k), 8)
+            sketch.text(place, text, theme().muted, anchor=(0, 0.5), offset=offset, size=11)
+
+    def _caption(self, bars: Bars, k: int) -> str:
+        return f"{shortened(self.looks.short_name(k), _LONGEST_NAME)}: {bars.cluster_means[k]:.2f}"
 
 
-class SilhouettePage(JudgingPage[Bars]):
+class SilhouettePage(FramePage[Bars]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.chart = SilhouetteChart(workspace)
@@ -176,7 +193,7 @@ class SilhouettePage(JudgingPage[Bars]):
         name = space.prepared.point_name(point)
         self._explainer.start(
             partial(work_out, space, labels_of(state), point),
-            lambda working: self._write(*_spelt_out(name, working)),
+            lambda working: self._write(*_spelt_out(name, working, self.chart.looks)),
             lambda error: self._write(error.message),
         )
 
@@ -187,10 +204,11 @@ class SilhouettePage(JudgingPage[Bars]):
         self.working.setFixedHeight(max(self.working.height(), needed))
 
 
-def _spelt_out(name: str, working: Working | None) -> list[Message]:
+def _spelt_out(name: str, working: Working | None, palette: Palette) -> list[Message]:
     if working is None:
         return [msg("Point {name} is in no cluster, so it has no silhouette.", name=name)]
-    values = {"name": name, **vars(working)}
+    cluster, neighbour = map(palette.short_name, (working.cluster, working.neighbour))
+    values = vars(working) | {"name": name, "cluster": cluster, "neighbour": neighbour}
     if np.isnan(working.a):
         return [msg("Point {name} is alone in cluster {cluster}, so its s is 0.", **values)]
     return [

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import Message, msg
-from clustviz.core.timeline import NOISE, cluster_name
+from clustviz.core.timeline import NOISE
 from clustviz.playback.state import PlayerState
 from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.text import Text
@@ -33,14 +33,14 @@ _BELOW = "#858585"  # the themes' own greys lean towards the blue of cluster 0
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class ClusterTable:
     """After the clusters' columns comes one for all of them together."""
 
     labels: Ints
     names: Sequence[Text]  # of the rows
     texts: list[list[str]]
     shades: Floats  # from -1 to 1
-    describe: Callable[[int, int], Text]
+    describe: Callable[[int, int, Message], Text]  # a cell, given the name of its cluster
     points: Callable[[int, int], Ints]  # that a cell in a cluster's column stands for
     notes: list[Message]
 
@@ -50,9 +50,9 @@ def largest(sizes: np.ndarray, most: int) -> Ints:
     return np.sort(np.argsort(-sizes, kind="stable")[:most])
 
 
-def clusters_omitted(count: int) -> list[Message]:
-    note = msg("Showing the {n} largest of {all} clusters.", n=MOST_CLUSTERS, all=count)
-    return [note] if count > MOST_CLUSTERS else []
+def clusters_omitted(count: int, most: int = MOST_CLUSTERS) -> list[Message]:
+    note = msg("Showing the {n} largest of {all} clusters.", n=most, all=count)
+    return [note] if count > most else []
 
 
 def scrolled(*parts: QWidget) -> QLayout:
@@ -62,8 +62,8 @@ def scrolled(*parts: QWidget) -> QLayout:
     return row(area)
 
 
-class SheetChart(Chart):
-    sheet: Sheet | None = None
+class ClusterTableChart(Chart):
+    sheet: ClusterTable | None = None
     grid: Grid | None = None
 
     def __init__(self, workspace: Workspace) -> None:
@@ -71,7 +71,7 @@ class SheetChart(Chart):
         self.hide_axes()
         self.frame.setContentsMargins(0, 0, 0, 0)
 
-    def show_sheet(self, state: PlayerState, sheet: Sheet) -> None:
+    def show_sheet(self, state: PlayerState, sheet: ClusterTable) -> None:
         self.sheet, self.grid, self.hint = sheet, None, None
         self.setFixedHeight(theme().pixels(_MARKS + _NAMES + _ROW * len(sheet.names)))
         font = self.font()
@@ -93,7 +93,7 @@ class SheetChart(Chart):
             np.arange(len(cells), dtype=float).reshape(sheet.shades.shape),
             self._shading(sheet),
             sheet.names,
-            [*(str(k) if k >= 0 else cluster_name(k) for k in sheet.labels.tolist()), msg("All")],
+            [*(self.looks.short_name(k) for k in sheet.labels.tolist()), msg("All")],
             spell=lambda index: cells[int(index)],
             area=area,
         )
@@ -107,7 +107,9 @@ class SheetChart(Chart):
     def hover(self, pointer: Pointer | None) -> Text | None:
         cell = self._cell_at(pointer)
         self.workspace.highlight.set_points(self.state, self._points(cell))
-        return self.sheet.describe(*cell) if self.sheet and cell else None
+        if not (self.sheet and cell):
+            return None
+        return self.sheet.describe(*cell, self.looks.name(int(self.sheet.labels[cell[1]])))
 
     def click(self, pointer: Pointer) -> None:
         self.workspace.selection.set_points(self.state, self._points(self._cell_at(pointer)))
@@ -116,7 +118,7 @@ class SheetChart(Chart):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # the page scrolls instead
 
-    def _shading(self, sheet: Sheet) -> np.ndarray:
+    def _shading(self, sheet: ClusterTable) -> np.ndarray:
         """A column takes its own cluster's colour: any other would suggest another cluster."""
         look, depths = theme(), np.abs(sheet.shades) * _DEEPEST
         cells = blend(look.window, _BELOW, depths)

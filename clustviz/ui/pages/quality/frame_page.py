@@ -36,7 +36,7 @@ def unfinished(labels: Ints) -> list[Message]:
     return [note] if waiting else []
 
 
-class JudgingPage(QWidget, Generic[T]):
+class FramePage(QWidget, Generic[T]):
     """Subclasses lay out `content`, and override `judge` and `present`."""
 
     def __init__(self, workspace: Workspace) -> None:
@@ -61,7 +61,10 @@ class JudgingPage(QWidget, Generic[T]):
     def refresh(self, state: PlayerState) -> None:
         work = partial(_if_clustered, self.judge, state.run.prepare(), labels_of(state))
         self._worker.request(
-            state, work, partial(self._done, state), lambda error: self._say(error.message)
+            (state, self.workspace.scene.names),
+            work,
+            partial(self._done, state),
+            lambda error: self._say(error.message),
         )
 
     @guarded
