@@ -1,7 +1,7 @@
 """Running an algorithm, and its result."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, overload
@@ -18,6 +18,7 @@ from clustviz.core.overwriting import require_distinct_files
 from clustviz.core.timeline import LEFT_OUT
 from clustviz.data.reading.options import Source
 from clustviz.data.suggestions import suggestions
+from clustviz.scene.cluster_names import ClusterNames
 from clustviz.scene.prediction import predict
 from clustviz.scene.run import Run
 from clustviz.scene.scene import Scene
@@ -76,9 +77,10 @@ class Steps(Sequence[RecordedStep]):
 class Result:
     """`labels` and the algorithm's own fields are attributes; `fields` holds them all."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, names: ClusterNames | None = None) -> None:
         outcome, prepared = run.compute(), run.prepare().prepared
-        self._run = run
+        self._run, self._names = run, names or ClusterNames()
+        self.cluster_names = self._names.in_result(run)  # by label, for those that have one
         self.setup = run.setup
         self.algorithm = run.setup.algorithm_name.removesuffix(FUNCTION_SUFFIX)
         self.metric = run.setup.measure.name
@@ -94,6 +96,15 @@ class Result:
             labels = prepared.per_row(outcome.labels, LEFT_OUT).astype(np.int64)
             self.fields = {"labels": labels, **self.fields}
 
+    def with_names(self, names: Mapping[int, str] | Sequence[str]) -> "Result":
+        """The same result with names for its clusters, given by label or in order."""
+        if (labels := self._run.compute().labels) is None:
+            algorithm = self.setup.algorithm.label
+            raise InputError(msg("{algorithm} makes no clusters to name.", algorithm=algorithm))
+        listed = [names] if isinstance(names, str) else names
+        texts = listed if isinstance(listed, Mapping) else dict(enumerate(listed))
+        return Result(self._run, self._names.renamed(self._run.prepare().prepared, labels, texts))
+
     def export(
         self, path: str | os.PathLike[str], *, silhouette: bool = False, components: int = 0
     ) -> None:
@@ -101,7 +112,11 @@ class Result:
         from clustviz.export.rows import export_rows
 
         export_rows(
-            self._not_the_input(path), self._run, silhouette=silhouette, components=components
+            self._not_the_input(path),
+            self._run,
+            silhouette=silhouette,
+            components=components,
+            names=self._names,
         )
 
     def predict(self, new_rows: Any) -> np.ndarray:
@@ -137,7 +152,7 @@ class Result:
         """Write a scene that the window opens at this step."""
         from clustviz.scene.storage import write_scene
 
-        scene = Scene(self._run.table, (self._run.setup,))
+        scene = Scene(self._run.table, (self._run.setup,), names=self._names)
         steps, automatic = (range(len(self.steps))[step],), (self._run.compute().automatic,)
         write_scene(self._not_the_input(path), Snapshot(scene, steps, automatic=automatic))
 

@@ -95,7 +95,9 @@ def _run_scene(arguments: Namespace) -> tuple[Table, Result]:
     if arguments.algorithm or settings(arguments) or reading_options(arguments):
         raise InputError(msg("A scene runs as it was saved, so give no algorithm or settings."))
     scene = with_progress(msg("Reading"), lambda: read_scene(arguments.file)).scene
-    return scene.table, with_progress(msg("Running"), lambda: Result(Run(scene.table, scene.setup)))
+    return scene.table, with_progress(
+        msg("Running"), lambda: Result(Run(scene.table, scene.setup), scene.names)
+    )
 
 
 def _act(arguments: Namespace) -> None:
@@ -121,7 +123,8 @@ def _act(arguments: Namespace) -> None:
     if arguments.json:
         notes = [*table.notes, *result.notes]
         how = {"algorithm": result.algorithm, "metric": result.metric, "scale": result.scale}
-        print_json({**how, "columns": result.columns, "notes": notes, **result.fields})
+        names = {"cluster_names": result.cluster_names} if result.cluster_names else {}
+        print_json({**how, "columns": result.columns, "notes": notes, **result.fields, **names})
     else:
         _summarise(table, result)
 
@@ -140,7 +143,8 @@ def _summarise(table: Table, result: Result) -> None:
     )
     if algorithm.finds_clusters:
         labels, sizes = np.unique(result.labels, return_counts=True)
-        print_grid([[cluster_name(k), number(size)] for k, size in zip(labels, sizes, strict=True)])
+        names = [cluster_name(k, result.cluster_names) for k in labels]
+        print_grid([[name, number(size)] for name, size in zip(names, sizes, strict=True)])
         print()
     # PCA of a matrix has as many eigenvalues as rows, and they are its whole result.
     describes_rows = algorithm.finds_clusters or result.setup.measure.has_coordinates

@@ -1,7 +1,7 @@
 """A run as a sequence of frames, made on demand from the chapters that an algorithm yields."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, Generic, TypeVar
@@ -10,7 +10,7 @@ import numpy as np
 
 from clustviz.core.arrays import Floats, Ints, frozen
 from clustviz.core.document import Working
-from clustviz.core.messages import Message, msg
+from clustviz.core.messages import Message, msg, verbatim
 
 Detail = TypeVar("Detail", covariant=True)
 
@@ -23,7 +23,9 @@ def unassigned(count: int) -> Ints:
     return np.full(count, UNASSIGNED, np.int32)
 
 
-def cluster_name(label: int) -> Message:
+def cluster_name(label: int, names: Mapping[int, str] | None = None) -> Message:
+    if names and label in names:
+        return verbatim(names[label])
     special = {NOISE: msg("Noise"), LEFT_OUT: msg("Left out"), UNASSIGNED: msg("Unassigned")}
     return special.get(label) or msg("Cluster {k}", k=label)
 

@@ -11,6 +11,7 @@ from clustviz.data.export import write_table
 from clustviz.data.principal import principal_axes
 from clustviz.distance.measures import Domain
 from clustviz.quality import silhouette as widths
+from clustviz.scene.cluster_names import ClusterNames, with_name_column
 from clustviz.scene.run import Run
 
 
@@ -22,7 +23,12 @@ def most_components(run: Run) -> int:
 
 
 def export_rows(
-    path: str | os.PathLike[str], run: Run, *, silhouette: bool = False, components: int = 0
+    path: str | os.PathLike[str],
+    run: Run,
+    *,
+    silhouette: bool = False,
+    components: int = 0,
+    names: ClusterNames | None = None,
 ) -> None:
     table, extra = run.labelled()
     space = run.prepare()
@@ -31,6 +37,8 @@ def export_rows(
         raise InputError(
             msg("This run has from 0 to {n} principal components.", n=most_components(run))
         )
+    if names:
+        extra = with_name_column(extra, names.in_result(run))
     if silhouette and (labels := run.compute().labels) is not None:
         with progress_between(0, 0.5):
             found = widths.silhouette(space, labels)

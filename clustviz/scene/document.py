@@ -38,7 +38,9 @@ class Document:
 
     def _is_edited(self, scene: Scene) -> bool:
         kept = self.kept
-        return kept is None or (scene.table, scene.new_rows) != (kept.table, kept.new_rows)
+        if kept is None or scene.names != kept.names:
+            return True
+        return (scene.table, scene.new_rows) != (kept.table, kept.new_rows)
 
     def _has_other_settings(self, scene: Scene) -> bool:
         return self.kept is None or scene.panes != self.kept.panes

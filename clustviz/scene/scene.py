@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from clustviz.data.table import Table
+from clustviz.scene.cluster_names import ClusterNames
 from clustviz.scene.matrix_setup import suited_to
 from clustviz.scene.setup import Setup
 
@@ -17,6 +18,7 @@ class Scene:
     axes: tuple[str, str] | None = None  # the columns on screen; None lets the canvas choose
     switches: Mapping[str, bool] = field(default_factory=dict)  # what is drawn, where not default
     new_rows: Table | None = None  # they are assigned to clusters, but never change them
+    names: ClusterNames = field(default_factory=ClusterNames, kw_only=True)
 
     @property
     def setup(self) -> Setup:
@@ -33,14 +35,17 @@ class Scene:
 
     def with_table(self, table: Table) -> "Scene":
         """With an edited version of the same table."""
+        edited = replace(self, table=table, names=self.names.after_edit(self.table, table))
         if _feature_names(table) == _feature_names(self.table):
-            return replace(self, table=table)
-        return replace(self, table=table, panes=tuple(pane.without_points() for pane in self.panes))
+            return edited
+        return replace(edited, panes=tuple(pane.without_points() for pane in self.panes))
 
     def with_new_table(self, table: Table) -> "Scene":
         """With other data: the methods stay, and what was tuned to the old data goes."""
         panes = tuple(suited_to(table, pane.for_other_data()) for pane in self.panes)
-        return replace(self, table=table, panes=panes, axes=None, new_rows=None)
+        return replace(
+            self, table=table, panes=panes, axes=None, new_rows=None, names=ClusterNames()
+        )
 
 
 def _feature_names(table: Table) -> list[str]:

@@ -18,6 +18,7 @@ from clustviz.data.preparation import SCALE
 from clustviz.data.reading import limits
 from clustviz.data.table import Table
 from clustviz.distance.points import default_scale
+from clustviz.scene.cluster_names import ClusterName, ClusterNames
 from clustviz.scene.scene import Scene
 from clustviz.scene.setup import Setup
 from clustviz.scene.snapshot import Corners, Layout, Snapshot
@@ -50,6 +51,7 @@ class _File(_Versioned):
     page: str | None = None
     layout: Layout = Layout.USUAL
     new_rows: StoredTable | None = None
+    names: tuple[ClusterName, ...] = ()
 
 
 def write_scene(path: str | os.PathLike[str], snapshot: Snapshot) -> None:
@@ -63,7 +65,9 @@ def write_scene(path: str | os.PathLike[str], snapshot: Snapshot) -> None:
         for setup, step, found in zip(scene.panes, steps, automatic, strict=False)
     ]
     place = scene.active, scene.axes, dict(scene.switches), snapshot.view, snapshot.page
-    saved = _File(VERSION, describe_table(table), panes, *place, snapshot.layout)
+    saved = _File(
+        VERSION, describe_table(table), panes, *place, snapshot.layout, names=scene.names.given
+    )
     if scene.new_rows is not None:
         saved.new_rows = describe_table(scene.new_rows)
     description = msgspec.json.encode(saved)
@@ -170,7 +174,14 @@ def _automatic_in_version_1(setup: Setup, table: Table) -> dict[str, Any]:
 
 def _snapshot(saved: _File, table: Table) -> Snapshot:
     panes = tuple(_setup(pane, table, saved.version) for pane in saved.panes)
-    scene = Scene(table, panes, min(saved.active, len(panes) - 1), saved.axes, saved.switches)
+    scene = Scene(
+        table,
+        panes,
+        min(saved.active, len(panes) - 1),
+        saved.axes,
+        saved.switches,
+        names=ClusterNames(saved.names),
+    )
     view = saved.view if saved.view and (np.diff(saved.view, axis=0) > 0).all() else None
     steps = tuple(pane.step for pane in saved.panes)
     return Snapshot(scene, steps, view, saved.page, layout=saved.layout)

@@ -15,12 +15,13 @@ from clustviz.export.script.checking import check_result
 from clustviz.export.script.loading import TooLargeToPaste, load_points
 from clustviz.export.script.plotting import plot_result
 from clustviz.export.script.preparing import prepare_points
+from clustviz.scene.cluster_names import ClusterNames
 from clustviz.scene.run import Run
 
 __all__ = ["TooLargeToPaste", "script_for"]
 
 
-def script_for(run: Run, data_file: Path | None = None) -> str:
+def script_for(run: Run, data_file: Path | None = None, names: ClusterNames | None = None) -> str:
     """Data that no file holds is pasted into the script, or else written to `data_file`."""
     script, outcome = Script(run.prepare()), run.compute()
     repeat = outcome.script if script.space.measure.domain is not Domain.MIXED else None
@@ -33,6 +34,13 @@ def script_for(run: Run, data_file: Path | None = None) -> str:
         _with_clustviz(script, run)
     script.add("")
     check_result(script, outcome)
+    if names and (named := names.in_result(run)):
+        script.add(
+            f"names = {named!r} if same else {{}}",
+            "cluster_names = [names.get(k, str(k)) for k in labels]",
+            "for k, name in names.items():",
+            "    print(k, name, list(labels).count(k))",
+        )
     script.add("")
     plot_result(script, outcome, is_prepared=repeat is not None)
     imports = sorted(script.imports, key=lambda line: (line.startswith("from"), line))

@@ -104,6 +104,7 @@ class MenuBar(QMenuBar):
                 item(msg("Select none"), self._escape, "Esc"),
                 self._delete,
             ],
+            [item(msg("Name the clusters…"), self._name_clusters, "F2", name="name_clusters")],
             [unlock],
         )
 
@@ -195,6 +196,11 @@ class MenuBar(QMenuBar):
     def _delete_selection(self) -> None:
         workspace = self._workspace
         workspace.edit_points(workspace.scene.table.without_rows(workspace.selection.rows))
+
+    def _name_clusters(self) -> None:
+        from clustviz.ui.pages.quality.naming import ask_for_names
+
+        ask_for_names(self.window(), self._workspace)
 
     def _show_gallery(self) -> None:
         self._workspace.pause()

@@ -229,6 +229,6 @@ class Canvas(Plot):
     def _follow_scene(self) -> None:
         """Other changes come with a new frame; painting the old one first would only delay it."""
         scene = self.workspace.scene
-        if self._looks != (looks := (scene.switches, scene.active, len(scene.panes))):
+        if self._looks != (looks := (scene.switches, scene.active, len(scene.panes), scene.names)):
             self._looks = looks
             self.restyle()

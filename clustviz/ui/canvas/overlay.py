@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import Message, msg
-from clustviz.core.timeline import UNASSIGNED, Plane, cluster_name, unassigned
+from clustviz.core.timeline import UNASSIGNED, Plane, unassigned
 from clustviz.playback.state import Detail, PlayerState
 from clustviz.scene.positions import as_moved_by, moves_points, plane_of
 from clustviz.scene.projection import Projection
@@ -144,13 +144,14 @@ class Overlay:
         ordered = np.append(present[present >= 0][:MOST_ENTRIES], present[present < 0])
         looks = context.palette.colours(ordered).tolist(), context.palette.shapes(ordered).tolist()
         return [
-            Entry(cluster_name(k), counts[k - UNASSIGNED], QColor(colour), shape)
+            Entry(context.palette.name(k), counts[k - UNASSIGNED], QColor(colour), shape)
             for k, colour, shape in zip(ordered.tolist(), *looks, strict=True)
         ]
 
     def describe(self, context: DrawContext, point: int) -> list[Text]:
         """Lines about a point, shown on hover."""
-        return [cluster_name(context.labels[point])] if context.labels[point] != UNASSIGNED else []
+        label = int(context.labels[point])
+        return [context.palette.name(label)] if label != UNASSIGNED else []
 
     def grab_at(self, context: DrawContext, pointer: Pointer) -> Drag | None:
         """A handle under the pointer, which any tool can drag. It must change nothing itself."""

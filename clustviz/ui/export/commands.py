@@ -103,7 +103,7 @@ class ExportCommands(QObject):
             elif path := self._exporter.ask_path(error.message, "data.csv", "CSV (*.csv)"):
                 self._write_script(run, path)
 
-        write = partial(script.script_for, run, data)
+        write = partial(script.script_for, run, data, self._workspace.scene.names)
         self._script_writer.start(write, self._put_on_clipboard, failed)
 
     def stop(self) -> None:
@@ -113,7 +113,13 @@ class ExportCommands(QObject):
             self._progress.cancel()
 
     def _export_rows(self, run: Run, silhouette: bool, components: int) -> None:
-        write = partial(export_rows, run=run, silhouette=silhouette, components=components)
+        write = partial(
+            export_rows,
+            run=run,
+            silhouette=silhouette,
+            components=components,
+            names=self._workspace.scene.names,
+        )
         filters = "CSV (*.csv);;Excel (*.xlsx);;TSV (*.tsv)"
         self._exporter.export(msg("Export rows"), name_for(run, ".csv"), filters, write)
 

@@ -12,6 +12,7 @@ from clustviz.core.timeline import cluster_name
 from clustviz.data.export import write_table
 from clustviz.data.table import Column, Kind, Table
 from clustviz.playback.state import PlayerState
+from clustviz.scene.cluster_names import with_name_column
 from clustviz.scene.prediction import Prediction
 from clustviz.ui.kit.widgets import button, column, framed, label, row
 from clustviz.ui.pages.page import Page, Tab, is_on_screen
@@ -28,7 +29,7 @@ class NewRowsPage(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace, new_rows = workspace, workspace.new_rows
-        self._shown: Prediction | None = None
+        self._shown: object = None
         self.rule = label(style="note")
         self.cells = Cells(self)
         self.view = set_up(QTableView(), self.cells, msg("New rows"))
@@ -52,10 +53,15 @@ class NewRowsPage(QWidget):
         self._buttons.setVisible(is_on_screen(self))
         self.clear.setVisible(self._workspace.scene.new_rows is not None)
         self.export.setVisible(prediction is not None)
-        if prediction is not self._shown:
-            self._shown = prediction
-            self.cells.show(_with_results(prediction) if prediction else Table(()))
+        names = self._names() if prediction else {}
+        if (prediction, names) != self._shown:
+            self._shown = prediction, names
+            self.cells.show(_with_results(prediction, names) if prediction else Table(()))
             fit_columns(self.view, self.cells)
+
+    def _names(self) -> dict[int, str]:
+        run = self._workspace.state.run
+        return self._workspace.scene.names.in_result(run) if run.outcome else {}
 
     def _sentence(self) -> Message:
         outcome = self._workspace.new_rows.outcome
@@ -68,18 +74,20 @@ class NewRowsPage(QWidget):
 
     def _export(self) -> None:
         if found := self._workspace.new_rows.prediction:
-            write = partial(write_table, table=found.table, extra=found.columns)
+            write = partial(
+                write_table, table=found.table, extra=with_name_column(found.columns, self._names())
+            )
             filters = "CSV (*.csv);;Excel (*.xlsx)"
             self._workspace.export(msg("Export new rows"), "new-rows.csv", filters, write)
 
 
-def _with_results(prediction: Prediction) -> Table:
+def _with_results(prediction: Prediction, named: dict[int, str]) -> Table:
     """The results come first, where they are seen without scrolling."""
     if prediction.labels is None:
         results = [Column(name, values) for name, values in prediction.columns.items()]
     else:
         labels, positions = np.unique(prediction.labels, return_inverse=True)
-        names = tuple(str(cluster_name(k)) for k in labels.tolist())
+        names = tuple(str(cluster_name(k, named)) for k in labels.tolist())
         results = [Column(str(msg("Cluster")), positions.astype(float), Kind.TEXT, levels=names)]
     return Table((*results, *prediction.table.columns))
 

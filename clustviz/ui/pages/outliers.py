@@ -1,5 +1,6 @@
 """The rows in order of their outlier score, sharing the canvas's selection."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,7 @@ _Flag = QItemSelectionModel.SelectionFlag
 
 class _Ranking(Grid):
     points: Ints = np.empty(0, np.intp)  # the most unusual first
+    names: Mapping[int, str] | None = None  # of the clusters
 
     def show(self, run: Run, points: Ints, scores: Floats) -> None:
         self.points, self._scores, self._labels = points, scores, run.compute().labels
@@ -36,7 +38,7 @@ class _Ranking(Grid):
         if role != Data.DisplayRole:
             return self.heading(column, role) if role == Data.TextAlignmentRole else None
         if column == 2 and self._labels is not None:
-            return str(cluster_name(int(self._labels[point])))
+            return str(cluster_name(int(self._labels[point]), self.names))
         return number(self._scores[row]) if column else self._name(point)
 
     def heading(self, column: int, role: int) -> Any:
@@ -71,6 +73,8 @@ class OutliersPage(QWidget):
         run = state.run
         outliers = run.compute().outliers
         assert outliers is not None
+        self.ranking.names = self._workspace.scene.names.in_result(run)
+        self.view.viewport().update()
 
         def show(ranked: tuple[Ints, Floats]) -> None:
             self.ranking.show(run, *ranked)

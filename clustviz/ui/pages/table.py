@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QTableView, QWidget
 
 from clustviz.core.arrays import Ints
 from clustviz.core.messages import msg, plural
-from clustviz.core.timeline import LEFT_OUT, UNASSIGNED, cluster_name
+from clustviz.core.timeline import LEFT_OUT, UNASSIGNED
 from clustviz.data.reading.column_edits import with_order
 from clustviz.data.table import Column, in_natural_order
 from clustviz.playback.state import PlayerState
@@ -63,7 +63,7 @@ class _Rows(Cells):
             return super().cell(row, column - 1, role)
         label = int(self.labels[row])
         if role == Data.DisplayRole:
-            return "" if label == UNASSIGNED else str(label if label >= 0 else cluster_name(label))
+            return "" if label == UNASSIGNED else self.palette.short_name(label)
         if role == Data.DecorationRole and label != LEFT_OUT:
             return _mark_icon(self.palette.colour(label).rgba(), self.palette.shape(label))
         return None
@@ -159,6 +159,9 @@ class TablePage(QWidget):
         if renamed or table.identity is not before.identity:
             fit_columns(self.view, rows)
             self.view.setColumnWidth(0, theme().pixels(72))
+        for name in rows.palette.names.values():  # the column grows to fit them
+            needed = self.view.fontMetrics().horizontalAdvance(name) + theme().pixels(44)
+            self.view.setColumnWidth(0, max(self.view.columnWidth(0), needed))
         self.view.setColumnHidden(0, not labelled)
         if table is not before or self._header.sortIndicatorSection() == 0:
             self._sort()

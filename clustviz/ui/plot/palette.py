@@ -1,12 +1,14 @@
-"""The colour and shape that a cluster keeps in every view."""
+"""The colour, shape and name that a cluster keeps in every view."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 from PySide6.QtGui import QColor
 
 from clustviz.core.arrays import Floats, Ints
-from clustviz.core.timeline import NOISE, UNASSIGNED
+from clustviz.core.messages import Message
+from clustviz.core.timeline import NOISE, UNASSIGNED, cluster_name
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot import shapes
 
@@ -16,6 +18,15 @@ class Palette:
     """Twenty colours and seven shapes give 140 different marks, then repeat."""
 
     alike: Ints | None = None  # for each cluster, the one in another pane that it should look like
+    names: Mapping[int, str] = field(default_factory=dict)  # that the user has given
+
+    def name(self, label: int) -> Message:
+        """What the window calls a cluster: the user's name for it, or else "Cluster 2"."""
+        return cluster_name(label, self.names)
+
+    def short_name(self, label: int) -> str:
+        """The same, but only the number for a cluster without a name."""
+        return str(label if label >= 0 and label not in self.names else self.name(label))
 
     def colours(self, labels: Ints) -> np.ndarray:
         """One packed ARGB value for each label."""

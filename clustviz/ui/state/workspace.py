@@ -23,6 +23,7 @@ from clustviz.ui.plot.palette import Palette
 from clustviz.ui.state.comparison import Comparison
 from clustviz.ui.state.new_rows import NewRows
 from clustviz.ui.state.selection import RowSelection
+from clustviz.ui.state.shown_names import ShownNames
 
 T = TypeVar("T")
 
@@ -66,6 +67,7 @@ class Workspace(QObject):
         self.highlight = RowSelection(self)  # under the pointer
         self.comparison = Comparison(self)
         self.new_rows = NewRows(self)
+        self._shown_names = ShownNames()
         self.view: Corners | None = None  # None fits the points
         self.tool = "place"
         self.may_leave: Callable[[Table], bool] = lambda next_table: True  # the window asks
@@ -99,7 +101,8 @@ class Workspace(QObject):
 
     def palette(self, state: PlayerState) -> Palette:
         verdict = self.comparison.verdict
-        return Palette(verdict.alike if verdict and verdict.second is state.run else None)
+        alike = verdict.alike if verdict and verdict.second is state.run else None
+        return Palette(alike, self._shown_names.of(self.scene, state))
 
     def marked_points(self, state: PlayerState) -> Iterator[tuple[Ints, str]]:
         """The selected points, then those under the pointer, each with the colour of its marks."""
@@ -291,5 +294,5 @@ class Workspace(QObject):
         if scene.table.identity is not before.table.identity:
             self.suggest_tool(self.tool)
         self._follow_runs()
-        if scene.active != before.active:
+        if scene.active != before.active or scene.names != before.names:
             self.frameChanged.emit(self.state)

@@ -7,7 +7,7 @@ from clustviz.algorithms.divisive.story import Splitting
 from clustviz.algorithms.tree.hierarchy import TreeDetail
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import msg, number
-from clustviz.core.timeline import UNASSIGNED, cluster_name
+from clustviz.core.timeline import UNASSIGNED
 from clustviz.ui.canvas.marks import draw_stars, ring_changed
 from clustviz.ui.canvas.overlay import MOST_ENTRIES, DrawContext, Entry, Overlay
 from clustviz.ui.kit.text import Text
@@ -133,7 +133,7 @@ class MergeOverlay(_TreeOverlay):
             layout, node = detail.tree.layout, len(detail.tree) + detail.row
             k, palette = layout.numbers[node], context.palette
             entries = [
-                Entry(cluster_name(k), layout.sizes[node], palette.colour(k), palette.shape(k))
+                Entry(palette.name(k), layout.sizes[node], palette.colour(k), palette.shape(k))
             ]
         return entries + [Entry(msg("Not yet merged"), alone, theme().faint, shapes.CIRCLE)] * (
             alone > 0

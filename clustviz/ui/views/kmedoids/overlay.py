@@ -51,11 +51,11 @@ class KMedoidsOverlay(Overlay):
             return []
         space, k = context.projection.space, int(context.labels[point])
         if point == medoids[k]:
-            return [msg("The medoid of cluster {k}", k=k)]
+            return [msg("The medoid of cluster {k}", k=context.palette.short_name(k))]
         return [
             msg(
-                "Cluster {k}: {distance} from its medoid, point {name}",
-                k=k,
+                "{cluster}: {distance} from its medoid, point {name}",
+                cluster=context.palette.name(k),
                 distance=distance_between(space, point, medoids[k]),
                 name=space.prepared.point_name(medoids[k]),
             )
