@@ -19,7 +19,10 @@ ON_NUMBERS = [name for name, measure in MEASURES.items() if measure.domain is no
 def answer(points, name, **given):
     result = clustviz.run(points, name, **given)
     return getattr(
-        result, {"pca": "explained_variance_ratio", "tsne": "embedding"}.get(name, "labels")
+        result,
+        {"pca": "explained_variance_ratio", "tsne": "embedding", "autoencoder": "embedding"}.get(
+            name, "labels"
+        ),
     )
 
 

@@ -1,0 +1,1 @@
+"""The autoencoder. Read algorithm.py first."""
