@@ -38,6 +38,11 @@ def from_own_centre(space: Space, centres: Floats, labels: Ints, meaning: Messag
     return Outliers(meaning, compute)
 
 
+def from_reconstruction(points: Floats, reconstruct: Callable[[Floats], Floats]) -> Outliers:
+    meaning = msg("The score is the distance from a row to its reconstruction.")
+    return Outliers(meaning, lambda: np.linalg.norm(points - reconstruct(points), axis=1))
+
+
 def from_kth_neighbour(space: Space, k: int) -> Outliers:
     k = min(max(k, 2), len(space))  # the first neighbour is the point itself
     meaning = msg(

@@ -81,6 +81,7 @@ SHAPES = {
         msg("Unequal densities"), (_blob(-2.8, 1.4), _blob(3 + 0.7j, 0.2), _blob(3.3 - 0.7j, 0.2))
     ),
     "ellipse": Shape(msg("Tilted ellipse"), (Part(1, lambda t: 0, (2.2, 0.75), angle=0.55),)),
+    "arch": Shape(msg("Arch"), (_arc(-2j, 4.6, -0.08, 0.66, 0.25),)),
     "smiley": Shape(
         msg("Smiley"),
         (

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from clustviz.algorithms.contract import Outcome
-from clustviz.algorithms.outliers import Outliers
+from clustviz.algorithms.outliers import Outliers, from_reconstruction
 from clustviz.algorithms.pca.analysis import Analysis
 from clustviz.algorithms.pca.script import write_matrix_script, write_script
 from clustviz.algorithms.prediction import Predictor
@@ -46,10 +46,7 @@ def outcome_of_matrix(analysis: Analysis) -> Outcome:
 def _outliers(analysis: Analysis) -> Outliers:
     points, kept = analysis.prepared.points, analysis.kept
     if analysis.errors[kept]:
-        return Outliers(
-            msg("The score is the distance from a row to its reconstruction."),
-            lambda: np.linalg.norm(points - analysis.reconstructed(points, kept), axis=1),
-        )
+        return from_reconstruction(points, partial(analysis.reconstructed, count=kept))
     rank = int(np.count_nonzero(analysis.variances))
     deviations = np.sqrt(analysis.variances[:rank])
     return Outliers(
