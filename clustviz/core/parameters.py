@@ -1,14 +1,17 @@
 """A parameter is declared once; the form, the command line and validation derive from that."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, replace
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from clustviz.core.errors import InputError
 from clustviz.core.messages import Message, msg
+from clustviz.core.typed_lists import items_of
 
 Values = Mapping[str, Any]
 
@@ -114,24 +117,57 @@ class Choice(Parameter):
 
 @dataclass(frozen=True)
 class ChoiceOrPoints(Choice):
-    """A named option, or points in the original units: rows of numbers, or text like `0,1;5,2`."""
+    """A named option, or points. Each is a row's name, or coordinates in the original units.
+
+    As text, they read `A,D` or `0,1;5,2` or `(0, 1), (5, 2)`.
+    """
 
     counted_by: str  # the parameter that says how many points there are
 
     def parse(self, value: Any) -> Any:
-        rows = value
+        if isinstance(value, str) and not re.search(r"[\d,;]", value):
+            return super().parse(value)
+        return self.parse_points(value)
+
+    def parse_points(self, value: Any) -> tuple[Any, ...]:
+        items = split_points(value) if isinstance(value, str) else np.array(value, object, ndmin=1)
+        points = tuple(map(_name_or_coordinates, items))
+        places = [point for point in points if isinstance(point, tuple)]
+        are_numbers = all(place and np.isfinite(place).all() for place in places)
+        if not points or not are_numbers or len(set(map(len, places))) > 1:
+            raise self.refusal(value, msg("names of rows, or rows of numbers, all of one length"))
+        return points
+
+
+@dataclass(frozen=True)
+class ChoiceOrRows(ChoiceOrPoints):
+    """A named option, or rows of the table, each by its name or by its position from 0."""
+
+    def parse_points(self, value: Any) -> tuple[str | int, ...]:
+        rows = items_of(value)
         if isinstance(value, str):
-            if not any(character.isdigit() for character in value):
-                return super().parse(value)
-            lines = value.replace(" ", "").replace("],[", ";").strip("[]").split(";")
-            rows = [line.split(",") for line in lines]
-        try:
-            points = np.array(rows, dtype=float, ndmin=1)
-        except (TypeError, ValueError):
-            points = np.empty(0)
-        if points.ndim > 2 or not points.size or not np.isfinite(points).all():
-            raise self.refusal(value, msg("rows of numbers, all of one length"))
-        return tuple(map(tuple, points.reshape(len(points), -1).tolist()))
+            rows = [row.strip("[]") for row in rows]
+            rows = [int(row) if row.isdecimal() else row for row in rows if row]
+        if not rows or not all(isinstance(row, str | Integral) for row in rows):
+            raise self.refusal(value, msg("names of rows, or their positions from 0"))
+        return tuple(str(row) if isinstance(row, str) else int(row) for row in rows)
+
+
+def split_points(text: str) -> list[str | list[str]]:
+    """Each point is a name or a list of coordinates. Brackets or semicolons group coordinates."""
+    if re.search(r"[(\[]", text):
+        found = re.findall(r"[(\[]([^()\[\]]*)[)\]]|([^,;()\[\]\s][^,;()\[\]]*)", text)
+        return [name.strip() or inside.split(",") for inside, name in found]
+    points: list[str | list[str]] = []
+    for part in filter(str.strip, text.split(";")):
+        cells = items_of(part)
+        are_names = all(math.isnan(_as_number(cell)) for cell in cells)
+        points += filter(None, cells) if are_names else [cells]
+    return points
+
+
+def _name_or_coordinates(item: Any) -> str | tuple[float, ...]:
+    return str(item) if isinstance(item, str) else tuple(map(_as_number, items_of(item)))
 
 
 SEED = Integer(

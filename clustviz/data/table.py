@@ -201,6 +201,16 @@ class Table:
         """What people call a row: its name if it has one, or else its number from 1."""
         return (self._names.text(row) if self._names else "") or str(row + 1)
 
+    def rows_called(self, name: str) -> Ints:
+        """The rows for which `row_name` gives this."""
+        names = self._names
+        if names and name in names.levels:
+            return np.flatnonzero(names.values == names.levels.index(name))
+        rows = [int(name) - 1] if name.isdecimal() and 0 < int(name) <= len(self) else []
+        if names and names.holds_numbers and name.isdecimal():
+            rows = np.flatnonzero(names.values == float(name)).tolist() or rows
+        return np.array([row for row in rows if self.row_name(row) == name], np.intp)
+
     def with_columns(self, changed: Iterable[Column]) -> Self:
         """With these columns in place of those of the same names."""
         by_name = {column.name: column for column in changed}

@@ -4,7 +4,7 @@ import datetime
 import math
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any, NamedTuple, Self
@@ -83,6 +83,12 @@ class Written:
         places = np.append(old, np.full(length - len(old), _EDITED))
         places[rows] = _EDITED
         return replace(self, places=places)
+
+    def with_texts(self, rows: Ints, texts: Sequence[str]) -> "Written":
+        """With these texts as the cells of these rows."""
+        places = np.arange(self._starts[-1]) if self.places is None else self.places.copy()
+        places[rows] = self._starts[-1] + np.arange(len(rows))
+        return Written((*self.parts, Part.of(np.array(texts, object))), places)
 
 
 def tidy(cell: Any) -> Any:

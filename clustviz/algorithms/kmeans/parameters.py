@@ -3,16 +3,18 @@
 import numpy as np
 
 from clustviz.algorithms.contract import N_CLUSTERS, WITH_CENTRES
+from clustviz.algorithms.starts import AUTOMATIC_START, starting_point
 from clustviz.core.arrays import Floats
 from clustviz.core.errors import InputError, Remedy
 from clustviz.core.messages import msg
 from clustviz.core.parameters import ChoiceOrPoints, Integer, Values
 from clustviz.data.magnitudes import largest_value
+from clustviz.data.preparation import Prepared
 from clustviz.distance.measures import Measure
 from clustviz.distance.precomputed import needs_coordinates
 from clustviz.space import Space
 
-GivenCentres = tuple[tuple[float, ...], ...]
+GivenCentres = tuple[str | tuple[float, ...], ...]  # each is a row's name or coordinates
 
 
 def starts_at_random(values: Values) -> bool:
@@ -96,22 +98,34 @@ def require_start(start: int | None, n_init: int) -> None:
         )
 
 
+def prepared_centre(prepared: Prepared, centre: str | tuple[float, ...]) -> Floats:
+    if isinstance(centre, str):
+        return np.asarray(prepared.points[starting_point(prepared, centre)])
+    return np.asarray(prepared.from_original(np.array([centre]))[0])
+
+
 def given_centres(space: Space, given: GivenCentres, count: int) -> Floats:
     """Convert the user's starting centres from the original units to those of the space."""
-    centres, prepared = np.array(given), space.prepared
+    prepared = space.prepared
     width = prepared.to_original(prepared.points[:1]).shape[1]
-    if centres.shape != (count, width):
+    shape = len(given), next((len(each) for each in given if isinstance(each, tuple)), width)
+    if shape != (count, width):
         raise InputError(
             msg(
                 "init must be {count} centres by {width} columns, but it is {rows} by {columns}.",
                 count=count,
                 width=width,
-                rows=centres.shape[0],
-                columns=centres.shape[1],
-            )
+                rows=shape[0],
+                columns=shape[1],
+            ),
+            AUTOMATIC_START,
         )
     with np.errstate(all="ignore"):
-        centres = space.embed(prepared.from_original(centres))
+        centres = np.array([prepared_centre(prepared, each) for each in given])
+        if prepared.scaling.transforms and not np.isfinite(centres).all():
+            reason = msg("A starting centre has a value that its column's transform cannot take.")
+            raise InputError(reason, AUTOMATIC_START)
+        centres = space.embed(centres)
     if not (np.abs(centres) <= largest_value(space.points.size)).all():
         raise InputError(msg("The starting centres are too far from the data to measure."))
     return centres

@@ -5,12 +5,14 @@ from PySide6.QtCore import QPointF, Qt
 
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import Message, msg
+from clustviz.data.table_edits import with_named_rows
 from clustviz.distance.precomputed import NO_COORDINATES
 from clustviz.ui.canvas.overlay import DrawContext
 from clustviz.ui.canvas.tool import Tool
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Sketch
+from clustviz.ui.tools.placing import cells_at
 
 _SPRAY_RADIUS, _ERASER_RADIUS = 44, 18  # pixels
 _CROWD = 2000  # with more points than this, there may be no gap to click in
@@ -27,12 +29,10 @@ def cannot_add(context: DrawContext) -> Message | None:
     return msg("A click gives only two values. Choose two numeric columns, or start a new drawing.")
 
 
-def _add(context: DrawContext, places: Floats, gesture: Drag | None = None) -> None:
+def _add(context: DrawContext, cells: dict[str, Floats], gesture: Drag | None = None) -> None:
     if not context.is_outdated:
-        table = context.workspace.scene.table
-        context.workspace.edit_points(
-            table.with_new_rows(context.projection.cells(places)), gesture
-        )
+        table = with_named_rows(context.workspace.scene.table, cells)
+        context.workspace.edit_points(table, gesture)
 
 
 def _draw_brush(sketch: Sketch, context: DrawContext, radius: float) -> None:
@@ -52,7 +52,7 @@ class Place(Tool):
     def click(self, context: DrawContext, pointer: Pointer) -> None:
         point = pointer.nearest(context.projection.positions, context.point_size / 2)
         if point is None or len(context.projection.positions) > _CROWD:
-            _add(context, pointer.place[None])
+            _add(context, cells_at(context, pointer.place[None], pointer.view))
         else:  # a click right on a point asks about it
             context.workspace.selection.set_points(context.state, [point])
 
@@ -79,7 +79,7 @@ class Spray(Tool):
             if len(centres):
                 last = now
                 pixels = rng.normal(centres, _SPRAY_RADIUS * theme().zoom / 2.2)
-                _add(context, pointer.view.to_places(pixels), drag)
+                _add(context, context.projection.cells(pointer.view.to_places(pixels)), drag)
 
         drag = Drag(spray, at_once=True)
         return drag

@@ -10,6 +10,7 @@ from clustviz.ui.canvas.tool import Tool
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Sketch
+from clustviz.ui.tools.placing import cells_at
 
 _LOCKED = msg("To move the points of this table, click the padlock above.")
 
@@ -75,7 +76,7 @@ def _move(context: DrawContext, press: Pointer, points: Ints) -> Drag:
     def move(now: Pointer) -> None:
         # In the view as it was at the press: each move shifts the scaling a little.
         shift = press.view.to_places(now.pixel) - press.place
-        cells = projection.cells(projection.positions[points] + shift)
+        cells = cells_at(context, projection.positions[points] + shift, press.view)
         workspace.selection.set_points(context.state, points)
         workspace.edit_points(prepared.table.with_cells(prepared.rows[points], cells), drag)
 

@@ -1,14 +1,27 @@
-"""Placing the starting centres of K-means by hand."""
+"""Choosing the starting centres of K-means, or the starting medoids, by clicking or typing."""
+
+from typing import Any
 
 import numpy as np
+from PySide6.QtWidgets import QWidget
 
-from clustviz.algorithms.kmeans.algorithm import ALGORITHM
+from clustviz.algorithms.kmeans.parameters import prepared_centre
+from clustviz.algorithms.starts import starting_point
+from clustviz.core.arrays import Floats
 from clustviz.core.messages import Message, msg
+from clustviz.core.parameters import ChoiceOrRows
 from clustviz.distance.precomputed import NO_COORDINATES
+from clustviz.scene.projection import Projection
+from clustviz.scene.typed_start import given_start, start_at, start_parameter
 from clustviz.ui.canvas.overlay import DrawContext
 from clustviz.ui.canvas.tool import Tool
 from clustviz.ui.plot.pointer import Pointer
-from clustviz.ui.state.workspace import START
+from clustviz.ui.state.workspace import Workspace
+from clustviz.ui.tools.placing import cells_at
+from clustviz.ui.tools.start_bar import StartBar, propose_start
+
+_REACH = 12  # pixels
+_MOST_TO_SNAP = 200  # among more points than this, a centre could be placed nowhere else
 
 
 class PlaceCentres(Tool):
@@ -17,31 +30,45 @@ class PlaceCentres(Tool):
     hovers = False
 
     def check_compatible(self, context: DrawContext) -> Message | None:
-        if context.projection.space.given:
-            return NO_COORDINATES
-        if (
-            context.workspace.scene.setup.algorithm is not ALGORITHM
-            or context.projection.basis is None
-        ):
-            return msg("Choose K-means to place its starting centres.")
-        return None
+        parameter = start_parameter(context.workspace.scene.setup)
+        if isinstance(parameter, ChoiceOrRows):
+            return None
+        if parameter is None:
+            return msg("Choose K-means or K-medoids to set where it starts.")
+        return NO_COORDINATES if context.projection.basis is None else None
 
     def click(self, context: DrawContext, pointer: Pointer) -> None:
-        workspace, projection = context.workspace, context.projection
-        prepared, start = projection.space.prepared, workspace.scene.setup.values["init"]
-        centres = [] if isinstance(start, str) else list(start)
-        hit = None
-        if centres and len(centres[0]) != len(prepared.to_original(prepared.points[:1]).T):
-            centres = []  # they were given for other columns, and the banner says so
-        if centres:
-            hit = pointer.nearest(
-                projection.to_plane(prepared.from_original(np.array(centres))), 12
-            )
-        if hit is None:
-            centres.append(prepared.to_original(projection.from_plane(pointer.place)))
-        else:
-            del centres[hit]
-        workspace.change(init=centres or None, at=START)
+        setup, projection = context.workspace.scene.setup, context.projection
+        prepared, start = projection.space.prepared, list(given_start(setup))
+        on_rows = isinstance(start_parameter(setup), ChoiceOrRows)
+        try:
+            places = [_place_of(projection, each) for each in start]
+        except (ValueError, IndexError):  # they were given for other data, and the banner says so
+            start, places = [], []
+        snaps = on_rows or len(projection.positions) <= _MOST_TO_SNAP
+        point = pointer.nearest(projection.positions, np.inf if on_rows else _REACH)
+        if (hit := pointer.nearest(places, _REACH)) is not None:
+            del start[hit]
+        elif snaps and point is not None:
+            if (chosen := start_at(prepared, point, on_rows)) not in start:
+                start.append(chosen)
+        elif projection.is_whole and projection.columns:
+            cells = cells_at(context, pointer.place[None], pointer.view)
+            start.append([cells[column.name][0] for column in prepared.columns])
+        elif not on_rows:
+            start.append(prepared.to_original(projection.from_plane(pointer.place)).tolist())
+        propose_start(context.workspace, start)
+
+    @staticmethod
+    def bar(workspace: Workspace, area: QWidget) -> QWidget:
+        return StartBar(workspace, area)
+
+
+def _place_of(projection: Projection, start: Any) -> Floats:
+    prepared = projection.space.prepared
+    if isinstance(start, tuple):
+        return projection.to_plane(prepared_centre(prepared, start))
+    return np.asarray(projection.positions[starting_point(prepared, start)])
 
 
 TOOLS = (PlaceCentres,)

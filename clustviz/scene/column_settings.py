@@ -1,0 +1,42 @@
+"""Keeping the settings that name columns true, when columns are renamed or deleted."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from clustviz.data.column_transforms import TRANSFORM
+from clustviz.data.table import Table
+from clustviz.distance.gower import ASYMMETRIC_COLUMNS, WEIGHTS
+from clustviz.scene.scene import Scene
+from clustviz.scene.setup import Setup
+
+
+def with_edited_table(scene: Scene, table: Table) -> Scene:
+    """For an edit that has renamed columns in their places, or else added or deleted some."""
+    old, new = ([column.name for column in each.columns] for each in (scene.table, table))
+    if old == new:
+        return scene.with_table(table)
+    if len(old) == len(new):
+        names, scene = dict(zip(old, new, strict=True)), replace(scene, table=table)
+    else:
+        names, scene = {name: name for name in {*old} & {*new}}, scene.with_table(table)
+    x, y = (names.get(name) for name in scene.axes or ("", ""))
+    panes = tuple(_renamed(setup, names, len(old) == len(new)) for setup in scene.panes)
+    return replace(scene, panes=panes, axes=(x, y) if x and y else None)
+
+
+def _renamed(setup: Setup, names: Mapping[str, str], same_places: bool) -> Setup:
+    def follow(item: Any) -> Any:
+        if isinstance(item, tuple):
+            return (names[item[0]], item[1]) if item[0] in names else None
+        if isinstance(item, str):
+            return names.get(item)
+        return item if same_places else None  # a weight that goes by its column's place
+
+    changes: dict[str, Any] = {
+        parameter.name: [item for item in map(follow, items) if item is not None] or None
+        for parameter in (TRANSFORM, WEIGHTS, ASYMMETRIC_COLUMNS)
+        if parameter in setup.parameters
+        and isinstance(items := setup.values[parameter.name], tuple)
+    }
+    return setup.changed(**changes)

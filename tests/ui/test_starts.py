@@ -1,0 +1,57 @@
+"""Choosing starts by typing and clicking, and snapping to the grid."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from clustviz.export.script import script_for
+from clustviz.ui.canvas.grid import GRID
+from tests.test_given_starts import POINTS, exercise  # noqa: F401
+
+
+def type_start(app, text):
+    line = app.widget("typed_start")
+    line.setFocus()
+    line.selectAll()
+    QTest.keyClicks(line, text)
+    QTest.keyClick(line, Qt.Key.Key_Return)
+    app.settle()
+    return line
+
+
+def test_typed_centres_and_a_click_near_a_point(open_app, exercise):  # noqa: F811
+    app = open_app(exercise, "kmeans")
+    app.trigger("centres")
+    type_start(app, "A (3, 3.5)")
+    assert app.values["init"] == ("A", (3, 3.5))
+    app.click(POINTS[4] + 0.05)
+    assert (app.values["init"][2], app.values["n_clusters"]) == ("E", 3)
+    assert app.widget("typed_start").text() == "A, (3, 3.5), E"
+    line = type_start(app, "A, Z")
+    assert "“Z”" in app.problem
+    assert (line.text(), len(app.values["init"])) == ("A, Z", 3)
+
+
+def test_medoids_are_clicked_and_the_script_repeats_them(open_app, exercise):  # noqa: F811
+    app = open_app(exercise, "kmedoids", exclude=["B"])
+    app.choose("init", "by hand")
+    app.click(POINTS[3] + 0.4)
+    app.click(POINTS[6])
+    assert app.values["init"] == ("D", "G")
+    assert "The starting medoids are D, G" in app.sentence
+    assert "init=[2, 5]" in script_for(app.state.run)
+
+
+def test_points_snap_to_the_grid_while_it_is_shown(open_app):
+    app = open_app(POINTS)
+    app.click([4.2, 2.9])
+    assert app.table["x"].values[-1] == pytest.approx(4.2, abs=0.05)
+    app.key("Ctrl+Z")
+    app.workspace.propose(app.workspace.scene.switched(GRID.name, True))
+    app.settle()
+    app.click([4.2, 2.9])
+    app.trigger("select")
+    app.drag(POINTS[1], [2.8, 6.3])
+    placed = np.column_stack([column.values for column in app.table.features])
+    assert placed[[-1, 1]].tolist() == [[4, 3], [3, 6]]
