@@ -18,14 +18,19 @@ from clustviz.space import Space
 _COST = r"\sum_i \min_k d(x_i, m_k)"
 FIRST = Phase("first", msg("build"), 0, r"m_0 = \arg\min_h \sum_i d(x_i, h)")
 BUILD = Phase("build", msg("build"), 1, r"m = \arg\min_h \sum_i \min(D_i, d(x_i, h))")
+GIVEN = Phase("given", msg("start"), 1, f"J = {_COST}")
 SWAP = Phase("swap", msg("swap"), 4, rf"\min_{{m \leftrightarrow h}} {_COST}")
 STOP = Phase("stop", msg("swap"), 5, f"J = {_COST}")
 
 
 def pseudocode(measure: Measure, values: Values) -> tuple[Message, ...]:
-    return (
+    build = (
         msg("BUILD: take the most central point"),
         msg("add the point that lowers J most, up to K"),
+    )
+    given = msg("start from the K given medoids"), msg("assign each point to its nearest medoid")
+    return (
+        *(build if isinstance(values["init"], str) else given),
         msg("SWAP: repeat"),
         msg("    try swapping each medoid with each point"),
         msg("    make the swap that lowers J most"),
@@ -51,7 +56,13 @@ class Medoids:
 @dataclass(frozen=True, eq=False)
 class Search:
     space: Space
-    moves: tuple[Outcome, ...]  # K of BUILD, then those of SWAP
+    moves: tuple[Outcome, ...]  # K of BUILD or else the given start, then those of SWAP
+    is_given: bool = False
+
+    @property
+    def first_swap(self) -> int:
+        """Its place among the moves."""
+        return 1 if self.is_given else self.count
 
     @property
     def count(self) -> int:
@@ -62,10 +73,13 @@ class Search:
         return np.array([move.cost for move in self.moves])
 
     def chapters(self) -> Iterator[Chapter]:
-        k = self.count
+        k = self.first_swap
         yield Chapter.of(READY, self._ready)
-        yield Chapter.of(FIRST, self._first)
-        yield Chapter(BUILD, k - 1, lambda index: self._added(index + 1))
+        if self.is_given:
+            yield Chapter.of(GIVEN, self._given)
+        else:
+            yield Chapter.of(FIRST, self._first)
+            yield Chapter(BUILD, k - 1, lambda index: self._added(index + 1))
         yield Chapter(SWAP, len(self.moves) - k, lambda index: self._swapped(k + index))
         yield Chapter.of(STOP, self._stopped)
 
@@ -84,6 +98,16 @@ class Search:
         message = msg("Of the {n} points, K = {k} will be chosen as medoids.", n=n, k=self.count)
         steps = partial(working.ready, self.space)
         return Frame(unassigned(n), message, Medoids(self), working=steps)
+
+    def _given(self) -> Frame[Medoids]:
+        start = self.moves[0]
+        message = msg(
+            "The starting medoids are {names}. Each point joins its nearest medoid, so J = {cost}.",
+            names=[self._name(point) for point in start.medoids],
+            cost=start.cost,
+        )
+        steps = partial(working.given, self.space, start.medoids.tolist())
+        return Frame(start.labels, message, Medoids(self, 0, start.medoids), working=steps)
 
     def _first(self) -> Frame[Medoids]:
         first = self.moves[0]

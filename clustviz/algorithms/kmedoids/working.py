@@ -40,6 +40,12 @@ def ready(space: Space, request: Request) -> Iterator[Block]:
     yield from step.note()
 
 
+def given(space: Space, medoids: Sequence[int], request: Request) -> Iterator[Block]:
+    step = _Step(space, request)
+    yield Text(msg("The starting medoids are given: {medoids}.", medoids=step.names(medoids)))
+    yield from step.assignment(step.assign(medoids))
+
+
 def built(space: Space, medoids: Sequence[int], request: Request) -> Iterator[Block]:
     """The last of the medoids has just been added."""
     step, (*earlier, chosen) = _Step(space, request), medoids

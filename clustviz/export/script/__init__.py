@@ -17,6 +17,7 @@ from clustviz.export.script.plotting import plot_result
 from clustviz.export.script.preparing import prepare_points
 from clustviz.scene.cluster_names import ClusterNames
 from clustviz.scene.run import Run
+from clustviz.scene.typed_start import start_without_names
 
 __all__ = ["TooLargeToPaste", "script_for"]
 
@@ -66,6 +67,7 @@ def _with_clustviz(script: Script, run: Run) -> None:
         )
         data = "table"
     settings = {**setup.given, "metric": setup.measure.name, "scale": prepared.scale}
+    settings |= start_without_names(prepared, setup)
     for done in ("sample", "missing"):
         settings.pop(done, None)
     if settings.pop("transform", None) and prepared.scaling.transforms:

@@ -14,6 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from clustviz.ui.kit.typed_text import KEEPS_KEYS
+
 _Key, _Standard = Qt.Key, QKeySequence.StandardKey
 _ARROWS = {_Key.Key_Left, _Key.Key_Right}
 _CLAIMS: dict[type, set[Qt.Key]] = {
@@ -52,7 +54,7 @@ class KeyArbiter(QObject):
     def _watch(self, old: QWidget | None, new: QWidget | None) -> None:
         if old:
             old.removeEventFilter(self)
-        if new and new.window() is self._window:
+        if new and new.window() is self._window and not new.property(KEEPS_KEYS):
             if new is not self._control:  # else a dialog or another window has only given it back
                 self._control, self._in_use = new, self._tabbing
             self._tabbing = False

@@ -2,6 +2,8 @@
 
 from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QWidget
 
+KEEPS_KEYS = "keeps_keys"  # a property of widgets that decide alone which keys are shortcuts
+
 
 def apply_typed_text(widget: QWidget) -> None:
     """Finish the edit in whichever field of this widget's window has the focus."""

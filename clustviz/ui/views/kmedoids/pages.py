@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clustviz.algorithms.kmedoids.story import BUILD, FIRST, SWAP, Medoids, Search
+from clustviz.algorithms.kmedoids.story import BUILD, FIRST, GIVEN, SWAP, Medoids, Search
 from clustviz.core.messages import msg
 from clustviz.ui.pages.page import Page, Tab, with_detail
 from clustviz.ui.pages.progress import ProgressChart, Series
@@ -19,8 +19,10 @@ class MedoidCostChart(ProgressChart):
             msg("J: sum of distances"),
             steps.astype(float),
             search.costs,
-            np.concatenate([timeline.frames_of(phase.name) for phase in (FIRST, BUILD, SWAP)]),
-            shapes.HOLLOW * (steps <= search.count),
+            np.concatenate(
+                [timeline.frames_of(phase.name) for phase in (GIVEN, FIRST, BUILD, SWAP)]
+            ),
+            shapes.HOLLOW * (steps <= search.first_swap),
         )
 
 
