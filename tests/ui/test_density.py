@@ -107,6 +107,8 @@ def test_the_slider_sets_min_pts_and_the_suggestion_comes_back(open_app):
 def test_each_rule_is_one_click_away_and_the_charts_share_a_scale(open_app, drawn):
     app = open_app(generate("blobs"), "dbscan")
     page, stable = app.page("k-distance"), app.state.detail.replay.eps
+    assert not page.counts.isVisible()  # it would tell how many clusters the run finds
+    app.key("End")
     assert page.counts.stability.best == stable
     assert "most stable" in drawn(page.counts)[0] and "3 clusters" in drawn(page.counts)[0]
     assert page.counts.view.high[1] == pytest.approx(page.chart.view.high[1])
@@ -137,6 +139,8 @@ def test_the_curve_points_at_the_canvas(open_app):
 def test_the_condensed_tree_seeks_and_highlights(open_app):
     app = open_app(np.array([0.0, 1, 3, 7, 8, 9]), "hdbscan", min_cluster_size=2, min_samples=1)
     chart = app.page("condensed")
+    assert app.hover([4.5, -0.4], chart) is None
+    app.key("End")
     assert "Stability 1.75" in app.hover([4.5, -0.4], chart)
     assert app.workspace.highlight.rows.tolist() == [0, 1, 2]
     app.click([3, -0.7], chart)

@@ -2,11 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QColor, QWheelEvent
+from PySide6.QtGui import QColor, QPainter, QWheelEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog
 
 from clustviz.algorithms.agglomerative.linkages import LINKAGES
+from clustviz.ui.export.pictures import render
 from clustviz.ui.kit.theme import theme
+from clustviz.ui.pages.grid import brief
 from tests.benchmarks.harness import blobs
 
 # Under single linkage: heights 1, 2, 4 and 23, and the leaves e a b c d.
@@ -58,6 +60,7 @@ def test_a_divisive_tree_grows_from_the_root(open_app):
 
 def test_dragging_the_cut_sets_the_count_and_undoes_as_one(app, chart):
     tree = chart.tree
+    app.key("End")
     app.drag((2, 3), (2, 25), chart)
     assert (app.values["n_clusters"], app.state.is_last) == (1, True)
     assert chart.tree is tree
@@ -69,18 +72,22 @@ def test_dragging_the_cut_sets_the_count_and_undoes_as_one(app, chart):
 
 def test_a_cut_that_was_set_by_height_is_dragged_by_height(app, chart):
     app.type("distance_threshold", 3)
+    app.key("End")
     app.drag((2, 3), (2, 10), chart)
     assert app.values["distance_threshold"] == pytest.approx(10, abs=0.2)
     assert app.state.labels.tolist() == [0, 0, 0, 0, 1]
 
 
-def test_the_largest_gap_is_one_click_away(app):
+def test_the_largest_gap_is_one_click_away_once_the_run_has_ended(app):
+    assert not app.page("dendrogram").suggest.isVisible()
+    app.key("End")
     app.press(app.page("dendrogram").suggest)
     assert app.state.labels.tolist() == [0, 0, 0, 0, 1]
 
 
 def test_a_branch_highlights_and_selects_its_points_and_the_reverse(app, chart):
     app.type("n_clusters", 2)
+    app.key("End")
     assert app.hover((3.5, 2), chart) == "2 points, joined at height 2"
     assert app.workspace.highlight.rows.tolist() == [2, 3]
     app.click((2, 4), chart)
@@ -92,6 +99,7 @@ def test_a_branch_highlights_and_selects_its_points_and_the_reverse(app, chart):
 
 def test_zooming_in_brings_names_and_keeps_the_cut_in_reach(open_app):
     app = open_app(blobs(3000, 2), "agglomerative")
+    app.key("End")
     page = app.page("dendrogram")
     assert not page.chart.names.texts
     scroll(app, page.chart, (1500, 1), 25)
@@ -169,3 +177,63 @@ def test_every_step_shows_what_it_measured(open_app, settings):
             assert app.canvas.grab().toImage() != with_measure
         app.press(switch)
         app.key("Right")
+
+
+def test_nothing_on_the_tree_tells_of_the_merges_to_come(open_app):
+    def first_steps(far):
+        app = open_app(FIVE.replace(30.5, far), "agglomerative", linkage="single", scale="none")
+        app.key("Right", "Right")
+        chart = app.page("dendrogram").chart
+        chart._growing.stop()
+        return chart.viewport().grab().toImage()
+
+    assert first_steps(30.5) == first_steps(3000.5)
+
+
+def test_a_tree_on_its_side_names_every_leaf_in_full_and_is_cut_there(open_app):
+    frame = FIVE.assign(name=[f"The county of {letter * 12}" for letter in "abcde"])
+    app = open_app(frame, "agglomerative", linkage="single", scale="none")
+    app.key("End")
+    page = app.page("dendrogram")
+    assert page.sideways.isChecked()
+    assert sorted(page.chart.names.texts.values()) == list(frame["name"])
+    app.drag((2, 3), (2, 10), page.chart)
+    assert app.values["n_clusters"] == 2
+    app.press(page.sideways)
+    assert not page.chart.sideways
+    app.key("Ctrl+Z")
+    assert page.chart.sideways
+
+
+def test_a_long_tree_scrolls_to_each_merge_and_is_exported_whole(open_app, tmp_path):
+    frame = pd.DataFrame(blobs(120, 2)).assign(name=[f"site {i} end" for i in range(120)])
+    app = open_app(frame, "agglomerative")
+    page = app.page("dendrogram")
+    app.press(page.sideways)
+    for _ in range(6):
+        app.key("Right")
+        detail, (low, high) = app.state.detail, page.chart.leaf_range
+        assert low < detail.tree.layout.centres[120 + detail.row] < high < low + 60
+    path = tmp_path / "tree.svg"
+    render(app.workspace.snapshot(), path, None, None, chart=False, dark=False, view="dendrogram")
+    assert all(name in path.read_text("utf-8") for name in frame["name"])
+
+
+def test_the_matrix_shows_whole_lines_counts_the_others_and_copies_as_cells(open_app, monkeypatch):
+    app = open_app(blobs(18, 2), "agglomerative")
+    app.key("Right")
+    board, texts = app.page("blackboard"), []
+    monkeypatch.setattr(QPainter, "drawText", lambda _, *arguments: texts.append(arguments[-1]))
+    board.viewport().grab()
+    lines = [text for text in texts if text.startswith("d(new")]
+    assert lines and not any("…" in line for line in lines)
+    assert f"{16 - len(lines)} more lines: point at their cells in the new row." in texts
+    board.setFocus()
+    app.key("Ctrl+C")
+    cells = [line.split("\t") for line in QApplication.clipboard().text().splitlines()]
+    copied = np.array([line[1:] for line in cells[1:19]], float)
+    np.testing.assert_allclose(copied, app.state.run.space.matrix())
+
+
+def test_a_cell_rounds_halves_as_by_hand():
+    assert [brief(value) for value in (0.625, 0.375, -0.125)] == ["0.63", "0.38", "−0.13"]

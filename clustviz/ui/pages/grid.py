@@ -9,13 +9,15 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPen
 
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import number
+from clustviz.core.number_style import NumberStyle
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import DARK, LIGHT, theme
 from clustviz.ui.plot.pointer import Pointer
 from clustviz.ui.plot.sketch import Colour, Sketch
 
-_SIZES = (12, 11, 10, 9, 8)  # of numbers: the first that fits is used
-_NAME_SIZE, _LONGEST_NAME, _GAP = 11, 84, 5
+_SIZES = (14, 13, 12, 11, 10, 9, 8)  # of numbers: the first that fits is used
+_NAME_SIZE, _GAP = 11, 5
+_NAMES_SHARE = 0.28  # the most of the width, or the height, that names may take
 _SMALLEST_NAMED, _LARGEST_CELL = 11, 64
 
 
@@ -48,7 +50,14 @@ def brief(value: float) -> str:
     """Short enough for a cell. NaN leaves it blank."""
     if np.isnan(value):
         return ""
-    return f"{round(value, 2) + 0.0:g}" if 0.01 <= abs(value) < 1 else number(value, 3)
+    if not 0.01 <= abs(value) < 1000:
+        return number(value, 3)
+    return rounded(value, 2 if abs(value) < 10 else 1 if abs(value) < 100 else 0)
+
+
+def rounded(value: float, decimals: int) -> str:
+    """As by hand, with halves away from zero: 0.625 is 0.63."""
+    return NumberStyle(decimals).decimal(value).digits or number(value, max(decimals, 1))
 
 
 def draw_grid(
@@ -70,8 +79,8 @@ def draw_grid(
     room = (area or sketch.view.box).adjusted(2, 2, -2, -2)
     metrics, gap = QFontMetricsF(sketch.font(_NAME_SIZE)), theme().pixels(_GAP)
     least = theme().pixels(_SMALLEST_NAMED)
-    side = _elided(row_names, metrics) if room.height() > rows * least else []
-    top = _elided(column_names, metrics) if room.width() > columns * least else []
+    side = _elided(row_names, metrics, room.width()) if room.height() > rows * least else []
+    top = _elided(column_names, metrics, room.height()) if room.width() > columns * least else []
     left = _widest(side, metrics) + gap if side else 0
     upright = _widest(top, metrics) + gap > (room.width() - left) / columns * (1 - square * 0.15)
     above = (_widest(top, metrics) if upright else metrics.height()) + gap if top else 0
@@ -93,8 +102,8 @@ def draw_grid(
     return grid
 
 
-def _elided(names: Sequence[Text], metrics: QFontMetricsF) -> list[str]:
-    longest, mode = theme().pixels(_LONGEST_NAME), Qt.TextElideMode.ElideRight
+def _elided(names: Sequence[Text], metrics: QFontMetricsF, room: float) -> list[str]:
+    longest, mode = _NAMES_SHARE * room, Qt.TextElideMode.ElideRight
     return [metrics.elidedText(" ".join(str(name).split()), mode, longest) for name in names]
 
 

@@ -6,6 +6,7 @@ from enum import Enum
 from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
 from clustviz.core.messages import Message, msg
@@ -61,6 +62,16 @@ class Chart(Plot):
     def looks(self) -> Palette:
         """Of the clusters, as on the canvas."""
         return self.workspace.palette(self.state)
+
+    @property
+    def missing_height(self) -> int:
+        """The further pixels that it needs to show everything. An export then grows by them."""
+        return 0
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """The right button opens a menu, which takes the release that would end a drag."""
+        if event.button() != Qt.MouseButton.RightButton:
+            super().mousePressEvent(event)
 
     def refresh(self, state: PlayerState) -> None:
         self.state = state

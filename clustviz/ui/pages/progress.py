@@ -1,18 +1,22 @@
-"""A quantity that each step improves, drawn as far as the run has come. A click seeks."""
+"""A quantity that each step improves, drawn as far as the run has come. A click goes back."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from clustviz.core.arrays import Floats, Ints
+from clustviz.core.document import Table
 from clustviz.core.messages import Message, msg, number
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import theme
+from clustviz.ui.pages.cells import matrix_cells, offer_cells
 from clustviz.ui.pages.page import Chart
 from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Sketch
+from clustviz.ui.state.workspace import Workspace
 
 _MOST_DOTS = 60
+_FIRST_SPAN = 4  # of the horizontal axis, which doubles whenever the run outgrows it
 
 
 class Series(NamedTuple):
@@ -25,48 +29,78 @@ class Series(NamedTuple):
 
 
 class ProgressChart(Chart):
+    """Nothing on it, the axes included, depends on the steps to come."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.x_axis.whole_numbers = True
+        self._reached = 0  # how many of the values
+        self._sought: tuple[object, int] | None = None  # the run and frame that a click went to
+        offer_cells(self, self.cells)
+
     def series(self) -> Series:
         raise NotImplementedError
+
+    @property
+    def places(self) -> Floats:
+        """Of the values so far."""
+        return np.column_stack([self._series.x, self._series.y])[: self._reached]
 
     def arrange(self) -> None:
         series = self._series = self.series()
         self.set_titles(series.x_title, series.y_title)
-        self.x_axis.whole_numbers = True
-        low, high = series.y.min(), series.y.max()
-        margin = (high - low) * 0.08 or abs(high) * 0.1 or 1
-        self.set_view([series.x[0], low - margin], [series.x[-1] + 1e-9, high + margin * 1.5])
+        # After a click goes back, what was drawn stays in grey, so that another can go forward.
+        if self._sought != (self.state.run, self.state.index):
+            self._sought, self._reached = None, self._count_reached()
+            self._fit()
 
     def draw(self, sketch: Sketch) -> None:
-        series = self._series
-        places = np.column_stack([series.x, series.y])
-        reached = int(np.searchsorted(series.frames, self.state.index, side="right"))
+        view, places, reached = sketch.view, self.places, self._count_reached()
+        if not len(places):
+            waiting = msg("Step forward to draw this chart.")
+            sketch.text((view.low + view.high) / 2, waiting, theme().muted, boxed=True)
+            return
         sketch.curve(places, theme().line, 2)
         sketch.curve(places[:reached], theme().accent, 2)
-        marks = np.full(len(places), series.shapes)
+        marks = np.full(len(self._series.x), self._series.shapes)
         if len(places) <= _MOST_DOTS:
-            for part, colour in (
-                (slice(reached, None), theme().faint),
-                (slice(reached), theme().accent),
-            ):
-                sketch.marks(places[part], theme().surface, size=7)
-                sketch.marks(places[part], colour, marks[part], 8)
-        if reached:
+            sketch.marks(places[:reached], theme().surface, size=7)
+            sketch.marks(places[:reached], theme().accent, marks[: len(places)][:reached], 8)
+        if 0 < reached <= len(places):
             now = places[reached - 1]
             sketch.marks(now, theme().surface, size=13)
             sketch.marks(now, theme().accent, marks[reached - 1], 12)
             sketch.text(now, number(now[1]), anchor=(0, 1), offset=(14, -10), bold=True, boxed=True)
 
+    def cells(self) -> Table:
+        series, (x, y) = self._series, self.places.T
+        return matrix_cells(y[:, None], [f"{at:g}" for at in x], [series.y_title], series.x_title)
+
     def hover(self, pointer: Pointer | None) -> Text | None:
-        if pointer is None:
+        if pointer is None or not self._reached:
             return None
         return msg("{value}: click to go there", value=self._series.y[self._nearest(pointer)])
 
-    def grab_at(self, pointer: Pointer) -> Drag:
-        return Drag(self._seek, at_once=True)
+    def grab_at(self, pointer: Pointer) -> Drag | None:
+        return Drag(self._seek, at_once=True) if self._reached else None
+
+    def _count_reached(self) -> int:
+        reached = np.searchsorted(self._series.frames, self.state.index, side="right")
+        return min(int(reached), len(self._series.x))
+
+    def _fit(self) -> None:
+        x, y = self.places.T if self._reached else (self._series.x[:1], np.ones(1))
+        span = _FIRST_SPAN * 2 ** np.ceil(np.log2(max(np.ptp(x) / _FIRST_SPAN, 1)))
+        if self._reached == len(self._series.x) > 1 and self.state.is_last:
+            span = np.ptp(x)
+        margin = np.ptp(y) * 0.08 or abs(y[0]) * 0.1 or 1
+        self.y_axis.setStyle(showValues=self._reached > 0)
+        self.set_view([x[0], y.min() - margin], [x[0] + span, y.max() + margin * 1.5])
 
     def _seek(self, pointer: Pointer) -> None:
         self.workspace.pause()
-        self.workspace.player.seek(int(self._series.frames[self._nearest(pointer)]))
+        self._sought = self.state.run, int(self._series.frames[self._nearest(pointer)])
+        self.workspace.player.seek(self._sought[1])
 
     def _nearest(self, pointer: Pointer) -> int:
-        return int(np.abs(self._series.x - pointer.place[0]).argmin())
+        return int(np.abs(self.places[:, 0] - pointer.place[0]).argmin())

@@ -8,6 +8,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QWidget
 
 from clustviz.core.arrays import Floats, Ints
+from clustviz.core.document import Table
 from clustviz.core.messages import msg, number
 from clustviz.core.timeline import unassigned
 from clustviz.data.preparation import sample_of
@@ -17,6 +18,7 @@ from clustviz.space import Space
 from clustviz.ui.kit.text import Text, caption
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.widgets import button, check_box, column, label, row
+from clustviz.ui.pages.cells import matrix_cells, offer_cells
 from clustviz.ui.pages.grid import Grid, draw_grid
 from clustviz.ui.pages.page import Chart, is_on_screen
 from clustviz.ui.plot.palette import blend
@@ -27,7 +29,7 @@ from clustviz.ui.state.workspace import Switch, Workspace
 BY_CLUSTER = Switch("cluster order", msg("In cluster order"), default=True)
 
 _MOST_POINTS, _MOST_EXPORTED = 500, 3000
-_MOST_NAMED, _MOST_SPELT = 60, 16
+_MOST_NAMED, _MOST_SPELT = 120, 16
 _MOST_OUTLINES = 2
 _STRIP, _KEY = 7, 22  # pixels: the clusters' colours, and the key below
 
@@ -59,10 +61,17 @@ class HeatMap(Chart):
         self._order = self._labels = unassigned(0)
         self._values, self._colours = np.empty((0, 0)), np.empty((0, 0), np.uint32)  # in order
         self.box.sigRangeChanged.connect(self._forget_grid)
+        offer_cells(self, self.cells)
 
     @property
     def points_in_order(self) -> Ints:
         return self.heat.points[self._order] if self.heat else self._order
+
+    def cells(self) -> Table | None:
+        if self.heat is None:
+            return None
+        names = list(map(self.heat.space.prepared.point_name, self.points_in_order))
+        return matrix_cells(self._values, names, names)
 
     def arrange(self) -> None:
         assert self.state.projection is not None

@@ -131,7 +131,7 @@ class KDistanceChart(EpsChart):
 
     def arrange(self) -> None:
         space, k = self._replay.space, self._replay.min_samples
-        y_title = msg("Distance to nearest point no. {k} (counting itself)", k=k)
+        y_title = msg("{k}-distance (counting itself)", k=k)
         self.set_titles(msg("Points, sorted by that distance"), y_title)
         self.fetch((space, k), partial(k_distance_curve, space, k), self._take)
         self.fit()
@@ -203,6 +203,8 @@ class KDistanceChart(EpsChart):
             core=np.count_nonzero(replay.visits.core),
             n=len(replay.space),
         )
+        if not self.state.is_last:
+            text = msg("ε = {eps}", eps=replay.eps)
         sketch.text([view.low[0], eps], text, anchor=(0, 1), offset=(12, -9), bold=True, boxed=True)
         if not sketch.exporting:
             grip = [(view.low[0] + view.high[0]) / 2, eps]

@@ -42,6 +42,7 @@ class DBSCANPage(QWidget):
     def refresh(self, state: PlayerState) -> None:
         least = state.detail_as(Expansion).replay.min_samples
         self.counts.refresh(state)
+        self.counts.setVisible(state.is_last)  # it shows how many clusters the run will find
         self.chart.refresh(state)
         self._least.setText(str(msg("minPts = {least}", least=least)))
         values = state.run.setup.values

@@ -1,5 +1,6 @@
 """The condensed tree, with λ growing downwards. A drag moves through the levels of ε."""
 
+import math
 from functools import partial
 
 import numpy as np
@@ -28,6 +29,7 @@ class CondensedChart(Chart):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, zoom_y=True)
         self.picture: Layout | None = None
+        self._depth = 0.0  # of the axis
         self.y_axis.set_units(Scaling.times(-1))
         self.x_axis.setStyle(showValues=False, tickLength=0)
         self.viewport().setCursor(Qt.CursorShape.SizeVerCursor)
@@ -41,6 +43,8 @@ class CondensedChart(Chart):
         self.fetch(tree, partial(lay_out, tree), self._take)
         if self._worker.busy:
             self.picture = None  # it is of another tree
+        elif self.picture:
+            self._fit(self.picture)
 
     def _take(self, layout: Layout) -> None:
         self.picture, bands = layout, layout.bands
@@ -49,26 +53,45 @@ class CondensedChart(Chart):
             [(band.parent_middle, -band.tops[0]) for band in bands],
             [((band.lefts[0] + band.rights[0]) / 2, -band.tops[0]) for band in bands],
         )
-        self.set_view(
-            [0, -layout.depth],
-            [len(self.state.detail_as(DensityTree).replay.space), 0],
-            padding=0.02,
-        )
+        self._depth = 0.0
+        self._fit(layout)
         self.redraw()
+
+    @property
+    def _known_depth(self) -> float:
+        """The λ down to which the run has built the tree."""
+        detail = self.state.detail_as(DensityTree)
+        return math.inf if detail.chosen is not None else detail.reached or 0.0
+
+    def _fit(self, layout: Layout) -> None:
+        """The axis doubles as the run goes down, and holds still under a drag."""
+        known = min(self._known_depth, layout.depth)
+        depth = min(layout.depth, 2 ** math.ceil(math.log2(1.1 * known))) if known else 1.0
+        if depth != self._depth and not self.is_pressed:
+            self._depth, count = depth, len(self.state.detail_as(DensityTree).replay.space)
+            self.y_axis.setStyle(showValues=known > 0)
+            self.set_view([0, -depth], [count, 0], padding=0.02)
 
     def draw(self, sketch: Sketch) -> None:
         if self.picture is None:
             return
         detail = self.state.detail_as(DensityTree)
         bands = self.picture.bands
-        sketch.lines(*self._links, theme().faint)
+        if not self._known_depth:
+            waiting = msg("Step forward to draw this chart.")
+            sketch.text(
+                (sketch.view.low + sketch.view.high) / 2, waiting, theme().muted, boxed=True
+            )
+            return
+        starts, ends = np.array(self._links)
+        known = -starts[:, 1] <= self._known_depth
+        sketch.lines(starts[known], ends[known], theme().faint)
         sketch.painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(bands) <= _MOST_SMOOTHED)
-        pale = faded(theme().faint, 0.4)
-        for outline in self._outlines:
-            sketch.curve(outline, None, fill=pale)
         if detail.chosen is not None:
+            for outline in self._outlines:
+                sketch.curve(outline, None, fill=faded(theme().faint, 0.4))
             self._draw_choice(sketch, bands)
-        elif detail.reached:
+        else:
             self._draw_level(sketch, bands)
         sketch.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._draw_marked_point(sketch, bands)
@@ -110,7 +133,7 @@ class CondensedChart(Chart):
             number = tree.numbers[tree.last_branch[points[0]]]
             depth = tree.lambdas[tree.left_at[points[0]]]
             for band in bands:
-                if tree.numbers[band.branches[0]] == number:
+                if tree.numbers[band.branches[0]] == number and depth <= self._known_depth:
                     segment = min(np.searchsorted(band.bottoms, depth), len(band.bottoms) - 1)
                     place = [band.rights[segment], -min(depth, band.bottoms[-1])]
                     sketch.marks(place, theme().ink, shapes.RING, 14)
@@ -134,14 +157,14 @@ class CondensedChart(Chart):
 
     def _branch_at(self, pointer: Pointer) -> int | None:
         (x, y), slack = pointer.place, 2 / pointer.view.scale[0]
-        for band in self.picture.bands if self.picture else ():
+        for band in self.picture.bands if self.picture and -y <= self._known_depth else ():
             across = (band.lefts - slack <= x) & (x <= band.rights + slack)
             if len(hit := np.flatnonzero(across & (band.tops <= -y) & (-y < band.bottoms))):
                 return int(band.branches[hit[0]])
         return None
 
     def grab_at(self, pointer: Pointer) -> Drag:
-        return Drag(self._seek, at_once=True)
+        return Drag(self._seek, self.arrange, at_once=True)
 
     def _seek(self, pointer: Pointer) -> None:
         frames = self.state.run.timeline.frames_of(LOWER.name)

@@ -11,6 +11,7 @@ from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot.pointer import Pointer
 from clustviz.ui.plot.sketch import Colour, Sketch
 from clustviz.ui.plot.viewport import Viewport
+from clustviz.ui.views.hierarchy.sideways import SidewaysView
 
 _MOST_THICK = 1200  # branches; Qt is slow to draw more at any width but 1
 _REACH = 7  # pixels
@@ -40,7 +41,8 @@ class Branches:
         self.starts = layout.starts[self.nodes]
         self.stops = self.starts + layout.sizes[self.nodes]
         # Each branch's foot, corner and end, on the middles of pixels, where lines are crisp.
-        self._pixels = pixels[distinct][:, [[0, 1], [0, 3], [2, 3]]] + 0.5
+        corner = [2, 1] if isinstance(view, SidewaysView) else [0, 3]
+        self._pixels = pixels[distinct][:, [[0, 1], corner, [2, 3]]] + 0.5
         self._places: Floats = view.to_places(self._pixels)
 
     @property
@@ -76,15 +78,16 @@ class Branches:
         whole = (self.nodes >= len(self.tree)) & (self.nodes < self.first_resolved)
         return np.flatnonzero(whole & wide)
 
-    def node_at(self, pointer: Pointer) -> int | None:
+    def node_at(self, pointer: Pointer, drawn: Flags) -> int | None:
         """An upright stands for the node below it, and a crossbar for the merge that it is."""
         starts, ends = self._pixels[:, :2], self._pixels[:, 1:]
         nearest = pointer.pixel.clip(np.minimum(starts, ends), np.maximum(starts, ends))
         distances = np.linalg.norm(nearest - pointer.pixel, axis=-1)
+        distances[~drawn] = np.inf
         if distances.min(initial=np.inf) <= theme().pixels(_REACH):
             return int(np.column_stack([self.nodes, self.parents]).flat[distances.argmin()])
         x, y = pointer.place
-        for branch in self.unsplit():
+        for branch in self.unsplit() if drawn.all() else ():
             node = self.nodes[branch]
             if self.starts[branch] <= x + 0.5 < self.stops[branch] and y < self.tree.heights[node]:
                 return int(node)

@@ -4,48 +4,32 @@ import numpy as np
 from PySide6.QtCore import Qt, QVariantAnimation
 
 from clustviz.algorithms.contract import N_CLUSTERS
-from clustviz.algorithms.tree.hierarchy import Cut, Hierarchy, TreeDetail
+from clustviz.algorithms.tree.hierarchy import Cut
 from clustviz.core.arrays import Flags, Ints
 from clustviz.core.messages import msg, number
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import faded, theme
-from clustviz.ui.pages.page import Chart
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Sketch
 from clustviz.ui.state.workspace import END, Workspace
 from clustviz.ui.views.hierarchy import leaves
 from clustviz.ui.views.hierarchy.branches import Branches
+from clustviz.ui.views.hierarchy.tree_chart import TreeChart
 
-_HEADROOM, _FOOTROOM = 1.12, 0.03  # as shares of the greatest height in view
-_FEWEST_LEAVES = 6  # that zooming in leaves in view
 _GRIP = 6  # pixels
 _GROWTH_MS = 300
 
 
-class Dendrogram(Chart):
+class Dendrogram(TreeChart):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, zoom_x=True)
-        self._arranged: Hierarchy | None = None
+        super().__init__(workspace)
         self._branches: Branches | None = None
         self._dragged: Cut | None = None
         self._growing = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._growing.valueChanged.connect(self.redraw)
         self._shown = 0  # clusters, in the frame before
-        self.x_axis.setTicks([])
-        self.x_axis.setPen(None)
         self.setAccessibleName(str(msg("Dendrogram")))
-        self.box.sigXRangeChanged.connect(self._follow_zoom)
-        workspace.toolChanged.connect(self.redraw)
-        self.box.sigResized.connect(self._follow_zoom)
-
-    @property
-    def detail(self) -> TreeDetail:
-        return self.state.detail_as(TreeDetail)
-
-    @property
-    def tree(self) -> Hierarchy:
-        return self.detail.tree
 
     @property
     def branches(self) -> Branches:
@@ -53,45 +37,14 @@ class Dendrogram(Chart):
             self._branches = Branches(self.tree, self.view)
         return self._branches
 
-    @property
-    def is_zoomed(self) -> bool:
-        return bool(np.ptp(self.box.viewRange()[0]) < len(self.tree))
-
     def arrange(self) -> None:
         self._growing.stop()
         forwards = self._shown + (1 if self.detail.downwards else -1) == self.detail.count
-        if forwards and self.tree is self._arranged and self.detail.row is not None:
+        if forwards and self.tree is self.arranged and self.detail.row is not None:
             self._growing.setDuration(round(_GROWTH_MS / max(1, self.workspace.player.speed)))
             self._growing.start()
         self._shown = self.detail.count
-        if self.tree is not self._arranged:
-            self._arranged, count = self.tree, len(self.tree)
-            self.y_axis.set_title(self.tree.height_name)
-            margin = 0.5 + count / 100
-            fewest = min(count, _FEWEST_LEAVES)
-            self.box.setLimits(xMin=-margin, xMax=count - 1 + margin, minXRange=fewest)
-            self.fit()
-
-    def fit(self) -> None:
-        self.box.setXRange(*self.box.state["limits"]["xLimits"], padding=0)
-        self._follow_zoom()
-
-    def _follow_zoom(self) -> None:
-        """Heights stretch too, to suit the branches that are about as wide as the view.
-
-        Each leaf in view still reaches the branch that it first joins.
-        """
-        if self._arranged is None:
-            return
-        tree, (low, high) = self._arranged, self.box.viewRange()[0]
-        places = leaves.places_between(tree, low, high)
-        first_joins = tree.parents[tree.layout.order[places.start : places.stop]]
-        narrow = tree.layout.sizes <= 2 * (high - low)
-        narrow[first_joins] = True
-        top = tree.heights[narrow].max() or tree.levels[-1] or 1
-        self.box.setYRange(-_FOOTROOM * top, _HEADROOM * top, padding=0)
-        self.names = leaves.fit_names(tree, places, self.box.width() / (high - low))
-        self.x_axis.setHeight(self.names.height + 3)
+        super().arrange()
 
     def draw(self, sketch: Sketch) -> None:
         assert self.state.frame
@@ -106,7 +59,7 @@ class Dendrogram(Chart):
         self._draw_latest(sketch)
 
     def _draw_suggestion(self, sketch: Sketch) -> None:
-        if count := self.tree.suggestion:
+        if self.detail.done and (count := self.tree.suggestion):
             low, high = np.minimum(self.tree.height_range(count), sketch.view.high[1])
             left, right = sketch.view.low[0], sketch.view.high[0]
             sketch.rectangle([left, low], [right, high], faded(theme().accent, 0.06))
@@ -130,13 +83,11 @@ class Dendrogram(Chart):
             grown &= branches.parents != len(tree) + self.detail.row
         colours, within = self.looks.colours(own), branches.parents < unmade
         width = 1.8 if sketch.view.scale[0] > 5 else 1
-        if self.workspace.tool != "predict":  # the merges to come would give the answer away
-            branches.draw(sketch, ~grown, faded(theme().faint, 0.5), 1)
-        for branch in branches.unsplit():
+        for branch in branches.unsplit() if self.detail.done else ():
             node = branches.nodes[branch]
             start, stop = branches.starts[branch], branches.stops[branch]
             tip = tree.layout.centres[node], tree.heights[node]
-            colour = faded(int(colours[branch]) if self.detail.done else theme().faint, 0.45)
+            colour = faded(int(colours[branch]), 0.45)
             sketch.curve([(start - 0.5, 0), tip, (stop - 0.5, 0)], None, fill=colour)
         branches.draw(sketch, grown & ~within, theme().muted, width)
         for colour in np.unique(colours[grown & coloured]).tolist():
@@ -163,8 +114,15 @@ class Dendrogram(Chart):
             self.branches.draw(sketch, self.branches.parents == node, theme().ink, 1.5, dashed=True)
         place = tree.layout.centres[node], tree.heights[node]
         if sketch.view.low[0] <= place[0] <= sketch.view.high[0] and place[1] < sketch.view.high[1]:
-            text, above = number(place[1]), (0, -theme().pixels(9))
-            sketch.text(place, text, anchor=(0.5, 1), offset=above, size=11, bold=True, boxed=True)
+            self._label(sketch, place, number(place[1]), theme().ink)
+
+    def _label(self, sketch: Sketch, place: tuple[float, float], text: str, colour: str) -> None:
+        """On the side of the place that faces the root."""
+        gap = theme().pixels(10)
+        anchor, offset = ((1, 0.5), (-gap, 0)) if self.sideways else ((0.5, 1), (0, -gap))
+        sketch.text(
+            place, text, colour, anchor=anchor, offset=offset, size=11, bold=True, boxed=True
+        )
 
     def _draw_focus(self, sketch: Sketch) -> None:
         """The branches that hold only chosen points; for one point, its way up to the root."""
@@ -177,6 +135,7 @@ class Dendrogram(Chart):
             inside = before[branches.stops] - before[branches.starts]
             sizes = branches.stops - branches.starts
             chosen = inside == 1 if len(places) == 1 else (inside == sizes) & (sizes < len(places))
+            chosen &= self._grown(branches.parents)
             branches.draw(sketch, chosen, colour, 2.4 if sketch.view.scale[0] > 5 else 1.5)
             if len(places) == 1:
                 sketch.marks([places[0], 0], colour, shapes.RING, 14)
@@ -184,12 +143,30 @@ class Dendrogram(Chart):
     def _draw_cut(self, sketch: Sketch) -> None:
         cut, height = self._dragged or self.detail.cut, self._cut_in_view()
         sketch.level(height, theme().accent, 2, dashed=True)
-        text = f"K = {number(cut.count)}" + (" ↑" if cut.height > height else "")
-        place = sketch.view.high[0], height
-        sketch.text(place, text, theme().accent, anchor=(1, 0.5), size=11, bold=True, boxed=True)
+        lower, higher = (" →", " ←") if self.sideways else (" ↓", " ↑")
+        beyond = (
+            "" if cut.height == height else higher if 2 * height > sketch.view.high[1] else lower
+        )
+        place = (sketch.view.low if self.sideways else sketch.view.high)[0], height
+        self._label(sketch, place, f"K = {number(cut.count)}{beyond}", theme().accent)
 
     def _cut_in_view(self) -> float:
-        return min((self._dragged or self.detail.cut).height, 0.97 * self.view.high[1])
+        """A cut by count waits at the far edge until the run has found its height."""
+        detail, top = self.detail, self.view.high[1]
+        if self._dragged or detail.done or self._cuts_by_height:
+            return float(min((self._dragged or detail.cut).height, 0.97 * top))
+        return float(top * (0.03 if detail.downwards else 0.97))
+
+    @property
+    def _cuts_by_height(self) -> bool:
+        return self.state.run.setup.values["distance_threshold"] is not None
+
+    def _node_at(self, pointer: Pointer) -> int | None:
+        order, place = self.tree.layout.order, round(pointer.place[0])
+        node = self.branches.node_at(pointer, self._grown(self.branches.parents))
+        if node is None and 0 <= place < len(order) and len(pointer.within([place, 0], _GRIP)):
+            return int(order[place])  # a leaf that has no branch yet
+        return node
 
     def _is_on_cut(self, pointer: Pointer) -> bool:
         offset = (pointer.place[1] - self._cut_in_view()) * pointer.view.scale[1]
@@ -197,10 +174,13 @@ class Dendrogram(Chart):
 
     def hover(self, pointer: Pointer | None) -> Text | None:
         on_cut = pointer is not None and self._is_on_cut(pointer)
-        node = None if pointer is None or on_cut else self.branches.node_at(pointer)
+        node = None if pointer is None or on_cut else self._node_at(pointer)
         cursors = Qt.CursorShape
-        self.viewport().setCursor(cursors.SizeVerCursor if on_cut else cursors.ArrowCursor)
+        sizing = cursors.SizeHorCursor if self.sideways else cursors.SizeVerCursor
+        self.viewport().setCursor(sizing if on_cut else cursors.ArrowCursor)
         self.workspace.highlight.set_points(self.state, self._members(node))
+        if on_cut and not self.detail.done:
+            return msg("Drag to cut the tree")
         if on_cut:
             return msg("Cut at height {height}: drag to move it", height=self.detail.cut.height)
         return None if node is None else self._describe(node)
@@ -224,13 +204,13 @@ class Dendrogram(Chart):
         return msg("{n} points, joined at height {height}", **values)
 
     def click(self, pointer: Pointer) -> None:
-        node = self.branches.node_at(pointer)
+        node = self._node_at(pointer)
         self.workspace.selection.set_points(self.state, self._members(node))
 
     def grab_at(self, pointer: Pointer) -> Drag | None:
         if not self._is_on_cut(pointer):
-            return None
-        by_height = self.state.run.setup.values["distance_threshold"] is not None
+            return self._scrolling(pointer) if self.sideways else None
+        by_height = self._cuts_by_height
 
         def move(now: Pointer) -> None:
             tree = self.tree
@@ -252,3 +232,7 @@ class Dendrogram(Chart):
 
         drag = Drag(move, release)
         return drag
+
+    def _scrolling(self, press: Pointer) -> Drag:
+        first, per_leaf = press.view.low[0], press.view.scale[0]
+        return Drag(lambda now: self.scroll_to(first + (press.pixel - now.pixel)[1] / per_leaf))

@@ -1,4 +1,4 @@
-"""The marks and names along the foot of a dendrogram."""
+"""The marks and names at the leaves of a dendrogram."""
 
 import math
 from typing import NamedTuple
@@ -9,61 +9,69 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF
 
 from clustviz.algorithms.tree.hierarchy import Hierarchy
 from clustviz.core.arrays import Ints
+from clustviz.data.preparation import sample_of
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot.palette import Palette
 from clustviz.ui.plot.sketch import Sketch
+from clustviz.ui.views.hierarchy.sideways import SidewaysView
 
-_SMALLEST_TYPE, _LARGEST_TYPE = 8, 12  # pixels
-_LONGEST_NAME = 84
+_LARGEST_TYPE = 13  # pixels
+_MOST_MEASURED = 200
 _LEAST_ROOM_FOR_A_MARK = 5
+_GAP = 4
 
 
 class Names(NamedTuple):
     texts: dict[int, str]  # by place
     font: QFont
-    upright: bool
-    height: float  # in pixels
+    in_a_row: bool  # side by side, and not each in line with its branch
+    depth: float  # the pixels that they need beyond the leaves
+    in_full: bool
 
 
 def places_between(tree: Hierarchy, low: float, high: float) -> range:
     return range(max(0, math.ceil(low)), min(len(tree), math.floor(high) + 1))
 
 
-def fit_names(tree: Hierarchy, places: range, per_leaf: float) -> Names:
-    """Side by side if they fit, or else turned, or else left out."""
+def fit_names(
+    tree: Hierarchy, places: range, per_leaf: float, room: float, smallest: int, sideways: bool
+) -> Names:
+    """In a row if they fit, or else in line with the branches and up to `room` pixels long."""
     font = QFont()
-    if per_leaf < theme().pixels(_SMALLEST_TYPE):
-        return Names({}, font, True, 0)
-    size = max(int(per_leaf) - 2, theme().pixels(_SMALLEST_TYPE))  # Hangul fills its whole line
+    if per_leaf < smallest:
+        return Names({}, font, False, 0, False)
+    size = max(int(per_leaf) - 2, smallest)  # Hangul fills its whole line
     font.setPixelSize(min(size, theme().pixels(_LARGEST_TYPE)))
     metrics, name = QFontMetricsF(font), tree.space.prepared.point_name
-    texts = {
-        place: metrics.elidedText(
-            " ".join(name(tree.layout.order[place]).split()),
-            Qt.TextElideMode.ElideRight,
-            theme().pixels(_LONGEST_NAME),
-        )
-        for place in places
-    }
-    longest = max(map(metrics.horizontalAdvance, texts.values()), default=0)
-    upright = longest + 5 <= per_leaf
-    return Names(texts, font, upright, metrics.height() if upright else longest)
+    # Names out of view are measured too, so that the tree holds still while it scrolls.
+    measured = {*places, *sample_of(len(tree), _MOST_MEASURED).tolist()}
+    full = {place: " ".join(name(tree.layout.order[place]).split()) for place in measured}
+    longest = max(map(metrics.horizontalAdvance, full.values()))
+    if not sideways and longest + _GAP <= per_leaf:
+        return Names({place: full[place] for place in places}, font, True, metrics.height(), True)
+    texts = {p: metrics.elidedText(full[p], Qt.TextElideMode.ElideRight, room + 1) for p in places}
+    return Names(texts, font, False, min(longest, room) + _GAP, longest <= room)
 
 
 def draw_names(sketch: Sketch, names: Names) -> None:
-    """Below the view, in the room of the axis."""
-    painter, view = sketch.painter, sketch.view
-    along = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-    across = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop
+    """Just outside the view, in the margin that was kept for them."""
+    painter, view, align = sketch.painter, sketch.view, Qt.AlignmentFlag
     for place, text in names.texts.items():
         painter.save()
         painter.setClipping(False)
         painter.setFont(names.font)
         painter.setPen(QColor(theme().ink))
-        painter.translate(view.to_pixels([place, 0])[0], view.box.bottom() + 2)
-        painter.rotate(0 if names.upright else -90)
-        flags = (across if names.upright else along) | Qt.TextFlag.TextDontClip
-        painter.drawText(QRectF(), flags, text)
+        painter.translate(*view.to_pixels([place, view.low[1]]))
+        if isinstance(view, SidewaysView):
+            painter.translate(_GAP, 0)
+            flags = align.AlignLeft | align.AlignVCenter
+        elif names.in_a_row:
+            flags = align.AlignHCenter | align.AlignTop
+        else:
+            painter.translate(0, _GAP)
+            painter.rotate(-90)
+            flags = align.AlignRight | align.AlignVCenter
+        painter.drawText(QRectF(), flags | Qt.TextFlag.TextDontClip, text)
         painter.restore()
 
 
@@ -75,8 +83,11 @@ def draw_marks(sketch: Sketch, tree: Hierarchy, labels: Ints, palette: Palette) 
     if room >= _LEAST_ROOM_FOR_A_MARK:
         shown = labels[tree.layout.order[places]]
         feet = np.column_stack([places, np.zeros(len(places))])
-        sketch.marks(feet, palette.colours(shown), palette.shapes(shown), min(room - 1, 8))
+        looks = palette.colours(shown), palette.shapes(shown)
+        sketch.marks(feet, *looks, min(room - 1, 8), rim=theme().surface)
     elif places:
-        sampled = np.linspace(places[0], places[-1], min(len(places), int(view.box.width())))
-        colours = palette.colours(labels[tree.layout.order[sampled.round().astype(int)]])
-        sketch.image(colours[None], [places[0] - 0.5, 0], [places[-1] + 0.5, 0.75 * view.low[1]])
+        count = min(len(places), math.ceil(len(places) * view.scale[0]))
+        sampled = np.linspace(places[0], places[-1], count).round().astype(int)
+        colours = palette.colours(labels[tree.layout.order[sampled]])
+        strip = colours[:, None] if isinstance(view, SidewaysView) else colours[None]
+        sketch.image(strip, [places[0] - 0.5, 0], [places[-1] + 0.5, 0.75 * view.low[1]])

@@ -1,16 +1,19 @@
 """The distance matrix of a few points, shrinking merge by merge, with the new row worked out."""
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF
 
 from clustviz.algorithms.agglomerative.story import Merging
 from clustviz.algorithms.agglomerative.worked_matrix import Entry, WorkedMatrix
-from clustviz.core.messages import msg, number
+from clustviz.core.arrays import Floats
+from clustviz.core.document import Table
+from clustviz.core.messages import msg, number, plural
 from clustviz.playback.state import PlayerState
 from clustviz.ui.kit.text import Text, shortened
 from clustviz.ui.kit.theme import theme
-from clustviz.ui.pages.grid import Grid, brief, draw_grid
+from clustviz.ui.pages.cells import matrix_cells, offer_cells
+from clustviz.ui.pages.grid import Grid, brief, draw_grid, rounded
 from clustviz.ui.pages.page import Chart
 from clustviz.ui.plot.palette import blend
 from clustviz.ui.plot.pointer import Pointer
@@ -18,7 +21,9 @@ from clustviz.ui.plot.sketch import Sketch
 from clustviz.ui.state.workspace import Workspace
 
 _LINE, _ROW, _HEADING = 17, 19, 40  # pixels: of working, of the matrix, and of its column names
-_MOST_SPELT = 13  # clusters; with more, only the lines that matter have numbers, and short ones
+_CELL = 28  # pixels of width that a whole number needs
+_WIDE, _MATRIX_SHARE = 1.8, 0.56  # on a page this much wider than high, the working is beside
+_LONGEST_NAME, _TYPE = 14, 11
 
 
 class MatrixPage(Chart):
@@ -26,6 +31,7 @@ class MatrixPage(Chart):
         super().__init__(workspace)
         self.grid: Grid | None = None
         self.hide_axes()
+        offer_cells(self, self.cells)
 
     @property
     def matrix(self) -> WorkedMatrix:
@@ -46,51 +52,59 @@ class MatrixPage(Chart):
             self._names[-1] = str(msg("new"))
         self.grid = None
 
+    def cells(self) -> Table:
+        values = self._values()
+        return matrix_cells(values, self._names[: len(values)], self._names[: values.shape[1]])
+
     def draw(self, sketch: Sketch) -> None:
-        matrix, box, line = self.matrix, sketch.view.box, theme().pixels(_LINE)
-        values, colours = self._cells()
-        spare = box.height() - theme().pixels(_ROW * len(values) + _HEADING)
-        entries = matrix.new_row[: max(1, int(spare // line))]
-        area = box.adjusted(0, 0, 0, -line * len(entries) - 4)
-        count = len(matrix.nodes)
-        names = [shortened(name, 9) for name in self._names]
-        spell = brief if count <= _MOST_SPELT else _two_digits
+        matrix, area, values = self.matrix, QRectF(sketch.view.box), self._values()
+        count, lines = len(matrix.nodes), [self._working(entry) for entry in matrix.new_row]
+        rest = QRectF(area)
+        if area.width() > _WIDE * area.height():
+            area.setWidth(area.width() * _MATRIX_SHARE)
+            rest.setLeft(area.right() + theme().pixels(_LINE))
+        elif lines:
+            needed = sum(_extent(sketch, line, rest.width()) for line in lines)
+            spare = area.height() - theme().pixels(_ROW * len(values) + _HEADING)
+            least = _extent(sketch, lines[0], rest.width()) + theme().pixels(_LINE)
+            area.setHeight(area.height() - min(needed, max(spare, least)) - 6)
+        crowded = area.width() < theme().pixels(_CELL) * (count + 1)
+        if crowded:  # only the lines that matter have numbers, and short ones
+            values[[line for line in range(count) if line not in (matrix.pair or ())]] = np.nan
+        names = [shortened(name, _LONGEST_NAME) for name in self._names[: len(values)]]
+        spell = _two_digits if crowded else brief
         grid = self.grid = draw_grid(
-            sketch, values, colours, names, names[:count], spell=spell, area=area
+            sketch, values, self._colours(crowded), names, names[:count], spell=spell, area=area
         )
         if matrix.new_row:
             grid.outline(sketch, (count, 0), (count, count - 1), theme().warning)
-        workings = [self._working(entry) for entry in entries]
-        widest = max(map(QFontMetricsF(sketch.font(12)).horizontalAdvance, workings), default=1)
-        size = int(np.clip(12 * box.width() / widest, 10, 12))
-        metrics = QFontMetricsF(sketch.font(size))
-        for index, working in enumerate(workings):
-            text = metrics.elidedText(working, Qt.TextElideMode.ElideMiddle, box.width())
-            place = sketch.view.to_places([box.left(), grid.box.bottom() + 6 + line * index])
-            sketch.text(place, text, anchor=(0, 0), size=size)
+        rest.setTop(grid.box.top() if rest.left() > area.left() else grid.box.bottom() + 6)
+        _draw_lines(sketch, lines, rest)
 
-    def _cells(self) -> tuple[np.ndarray, np.ndarray]:
+    def _values(self) -> Floats:
         matrix = self.matrix
-        count = len(matrix.nodes)
-        values = np.full((count + bool(matrix.new_row), count), np.nan)
-        values[:count] = matrix.distances
-        colours = np.full(values.shape, QColor(theme().surface).rgba(), np.uint32)
+        values = np.full((len(matrix.nodes) + bool(matrix.new_row), len(matrix.nodes)), np.nan)
+        values[: len(matrix.nodes)] = matrix.distances
+        for entry in matrix.new_row:
+            values[-1, entry.other] = entry.distance
+        return values
+
+    def _colours(self, shaded: bool) -> np.ndarray:
+        matrix, count = self.matrix, len(self.matrix.nodes)
+        colours = np.full(self._values().shape, QColor(theme().surface).rgba(), np.uint32)
         colours[1::2] = QColor(theme().window).rgba()
-        if count > _MOST_SPELT:
+        if shaded:
             shares = matrix.distances / (matrix.distances.max() or 1)
             colours[:count] = blend(theme().surface, theme().faint, shares)
-            values[[line for line in range(count) if line not in (matrix.pair or ())]] = np.nan
         if matrix.pair:
             a, b = matrix.pair
             colours[[a, b]] = QColor(theme().tint).rgba()
             colours[[a, b], [b, a]] = QColor(theme().fill).rgba()
         colours[count:] = QColor(theme().caution).rgba()
-        for entry in matrix.new_row:
-            values[count, entry.other] = entry.distance
-        return values, colours
+        return colours
 
     def _working(self, entry: Entry) -> str:
-        union, other = self._names[-1], shortened(self._names[entry.other], 12)
+        union, other = self._names[-1], shortened(self._names[entry.other], _LONGEST_NAME)
         return f"d({union}, {other}) = {entry.working} = {number(entry.distance)}"
 
     def hover(self, pointer: Pointer | None) -> Text | None:
@@ -107,10 +121,34 @@ class MatrixPage(Chart):
         return f"d({self._names[row]}, {self._names[column]}) = {distance}"
 
 
+def _extent(sketch: Sketch, line: str, width: float) -> float:
+    """The height of a line, which wraps if it must."""
+    metrics, room = QFontMetricsF(sketch.font(_TYPE)), QRectF(0, 0, width, 1e4)
+    return metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, line).height() + 3
+
+
+def _draw_lines(sketch: Sketch, lines: list[str], area: QRectF) -> None:
+    """Each line is whole. If some have no room, the last one says so."""
+    bottoms = np.cumsum([_extent(sketch, line, area.width()) for line in lines])
+    if lines and bottoms[-1] > area.height() + 2:
+        count = int(np.searchsorted(bottoms, area.height() + 2 - theme().pixels(_LINE), "right"))
+        more = plural(
+            "{n} more line: point at its cell in the new row.",
+            "{n} more lines: point at their cells in the new row.",
+            n=len(lines) - count,
+        )
+        lines = [*lines[:count], str(more)]
+    else:
+        count = len(lines)
+    for index, (line, top) in enumerate(zip(lines, [0, *bottoms], strict=False)):
+        sketch.painter.setPen(QColor(theme().ink if index < count else theme().muted))
+        sketch.painter.drawText(area.translated(0, top), Qt.TextFlag.TextWordWrap, line)
+
+
 def _two_digits(value: float) -> str:
     if 0.005 <= value < 0.995:
-        return f"{value:.2f}".removeprefix("0")
-    return number(value, 2) if 0 < value < 99 else brief(value)
+        return rounded(value, 2).removeprefix("0")
+    return rounded(value, int(value < 9.95)) if 0.995 <= value < 99 else brief(value)
 
 
 def has_matrix(state: PlayerState) -> bool:

@@ -43,7 +43,7 @@ class StartsChart(Chart):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.hide_axes()
-        self.setFixedHeight(theme().pixels(70))
+        self.setMinimumHeight(theme().pixels(44))
 
     @property
     def _replay(self) -> Replay:
@@ -87,7 +87,10 @@ class KMeansPage(QWidget):
         super().__init__()
         self.cost, self.starts = CostChart(workspace), StartsChart(workspace)
         self._note = label(style="note")
-        self.setLayout(column(self.cost, self._note, self.starts, spacing=2))
+        layout = column(self.cost, self._note, self.starts, spacing=2)
+        layout.setStretch(0, 3)
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
 
     def refresh(self, state: PlayerState) -> None:
         replay: Replay = state.detail_as(Centres).replay
@@ -96,12 +99,12 @@ class KMeansPage(QWidget):
         self.starts.refresh(state)
         values = {"n": count, "start": replay.start + 1}
         if is_on_screen(self):
-            note = msg("Final J of {n} starts. Playing start {start}; click another.", **values)
+            note = msg("Final J of {n} starts. This is start {start}; click another.", **values)
         else:
             note = msg("Final J of {n} starts. This is start {start}.", **values)
         self._note.setText(str(note))
-        for widget in (self._note, self.starts):
-            widget.setVisible(count > 1)
+        for widget in (self._note, self.starts):  # the bars show how the run ends
+            widget.setVisible(count > 1 and state.is_last)
 
 
 PAGES = (Page("cost", Tab.STEPS, msg("Cost"), KMeansPage, with_detail(Centres)),)

@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustviz.algorithms.pca.story import SHOWN_COLUMNS, Principal
+from clustviz.algorithms.pca.story import SHOWN_COLUMNS, Principal, Stage
 from clustviz.core.arrays import Floats
+from clustviz.core.document import Table
 from clustviz.core.messages import Message, msg, number
 from clustviz.playback.state import PlayerState
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import theme
+from clustviz.ui.pages.cells import matrix_cells, offer_cells
 from clustviz.ui.pages.grid import Grid, brief, draw_grid
 from clustviz.ui.pages.page import Chart
 from clustviz.ui.plot.palette import blend
@@ -18,8 +20,7 @@ from clustviz.ui.plot.pointer import Pointer
 from clustviz.ui.plot.sketch import Sketch
 from clustviz.ui.state.workspace import Workspace
 
-_MOST_COMPONENTS = 6
-_MOST_LOADINGS = 16
+_CELL, _MARGINS = (46, 15), (95, 68)  # pixels: the least for a loading, and for names and note
 _ROOMY = 5  # columns, up to which covariances have four digits
 _CROWDED = 8  # columns, above which they may not fit at all
 
@@ -45,10 +46,15 @@ class MatrixChart(Chart):
         super().__init__(workspace)
         self.hide_axes()
         self.grid: Grid | None = None
+        offer_cells(self, self.cells)
 
     def refresh(self, state: PlayerState) -> None:
         self.grid = None  # it may have another shape now
         super().refresh(state)
+
+    @property
+    def _is_given(self) -> bool:
+        return self.state.detail_as(Principal).analysis.given is not None
 
     def matrix(self) -> Matrix:
         raise NotImplementedError
@@ -56,8 +62,15 @@ class MatrixChart(Chart):
     def arrange(self) -> None:
         self._matrix = self.matrix()
 
+    def cells(self) -> Table:
+        return matrix_cells(*self._matrix[:3])
+
     def draw(self, sketch: Sketch) -> None:
         values, rows, columns, note, spell = self._matrix
+        if self.state.detail_as(Principal).stage < Stage.COVARIANCE and not self._is_given:
+            middle = (sketch.view.low + sketch.view.high) / 2
+            sketch.text(middle, msg("Step forward to draw this chart."), theme().muted, boxed=True)
+            return
         note_place = [(sketch.view.low[0] + sketch.view.high[0]) / 2, sketch.view.low[1]]
         below = sketch.text(note_place, note, theme().muted, size=11, boxed=True)
         area = sketch.view.box.adjusted(0, 0, 0, -below.height() - 14)
@@ -96,12 +109,28 @@ class CovarianceChart(MatrixChart):
 
 
 class LoadingsChart(MatrixChart):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.box.sigResized.connect(self._use_room)
+
+    def cells(self) -> Table:
+        """All of them, and not only those that have room."""
+        detail = self.state.detail_as(Principal)
+        loadings, names = detail.analysis.axes.components[: detail.found].T, detail.analysis.names
+        return matrix_cells(loadings, names, [f"PC{k + 1}" for k in range(detail.found)])
+
+    def _use_room(self) -> None:
+        if isinstance(self.state.detail, Principal):
+            self.refresh(self.state)
+
     def matrix(self) -> Matrix:
         detail = self.state.detail_as(Principal)
         names = detail.analysis.names
-        loadings = detail.analysis.axes.components[: min(detail.found, _MOST_COMPONENTS)].T
+        room = np.subtract(self.box.size().toTuple(), np.multiply(_MARGINS, theme().zoom))
+        across, down = (room // np.multiply(_CELL, theme().zoom)).clip(min=2).astype(int)
+        loadings = detail.analysis.axes.components[: min(detail.found, across)].T
         weights = loadings**2 @ detail.analysis.variances[: loadings.shape[1]]
-        shown = np.sort(np.argsort(-weights, kind="stable")[:_MOST_LOADINGS])
+        shown = np.sort(np.argsort(-weights, kind="stable")[:down])
         if len(shown) < len(names):
             note = msg(
                 "The {n} of {all} columns with the largest loadings.", n=len(shown), all=len(names)

@@ -5,13 +5,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from clustviz.algorithms.pca.analysis import Analysis, count_for_share
-from clustviz.algorithms.pca.story import Principal
+from clustviz.algorithms.pca.story import Principal, Stage
+from clustviz.core.document import Table
 from clustviz.core.messages import msg, plural
 from clustviz.data.scaling import Scaling
 from clustviz.playback.state import PlayerState
 from clustviz.ui.kit.text import Text, caption
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.widgets import button, column, row
+from clustviz.ui.pages.cells import matrix_cells, offer_cells
 from clustviz.ui.pages.page import Chart
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.pointer import Drag, Pointer
@@ -27,6 +29,7 @@ class ScreeChart(Chart):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.share = 0.95  # where the line is
+        offer_cells(self, self.cells)
         self.x_axis.whole_numbers = True
         self.y_axis.set_units(Scaling.times(100))
         self.set_titles(msg("Principal component"), msg("Share of the variance (%)"))
@@ -34,6 +37,22 @@ class ScreeChart(Chart):
     @property
     def analysis(self) -> Analysis:
         return self.state.detail_as(Principal).analysis
+
+    @property
+    def is_complete(self) -> bool:
+        return self.state.detail_as(Principal).stage > Stage.AXES or self.state.is_last
+
+    @property
+    def found(self) -> int:
+        """How many bars to draw. Once the run has found its own, the rest are shown too."""
+        everything = len(self.analysis.variances)
+        return everything if self.is_complete else self.state.detail_as(Principal).found
+
+    def cells(self) -> Table:
+        shares = self.analysis.axes.shares
+        values = np.column_stack([self.analysis.variances, shares, shares.cumsum()])[: self.found]
+        titles = msg("Eigenvalue λ"), msg("Share of the variance"), msg("Cumulative share")
+        return matrix_cells(values, [f"PC{k + 1}" for k in range(self.found)], titles)
 
     def arrange(self) -> None:
         wanted = self.workspace.scene.setup.values.get("n_components")
@@ -43,15 +62,11 @@ class ScreeChart(Chart):
         self.set_view([0.4, 0], [count + 0.6 + count / 60, 1.16], padding=0)
 
     def draw(self, sketch: Sketch) -> None:
-        axes, found, kept = (
-            self.analysis.axes,
-            self.state.detail_as(Principal).found,
-            self.analysis.kept,
-        )
+        axes, found, kept = self.analysis.axes, self.found, self.analysis.kept
         places = np.column_stack([np.arange(len(axes.shares)) + 1, axes.shares])
-        for k, share in places[axes.shares * -sketch.view.scale[1] > 0.1].tolist():
+        for k, share in places[:found][axes.shares[:found] * -sketch.view.scale[1] > 0.1].tolist():
             colour = theme().accent if k <= kept else theme().faint
-            sketch.rectangle([k - 0.4, 0], [k + 0.4, share], colour if k <= found else theme().line)
+            sketch.rectangle([k - 0.4, 0], [k + 0.4, share], colour)
         running = np.column_stack([places[:found, 0], axes.shares.cumsum()[:found]])
         sketch.curve(running, theme().ink)
         if len(places) <= _MOST_DOTS:
@@ -85,6 +100,8 @@ class ScreeChart(Chart):
         if on_line:
             return msg("Drag to choose the share to keep")
         k, shares = self._count_at(pointer), self.analysis.axes.shares
+        if k > self.found:
+            return None
         return msg(
             "PC{k}: eigenvalue {variance} ({share:.1%})\nClick to keep up to here: {total:.1%}",
             k=k,
@@ -96,10 +113,12 @@ class ScreeChart(Chart):
     def _draw_line(self, sketch: Sketch) -> None:
         needed, right = count_for_share(self.analysis.axes, self.share), sketch.view.high[0]
         sketch.level(self.share, theme().red, dashed=True)
-        reached = [needed, self.analysis.axes.shares[:needed].sum()]
-        sketch.marks(reached, theme().red, shapes.RING, 15)
         grip = sketch.view.to_places(sketch.view.to_pixels([right, self.share]) - [_GRIP, 0])
         sketch.marks(grip, theme().red, size=12, rim=theme().surface)
+        if needed > self.found and not self.is_complete:
+            return
+        reached = [needed, self.analysis.axes.shares[:needed].sum()]
+        sketch.marks(reached, theme().red, shapes.RING, 15)
         text = plural(
             "{share}% needs {n} component",
             "{share}% needs {n} components",
@@ -131,7 +150,7 @@ class ScreePage(QWidget):
         analysis = self.chart.analysis
         self._count = analysis.kept
         has_points = analysis.given is None
-        self.cluster.setVisible(has_points)
+        self.cluster.setVisible(has_points and self.chart.is_complete)
         # With both axes of a plane kept, projecting moves no point.
         self.flatten.setVisible(has_points and analysis.kept == len(analysis.variances) == 2)
         if state.run.setup.values["n_components"] is None:

@@ -22,7 +22,7 @@ class EigenvalueChart(Chart):
 
     def arrange(self) -> None:
         values = self._replay.eigenvalues
-        top = values.max() or 1.0
+        top = (self._is_solved and values.max()) or 1.0
         self.set_titles(msg("Eigenvalues, smallest first"), msg("Eigenvalue λ"))
         self.x_axis.whole_numbers = True
         self.set_view([0.4, -0.06 * top], [len(values) + 0.6, 1.12 * top], padding=0)

@@ -27,7 +27,9 @@ class DivergenceChart(ProgressChart):
     def arrange(self) -> None:
         super().arrange()
         iterations = self.state.detail_as(Embedding).replay.schedule.iterations
-        self.set_view([0, 0], [iterations, 1.1 * self._series.y.max() or 1], padding=0.03)
+        self.set_view(
+            [0, 0], [iterations, 1.1 * self.places[:, 1].max(initial=0) or 1], padding=0.03
+        )
 
     def draw(self, sketch: Sketch) -> None:
         view, schedule = sketch.view, self.state.detail_as(Embedding).replay.schedule
