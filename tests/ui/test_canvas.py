@@ -150,9 +150,11 @@ def test_centres_can_be_placed_dragged_and_given_up(app):
 
 def test_the_cost_chart_seeks_and_a_bar_replays_its_start(open_app):
     app = open_app(blobs(400, 2, centres=8), n_clusters=8, init="random")
+    app.key("End")
     page, costs = app.page("cost"), app.state.run.outcome.fields["start_inertias"]
     app.click((1.5, page.cost.view.high[1] * 0.9), page.cost)
     assert (app.state.phase.name, app.state.detail.half_step) == ("assign", 2)
+    app.key("End")
     app.click((costs.argmax(), costs.max() / 2), page.starts)
     assert app.state.run.outcome.fields["inertia"] == costs.max()
 

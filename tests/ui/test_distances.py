@@ -153,6 +153,7 @@ def test_a_bad_weight_is_refused_by_the_name_of_its_column(open_app):
 
 def test_k_medoids_explains_its_points_and_its_chart_seeks(open_app):
     app = open_app([0, 1, 2, 10, 11, 12], "kmedoids", n_clusters=2)
+    app.key("End")
     chart = app.page("medoid-cost")
     app.click([3, 4], chart)
     assert app.state.detail.swap == (2, 1)

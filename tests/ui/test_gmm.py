@@ -78,6 +78,7 @@ def test_the_density_map_shades_where_the_mixture_is(open_app):
 
 
 def test_a_click_on_the_likelihood_chart_goes_to_that_m_step(app):
+    app.key("End")
     chart = app.page("likelihood")
     app.click([5, chart.view.low[1] * 0.5 + chart.view.high[1] * 0.5], chart)
     assert app.sentence.startswith("M step 5:")

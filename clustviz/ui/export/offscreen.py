@@ -17,7 +17,7 @@ from clustviz.ui.canvas.motion import film_of_glide
 from clustviz.ui.export import vector
 from clustviz.ui.kit.theme import Theme, apply_theme, theme, using_theme
 from clustviz.ui.kit.widgets import column, label, row
-from clustviz.ui.pages.page import Page, Tab
+from clustviz.ui.pages.page import Chart, Page, Tab
 from clustviz.ui.panels.chart_tabs import all_pages
 from clustviz.ui.plot.plot import Plot
 from clustviz.ui.plot.sketch import Medium
@@ -189,7 +189,9 @@ class OffscreenRenderer(QFrame):
 
     def _grow_to_whole_page(self) -> None:
         areas = [area for area in self.findChildren(QScrollArea) if area.isVisible()]
-        if below := max((area.verticalScrollBar().maximum() for area in areas), default=0):
+        missing = [area.verticalScrollBar().maximum() for area in areas]
+        missing += [chart.missing_height for chart in self.findChildren(Chart)]
+        if below := max(missing, default=0):
             self.setFixedHeight(min(self.height() + below, _TALLEST_PAGE))
             height = round(self.height() * self._size.width() / self.width())
             self._size = QSize(self._size.width(), height)
