@@ -1,7 +1,7 @@
 """Formulas as LaTeX, into which users' names enter only as text."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from string import Template
 
@@ -11,7 +11,8 @@ from clustviz.core.messages import Message
 _NAME = re.compile(r"\\name\{([0-9a-f]*)\}")
 _ABOUT = re.compile(r"\\about\{([0-9_]*)\}")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
-_MOST_TERMS = 24
+MOST_TERMS = 24
+_MOST_ABOVE_LINE = 6  # a fraction cannot break over lines, so a longer sum goes in brackets
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,8 @@ def tex(latex: str, /, **terms: Term) -> Math:
 def joined(terms: Iterable[Term], separator: str = ", ") -> Math:
     """The terms with this LaTeX between them. The middle of a very long list becomes dots."""
     parts = [_latex(term) for term in terms]
-    if len(parts) > _MOST_TERMS:
-        parts[_MOST_TERMS // 2 : -1] = [r"\cdots"]
+    if len(parts) > MOST_TERMS:
+        parts[MOST_TERMS // 2 : -1] = [r"\cdots"]
     return Math(separator.join(parts))
 
 
@@ -70,17 +71,36 @@ def bracketed(term: Math) -> Math:
     """Ready to be squared or subtracted: in brackets, unless it is a plain positive number."""
     if term.digits and not term.latex.startswith("-"):
         return term
-    return tex(r"\left($term\right)", term=term)
+    return tex(r"\left($term\right)", term=signed(term))
+
+
+def signed(term: Term) -> Math:
+    """In braces, a minus after a comma or a bracket is not spaced as a subtraction."""
+    latex = _latex(term)
+    return Math(f"{{{latex}}}" if latex.startswith("-") else latex)
 
 
 def added(terms: Iterable[Math]) -> Math:
     """A sum, which breaks over lines where it must. A negative term is put in brackets."""
-    signed = (bracketed(t) if i and t.latex.startswith("-") else t for i, t in enumerate(terms))
-    return joined(signed, " + ")
+    parts = (bracketed(t) if i and t.latex.startswith("-") else t for i, t in enumerate(terms))
+    return joined(parts, " + ")
+
+
+def divided(terms: Sequence[Math], divisor: Math | int) -> Math:
+    """The sum of the terms, over the divisor."""
+    latex = r"\frac{$sum}{$n}" if len(terms) <= _MOST_ABOVE_LINE else r"\frac{1}{$n} ($sum)"
+    return tex(latex, sum=added(terms), n=divisor)
+
+
+def abridged(count: int, write: Callable[[int], Math]) -> list[Math]:
+    """The terms numbered up to `count`. Of very many, only the first few and the last."""
+    if count <= MOST_TERMS:
+        return list(map(write, range(count)))
+    return [*map(write, range(4)), Math(r"\cdots"), write(count - 1)]
 
 
 def vector(entries: Iterable[Term]) -> Math:
-    inside = joined(map(_signed, entries))
+    inside = joined(map(signed, entries))
     return tex(r"\left($x\right)" if r"\frac" in inside.latex else "($x)", x=inside)
 
 
@@ -96,12 +116,6 @@ def matrix(rows: Iterable[Iterable[Term]]) -> Math:
 def printable(text: str) -> str:
     """On one line, and without the control characters that XML cannot hold."""
     return "".join(character if character.isprintable() else " " for character in text)
-
-
-def _signed(term: Term) -> Math:
-    """In braces, a minus after a comma is not spaced as a subtraction."""
-    latex = _latex(term)
-    return Math(f"{{{latex}}}" if latex.startswith("-") else latex)
 
 
 def _latex(term: Term) -> str:

@@ -11,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clustviz.core.mathematics import Math, added, matrix, tex, vector
+from clustviz.core.mathematics import Math, added, bracketed, matrix, signed, tex, vector
 
 MOST_DECIMALS = 8
 
@@ -22,6 +22,7 @@ _LARGEST_INPUT = 1000
 _LARGEST_NUMERATOR, _LARGEST_DENOMINATOR, _LARGEST_RADICAND = 9999, 400, 9999
 _LONG = re.compile(r"\d{4}")
 _LARGEST_FACTOR = 99  # before a root
+_LARGEST_ROOT_IN_FRACTION = 300  # its radicand times its denominator
 _LARGEST_DIRECTION = 30  # an entry of an eigenvector in whole numbers
 
 
@@ -71,6 +72,14 @@ class NumberStyle:
         """Such as "1 + 2 + 4 = 7". The total is the run's own, and is not worked out here."""
         values = list(terms)
         return tex("$sum $end", sum=added(map(self, values)), end=self.equals(total, *values))
+
+    def difference(self, one: float, other: float) -> Math:
+        return tex("$a - $b", a=signed(self(one)), b=self.factor(other))
+
+    def factor(self, value: float) -> Math:
+        """Ready to be multiplied or subtracted: in brackets if it is negative."""
+        written = self(value)
+        return bracketed(written) if written.latex.startswith("-") else written
 
     def vector(self, values: Iterable[float]) -> Math:
         return vector(map(self, values))
@@ -139,6 +148,8 @@ def _fraction_or_root(value: float) -> str | None:
     if not (root := _as_root(value)):
         return None
     outside, radicand = root
+    if outside.denominator > 1 and outside.denominator * radicand > _LARGEST_ROOT_IN_FRACTION:
+        return None  # such as 12√91/91, which tells a reader less than its decimals do
     return _over(_times_root(outside.numerator, radicand), outside.denominator)
 
 

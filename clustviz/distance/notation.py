@@ -1,6 +1,6 @@
 """How the working of every method writes points, their distances, and sums over them."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,32 +8,29 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustviz.core.arrays import Flags, Floats, Ints
-from clustviz.core.messages import msg
+from clustviz.core.mathematics import MOST_TERMS
 from clustviz.distance.points import MeasuredPoints
 from clustviz.documents import (
-    Content,
     Marked,
     Math,
     NumberStyle,
     Request,
     Table,
     Text,
+    abridged,
     added,
-    bracketed,
+    divided,
     selection_note,
     set_of,
     tex,
     vector,
 )
+from clustviz.documents.notes import MOST_COLUMNS
 
 Points = Sequence[int] | Ints
 
-MOST_COLUMNS = 6  # whose arithmetic is written out
 MOST_CLUSTERS = 6
-BY_ROUNDING = msg("The computer's rounding error decided it; by hand, either choice is correct.")
 
-_MOST_TERMS = 24
-_MOST_ABOVE_LINE = 6  # a fraction cannot break over lines, so a longer sum goes in brackets
 _MOST_MARKED = 2000
 _ROUNDING = 1e-9  # relative
 
@@ -41,26 +38,6 @@ _ROUNDING = 1e-9  # relative
 def ties(values: ArrayLike, best: float) -> Flags:
     """Which values would equal `best` in a calculation by hand."""
     return np.isclose(values, best, rtol=_ROUNDING, atol=0)
-
-
-def first_in_data(others: Sequence[Content]) -> Text:
-    return Text(
-        msg(
-            "There is a tie with {others}. The one that comes first in the data is chosen.",
-            others=[Marked(other) for other in others],
-        )
-    )
-
-
-def columns_note(count: int) -> Iterator[Text]:
-    if count > MOST_COLUMNS:
-        note = msg("Only the first {shown} of {n} columns are shown.", shown=MOST_COLUMNS, n=count)
-        yield Text(note, note=True)
-
-
-def clusters_note(shown: int, count: int) -> Iterator[Text]:
-    if shown < count:
-        yield Text(msg("Only {shown} of the {n} clusters are shown.", shown=shown, n=count), True)
 
 
 def few_of(points: Points) -> list[int]:
@@ -137,25 +114,21 @@ class Notation:
         dots = [Math(r"\cdots")] * (len(coordinates) > MOST_COLUMNS)
         return vector([*map(self.numbers, coordinates[:MOST_COLUMNS]), *dots])
 
-    def difference(self, one: float, other: float) -> Math:
-        subtracted = self.numbers(other)
-        return tex(
-            "$a - $b", a=self.numbers(one), b=bracketed(subtracted) if other < 0 else subtracted
-        )
+    def matrix(self, entries: Floats) -> Math:
+        return self.numbers.uniform(entries).matrix(entries)
 
-    def factor(self, value: float) -> Math:
-        """Ready to be multiplied: in brackets if it is negative."""
-        written = self.numbers(value)
-        return bracketed(written) if written.latex.startswith("-") else written
+    def equals_matrix(self, entries: Floats) -> Math:
+        sign = self.numbers.uniform(entries).relation(*entries.flat)
+        return tex("$sign $matrix", sign=sign, matrix=self.matrix(entries))
 
     def terms(self, values: Floats, points: Points, *also: int) -> list[Math]:
         """One for each point, which it marks together with the points in `also`."""
-        numbers = self.numbers.uniform(values[:_MOST_TERMS])
+        numbers = self.numbers.uniform(values[:MOST_TERMS])
         return abridged(len(points), lambda i: numbers(values[i]).about(points[i], *also))
 
     def ending(self, result: float, operands: Floats) -> Math:
         """The end of a calculation whose operands were written by `terms`."""
-        first = operands[:_MOST_TERMS]
+        first = operands[:MOST_TERMS]
         if self.numbers.uniform(first).exact:
             return self.numbers.equals(result, *first)
         return self.decimals.equals(result, *first)
@@ -169,33 +142,24 @@ class Notation:
 
     def mean(self, values: Floats, points: Points, mean: float, *also: int) -> Math:
         """Such as "(1 + 2 + 6) / 3 = 3". The mean is the run's own."""
+        if len(values) == 1:
+            return self.sum(values, points, mean, *also)
         fraction = divided(self.terms(values, points, *also), len(values))
         return tex("$mean $end", mean=fraction, end=self.ending(mean, values))
 
     def distance_table(self, strong: Iterable[Sequence[int]] = ()) -> Table:
         """Among the points shown, with these pairs emphasised."""
         shown, pairs = self.shown, {frozenset(pair) for pair in strong}
+        matrix = self.space.matrix(np.array(shown))
+        numbers = self.numbers.uniform(matrix)
         rows = [
             [
                 self.name(i),
                 *(
-                    Marked(self.numbers(distance), [i, j], strong=frozenset((i, j)) in pairs)
+                    Marked(numbers(distance), [i, j], strong=frozenset((i, j)) in pairs)
                     for j, distance in zip(shown, distances, strict=True)
                 ),
             ]
-            for i, distances in zip(shown, self.space.matrix(np.array(shown)), strict=True)
+            for i, distances in zip(shown, matrix, strict=True)
         ]
         return Table([tex("d"), *map(self.name, shown)], rows)
-
-
-def divided(terms: Sequence[Math], divisor: Math | int) -> Math:
-    """The sum of the terms, over the divisor."""
-    latex = r"\frac{$sum}{$n}" if len(terms) <= _MOST_ABOVE_LINE else r"\frac{1}{$n} ($sum)"
-    return tex(latex, sum=added(terms), n=divisor)
-
-
-def abridged(count: int, write: Callable[[int], Math]) -> list[Math]:
-    """The terms numbered up to `count`. Of very many, only the first few and the last."""
-    if count <= _MOST_TERMS:
-        return list(map(write, range(count)))
-    return [*map(write, range(4)), Math(r"\cdots"), write(count - 1)]

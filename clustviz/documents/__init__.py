@@ -17,7 +17,18 @@ from clustviz.core.document import (
     Text,
     Working,
 )
-from clustviz.core.mathematics import Math, added, bracketed, joined, matrix, set_of, tex, vector
+from clustviz.core.mathematics import (
+    Math,
+    abridged,
+    added,
+    bracketed,
+    divided,
+    joined,
+    matrix,
+    set_of,
+    tex,
+    vector,
+)
 from clustviz.core.number_style import NumberStyle
 from clustviz.documents.notes import selection_note
 
@@ -36,8 +47,10 @@ __all__ = [
     "Table",
     "Text",
     "Working",
+    "abridged",
     "added",
     "bracketed",
+    "divided",
     "joined",
     "matrix",
     "selection_note",

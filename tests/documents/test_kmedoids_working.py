@@ -51,7 +51,7 @@ def test_a_point_between_two_medoids_is_pointed_out():
 
 
 def test_large_data_shows_the_selected_points_and_says_so():
-    for frame in frames(np.random.default_rng(0).normal(size=(300, 2)), 8):
+    for frame in frames(np.random.default_rng(0).normal(size=(300, 2)), 8)[1:]:
         blocks = list(frame.working(Request(selected=(7, 200))))
         assert "Only selected points are shown (2 of 300)" in words(blocks)
         assert max(len(block.rows) for block in blocks if isinstance(block, Table)) <= 13

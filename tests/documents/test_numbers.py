@@ -58,4 +58,4 @@ def test_only_small_whole_numbers_are_written_exactly():
 
 def test_a_sum_of_rounded_terms_is_approximate():
     written = NumberStyle(exact=False).sum([1 / 3, -1 / 3, 2], 2).latex
-    assert written == r"0.33 + \left(-0.33\right) + 2 \approx 2"
+    assert written == r"0.33 + \left({-0.33}\right) + 2 \approx 2"

@@ -11,6 +11,7 @@ from clustviz.data.samples import sample
 from clustviz.data.table import Column, Table
 from clustviz.distance.measures import MEASURES, Domain
 from clustviz.documents.spans import contents, spans
+from clustviz.ui.kit.preferences import preferences
 from clustviz.ui.tools import measuring
 
 POINTS = np.array([[1, 2], [4, 6], [9, 1], [2, 1], [8, 2.5]])
@@ -38,6 +39,7 @@ def lab(open_app):
 
 
 def test_two_clicks_work_out_the_pair(lab):
+    preferences().setValue("working/decimals", 3)
     lab.click(POINTS[0])
     lab.hover(POINTS[2])
     assert r"\sqrt{65} \approx 8.062" in words(lab.window.chart_tabs.current)
@@ -45,6 +47,7 @@ def test_two_clicks_work_out_the_pair(lab):
     assert r"\sqrt{25} = 5 P Q P - Q (P - Q)^{2} x 1 4 -3 9 y 2 6 -4 16 Σ 25" in words(
         lab.window.chart_tabs.current
     )
+    preferences().setValue("working/decimals", 4)
     lab.choose("metric", "czekanowski")
     text = words(lab.window.chart_tabs.current)
     assert r"s = \frac{2 \times 3}{13} \approx 0.4615 d = 1 - s \approx 0.5385" in text
@@ -63,6 +66,7 @@ def test_the_contours_follow_the_ring_and_pass_through_the_second_point(lab, mon
 
 def test_every_measure_is_worked_out_on_the_page(open_app):
     baskets = np.array([[1, 1, 0, 0], [1, 0, 1, 0], [0, 1, 1, 1], [0, 0, 0, 1], [1, 1, 1, 0]])
+    preferences().setValue("working/decimals", 4)
     app = open_app(baskets, "kmedoids")
     app.key("M", "End")
     app.workspace.selection.set_rows([2, 0])
@@ -70,7 +74,8 @@ def test_every_measure_is_worked_out_on_the_page(open_app):
         app.workspace.change(metric=metric)
         app.settle()
         text = words(app.page("pair")).replace(r"\approx", "=")
-        assert f"= {clustviz.distances(baskets, metric)[2, 0]:.4g} " in text
+        distance = clustviz.distances(baskets, metric)[2, 0]
+        assert f"= {distance:.4f} " in text or f"= {round(distance, 12):.12g} " in text
 
 
 def test_contours_are_drawn_for_every_measure_on_numbers(lab):
@@ -129,6 +134,7 @@ def test_a_large_matrix_says_that_it_is_a_sample(open_app):
 
 def test_gowers_weights_are_set_column_by_column(open_app):
     table = Table((Column("<b>a,b", [0, 4, 8, 1]), Column("rash", [0, 0, 1, 1])))
+    preferences().setValue("working/decimals", 3)
     app = open_app(table, "kmedoids", metric="gower")
     page = app.page("gower-weights")
     line = page.fields["<b>a,b"].line

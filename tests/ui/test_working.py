@@ -24,7 +24,11 @@ def table_of(page):
 
 
 def place_of(sheet, points):
-    places = (QPoint(x, y) for y in range(0, 200, 6) for x in range(0, sheet.width(), 6))
+    places = (
+        QPoint(x, y)
+        for y in range(int(sheet.page.height), 0, -6)
+        for x in range(0, sheet.width(), 6)
+    )
     return next(
         p for p in places if any(b.points == points for b, _ in sheet.page.under(QPointF(p)))
     )
@@ -47,8 +51,11 @@ def test_the_page_follows_the_steps_and_the_number_style(app):
 
 
 def test_hovering_over_a_number_marks_its_points_and_its_table_copies(app):
-    sheet = app.page("working").view.sheet
+    view = app.page("working").view
+    sheet = view.sheet
+    QApplication.processEvents()
     place = place_of(sheet, (1, 2))
+    view.ensureVisible(place.x(), place.y())
     QTest.mouseMove(sheet, place)
     assert app.window.workspace.highlight.rows.tolist() == [1, 2]
     QApplication.sendEvent(sheet, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, place))

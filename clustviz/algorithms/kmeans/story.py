@@ -6,10 +6,12 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from clustviz.algorithms.kmeans import working, working_start
 from clustviz.algorithms.kmeans.clusters import History, StepKind
 from clustviz.algorithms.kmeans.costs import least_costs
 from clustviz.algorithms.kmeans.seeding import Pick
 from clustviz.core.arrays import Floats, Ints
+from clustviz.core.document import Working
 from clustviz.core.messages import Message, msg, plural, told_apart
 from clustviz.core.parameters import Values
 from clustviz.core.timeline import READY, Chapter, Frame, Phase, StepEnds, unassigned
@@ -107,10 +109,10 @@ class Replay:
         return phase
 
     def _before_assigning(
-        self, message: Message, shown: int, weights: Floats | None = None
+        self, message: Message, shown: int, steps: Working | None, weights: Floats | None = None
     ) -> Frame[Centres]:
         detail = Centres(self, self.path[0, :shown], weights=weights)
-        return Frame(unassigned(len(self.space)), message, detail)
+        return Frame(unassigned(len(self.space)), message, detail, working=steps)
 
     def _ready(self) -> Frame[Centres]:
         n, k = len(self.space), self.path.shape[1]
@@ -122,15 +124,18 @@ class Replay:
                     k=k,
                 ),
                 k,
+                partial(working_start.given, self.space, self.path[0]),
             )
         return self._before_assigning(
-            msg("The {n} points will be divided into K = {k} clusters.", n=n, k=k), 0
+            msg("The {n} points will be divided into K = {k} clusters.", n=n, k=k), 0, None
         )
 
     def _picked_at_random(self) -> Frame[Centres]:
         names = [self.space.prepared.point_name(pick.point) for pick in self.picks]
         return self._before_assigning(
-            msg("The centres start on random points: {names}.", names=names), len(names)
+            msg("The centres start on random points: {names}.", names=names),
+            len(names),
+            partial(working_start.at_random, self.space, self.picks),
         )
 
     def _picked(self, k: int) -> Frame[Centres]:
@@ -162,7 +167,10 @@ class Replay:
         if k + 1 < len(self.picks):
             centres = self.history.half_steps[0].centres[: k + 1]
             weights = least_costs(self.space.points, centres, self.medians)
-        return self._before_assigning(message, k + 1, weights)
+        steps = partial(
+            working_start.picked, self.space, self.picks[: k + 1], self.method == "farthest"
+        )
+        return self._before_assigning(message, k + 1, steps, weights)
 
     def _moved(self, index: int) -> Frame[Centres]:
         steps = self.history.half_steps
@@ -170,7 +178,12 @@ class Replay:
         # An update still rings the points that changed in its iteration: a whole Step lands here.
         changed = steps[index - 1].changed if step.kind is StepKind.UPDATE else step.changed
         detail = Centres(self, self.path[index], index, changed)
-        return Frame(self.history.labels_after(index), self._sentence(index), detail)
+        return Frame(
+            self.history.labels_after(index),
+            self._sentence(index),
+            detail,
+            working=partial(working.half_step, self.space, self.history, index),
+        )
 
     def _sentence(self, index: int) -> Message:
         steps, cost = self.history.half_steps, self.costs[index]

@@ -11,17 +11,7 @@ from clustviz.algorithms.kmeans.costs import least_costs, own_costs
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import msg
 from clustviz.core.timeline import unassigned
-from clustviz.distance.notation import (
-    BY_ROUNDING,
-    MOST_COLUMNS,
-    Notation,
-    clusters_note,
-    columns_note,
-    divided,
-    few_of,
-    first_in_data,
-    ties,
-)
+from clustviz.distance.notation import Notation, few_of, ties
 from clustviz.documents import (
     Block,
     Content,
@@ -32,10 +22,18 @@ from clustviz.documents import (
     Table,
     Text,
     added,
+    divided,
     joined,
     set_of,
     tex,
     vector,
+)
+from clustviz.documents.notes import (
+    BY_ROUNDING,
+    MOST_COLUMNS,
+    clusters_note,
+    columns_note,
+    first_in_data,
 )
 from clustviz.space import Space
 
@@ -115,7 +113,6 @@ class _Step:
             yield from self._changes()
 
     def update(self) -> Iterator[Block]:
-        write = self.write
         if self.medians:
             yield Text(msg("Move each centre to the median of its points, one column at a time."))
         else:
@@ -183,7 +180,7 @@ class _Step:
         yield Text(msg("For example, for point {name}:", name=write.name(point)))
         term = r"\left|$d\right|" if self.medians else r"\left($d\right)^2"
         for k in self.clusters:
-            differences = map(write.difference, x, self.centres[k])
+            differences = map(write.numbers.difference, x, self.centres[k])
             line = tex(
                 "$cost = $terms $end",
                 cost=self._cost(write.symbol(point), centre(k)),

@@ -7,8 +7,9 @@ from clustviz.algorithms.kmeans.seeding import Pick
 from clustviz.algorithms.kmeans.working import centre, placed
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import msg
-from clustviz.distance.notation import MOST_CLUSTERS, Notation, clusters_note, first_in_data, ties
+from clustviz.distance.notation import MOST_CLUSTERS, Notation, ties
 from clustviz.documents import Block, Formula, Marked, Math, Request, Table, Text, tex
+from clustviz.documents.notes import clusters_note, first_in_data
 from clustviz.space import Space
 
 

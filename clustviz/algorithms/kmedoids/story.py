@@ -96,8 +96,7 @@ class Search:
     def _ready(self) -> Frame[Medoids]:
         n = len(self.space)
         message = msg("Of the {n} points, K = {k} will be chosen as medoids.", n=n, k=self.count)
-        steps = partial(working.ready, self.space)
-        return Frame(unassigned(n), message, Medoids(self), working=steps)
+        return Frame(unassigned(n), message, Medoids(self))
 
     def _given(self) -> Frame[Medoids]:
         start = self.moves[0]

@@ -10,39 +10,27 @@ from clustviz.algorithms.kmedoids.pam import State, assign_to, lowers
 from clustviz.core.arrays import Floats
 from clustviz.core.jobs import checkpoint
 from clustviz.core.messages import msg
+from clustviz.distance.notation import Notation
 from clustviz.documents import (
     Block,
     Content,
     Formula,
     Marked,
     Math,
-    NumberStyle,
     Request,
     Table,
     Text,
-    selection_note,
-    set_of,
     tex,
 )
+from clustviz.neighbours.radius_search import distances_from
 from clustviz.space import Space
 
 _MOST_MEDOIDS = 6  # whose swaps and distances are listed
 
 
-def ready(space: Space, request: Request) -> Iterator[Block]:
-    step = _Step(space, request)
-    yield Text(msg("K-medoids needs only the distances between the points."))
-    rows = [
-        [step.name(i), *(Marked(step.numbers(step.distances(i)[j]), [i, j]) for j in step.shown)]
-        for i in step.shown
-    ]
-    yield Table([tex("d"), *map(step.name, step.shown)], rows)
-    yield from step.note()
-
-
 def given(space: Space, medoids: Sequence[int], request: Request) -> Iterator[Block]:
     step = _Step(space, request)
-    yield Text(msg("The starting medoids are given: {medoids}.", medoids=step.names(medoids)))
+    yield Text(msg("The starting medoids are given: {medoids}.", medoids=step.set(medoids)))
     yield from step.assignment(step.assign(medoids))
 
 
@@ -54,7 +42,7 @@ def built(space: Space, medoids: Sequence[int], request: Request) -> Iterator[Bl
             msg(
                 "Try adding each other point to the medoids {medoids}. A row gives every point's "
                 "distance to its nearest medoid, and their sum J.",
-                medoids=step.names(earlier),
+                medoids=step.set(earlier),
             )
         )
     else:
@@ -114,26 +102,15 @@ class _Trial:
     state: State
 
 
-@dataclass(frozen=True)
-class _Step:
-    space: Space
-    request: Request
-
-    @cached_property
-    def numbers(self) -> NumberStyle:
-        return self.request.numbers.suited_to(self.space.points)
-
-    @cached_property
-    def shown(self) -> list[int]:
-        return self.request.shown(len(self.space))
-
+@dataclass(frozen=True, eq=False)
+class _Step(Notation):
     @cached_property
     def _rows(self) -> dict[int, Floats]:
         return {}
 
     def distances(self, point: int) -> Floats:
         if point not in self._rows:
-            self._rows[point] = self.space.distances(point)
+            self._rows[point] = distances_from(self.space, point)
         return self._rows[point]
 
     def assign(self, medoids: Sequence[int]) -> State:
@@ -154,17 +131,8 @@ class _Step:
             for h, k in sorted(swaps | {made} if made else swaps)
         ]
 
-    def name(self, point: int) -> Marked:
-        return Marked(self.space.prepared.point_name(point), [point])
-
-    def names(self, points: Sequence[int]) -> Marked:
-        return Marked(set_of(map(self.space.prepared.point_name, points)), points)
-
     def cost(self, state: State) -> Math:
         return tex("J $value", value=self.numbers.equals(state.outcome.cost))
-
-    def note(self) -> Iterator[Block]:
-        return selection_note(self.request, len(self.shown), len(self.space))
 
     def swap_table(
         self, medoids: Sequence[int], trials: Sequence[_Trial], best: _Trial | None
@@ -174,7 +142,7 @@ class _Step:
                 "The medoids {medoids} have the cost {cost}. Try replacing one of them with "
                 "another point. A row gives every point's distance to its nearest medoid after "
                 "that swap, and their sum J.",
-                medoids=self.names(medoids),
+                medoids=self.set(medoids),
                 cost=self.cost(self.assign(medoids)),
             )
         )
@@ -238,7 +206,7 @@ class _Step:
                 )
             )
         if len(self.shown) == len(self.space):
-            total = tex("J = $sum", sum=self.numbers.sum(state.nearest, state.outcome.cost))
+            total = tex("J = $sum", sum=self.sum(state.nearest, self.members, state.outcome.cost))
         else:
             total = tex(
                 r"J = \sum_i \min_k d(x_i, m_k) $end", end=self.numbers.equals(state.outcome.cost)

@@ -11,8 +11,10 @@ from clustviz.data.table import Kind
 from clustviz.distance.formulas import ASYMMETRIC, INTERVAL
 from clustviz.distance.measures import Domain
 from clustviz.distance.points import MeasuredPoints
+from clustviz.documents import Math, NumberStyle
 
 _COMFORTABLE = (1e-100, 1e100)  # for a sum of powers
+_MOST_LISTED = 6
 _DECIMALS = 15  # 1 - s has no more, and should not read 1e-16 for equal points
 
 
@@ -29,10 +31,21 @@ class Terms:
         return float(np.nansum(self.values))
 
 
+@dataclass(frozen=True)
+class Substitution:
+    """A definition's right-hand side: LaTeX with %s for each number that is put in."""
+
+    latex: str
+    operands: tuple[float, ...] = ()
+
+    def written(self, numbers: NumberStyle) -> Math:
+        return Math(self.latex % tuple(numbers(operand).latex for operand in self.operands))
+
+
 @dataclass(frozen=True, eq=False)
 class Working:
     terms: tuple[Terms, ...]
-    substituted: str  # LaTeX of the definition's right-hand side, with the numbers put in
+    substituted: Substitution
     value: float  # what that comes to: the similarity if the measure has one, else the distance
     remarks: tuple[Message, ...] = ()
     similarity: bool = False
@@ -67,13 +80,8 @@ def signed(value: float) -> str:
     return number(value).replace("-", "−")
 
 
-def latex_of(value: float) -> str:
-    digits, _, power = number(value).replace(",", "{,}").partition("e")
-    return rf"{digits} \times 10^{{{int(power)}}}" if power else digits
-
-
-def _written(template: str, *values: float) -> str:
-    return template % tuple(map(latex_of, values))
+def _written(latex: str, *values: float) -> Substitution:
+    return Substitution(latex, values)
 
 
 def _differences(x: Floats, y: Floats, *, summed: bool = False) -> Terms:
@@ -95,7 +103,7 @@ def _chebyshev(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
     differences = _differences(x, y)
     name = space.prepared.coordinate_name(int(differences.values.argmax()))
     remark = msg("“{name}” differs most, so it alone decides.", name=name)
-    substituted = rf"\max({_listed(differences.values, ', ')})"
+    substituted = _listed(differences.values, ", ", r"\max({})")
     return Working(
         (differences,),
         substituted,
@@ -104,9 +112,10 @@ def _chebyshev(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
     )
 
 
-def _listed(values: Floats, between: str) -> str:
-    shown = [latex_of(value) for value in values[:4]]
-    return between.join([*shown, r"\cdots"] if len(values) > len(shown) else shown)
+def _listed(values: Floats, between: str, around: str = "{}") -> Substitution:
+    shown = values[:_MOST_LISTED]
+    terms = ["%s"] * len(shown) + [r"\cdots"] * (len(values) > len(shown))
+    return _written(around.format(between.join(terms)), *shown)
 
 
 def _minkowski(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
@@ -117,12 +126,14 @@ def _minkowski(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
     root, largest = f"^{{1/{order:g}}}", differences.values.max()
     if largest == 0 or _COMFORTABLE[0] < powers.total < _COMFORTABLE[1]:
         return Working(
-            (differences, powers), f"({latex_of(powers.total)}){root}", powers.total ** (1 / order)
+            (differences, powers),
+            _written("(%s)" + root, powers.total),
+            powers.total ** (1 / order),
         )
     powers = Terms(f"(|P - Q| / m)^{{{order:g}}}", (differences.values / largest) ** order)
     return Working(
         (differences, powers),
-        _written(r"%s \times (%s)", largest, powers.total) + root,
+        _written(r"%s \times (%s)" + root, largest, powers.total),
         largest * powers.total ** (1 / order),
         (msg("The largest difference m is taken out first, to keep the powers in range."),),
     )
@@ -212,7 +223,7 @@ def _binary(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
         "rogers-tanimoto": (a + d, len(x) + b + c, f"{a} + {d}", f"{a} + {d} + 2({b} + {c})"),
         "russell-rao": (a, len(x), f"{a}", f"{a} + {b} + {c} + {d}"),
     }[space.measure.name]
-    substituted = rf"\frac{{{top}}}{{{bottom}}}"
+    substituted = _written(rf"\frac{{{top}}}{{{bottom}}}")
     if not below:
         return Working(terms, substituted, 1.0, (_both_empty(),))
     return Working(terms, substituted, above / below, (_about_absences(a, b + c, d),))

@@ -8,6 +8,7 @@ from clustviz.core.messages import msg
 from clustviz.core.number_style import MOST_DECIMALS
 from clustviz.documents import NumberStyle, Request
 from clustviz.playback.state import PlayerState
+from clustviz.scene.working import of_frames
 from clustviz.ui.documents.view import DocumentView
 from clustviz.ui.kit.preferences import preferences
 from clustviz.ui.kit.widgets import check_box, column, framed, label, row
@@ -42,14 +43,22 @@ class WorkingPage(QWidget):
         self._settings = framed(row(title, self.decimals, None, self.exact, margin=2))
         self.setLayout(column(self._settings, self.view, spacing=2))
         workspace.selection.changed.connect(self._follow)
+        workspace.playerChanged.connect(self._follow)
 
     def refresh(self, state: PlayerState) -> None:
         self._settings.setVisible(is_on_screen(self))
         selected = self._workspace.selection.points(state)[:_MOST_SELECTED]
         request = Request(self._numbers(), tuple(selected.tolist()))
-        if state.frame and state.frame.working and self._shown != (state.frame, request):
-            self._shown = state.frame, request
-            self.view.present(partial(state.frame.working, request))
+        shown = state.run, self._frames(state), request, state.is_last
+        if state.frame and self._shown != shown:
+            self._shown = shown
+            self.view.present(partial(of_frames, *shown[:3]))
+
+    def _frames(self, state: PlayerState) -> range:
+        """Those since Step last rested, so that a whole step shows all of its parts."""
+        rests = self._workspace.player.step_ends
+        earlier = rests[rests < state.index]
+        return range(earlier[-1] + 1 if len(earlier) else state.index, state.index + 1)
 
     def _numbers(self) -> NumberStyle:
         return NumberStyle(self.decimals.value(), self.exact.isChecked())
@@ -69,8 +78,8 @@ class WorkingPage(QWidget):
             self._workspace.highlight.set_points(self._workspace.state, points)
 
 
-def _has_working(state: PlayerState) -> bool:
-    return state.frame is not None and state.frame.working is not None
+def _has_frame(state: PlayerState) -> bool:
+    return state.frame is not None
 
 
-PAGES = (Page("working", Tab.STEPS, msg("Working"), WorkingPage, _has_working, rank=90),)
+PAGES = (Page("working", Tab.STEPS, msg("Working"), WorkingPage, _has_frame, rank=90),)
