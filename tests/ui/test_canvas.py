@@ -62,7 +62,7 @@ def test_a_drag_pans_and_f_fits_again(app):
     app.drag(FAR, (2.5, 4.5))
     assert len(app.table) == 300
     np.testing.assert_allclose(corners(app), before + np.array([2, 0]), atol=1e-6)
-    app.key("Ctrl++")
+    app.key("+")
     assert np.ptp(corners(app)[:, 0]) < np.ptp(before[:, 0])
     app.key("F")
     np.testing.assert_allclose(corners(app), before)

@@ -7,7 +7,6 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QComboBox
 from sklearn.datasets import load_iris
 
-from clustviz.ui.canvas.motion import toggle_motion
 from clustviz.ui.canvas.toolbar import AxesChooser
 
 
@@ -68,7 +67,7 @@ def test_without_motion_nothing_glides_on_screen_or_in_a_film(app, tmp_path):
 
     steps = len(app.workspace.player.step_ends)
     assert pictures_in_film() > 2 * steps
-    toggle_motion()
+    app.trigger("motion")
     assert pictures_in_film() <= steps
     app.workspace.player.seek(-1)
     assert app.canvas.context.glide == 1

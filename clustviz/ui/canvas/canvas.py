@@ -6,20 +6,23 @@ from functools import cache
 
 import numpy as np
 from PySide6.QtCore import Qt, QVariantAnimation
+from PySide6.QtGui import QResizeEvent, QShowEvent
 
 from clustviz.core.discovery import declared_in
 from clustviz.core.messages import msg
 from clustviz.playback.state import PlayerState
-from clustviz.ui.canvas import annotations, motion
+from clustviz.ui.canvas import annotations, colouring, legend, motion, panes
 from clustviz.ui.canvas.camera import Camera
 from clustviz.ui.canvas.captions import draw_captions
+from clustviz.ui.canvas.footer import Footer
 from clustviz.ui.canvas.grid import GRID, draw_grid
-from clustviz.ui.canvas.legend import draw_legend
 from clustviz.ui.canvas.names import draw_names
 from clustviz.ui.canvas.new_rows import draw_new_rows
 from clustviz.ui.canvas.overlay import DrawContext, Entry, Overlay
 from clustviz.ui.canvas.tool import Tool
+from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.text import Text
+from clustviz.ui.plot.palette import Palette
 from clustviz.ui.plot.plot import Plot
 from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Cloud, Sketch
@@ -64,6 +67,8 @@ class Canvas(Plot):
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._glide.setEasingCurve(motion.EASING)
         self._glide.valueChanged.connect(self._glide_on)
+        self._footer = Footer()
+        self._legend: list[Entry] = []  # as last drawn
         self.box.setAspectLocked(True)
         self.setAccessibleName(str(msg("Canvas")))
 
@@ -116,7 +121,8 @@ class Canvas(Plot):
     def restyle(self) -> None:
         self._styled = None
         if self.context:
-            self.context = replace(self.context, palette=self.workspace.palette(self.context.state))
+            self.context = self._with_palette(self.context)
+        self._fit_legend()
         self.redraw()
 
     def draw(self, sketch: Sketch) -> None:
@@ -125,18 +131,35 @@ class Canvas(Plot):
         context = replace(
             self.context, pointer=self.pointer, concealed=self.tool.conceals(self.context)
         )
-        points, legend = self._style()
+        points, entries = self._style()
         if context.shows(GRID):
             draw_grid(sketch, context.projection)
         self.overlay.under(sketch, context)
         sketch.cloud(self.points_as_drawn)
         self.overlay.over(sketch, context)
-        legend = [*legend, *draw_new_rows(sketch, context)]
-        draw_names(sketch, context, points)
+        new_rows = draw_new_rows(sketch, context)
         annotations.draw_focus(sketch, context, points)
         self.tool.draw(sketch, context)
         draw_captions(sketch, context, self.pane)
-        draw_legend(sketch, legend)
+        self._legend = [*entries, *new_rows, *draw_names(sketch, context, points)]
+
+    @property
+    def legend_items(self) -> list[legend.Item]:
+        return self._footer.arrange(self._legend if self.context else [], self)
+
+    def draw_footer(self, sketch: Sketch) -> None:
+        legend.draw_legend(sketch, self.legend_items)
+
+    @guarded
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if event:
+            self._fit_legend()
+
+    @guarded
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._fit_legend()
 
     def grab_at(self, pointer: Pointer) -> Drag | None:
         self.workspace.activate(self.pane)
@@ -179,8 +202,9 @@ class Canvas(Plot):
         if state.projection:
             if type(self.overlay) is not (kind := overlay_for(state)):
                 self.overlay = kind()
-            self.context = DrawContext.of(self.workspace, state, self.workspace.palette(state))
+            self.context = self._with_palette(DrawContext.of(self.workspace, state, Palette()))
         self._camera.follow(self.context)
+        self._fit_legend()
         self.redraw()
         if earlier and self.isVisible() and motion.is_motion_on():
             self._begin_glide(earlier, view, styled[0] if styled else None)
@@ -205,11 +229,25 @@ class Canvas(Plot):
             self._glide.setDuration(round(self.glide_ms / max(1, self.workspace.player.speed)))
             self._glide.start()
 
+    def _with_palette(self, context: DrawContext) -> DrawContext:
+        """While a column colours the points, nothing else may use those colours for clusters."""
+        plain = colouring.coloured_by(context, self.overlay) is not None
+        return replace(context, palette=replace(self.workspace.palette(context.state), plain=plain))
+
+    def _fit_legend(self) -> None:
+        if not self.isVisible():
+            return
+        if self.context:
+            self._footer.make_room(self._style()[1], self.context, self)
+        parent = self.parentWidget()
+        both = parent.findChildren(Canvas) if parent else [self]
+        panes.align([(c, c.context, c._footer.height) for c in both if c.isVisible()])
+
     def _style(self) -> tuple[Cloud, list[Entry]]:
         context = self.context
         assert context is not None
         if self._styled is None:
-            self._styled = annotations.style_points(context, self.overlay)
+            self._styled = colouring.style_points(context, self.overlay)
         return self._styled
 
     def _glide_on(self, glide: float) -> None:
@@ -220,8 +258,8 @@ class Canvas(Plot):
             projection = self._journey.at(glide)
             self.context = replace(self.context, projection=projection)
             if self._styled:
-                points, legend = self._styled
-                self._styled = replace(points, places=projection.positions), legend
+                points, entries = self._styled
+                self._styled = replace(points, places=projection.positions), entries
         if self.overlay.moves_points:
             self._styled = None
         self.redraw()
@@ -229,6 +267,7 @@ class Canvas(Plot):
     def _follow_scene(self) -> None:
         """Other changes come with a new frame; painting the old one first would only delay it."""
         scene = self.workspace.scene
-        if self._looks != (looks := (scene.switches, scene.active, len(scene.panes), scene.names)):
+        looks = scene.switches, scene.active, len(scene.panes), scene.names, scene.colour_by
+        if self._looks != looks:
             self._looks = looks
             self.restyle()

@@ -1,50 +1,133 @@
-"""The legend, along the bottom of the canvas, so that exported pictures have it too."""
+"""The legend. It has its own lines below the axes, where it covers no point."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QLinearGradient
 
 from clustviz.core.messages import number
-from clustviz.ui.canvas.overlay import Entry
+from clustviz.ui.canvas.overlay import Entry, more_entry
 from clustviz.ui.kit.theme import theme
+from clustviz.ui.plot import shapes
 from clustviz.ui.plot.sketch import Sketch
 
-_MOST_LINES = 2
+LINE = 20  # pixels, like all the sizes here
+
+_TYPE, _MARK, _INDENT, _GAP, _BAR, _BESIDE_BAR = 12, 10, 16, 13, 84, 5
+_WIDEST_GROUP = 200
+_USUAL_LINES, _FEWEST_ALLOWED, _LARGEST_SHARE = 2, 3, 0.3  # the share is of the canvas's height
 
 
-def draw_legend(sketch: Sketch, entries: list[Entry]) -> None:
-    box, metrics = sketch.view.box, QFontMetricsF(sketch.font())
-    indent, gap, height = theme().pixels(16), theme().pixels(14), theme().pixels(20)
-    room = box.width() - 40
+@dataclass(frozen=True)
+class Item:
+    """An entry as it is written."""
 
-    placed: list[tuple[Entry, str, float, int]] = []
-    x, line, widest, cut = 0.0, 0, 0.0, False
-    for entry in entries:
-        name = metrics.elidedText(str(entry.name), Qt.TextElideMode.ElideRight, theme().pixels(240))
-        text = name if entry.count is None else f"{name} ({number(entry.count)})"
-        width = indent + metrics.horizontalAdvance(text)
-        if x and x + width > room:
-            if cut := line + 1 == _MOST_LINES:
-                break
-            x, line = 0.0, line + 1
-        placed.append((entry, text, x, line))
-        x += width + gap
-        widest = max(widest, x - gap)
-    if not placed:
-        return
+    entry: Entry
+    text: str
+    width: float
+    x: float = 0
+    line: int = 0
 
-    left, top = box.left() + 16, box.bottom() - 9 - height * (line + 1)
-    sketch.plate(QRectF(left - 8, top - 2, max(widest, x * cut) + 16, height * (line + 1) + 4))
-    middles = [
-        (left + offset + indent * 0.3, top + height * (row + 0.5)) for *_, offset, row in placed
-    ]
-    colours = np.array([QColor(entry.colour).rgba() for entry, *_ in placed], np.uint32)
+
+def lines_wanted(entries: Sequence[Entry], font: QFont, width: float, height: float) -> int:
+    """For a canvas of this size. Rather than take many lines, clusters go by their numbers."""
+    wordings = _wordings(entries, _sized(font), width)
+    if (lines := _count_lines(next(wordings))) <= _USUAL_LINES:
+        return lines
+    most = max(_FEWEST_ALLOWED, int(height * _LARGEST_SHARE / theme().pixels(LINE)))
+    return min(max(_count_lines(next(wordings)), _USUAL_LINES), most)
+
+
+def arrange(entries: Sequence[Entry], font: QFont, width: float, lines: int) -> list[Item]:
+    """The fullest wording that fits. If none does, it says how many groups it leaves out."""
+    for items in _wordings(entries, _sized(font), width):
+        if _count_lines(items) <= lines:
+            break
+    return items
+
+
+def draw_legend(sketch: Sketch, items: Sequence[Item]) -> None:
+    box, painter, height = sketch.view.box, sketch.painter, theme().pixels(LINE)
+    metrics, indent = QFontMetricsF(font := sketch.font(_TYPE)), theme().pixels(_INDENT)
+    starts = [(box.left() + item.x, box.top() + height * (item.line + 0.5)) for item in items]
     sketch.marks(
-        sketch.view.to_places(middles), colours, np.array([e.shape for e, *_ in placed]), 9
+        sketch.view.to_places(np.reshape(starts, (-1, 2)) + np.array([indent * 0.4, 0])),
+        np.array([QColor(item.entry.colour).rgba() for item in items], np.uint32),
+        np.array([item.entry.shape for item in items]),
+        _MARK,
     )
-    sketch.painter.setPen(theme().ink)
-    for (_, text, *_), (x_middle, y_middle) in zip(placed, middles, strict=True):
-        baseline = y_middle + (metrics.ascent() - metrics.descent()) / 2
-        sketch.painter.drawText(QPointF(x_middle + indent * 0.65, baseline), text)
-    if cut:
-        sketch.text(sketch.view.to_places([left + x - 3, top + height * (line + 0.5)]), "…")
+    painter.setPen(theme().ink)
+    drop = (metrics.ascent() - metrics.descent()) / 2
+    for item, (x, y) in zip(items, starts, strict=True):
+        painter.drawText(QPointF(x + _indent_of(item.entry), y + drop), item.text)
+        if scale := item.entry.scale:
+            gap, length = theme().pixels(_BESIDE_BAR), theme().pixels(_BAR)
+            bar = QRectF(x + _measure(item.text, font) + gap, y - height / 4, length, height / 2)
+            gradient = QLinearGradient(bar.topLeft(), bar.topRight())
+            for stop, colour in enumerate(scale.colours):
+                gradient.setColorAt(stop / (len(scale.colours) - 1), QColor(colour))
+            painter.fillRect(bar, gradient)
+            painter.drawText(QPointF(bar.right() + gap, y + drop), str(scale.high))
+
+
+def _wordings(entries: Sequence[Entry], font: QFont, width: float) -> Iterator[list[Item]]:
+    """Ever shorter: in full, with clusters as numbers, without counts, and with fewer groups."""
+    for short, counted in ((False, True), (True, True), (True, False)):
+        items = [_worded(entry, font, width, short, counted) for entry in entries]
+        yield _flowed(items, width)
+    omitted = sum(entry.omitted for entry in entries)
+    items = [item for item in items if not item.entry.omitted]
+    groups = [index for index, item in enumerate(items) if item.entry.short_name is not None]
+    for dropped, index in enumerate(reversed(groups), 1):
+        del items[index]
+        more = _worded(more_entry(omitted + dropped), font, width, False, False)
+        yield _flowed([*items[:index], more, *items[index:]], width)
+
+
+def _worded(entry: Entry, font: QFont, room: float, short: bool, counted: bool) -> Item:
+    name, ending, extra = str(entry.name), "", float(_indent_of(entry))
+    if entry.short_name is not None:
+        name = entry.short_name if short else name
+        room = min(room, theme().pixels(_WIDEST_GROUP) / (1 if counted else 2))
+    name = " ".join(name.split())
+    if entry.count is not None and (counted or entry.short_name is None):
+        ending = f" ({number(entry.count)})"
+    if entry.scale:
+        ending = f":  {entry.scale.low}"
+        extra += theme().pixels(_BAR + 2 * _BESIDE_BAR) + _measure(str(entry.scale.high), font)
+    if extra + _measure(name + ending, font) > room:
+        left = room - extra - _measure(ending, font)
+        name = QFontMetricsF(font).elidedText(name, Qt.TextElideMode.ElideRight, left)
+    return Item(entry, name + ending, extra + _measure(name + ending, font))
+
+
+def _flowed(items: Sequence[Item], width: float) -> list[Item]:
+    placed, x, line = [], 0.0, 0
+    for item in items:
+        if x and x + item.width > width:
+            x, line = 0.0, line + 1
+        placed.append(replace(item, x=x, line=line))
+        x += item.width + theme().pixels(_GAP)
+    return placed
+
+
+def _count_lines(items: Sequence[Item]) -> int:
+    return items[-1].line + 1 if items else 1
+
+
+def _indent_of(entry: Entry) -> int:
+    return 0 if entry.shape == shapes.HIDDEN else theme().pixels(_INDENT)
+
+
+def _sized(font: QFont) -> QFont:
+    font = QFont(font)
+    font.setPixelSize(theme().pixels(_TYPE))
+    return font
+
+
+@lru_cache(1024)
+def _measure(text: str, font: QFont) -> float:
+    return QFontMetricsF(font).horizontalAdvance(text)

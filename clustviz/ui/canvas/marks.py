@@ -9,8 +9,9 @@ from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.sketch import Colour, Sketch
 
-STAR = 21  # pixels
+STAR = 22  # pixels
 
+_AMPLE_ROOM = 170  # pixels across, for each centre
 _MOST_RINGS = 1000
 _MOST_SPOKES = 1500
 _ARROWHEAD = np.array([[0, 0], [-1, 0.42], [-1, -0.42]])  # along the arrow, and across it
@@ -26,9 +27,18 @@ def ring_changed(
 
 
 def draw_stars(sketch: Sketch, places: Floats, colours: np.ndarray) -> None:
-    """Centres, each on a halo that lifts it off its points."""
-    sketch.marks(places, theme().surface, shapes.STAR, STAR + 8)
-    sketch.marks(places, colours, shapes.STAR, STAR, rim=theme().ink)
+    draw_centres(sketch, places, colours, shapes.STAR, STAR)
+
+
+def draw_centres(
+    sketch: Sketch, places: Floats, colours: np.ndarray, shape: int | np.ndarray, size: float
+) -> None:
+    """A bold outline and a halo lift each one off its own points, which share its colour."""
+    room = np.sqrt(np.prod(sketch.view.box.size().toTuple()) / max(len(places), 1)) / theme().zoom
+    size *= float(np.clip(room / _AMPLE_ROOM, 0.5, 1))  # or many would hide their points
+    sketch.marks(places, theme().surface, shape, size * 1.65)
+    sketch.marks(places, theme().ink, shape, size * 1.3)
+    sketch.marks(places, colours, shape, size * 0.85)
 
 
 def draw_spokes(sketch: Sketch, context: DrawContext, hubs: Floats) -> None:
@@ -36,7 +46,7 @@ def draw_spokes(sketch: Sketch, context: DrawContext, hubs: Floats) -> None:
     chosen = sample_of(len(context.labels), _MOST_SPOKES)
     labels, places = context.labels[chosen], context.projection.positions[chosen]
     for k, hub in enumerate(hubs):
-        sketch.lines(places[labels == k], hub, faded(context.palette.colour(k), 0.35))
+        sketch.lines(places[labels == k], hub, faded(context.palette.colour(k), 0.5))
 
 
 def draw_arrow(sketch: Sketch, tail: Floats, tip: Floats, colour: Colour, width: float) -> None:

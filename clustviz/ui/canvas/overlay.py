@@ -14,13 +14,23 @@ from clustviz.scene.positions import as_moved_by, moves_points, plane_of
 from clustviz.scene.projection import Projection
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import theme
+from clustviz.ui.plot import shapes
 from clustviz.ui.plot.palette import Palette
 from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Cloud, Colour, Sketch
 from clustviz.ui.state.workspace import Switch, Workspace
 
-MOST_ENTRIES = 30  # more than two lines of the legend can hold
-TEXT_LINE = 27  # pixels, for a line of caption or legend
+MOST_ENTRIES = 60  # clusters or classes that a legend names
+TEXT_LINE = 27  # pixels, for a line of caption
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Colours that stand for amounts, from the lowest to the highest."""
+
+    colours: tuple[str, ...]
+    low: Text
+    high: Text
 
 
 @dataclass(frozen=True)
@@ -31,6 +41,34 @@ class Entry:
     count: int | None
     colour: Colour
     shape: int
+    short_name: str | None = None  # only a cluster or class has one, and may be left out
+    scale: Scale | None = None
+    omitted: int = 0  # the clusters or classes that it stands in for
+
+
+def scale_entry(name: Text, colours: tuple[str, ...], low: Text, high: Text) -> Entry:
+    return Entry(name, None, theme().ink, shapes.HIDDEN, scale=Scale(colours, low, high))
+
+
+def more_entry(omitted: int) -> Entry:
+    return Entry(msg("and {n} more", n=omitted), None, theme().ink, shapes.HIDDEN, omitted=omitted)
+
+
+def cluster_entries(labels: Ints, palette: Palette) -> list[Entry]:
+    """The clusters in order, and then the points that are in none."""
+    counts = np.bincount(labels - UNASSIGNED, minlength=-UNASSIGNED)
+    present = np.flatnonzero(counts) + UNASSIGNED
+    clusters = present[present >= 0]
+    named = np.append(clusters[:MOST_ENTRIES], present[present < 0])
+    looks = palette.colours(named).tolist(), palette.shapes(named).tolist()
+    entries = [
+        Entry(palette.name(k), counts[k - UNASSIGNED], QColor(colour), shape, short_name)
+        for k, colour, shape in zip(named.tolist(), *looks, strict=True)
+        for short_name in [palette.short_name(k) if k >= 0 else None]
+    ]
+    if len(clusters) > MOST_ENTRIES:
+        entries.insert(MOST_ENTRIES, more_entry(len(clusters) - MOST_ENTRIES))
+    return entries
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,14 +177,7 @@ class Overlay:
         """Draw above the points."""
 
     def legend(self, context: DrawContext) -> list[Entry]:
-        counts = np.bincount(context.labels - UNASSIGNED, minlength=-UNASSIGNED)
-        present = np.flatnonzero(counts) + UNASSIGNED
-        ordered = np.append(present[present >= 0][:MOST_ENTRIES], present[present < 0])
-        looks = context.palette.colours(ordered).tolist(), context.palette.shapes(ordered).tolist()
-        return [
-            Entry(context.palette.name(k), counts[k - UNASSIGNED], QColor(colour), shape)
-            for k, colour, shape in zip(ordered.tolist(), *looks, strict=True)
-        ]
+        return cluster_entries(context.labels, context.palette)
 
     def describe(self, context: DrawContext, point: int) -> list[Text]:
         """Lines about a point, shown on hover."""

@@ -12,7 +12,7 @@ from clustviz.ui.plot.sketch import Sketch
 
 Polygon = tuple[tuple[float, float], ...]
 
-_OPACITY = 0.075
+_OPACITY = 0.09
 _MOST_POLYGONS = 120
 _SAMPLED_DISTANCES = 600_000
 _FINEST_SAMPLING = 2  # pixels
@@ -41,7 +41,7 @@ def _draw_polygons(sketch: Sketch, context: DrawContext, centres: Floats) -> Non
     starts, ends = np.vstack(cells), np.vstack([np.roll(cell, 1, axis=0) for cell in cells])
     once = (starts - ends) @ [1, np.pi] > 0  # neighbours run along their shared edge both ways
     sketch.lines(
-        view.to_places(starts[once]), view.to_places(ends[once]), faded(theme().muted, 0.35)
+        view.to_places(starts[once]), view.to_places(ends[once]), faded(theme().muted, 0.7)
     )
 
 

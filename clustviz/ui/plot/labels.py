@@ -1,6 +1,7 @@
 """Placing names near the things that they name, where they cover nothing."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
@@ -38,33 +39,16 @@ def draw_labels(
     direction that each prefers. Returns how many anchors in view found no room for their name.
     """
     painter, metrics = sketch.painter, QFontMetricsF(sketch.font(size))
-    view, hidden = np.array(sketch.view.edges(0)), 0
-    words = np.array([area.getCoords() for area in sketch.taken]).reshape(-1, 4)
-    marks = np.hstack([anchors - radius, anchors + radius])
-    for index in np.flatnonzero(_are_inside(np.hstack([anchors, anchors]), view)).tolist():
-        anchor, others = anchors[index], np.delete(anchors, index, axis=0)
-        extent = np.array([metrics.horizontalAdvance(names[index]) + 2, metrics.height() - 2])
-        boxes = _candidates(anchor, extent, radius + 2, None if outward is None else outward[index])
-        boxes = boxes[_are_inside(boxes, view) & ~_overlap(boxes, np.vstack([words, marks]))]
-        gaps = _distances(boxes, anchor[None])[:, 0]
-        nearest_other = _distances(boxes, others).min(axis=1, initial=np.inf)
-        plain = (gaps < radius + 8) & (nearest_other > _CLEARLY_NEAREST * gaps)
-        ends = anchor.clip(boxes[:, :2], boxes[:, 2:])
-        if plain.any():
-            best = int(plain.argmax())
-        elif len(boxes):
-            obstacles = np.vstack([words, np.delete(marks, index, axis=0)])
-            best = int(_leader_costs(anchor, ends, obstacles, nearest_other < radius + 6).argmin())
-            start = anchor + (ends[best] - anchor) * radius / gaps[best]
+    extents = [(metrics.horizontalAdvance(name) + 2, metrics.height() - 2) for name in names]
+    taken = [area.getCoords() for area in sketch.taken]
+    rows = (np.array(each, float).tobytes() for each in (anchors, extents, taken))
+    preferred = None if outward is None else np.array(outward, float).tobytes()
+    labels, hidden = _placed(*rows, preferred, sketch.view.edges(0), radius, theme().zoom)
+    for index, area, leader in labels:
+        sketch.taken.append(area)
+        if leader:
             painter.setPen(QPen(faded(colour, 0.75), 1))
-            painter.drawLine(QLineF(*start, *ends[best]))
-            dots = np.linspace(start, ends[best], 6)
-            words = np.vstack([words, np.hstack([dots, dots])])
-        else:
-            hidden += 1
-            continue
-        words = np.vstack([words, boxes[best]])
-        sketch.taken.append(area := QRectF(*boxes[best, :2], *extent))
+            painter.drawLine(leader)
         painter.fillRect(area, faded(theme().surface, 0.6))
         painter.setPen(QColor(colour))
         painter.drawText(
@@ -73,14 +57,51 @@ def draw_labels(
     return hidden
 
 
-def _candidates(anchor: Floats, extent: Floats, gap: float, outward: Floats | None) -> Floats:
+@lru_cache(8)  # the arrays come as bytes, so that repainting the same picture needs no search
+def _placed(
+    packed_anchors: bytes,
+    packed_extents: bytes,
+    packed_taken: bytes,
+    packed_outward: bytes | None,
+    edges: tuple[float, ...],
+    radius: float,
+    zoom: float,
+) -> tuple[list[tuple[int, QRectF, QLineF | None]], int]:
+    """For each name that finds room, its index, box and leader line; and how many find none."""
+    anchors, extents = (np.frombuffer(p).reshape(-1, 2) for p in (packed_anchors, packed_extents))
+    words, view = np.frombuffer(packed_taken).reshape(-1, 4), np.array(edges)
+    marks, labels = np.hstack([anchors - radius, anchors + radius]), []
+    in_view = np.flatnonzero(_are_inside(np.hstack([anchors, anchors]), view)).tolist()
+    for index in in_view:
+        anchor, others = anchors[index], np.delete(anchors, index, axis=0)
+        outward = np.frombuffer(packed_outward).reshape(-1, 2)[index] if packed_outward else None
+        boxes = _candidates(anchor, extents[index], radius + 2 + _EXTRA_GAPS * zoom, outward)
+        boxes = boxes[_are_inside(boxes, view) & ~_overlap(boxes, np.vstack([words, marks]))]
+        if not len(boxes):
+            continue
+        gaps = _distances(boxes, anchor[None])[:, 0]
+        nearest_other = _distances(boxes, others).min(axis=1, initial=np.inf)
+        plain = (gaps < radius + 8) & (nearest_other > _CLEARLY_NEAREST * gaps)
+        best, leader = int(plain.argmax()), None
+        if not plain.any():
+            ends = anchor.clip(boxes[:, :2], boxes[:, 2:])
+            obstacles = np.vstack([words, np.delete(marks, index, axis=0)])
+            best = int(_leader_costs(anchor, ends, obstacles, nearest_other < radius + 6).argmin())
+            start = anchor + (ends[best] - anchor) * radius / gaps[best]
+            leader, dots = QLineF(*start, *ends[best]), np.linspace(start, ends[best], 6)
+            words = np.vstack([words, np.hstack([dots, dots])])
+        words = np.vstack([words, boxes[best]])
+        labels.append((index, QRectF(*boxes[best, :2], *extents[index]), leader))
+    return labels, len(in_view) - len(labels)
+
+
+def _candidates(anchor: Floats, extent: Floats, gaps: Floats, outward: Floats | None) -> Floats:
     """Boxes in rings around the anchor, the nearest first: left, top, right and bottom."""
     directions = _DIRECTIONS
     if outward is not None:
         directions = directions[np.argsort(-directions @ outward, kind="stable")]
     to_middle = directions / np.abs(directions).max(axis=1, keepdims=True) * extent / 2
-    gaps = gap + _EXTRA_GAPS[:, None, None] * theme().zoom
-    middles = (anchor + gaps * directions + to_middle).reshape(-1, 2)
+    middles = (anchor + gaps[:, None, None] * directions + to_middle).reshape(-1, 2)
     return np.hstack([middles - extent / 2, middles + extent / 2])
 
 

@@ -19,6 +19,7 @@ class Palette:
 
     alike: Ints | None = None  # for each cluster, the one in another pane that it should look like
     names: Mapping[int, str] = field(default_factory=dict)  # that the user has given
+    plain: bool = False  # every cluster is grey, because colour means something else
 
     def name(self, label: int) -> Message:
         """What the window calls a cluster: the user's name for it, or else "Cluster 2"."""
@@ -32,7 +33,9 @@ class Palette:
         """One packed ARGB value for each label."""
         hues = [QColor(colour).rgba() for colour in theme().clusters]
         grey, noise = QColor(theme().faint).rgba(), QColor(theme().muted).rgba()
-        return self._looks(np.array(hues, np.uint32), labels, grey, noise)
+        return self._looks(
+            np.array([noise] if self.plain else hues, np.uint32), labels, grey, noise
+        )
 
     def shapes(self, labels: Ints) -> np.ndarray:
         solids = np.arange(shapes.SOLIDS, dtype=np.uint8)
@@ -55,10 +58,18 @@ class Palette:
 
 def blend(low: str, high: str, shares: Floats) -> np.ndarray:
     """Packed colours from `low` at a share of 0 to `high` at 1."""
-    first, last = np.array([QColor(colour).getRgb() for colour in (low, high)])
-    red, green, blue, alpha = np.linspace(first, last, 256).round().astype(np.uint32).T
-    ramp = alpha << 24 | red << 16 | green << 8 | blue
-    return np.asarray(ramp[(np.clip(shares, 0, 1) * 255).astype(np.uint8)])
+    return ramp((low, high), shares)
+
+
+def ramp(colours: tuple[str, ...], shares: Floats) -> np.ndarray:
+    """The same through any number of evenly spaced colours."""
+    channels = np.array([QColor(colour).getRgb() for colour in colours]).T
+    stops, levels = np.arange(len(colours)), np.linspace(0, len(colours) - 1, 256)
+    red, green, blue, alpha = (
+        np.interp(levels, stops, c).round().astype(np.uint32) for c in channels
+    )
+    table = alpha << 24 | red << 16 | green << 8 | blue
+    return np.asarray(table[(np.clip(shares, 0, 1) * 255).astype(np.uint8)])
 
 
 def mix(start: np.ndarray, end: np.ndarray, share: float) -> np.ndarray:

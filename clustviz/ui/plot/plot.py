@@ -19,6 +19,7 @@ from clustviz.ui.plot.sketch import Medium, Sketch
 from clustviz.ui.plot.viewport import Viewport
 
 _WOBBLE = 6  # pixels that a click may stray
+_MARGINS = 2, 6, 8, 2
 
 
 class Plot(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type hints
@@ -34,7 +35,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type hint
         for axis in (self.x_axis, self.y_axis):
             axis.linkToView(self.box)
         self.frame.setSpacing(0)
-        self.frame.setContentsMargins(2, 6, 8, 2)
+        self.frame.setContentsMargins(*_MARGINS)
+        self._extra_margins = 0, 0
         self.setCentralItem(self.frame)
         self.pointer: Pointer | None = None
         self.hint: Text | None = None
@@ -53,6 +55,21 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type hint
 
     def draw(self, sketch: Sketch) -> None:
         raise NotImplementedError
+
+    def draw_footer(self, sketch: Sketch) -> None:
+        """Draw below the axes, in the room that `set_margins` has made."""
+
+    def set_margins(self, footer: int, right: int = 0) -> None:
+        if self._extra_margins != (footer, right):
+            self._extra_margins = footer, right
+            self.frame.setContentsMargins(*np.add(_MARGINS, (0, 0, right, footer)).tolist())
+            self.frame.layout.activate()
+
+    @property
+    def footer(self) -> QRectF:
+        area, side = self.range, _MARGINS[2]
+        height = self._extra_margins[0]
+        return QRectF(side, area.bottom() - height, area.width() - 2 * side, height)
 
     def grab_at(self, pointer: Pointer) -> Drag | None:
         """What a press here would drag; None pans. It must change nothing itself."""
@@ -120,6 +137,11 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type hint
                     self.pointer.place, self.hint, anchor=(0, 0), offset=(22, 20), boxed=True
                 )
         finally:
+            painter.restore()
+        if not self.footer.isEmpty():
+            painter.save()
+            below = Viewport(self.footer, np.zeros(2), np.ones(2))
+            self.draw_footer(Sketch(painter, below, self.medium))
             painter.restore()
         if sketch.incomplete and not self._compiler.busy:
             self._compiler.start(

@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainterPath, QPainterPathStroker, QPolygonF, QTransfo
 CIRCLE, SQUARE, TRIANGLE, DIAMOND, WEDGE, PLUS, PENTAGON = range(7)
 SOLIDS = 7
 HOLLOW = SOLIDS  # add it to a solid shape
-CROSS, RING, STAR, HIDDEN = range(2 * SOLIDS, 2 * SOLIDS + 4)
+CROSS, RING, STAR, SWATCH, HIDDEN = range(2 * SOLIDS, 2 * SOLIDS + 5)
 
 
 def _polygon(radii: list[float], corners: int, turn: float = 0.0) -> QPainterPath:
@@ -62,6 +62,7 @@ def outline(shape: int) -> QPainterPath:
         CROSS: lambda: QTransform().rotate(45).map(_plus(0.2)),
         RING: lambda: _edge(outline(CIRCLE), 0.09),
         STAR: lambda: _polygon([0.62, 0.28], 10),
+        SWATCH: lambda: QTransform.fromScale(1.35, 0.75).map(outline(SQUARE)),  # only a colour
         HIDDEN: QPainterPath,
     }
     return makers[shape]()

@@ -9,7 +9,7 @@ from clustviz.core.timeline import NOISE
 from clustviz.data.preparation import sample_of
 from clustviz.ui.canvas.captions import draw_verdict
 from clustviz.ui.canvas.neighbourhoods import ball_around, draw_ball, label_ball
-from clustviz.ui.canvas.overlay import DrawContext, Entry, Overlay
+from clustviz.ui.canvas.overlay import DrawContext, Entry, Overlay, scale_entry
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.palette import blend
@@ -78,10 +78,8 @@ class HDBSCANOverlay(Overlay):
     def legend(self, context: DrawContext) -> list[Entry]:
         if not context.detail_as(DensityTree).measured:
             return super().legend(context)
-        return [
-            Entry(msg("Short core distance"), None, theme().accent, shapes.CIRCLE),
-            Entry(msg("Long core distance"), None, theme().warning, shapes.CIRCLE),
-        ]
+        colours = theme().accent, theme().warning
+        return [scale_entry(msg("Core distance"), colours, msg("low"), msg("high"))]
 
 
 def _core_ball(context: DrawContext, point: int) -> list[Floats]:

@@ -9,7 +9,7 @@ from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import msg, number
 from clustviz.core.timeline import UNASSIGNED
 from clustviz.ui.canvas.marks import draw_stars, ring_changed
-from clustviz.ui.canvas.overlay import MOST_ENTRIES, DrawContext, Entry, Overlay
+from clustviz.ui.canvas.overlay import DrawContext, Entry, Overlay
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot import shapes
@@ -23,6 +23,7 @@ _ANGLES = np.linspace(0, np.pi, 20, endpoint=False)
 _DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _MOST_LINKED = 14  # points of each side, between which every distance is drawn
 _MOST_SPOKES = 150
+_MOST_LISTED = 20
 _FARTHEST_LABEL = 70  # pixels
 
 
@@ -116,7 +117,7 @@ class MergeOverlay(_TreeOverlay):
             text = msg("height {height}", height=height)
         else:
             one, other = _some(one, _MOST_LINKED), _some(other, _MOST_LINKED)
-            opacity = np.clip((len(one) * len(other)) ** -0.4, 0.14, 0.8)
+            opacity = np.clip((len(one) * len(other)) ** -0.4, 0.22, 0.8)
             sketch.lines(one[:, None], other[None], faded(theme().ink, opacity))
             text = msg("mean {height}", height=height)
         self.draw_label(sketch, centres, text)
@@ -127,7 +128,7 @@ class MergeOverlay(_TreeOverlay):
         if detail.done:
             return super().legend(context)
         alone = int((context.labels == UNASSIGNED).sum())
-        if detail.row is None or detail.count - alone <= MOST_ENTRIES // 2:
+        if detail.row is None or detail.count - alone <= _MOST_LISTED:
             entries = super().legend(context)[: detail.count - alone]
         else:
             layout, node = detail.tree.layout, len(detail.tree) + detail.row
@@ -154,7 +155,7 @@ class SplitOverlay(_TreeOverlay):
             members, mover = layout.members(node), positions[detail.splinter[-1]]
             rest = members[context.labels[members] == layout.numbers[node]]
             for points, colour in ((rest, stays), (detail.splinter, leaves)):
-                opacity = np.clip(len(points) ** -0.35, 0.22, 0.8)
+                opacity = np.clip(len(points) ** -0.35, 0.3, 0.8)
                 sketch.lines(positions[_some(points, _MOST_SPOKES)], mover, faded(colour, opacity))
         if detail.widest is not None:
             self.draw_pair(sketch, context, detail.widest, detail.tree.heights[node])

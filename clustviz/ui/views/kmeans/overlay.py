@@ -6,11 +6,10 @@ from clustviz.algorithms.kmeans.story import Centres
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import msg
 from clustviz.ui.canvas.marks import STAR, draw_spokes, draw_stars, ring_changed
-from clustviz.ui.canvas.overlay import DrawContext, Entry, Overlay
+from clustviz.ui.canvas.overlay import DrawContext, Entry, Overlay, scale_entry
 from clustviz.ui.canvas.voronoi import draw_cells
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import faded, theme
-from clustviz.ui.plot import shapes
 from clustviz.ui.plot.palette import blend
 from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Cloud, Sketch
@@ -57,7 +56,7 @@ class KMeansOverlay(Overlay):
         name = (
             msg("Weight D(x)") if context.detail_as(Centres).replay.medians else msg("Weight D(x)²")
         )
-        return [Entry(name, None, theme().accent, shapes.CIRCLE)]
+        return [scale_entry(name, (theme().faint, theme().accent), msg("low"), msg("high"))]
 
     def describe(self, context: DrawContext, point: int) -> list[Text]:
         if (weights := context.detail_as(Centres).weights) is None:

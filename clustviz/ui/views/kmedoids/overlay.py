@@ -6,7 +6,7 @@ from clustviz.algorithms.kmedoids.story import Medoids
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import msg
 from clustviz.distance.explain.terms import distance_between
-from clustviz.ui.canvas.marks import draw_arrow, draw_spokes, ring_changed
+from clustviz.ui.canvas.marks import draw_arrow, draw_centres, draw_spokes, ring_changed
 from clustviz.ui.canvas.overlay import DrawContext, Overlay
 from clustviz.ui.canvas.voronoi import draw_cells
 from clustviz.ui.kit.text import Text
@@ -18,7 +18,7 @@ from clustviz.ui.state.workspace import Switch
 SPOKES = Switch("medoid spokes", msg("Spokes"), default=True)
 CELLS = Switch("medoid cells", msg("Voronoi cells"), planar=True)
 
-_MEDOID = 17
+_MEDOID = 15
 
 
 class KMedoidsOverlay(Overlay):
@@ -38,8 +38,7 @@ class KMedoidsOverlay(Overlay):
         positions, clusters = context.projection.positions, np.arange(len(detail.points))
         ring_changed(sketch, context, detail.changed, 0.75 if detail.swap else 0.35)
         places, marks = _places(context), context.palette.shapes(clusters)
-        sketch.marks(places, theme().surface, marks, _MEDOID + 7)
-        sketch.marks(places, context.palette.colours(clusters), marks, _MEDOID, rim=theme().ink)
+        draw_centres(sketch, places, context.palette.colours(clusters), marks, _MEDOID)
         if detail.swap:
             old, new = positions[list(detail.swap)]
             shape = context.palette.shape(context.labels[detail.swap[1]]) + shapes.HOLLOW
@@ -72,7 +71,7 @@ def _places(context: DrawContext) -> Floats:
 def _draw_swap(sketch: Sketch, start: Floats, end: Floats) -> None:
     """From the edge of one medoid's mark to the other's, if there is room between them."""
     tail, tip = sketch.view.to_pixels([start, end])
-    length, margin = np.hypot(*(tip - tail)), theme().pixels(_MEDOID * 0.65)
+    length, margin = np.hypot(*(tip - tail)), theme().pixels(_MEDOID * 0.8)
     if length > 2 * margin + 6:
         inset = (tip - tail) * margin / length
         draw_arrow(sketch, tail + inset, tip - inset, theme().ink, 2)

@@ -6,7 +6,7 @@ from clustviz.algorithms.spectral.story import Spectral
 from clustviz.core.messages import msg
 from clustviz.data.preparation import sample_of
 from clustviz.ui.canvas.marks import draw_stars, ring_changed
-from clustviz.ui.canvas.overlay import DrawContext, Entry, Overlay
+from clustviz.ui.canvas.overlay import DrawContext, Entry, Overlay, scale_entry
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot import shapes
@@ -38,7 +38,7 @@ class SpectralOverlay(Overlay):
             one, other = (ends[sample_of(len(ends), _MOST_LINKS)] for ends in graph.links)
             cut = context.labels[one] != context.labels[other]
             for chosen, colour in (
-                (~cut, faded(theme().muted, 0.35)),
+                (~cut, faded(theme().muted, 0.5)),
                 (cut, faded(theme().ink, 0.8)),
             ):
                 sketch.lines(places[one[chosen]], places[other[chosen]], colour)
@@ -56,14 +56,12 @@ class SpectralOverlay(Overlay):
         detail = context.detail_as(Spectral)
         entries = super().legend(context)
         if detail.shades is not None:
-            entries = [
-                Entry(msg("Low in eigenvector 2"), None, theme().faint, shapes.CIRCLE),
-                Entry(msg("High in eigenvector 2"), None, theme().accent, shapes.CIRCLE),
-            ]
+            colours = theme().faint, theme().accent
+            entries = [scale_entry(msg("Eigenvector 2"), colours, msg("low"), msg("high"))]
         count = detail.replay.graph.link_count
         if detail.is_linked and context.shows(LINKS) and count > _MOST_LINKS:
             name = msg("{shown} of {n} links are drawn", shown=_MOST_LINKS, n=count)
-            entries.append(Entry(name, None, theme().faint, shapes.HOLLOW))
+            entries.append(Entry(name, None, theme().ink, shapes.HIDDEN))
         return entries
 
     def describe(self, context: DrawContext, point: int) -> list[Text]:

@@ -1,0 +1,112 @@
+"""The colours of the points: those of their clusters, or of any column of the table."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PySide6.QtGui import QColor
+
+from clustviz.core.arrays import Floats
+from clustviz.core.messages import msg, told_apart
+from clustviz.core.timeline import UNASSIGNED
+from clustviz.data.preparation import Prepared
+from clustviz.data.table import Column, Kind, Table
+from clustviz.ui.canvas.overlay import (
+    MOST_ENTRIES,
+    DrawContext,
+    Entry,
+    Overlay,
+    more_entry,
+    scale_entry,
+)
+from clustviz.ui.kit.theme import faded, theme
+from clustviz.ui.plot import shapes
+from clustviz.ui.plot.palette import Palette, ramp
+from clustviz.ui.plot.sketch import Cloud
+from clustviz.ui.state.workspace import Switch, Workspace
+
+CLASSES = Switch("classes", msg("Known classes"))
+
+
+@dataclass(frozen=True, eq=False)
+class _Colouring:
+    colours: np.ndarray
+    shapes: np.ndarray | None  # None leaves them to the clusters
+    legend: list[Entry]
+
+
+def classes_switch(overlay: type[Overlay]) -> Switch:
+    return replace(CLASSES, default=overlay.shows_classes)
+
+
+def colour_column(workspace: Workspace, table: Table, overlay: type[Overlay]) -> Column | None:
+    """The column that colours the rows, or None if their clusters do."""
+    wanted = workspace.scene.colour_by
+    classes = table.classes if workspace.is_on(classes_switch(overlay)) else None
+    return next((column for column in table.columns if column.name == wanted), classes)
+
+
+def coloured_by(context: DrawContext, overlay: Overlay) -> Column | None:
+    prepared = context.projection.space.prepared
+    if prepared.by_columns:
+        return None
+    return colour_column(context.workspace, prepared.table, type(overlay))
+
+
+def style_points(context: DrawContext, overlay: Overlay) -> tuple[Cloud, list[Entry]]:
+    """While a column gives the colours, shapes still tell the clusters, so both can be read."""
+    labels, palette, space = context.labels, context.palette, context.projection.space
+    places, rim = context.projection.positions, faded(theme().surface, 0.8)
+    points = Cloud(places, palette.colours(labels), palette.shapes(labels), context.point_size, rim)
+    overlay.restyle(context, points)
+    legend = overlay.legend(context)
+    if (column := coloured_by(context, overlay)) is None:
+        return points, legend
+    with_shapes = not context.state.run.setup.algorithm.finds_clusters
+    key = column, with_shapes, theme()
+    colouring = space.memo("colouring", key, lambda: _by(column, space.prepared, with_shapes))
+    points.colours = colouring.colours
+    if colouring.shapes is not None:
+        points.shapes = colouring.shapes
+    return points, colouring.legend + [entry for entry in legend if not _is_about_colour(entry)]
+
+
+def _is_about_colour(entry: Entry) -> bool:
+    """A scale, or the grey of points in no cluster. The column's colours have replaced these."""
+    return entry.scale is not None or QColor(entry.colour) == QColor(theme().faint)
+
+
+def _by(column: Column, prepared: Prepared, with_shapes: bool) -> _Colouring:
+    values = column.values[prepared.rows]
+    missing = np.isnan(values)
+    is_amount = column.holds_numbers and column.kind is Kind.NUMERIC and not missing.all()
+    if is_amount and column is not prepared.table.classes:
+        colouring = _by_amount(column, values)
+    else:
+        colouring = _by_category(column, values, with_shapes)
+    if missing.any():
+        colouring.colours[missing] = QColor(theme().faint).rgba()
+        entry = Entry(msg("Missing value"), int(missing.sum()), theme().faint, shapes.CIRCLE)
+        colouring.legend.append(entry)
+    return colouring
+
+
+def _by_amount(column: Column, values: Floats) -> _Colouring:
+    low, high = np.nanmin(values), np.nanmax(values)
+    shares = np.nan_to_num((values / 2 - low / 2) / (high / 2 - low / 2 or 1))  # halves stay finite
+    entry = scale_entry(column.name, theme().ramp, *told_apart(low, high))
+    return _Colouring(ramp(theme().ramp, shares), None, [entry])
+
+
+def _by_category(column: Column, values: Floats, with_shapes: bool) -> _Colouring:
+    levels, codes, counts = np.unique(values, return_inverse=True, return_counts=True)
+    codes, levels = np.where(np.isnan(values), UNASSIGNED, codes), levels[~np.isnan(levels)]
+    palette = Palette()
+    legend = [Entry(f"{column.name}:", None, theme().ink, shapes.HIDDEN)]
+    for code, level in enumerate(levels[:MOST_ENTRIES]):
+        shape = palette.shape(code) if with_shapes else shapes.SWATCH
+        name = column.spell(level)
+        legend.append(Entry(name, counts[code], palette.colour(code), shape, name))
+    if len(levels) > MOST_ENTRIES:
+        legend.append(more_entry(len(levels) - MOST_ENTRIES))
+    marks = palette.shapes(codes) if with_shapes else None
+    return _Colouring(palette.colours(codes), marks, legend)

@@ -1,0 +1,46 @@
+"""The room for the legend. It must not change from step to step, or the points would jump."""
+
+from clustviz.core.messages import msg
+from clustviz.ui.canvas import legend
+from clustviz.ui.canvas.names import hidden_names_entry, may_hide_names
+from clustviz.ui.canvas.overlay import DrawContext, Entry, cluster_entries
+from clustviz.ui.kit.theme import theme
+from clustviz.ui.plot import shapes
+from clustviz.ui.plot.plot import Plot
+
+_PADDING = 2
+
+
+class Footer:
+    """It allows for the run's final clusters, and only grows until the data or the size change."""
+
+    def __init__(self) -> None:
+        self._lines = 1
+        self._subject: object = None
+        self._foreseen: int | None = None  # the identity of the outcome that was allowed for
+
+    @property
+    def height(self) -> int:
+        return self._lines * theme().pixels(legend.LINE) + _PADDING
+
+    def make_room(self, entries: list[Entry], context: DrawContext, plot: Plot) -> None:
+        run, scene = context.state.run, context.workspace.scene
+        colouring = context.palette.plain, scene.colour_by
+        subject = run.table.identity, run.setup.algorithm, colouring, plot.size()
+        if subject != self._subject:
+            self._subject, self._lines, self._foreseen = subject, 1, None
+        legends = [entries]
+        if run.outcome and run.outcome.labels is not None and id(run.outcome) != self._foreseen:
+            self._foreseen = id(run.outcome)
+            others = [e for e in entries if e.short_name is None or context.palette.plain]
+            legends.append(others + cluster_entries(run.outcome.labels, context.palette))
+        notes = [hidden_names_entry(10)] * may_hide_names(context)
+        if scene.new_rows is not None:
+            notes.append(Entry(msg("New rows"), len(scene.new_rows), theme().ink, shapes.RING))
+        room = plot.font(), plot.footer.width(), plot.height()
+        self._lines = max(self._lines, *(legend.lines_wanted(e + notes, *room) for e in legends))
+
+    def arrange(self, entries: list[Entry], plot: Plot) -> list[legend.Item]:
+        """In all the room that there is, which is more if the other pane needs more."""
+        lines = int(plot.footer.height() // theme().pixels(legend.LINE))
+        return legend.arrange(entries, plot.font(), plot.footer.width(), lines)
