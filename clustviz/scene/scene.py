@@ -19,6 +19,7 @@ class Scene:
     switches: Mapping[str, bool] = field(default_factory=dict)  # what is drawn, where not default
     new_rows: Table | None = None  # they are assigned to clusters, but never change them
     names: ClusterNames = field(default_factory=ClusterNames, kw_only=True)
+    colour_by: str | None = field(default=None, kw_only=True)  # a column, in place of the clusters
 
     @property
     def setup(self) -> Setup:
@@ -44,7 +45,13 @@ class Scene:
         """With other data: the methods stay, and what was tuned to the old data goes."""
         panes = tuple(suited_to(table, pane.for_other_data()) for pane in self.panes)
         return replace(
-            self, table=table, panes=panes, axes=None, new_rows=None, names=ClusterNames()
+            self,
+            table=table,
+            panes=panes,
+            axes=None,
+            new_rows=None,
+            colour_by=None,
+            names=ClusterNames(),
         )
 
 

@@ -52,6 +52,7 @@ class _File(_Versioned):
     layout: Layout = Layout.USUAL
     new_rows: StoredTable | None = None
     names: tuple[ClusterName, ...] = ()
+    colour_by: str | None = None
 
 
 def write_scene(path: str | os.PathLike[str], snapshot: Snapshot) -> None:
@@ -68,6 +69,7 @@ def write_scene(path: str | os.PathLike[str], snapshot: Snapshot) -> None:
     saved = _File(
         VERSION, describe_table(table), panes, *place, snapshot.layout, names=scene.names.given
     )
+    saved.colour_by = scene.colour_by
     if scene.new_rows is not None:
         saved.new_rows = describe_table(scene.new_rows)
     description = msgspec.json.encode(saved)
@@ -181,6 +183,7 @@ def _snapshot(saved: _File, table: Table) -> Snapshot:
         saved.axes,
         saved.switches,
         names=ClusterNames(saved.names),
+        colour_by=saved.colour_by,
     )
     view = saved.view if saved.view and (np.diff(saved.view, axis=0) > 0).all() else None
     steps = tuple(pane.step for pane in saved.panes)

@@ -16,7 +16,7 @@ from clustviz.quality.agreement import matching
 from clustviz.scene.projection import project
 from clustviz.scene.run import Run
 from clustviz.scene.scene import Scene
-from clustviz.ui.canvas import annotations, framing
+from clustviz.ui.canvas import colouring, framing
 from clustviz.ui.canvas.canvas import overlay_for
 from clustviz.ui.canvas.overlay import TEXT_LINE, DrawContext
 from clustviz.ui.kit.dialogs import Dialog
@@ -48,7 +48,7 @@ class Thumbnail(Plot):
 
     def show_result(self, context: DrawContext) -> None:
         state, self.context = context.state, context
-        points, _ = annotations.style_points(context, overlay_for(state)())
+        points, _ = colouring.style_points(context, overlay_for(state)())
         self.points = replace(points, size=max(1, points.size * _SHRINK))
         line = theme().pixels(TEXT_LINE)
         low, high = framing.around(points.places, self.view.box, above=line, below=line)

@@ -17,6 +17,7 @@ from clustviz.ui.files.menu import Sources
 from clustviz.ui.kit.text import caption
 from clustviz.ui.kit.widgets import action
 from clustviz.ui.lessons.menu import LessonsMenu
+from clustviz.ui.panels.switches import DrawingActions
 
 _Keys = QKeySequence.StandardKey
 
@@ -121,6 +122,7 @@ class MenuBar(QMenuBar):
             msg("View"),
             list(stage.layout_actions.values()),
             stage.canvas_area.view_actions,
+            DrawingActions(stage, self._workspace).actions,
             [
                 self._compare,
                 item(msg("Every algorithm…"), self._show_gallery, "Ctrl+G", name="gallery"),

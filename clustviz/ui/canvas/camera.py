@@ -6,8 +6,7 @@ from PySide6.QtCore import QObject
 from clustviz.core.arrays import Floats
 from clustviz.ui.canvas import framing
 from clustviz.ui.canvas.new_rows import new_row_places
-from clustviz.ui.canvas.overlay import TEXT_LINE, DrawContext
-from clustviz.ui.kit.theme import theme
+from clustviz.ui.canvas.overlay import DrawContext
 from clustviz.ui.plot.plot import Plot
 from clustviz.ui.state.workspace import Workspace
 
@@ -87,8 +86,7 @@ class Camera(QObject):
         if context.projection is not context.unmoved and not context.plane:
             places = np.vstack([places, context.unmoved.positions])  # to show how far they went
         places = np.vstack([places, new]) if len(new := new_row_places(context)) else places
-        legend = theme().pixels(TEXT_LINE) * len(self._workspace.players)  # two panes are narrow
-        self._look_at(framing.around(places, self._plot.view.box, context.headroom, legend))
+        self._look_at(framing.around(places, self._plot.view.box, context.headroom, 0))
 
     def _share_view(self) -> None:
         if self._context and self._context.plane:

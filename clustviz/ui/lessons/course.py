@@ -11,8 +11,9 @@ from clustviz.core.messages import msg
 from clustviz.lessons.lesson import Lesson, Vocabulary, at_stop
 from clustviz.playback.worker import Worker
 from clustviz.scene.snapshot import Snapshot
-from clustviz.ui.canvas.annotations import CLASSES
 from clustviz.ui.canvas.canvas import TOOLS, all_overlays
+from clustviz.ui.canvas.colouring import CLASSES
+from clustviz.ui.canvas.grid import GRID
 from clustviz.ui.canvas.names import NAMES
 from clustviz.ui.files.choosing import ask_open_path
 from clustviz.ui.pages.distances.matrix import BY_CLUSTER
@@ -26,7 +27,7 @@ def vocabulary() -> Vocabulary:
     return Vocabulary(
         [page.name for page in all_pages()],
         [tool.name for tool in TOOLS],
-        sorted({switch.name for switch in (*switches, CLASSES, NAMES, BY_CLUSTER)}),
+        sorted({switch.name for switch in (*switches, CLASSES, GRID, NAMES, BY_CLUSTER)}),
     )
 
 

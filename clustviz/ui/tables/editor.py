@@ -12,7 +12,7 @@ from clustviz.core.parameters import Choice
 from clustviz.data.reading.column_edits import with_kind, with_order, with_role
 from clustviz.data.table import KINDS, ROLES, Column, Kind, Role, Table
 from clustviz.playback.worker import Worker
-from clustviz.ui.canvas.annotations import CLASSES
+from clustviz.ui.canvas.colouring import CLASSES
 from clustviz.ui.kit.dialogs import Dialog, Problem, Progress, push_button
 from clustviz.ui.kit.form import Form
 from clustviz.ui.kit.theme import theme
