@@ -26,6 +26,8 @@ class Part:
     curve: Callable[[Floats], Any]
     spread: tuple[float, float]  # along and across `angle`
     angle: float = 0.0
+    depth: Callable[[Floats], Any] = lambda t: 0  # z along the curve, in a shape that has it
+    thickness: float = 0.0  # the spread along z
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,12 @@ class Shape:
     label: Message
     parts: tuple[Part, ...]
     strays: float = 0.0  # the share of points that fall anywhere
+    tilt: float = 0.0  # about the x axis
+    count: int = COUNT.default
+
+    @property
+    def is_3d(self) -> bool:
+        return any(part.thickness for part in self.parts)
 
 
 @dataclass(frozen=True)
@@ -66,6 +74,32 @@ def _streak(at: complex) -> Part:
     return Part(1, lambda t: at, (2.1, 0.26), angle=0.6)
 
 
+def _ball(at: complex, z: float) -> Part:
+    return Part(1, lambda t: at, (0.7, 0.7), depth=lambda t: z, thickness=0.7)
+
+
+def _ring(x: float, across: complex, depth: float) -> Part:
+    """It lies in the plane of x and one other direction, which is part y and part z."""
+    return Part(
+        1,
+        lambda t: x + 3 * (np.cos(2 * np.pi * t) + across * np.sin(2 * np.pi * t)),
+        (0.17, 0.17),
+        depth=lambda t: 3 * depth * np.sin(2 * np.pi * t),
+        thickness=0.17,
+    )
+
+
+def _quarter_of_roll(quarter: int) -> Part:
+    def curve(t: Floats) -> Any:
+        angle = 1.5 * np.pi * np.sqrt(1 + 2 * (quarter + t))  # evenly along the sheet
+        return angle * np.exp(1j * angle) / 3
+
+    def across(t: Floats) -> Any:
+        return 7 * (t * 1e6 % 1 - 0.5)  # the far digits of t are as good as another random number
+
+    return Part(1, curve, (0.05, 0.05), depth=across, thickness=0.05)
+
+
 _BLOBS = (_blob(-3 - 1.6j, 0.85), _blob(3 - 1.9j, 0.85), _blob(0.2 + 2.6j, 0.85))
 
 SHAPES = {
@@ -97,15 +131,28 @@ SHAPES = {
         (_blob(-2.6 - 1.4j, 0.5), _blob(2.6 - 1.6j, 0.5), _blob(0.2 + 2.2j, 0.5)),
         strays=0.08,
     ),
+    "ellipsoid": Shape(
+        msg("Flat ellipsoid"),
+        (Part(1, lambda t: 4 + 3j, (2.2, 0.55), 0.35, depth=lambda t: 3, thickness=1.3),),
+        tilt=0.3,
+        count=80,
+    ),
+    "hidden-blobs": Shape(
+        msg("Blobs that overlap in one view"),
+        (_ball(-2 - 1j, 3), _ball(-2 - 1j, -3), _ball(2 + 2j, 0)),
+    ),
+    "linked-rings": Shape(msg("Linked rings"), (_ring(-1.5, 1j, 0), _ring(1.5, 0, 1)), count=500),
+    "swiss-roll": Shape(msg("Swiss roll"), tuple(map(_quarter_of_roll, range(4))), count=1500),
 }
 
 
 def recipe(name: str, given: Values) -> Generated:
-    return Generated(name, resolve(PARAMETERS, given, SHAPES[name].label))
+    shape = SHAPES[name]
+    return Generated(name, resolve(PARAMETERS, {"count": shape.count, **given}, shape.label))
 
 
 def generate(name: str, **given: Any) -> Table:
-    """A table of x, y and, where the shape has several parts, the part that made each point."""
+    """The coordinates and, where the shape has several parts, the part that made each point."""
     made = recipe(name, given)
     shape, values = SHAPES[name], made.values
     count, rng = values["count"], np.random.default_rng(values["seed"])
@@ -114,14 +161,21 @@ def generate(name: str, **given: Any) -> Table:
     classes = rng.permutation(np.searchsorted(edges, np.arange(count) + 0.5))
 
     places = np.asarray(rng.uniform(-5.5, 5.5, count) + 1j * rng.uniform(-5, 5, count))
+    depths = np.zeros(count)
     for index, part in enumerate(shape.parts):
         members = np.flatnonzero(classes == index)
         # One point to each stretch of the curve, so that chance leaves no hole in it.
         along = rng.permutation(np.arange(len(members)) + rng.random(len(members))) / len(members)
         scatter = rng.normal(size=(len(members), 2)) * part.spread @ [1, 1j]
         places[members] = part.curve(along) + values["noise"] * scatter * np.exp(1j * part.angle)
+        if shape.is_3d:
+            depths[members] = rng.normal(
+                part.depth(along), values["noise"] * part.thickness, len(members)
+            )
 
-    columns = [Column("x", places.real), Column("y", places.imag)]
+    tilted = (places.imag + 1j * depths) * np.exp(1j * shape.tilt)
+    columns = [Column("x", places.real), Column("y", tilted.real)]
+    columns += [Column("z", tilted.imag)] * shape.is_3d
     if len(shape.parts) > 1:
         known = np.where(classes < len(shape.parts), classes, np.nan)
         levels = tuple("ABCD"[: len(shape.parts)])

@@ -19,7 +19,7 @@ from clustviz.playback import pace
 from clustviz.playback.bookmarks import at_index, same_stage
 from clustviz.playback.state import PlayerState
 from clustviz.playback.worker import Worker, close_workers
-from clustviz.scene.projection import Projection, project
+from clustviz.scene.projection import AxesChoice, Projection, project_for
 from clustviz.scene.run import Run, space_for
 from clustviz.scene.setup import Setup
 
@@ -34,7 +34,7 @@ _FRAME_SECONDS = 1 / 60
 class Request(NamedTuple):
     table: Table
     setup: Setup
-    axes: tuple[str, str] | None
+    axes: AxesChoice
 
 
 class Player(QObject):
@@ -264,9 +264,9 @@ class Player(QObject):
             self.go_to(pace.advance(self.position, len(self.step_ends) - 1, seconds))
 
 
-def _project(run: Run, axes: tuple[str, str] | None) -> Projection | None:
+def _project(run: Run, axes: AxesChoice) -> Projection | None:
     """Where the settings do not fit the data, `compute` says why; the points are still shown."""
     for space in (run.prepare, lambda: space_for(run.table, Setup())):
         with suppress(InputError):
-            return project(space(), axes)
+            return project_for(run.setup, space(), axes)
     return None

@@ -20,9 +20,11 @@ def with_edited_table(scene: Scene, table: Table) -> Scene:
         names, scene = dict(zip(old, new, strict=True)), replace(scene, table=table)
     else:
         names, scene = {name: name for name in {*old} & {*new}}, scene.with_table(table)
-    x, y = (names.get(name) for name in scene.axes or ("", ""))
+    axes = scene.axes
+    if isinstance(axes, tuple):  # a deleted column keeps its name, and the canvas passes over it
+        axes = tuple(names.get(axis, axis) if isinstance(axis, str) else axis for axis in axes)
     panes = tuple(_renamed(setup, names, len(old) == len(new)) for setup in scene.panes)
-    return replace(scene, panes=panes, axes=(x, y) if x and y else None)
+    return replace(scene, panes=panes, axes=axes)
 
 
 def _renamed(setup: Setup, names: Mapping[str, str], same_places: bool) -> Setup:

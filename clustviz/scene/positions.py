@@ -35,4 +35,5 @@ def as_moved_by(frame: Frame[object] | None, data: Projection) -> Projection:
         places[:, : frame.positions.shape[1]] = frame.positions[:, :2]
         return Projection(data.space, places, plane.titles, plane.caption)
     # Without columns, dragging a point cannot write its moved position into the table.
-    return replace(data, positions=data.to_plane(frame.positions), columns=())
+    places = data.to_plane(frame.positions)
+    return replace(data, positions=places, columns=(), came_from=data.positions)

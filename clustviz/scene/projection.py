@@ -1,18 +1,31 @@
 """The plane on which a space is shown."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Final, Literal, TypeAlias
 
 import numpy as np
 
+from clustviz.algorithms.tsne.algorithm import embed
+from clustviz.algorithms.tsne.story import TITLES
 from clustviz.core.arrays import Floats
+from clustviz.core.errors import InputError
 from clustviz.core.messages import Message, msg
 from clustviz.data.principal import Axes, Covariance, centre
 from clustviz.data.scaling import Scaling
 from clustviz.distance.mds import classical_mds, stress
 from clustviz.distance.measures import Domain
+from clustviz.scene.box import Angles, Box
+from clustviz.scene.setup import Setup
 from clustviz.space import Space
 
-_UNSCALED = Scaling(np.zeros(2), np.ones(2))
+TSNE: Final = "tsne"
+
+# Two or three columns by name, or principal components by number from 1. None picks the best.
+AxesChoice: TypeAlias = tuple[str | int, ...] | Literal["tsne"] | None
+
+UNSCALED = Scaling(np.zeros(2), np.ones(2))
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,20 +34,57 @@ class Projection:
     positions: Floats  # of the points, in the plane
     titles: tuple[Message | str, Message | str]
     caption: Message | None  # set whenever the picture is not the whole story
-    origin: Floats | None = None  # None where only the points themselves have a place (MDS)
+    origin: Floats | None = None  # None where only the points themselves have a place (MDS, t-SNE)
     basis: Floats | None = None  # prepared coordinates by plane axes
-    ticks: Scaling = _UNSCALED  # from the plane to the units on the axes
+    ticks: Scaling = UNSCALED  # from the plane to the table's units
     columns: tuple[str, ...] = ()  # the table's columns that the axes show, if they show any
     brief_caption: Message | None = None  # for a narrow canvas; the axes' titles say the rest
+    axes: AxesChoice = None  # the choice that gives this picture
+    box: Box | None = None  # with three axes, the plane is the screen in front of this box
+    angles: Angles = field(default_factory=Angles)
+    is_centred: bool = False  # the axes read in prepared units, from the mean of the points
+    came_from: Floats | None = None  # where the points were, if that must stay in view too
 
     @property
     def is_whole(self) -> bool:
         """Whether distances, boundaries and neighbourhoods in the plane are the real ones."""
         return self.caption is None
 
+    @property
+    def is_on_components(self) -> bool:
+        return isinstance(self.axes, tuple) and any(isinstance(axis, int) for axis in self.axes)
+
+    @property
+    def shown_ticks(self) -> Scaling:
+        """From the plane to the numbers on the axes."""
+        return UNSCALED if self.is_centred else self.ticks
+
+    def centred(self, mean: Floats, title: Callable[[Message | str], Message]) -> "Projection":
+        """The same columns with this prepared point as the origin, under other titles."""
+        if box := self.box:
+            ticks = Scaling(-mean @ box.basis, np.ones(3))
+            return replace(
+                self, box=replace(box, ticks=ticks, titles=tuple(map(title, box.titles)))
+            )
+        shift, (x, y) = self.to_plane(mean), self.titles
+        ticks = replace(self.ticks, offset=self.ticks.offset + shift * self.ticks.spread)
+        moved = replace(self, positions=self.positions - shift, origin=mean, ticks=ticks)
+        return replace(moved, titles=(title(x), y and title(y)), is_centred=True)
+
+    def seen_from(self, angles: Angles) -> "Projection":
+        if self.box is None or angles == self.angles:
+            return self
+        screen = angles.rotation[:, :2]
+        positions, basis = self.box.offsets @ screen, self.box.basis @ screen
+        return replace(self, positions=positions, basis=basis, angles=angles)
+
     def to_plane(self, points: Floats) -> Floats:
-        assert self.origin is not None and self.basis is not None
-        return (points - self.origin) @ self.basis
+        """Where only the data has a place, each point is put on the nearest one in the data."""
+        if self.origin is not None and self.basis is not None:
+            return (points - self.origin) @ self.basis
+        data = self.space.prepared.points
+        squares = self.space.memo("squares", None, lambda: np.einsum("ij,ij->i", data, data))
+        return np.asarray(self.positions[(squares - 2 * points @ data.T).argmin(axis=-1)])
 
     def from_plane(self, places: Floats, like: Floats | None = None) -> Floats:
         """Prepared points at these places, which off the plane are `like` the given ones."""
@@ -53,58 +103,113 @@ class Projection:
         return dict(zip(self.columns, self.to_units(places).T, strict=False))
 
 
-def project(space: Space, axes: tuple[str, str] | None) -> Projection:
-    """On the named axes if the space has them; or else on the plane that shows it best."""
-    prepared = space.prepared
+def project_for(setup: Setup, space: Space, axes: AxesChoice) -> Projection:
+    """A method that finds axes or a layout of its own cannot be drawn on t-SNE's."""
+    return project(space, None if axes == TSNE and not setup.algorithm.finds_clusters else axes)
+
+
+def project(space: Space, axes: AxesChoice) -> Projection:
+    """On the chosen axes if the space has them; or else on those that show it best."""
+    if axes == TSNE:
+        with suppress(InputError):  # too few points, or too many
+            return space.memo(TSNE, None, lambda: _by_neighbours(space))
     if space.measure.domain is not Domain.NUMBERS:
         return space.memo("plane", None, lambda: _by_distances(space))
-    names = prepared.names
-    if axes and set(axes) <= set(names):
-        chosen = [names.index(name) for name in axes]
-    elif len(names) <= 2 or prepared.axes or not len(space):
-        chosen = list(range(min(len(names), 2)))
-    else:
-        return space.memo("plane", None, lambda: _on_components(space))
-    return space.memo("axes", tuple(chosen), lambda: _on_axes(space, chosen))
+    chosen = axes if isinstance(axes, tuple) and _has(space, axes) else _best_axes(space)
+    return space.memo("axes", chosen, lambda: on_axes(space, chosen))
 
 
-def _captions(space: Space, x: str, y: str) -> tuple[Message | None, Message | None]:
-    """The full caption and the brief one."""
-    count = space.points.shape[1] if space.prepared.axes else len(space.prepared.names)
-    if count <= 2 and x != y:
-        return None, None
-    full = msg("Computed in {n} dimensions, shown on {x} and {y}", n=count, x=x, y=y)
-    return full, msg("Computed in {n} dimensions", n=count)
+def on_axes(space: Space, axes: tuple[str | int, ...]) -> Projection:
+    numbers = [axis for axis in axes if isinstance(axis, int)]
+    return _on_components(space, numbers) if numbers else _on_columns(space, list(map(str, axes)))
 
 
-def _on_axes(space: Space, chosen: list[int]) -> Projection:
+def _has(space: Space, axes: tuple[str | int, ...]) -> bool:
+    names, components = space.prepared.names, range(1, min(space.prepared.points.shape) + 1)
+    is_there = set(axes) <= set(names) or set(axes) <= set(components)
+    return is_there and len(axes) in (2, 3) and len(space) > 0
+
+
+def _best_axes(space: Space) -> tuple[str | int, ...]:
     prepared = space.prepared
-    names = tuple(prepared.names[axis] for axis in chosen)
-    basis = np.zeros((prepared.points.shape[1], 2))
+    if len(prepared.names) == 3 and prepared.keeps_columns and len(space):
+        return tuple(prepared.names)
+    if len(prepared.names) <= 2 or prepared.axes or not len(space):
+        return tuple(prepared.names[:2])
+    return 1, 2
+
+
+def _on_columns(space: Space, names: list[str]) -> Projection:
+    prepared, size = space.prepared, max(len(names), 2)
+    chosen = [prepared.names.index(name) for name in names]
+    basis = np.zeros((prepared.points.shape[1], size))
     basis[chosen, range(len(chosen))] = 1
-    positions = np.zeros((len(space), 2))
-    positions[:, : len(chosen)] = prepared.points[:, chosen]
-    x, y = (*names, "", "")[:2]
-    ticks, columns = _UNSCALED, names if prepared.keeps_columns else ()
-    if columns:
-        both = [chosen[0], chosen[-1]]
-        ticks = prepared.scaling.of_columns(both)
-    origin = np.zeros(len(basis))
-    caption, brief = _captions(space, x, y)
-    return Projection(space, positions, (x, y), caption, origin, basis, ticks, columns, brief)
+    coordinates = np.zeros((len(space), size))
+    coordinates[:, : len(chosen)] = prepared.points[:, chosen]
+    titles = (*names, "", "")[:size]
+    ticks = None
+    if names and prepared.keeps_columns:
+        ticks = prepared.scaling.of_columns((chosen * 2)[:size])
+    return _linear(space, tuple(names), coordinates, np.zeros(len(basis)), basis, titles, ticks)
 
 
-def _on_components(space: Space) -> Projection:
-    points = space.prepared.points
-    mean, centred = centre(points)
+def _on_components(space: Space, numbers: list[int]) -> Projection:
+    mean, centred = centre(space.prepared.points)
     # Under the same name as in PCA, which then need not repeat the work.
     axes = Axes(mean, *space.memo("covariance", None, Covariance(centred).eigendecomposition))
-    count = min(2, len(axes.components))
-    basis, shares = np.zeros((points.shape[1], 2)), np.zeros(2)
-    basis[:, :count], shares[:count] = axes.components[:count].T, axes.shares[:count]
-    x, y = (msg("PC{n} ({share:.0%} of the variance)", n=i + 1, share=shares[i]) for i in (0, 1))
-    caption, brief = _captions(space, "PC1", "PC2")
-    return Projection(space, centred @ basis, (x, y), caption, mean, basis, brief_caption=brief)
+    found = [number - 1 for number in numbers if number <= len(axes.components)]
+    basis, shares = np.zeros((len(mean), len(numbers))), np.zeros(len(numbers))
+    basis[:, : len(found)], shares[: len(found)] = axes.components[found].T, axes.shares[found]
+    titles = tuple(
+        msg("PC{n} ({share:.0%} of the variance)", n=number, share=share)
+        for number, share in zip(numbers, shares, strict=True)
+    )
+    return _linear(space, tuple(numbers), centred @ basis, mean, basis, titles, None)
+
+
+def _linear(
+    space: Space,
+    axes: tuple[str | int, ...],
+    coordinates: Floats,
+    origin: Floats,
+    basis: Floats,
+    titles: tuple[Message | str, ...],
+    ticks: Scaling | None,
+) -> Projection:
+    """`ticks` are given where the axes are the table's own columns."""
+    caption, brief = _captions(space, axes)
+    flat = Projection(
+        space, coordinates, (titles[0], titles[1]), caption, origin, basis, brief_caption=brief
+    )
+    if len(axes) == 3:
+        box = Box.around(coordinates, basis, titles, ticks or Scaling(np.zeros(3), np.ones(3)))
+        origin = origin + basis @ box.middle
+        front = replace(flat, titles=("", ""), origin=origin, box=box, angles=Angles(0, 0))
+        return replace(front, axes=axes).seen_from(Angles())
+    columns = tuple(map(str, axes)) if ticks else ()
+    return replace(flat, axes=axes, ticks=ticks or UNSCALED, columns=columns)
+
+
+def _captions(space: Space, axes: tuple[str | int, ...]) -> tuple[Message | None, Message | None]:
+    """The full caption and the brief one."""
+    count = space.points.shape[1] if space.prepared.axes else len(space.prepared.names)
+    x, y, z = [*(f"PC{axis}" if isinstance(axis, int) else axis for axis in axes), "", "", ""][:3]
+    brief = msg("Computed in {n} dimensions", n=count)
+    if len(axes) == 3:
+        full = msg("Computed in {n} dimensions, shown on {x}, {y} and {z}", n=count, x=x, y=y, z=z)
+        return full, brief
+    if count <= 2 and (x != y or not x):
+        return None, None
+    return msg("Computed in {n} dimensions, shown on {x} and {y}", n=count, x=x, y=y), brief
+
+
+def _by_neighbours(space: Space) -> Projection:
+    full = msg(
+        "The clustering used the original data, not this t-SNE picture. Sizes and gaps in the "
+        "picture mean little."
+    )
+    brief = msg("Clustered on the original data. Sizes and gaps mean little.")
+    return Projection(space, embed(space), TITLES, full, brief_caption=brief, axes=TSNE)
 
 
 def _by_distances(space: Space) -> Projection:

@@ -7,6 +7,7 @@ from typing import Any
 from clustviz.data.table import Table
 from clustviz.scene.cluster_names import ClusterNames
 from clustviz.scene.matrix_setup import suited_to
+from clustviz.scene.projection import AxesChoice
 from clustviz.scene.setup import Setup
 
 
@@ -15,7 +16,7 @@ class Scene:
     table: Table
     panes: tuple[Setup, ...] = (Setup(),)  # two when comparing
     active: int = 0  # the pane that the controls and charts belong to
-    axes: tuple[str, str] | None = None  # the columns on screen; None lets the canvas choose
+    axes: AxesChoice = None
     switches: Mapping[str, bool] = field(default_factory=dict)  # what is drawn, where not default
     new_rows: Table | None = None  # they are assigned to clusters, but never change them
     names: ClusterNames = field(default_factory=ClusterNames, kw_only=True)

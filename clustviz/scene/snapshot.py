@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from clustviz.core.parameters import Values
+from clustviz.scene.box import Angles
 from clustviz.scene.scene import Scene
 
 SCENE_SUFFIX = ".clustviz"
@@ -36,3 +37,4 @@ class Snapshot:
     page: str | None = None  # the chart beside the canvas
     automatic: tuple[Values, ...] = field(default=(), compare=False)  # as each pane's run found
     layout: Layout = Layout.USUAL
+    angles: Angles = field(default_factory=Angles, kw_only=True)  # from which 3D is seen

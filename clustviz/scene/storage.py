@@ -18,7 +18,9 @@ from clustviz.data.preparation import SCALE
 from clustviz.data.reading import limits
 from clustviz.data.table import Table
 from clustviz.distance.points import default_scale
+from clustviz.scene.box import Angles
 from clustviz.scene.cluster_names import ClusterName, ClusterNames
+from clustviz.scene.projection import AxesChoice
 from clustviz.scene.scene import Scene
 from clustviz.scene.setup import Setup
 from clustviz.scene.snapshot import Corners, Layout, Snapshot
@@ -45,12 +47,13 @@ class _File(_Versioned):
     table: StoredTable
     panes: Annotated[list[_Pane], msgspec.Meta(min_length=1, max_length=2)]
     active: Annotated[int, msgspec.Meta(ge=0)] = 0
-    axes: tuple[str, str] | None = None
+    axes: AxesChoice = None
     switches: dict[str, bool] = {}
     view: Corners | None = None
     page: str | None = None
     layout: Layout = Layout.USUAL
     new_rows: StoredTable | None = None
+    angles: Angles = msgspec.field(default_factory=Angles)
     names: tuple[ClusterName, ...] = ()
     colour_by: str | None = None
 
@@ -70,6 +73,7 @@ def write_scene(path: str | os.PathLike[str], snapshot: Snapshot) -> None:
         VERSION, describe_table(table), panes, *place, snapshot.layout, names=scene.names.given
     )
     saved.colour_by = scene.colour_by
+    saved.angles = snapshot.angles
     if scene.new_rows is not None:
         saved.new_rows = describe_table(scene.new_rows)
     description = msgspec.json.encode(saved)
@@ -175,6 +179,8 @@ def _automatic_in_version_1(setup: Setup, table: Table) -> dict[str, Any]:
 
 
 def _snapshot(saved: _File, table: Table) -> Snapshot:
+    if saved.version == 1 and saved.axes is None and len(table.features) == 3:
+        saved.axes = 1, 2  # it had no 3D, and showed three columns on their first two components
     panes = tuple(_setup(pane, table, saved.version) for pane in saved.panes)
     scene = Scene(
         table,
@@ -187,4 +193,6 @@ def _snapshot(saved: _File, table: Table) -> Snapshot:
     )
     view = saved.view if saved.view and (np.diff(saved.view, axis=0) > 0).all() else None
     steps = tuple(pane.step for pane in saved.panes)
-    return Snapshot(scene, steps, view, saved.page, layout=saved.layout)
+    return Snapshot(
+        scene, steps, view, saved.page, layout=saved.layout, angles=saved.angles.turned(0, 0)
+    )

@@ -166,7 +166,7 @@ def test_more_than_two_features_are_never_passed_off_as_a_plane(open_app):
     assert not app.action("place").isEnabled()
     app.key("End")
     labels = app.state.labels
-    app.window.canvas_area._axes._boxes[0].activated.emit(3)
+    app.window.canvas_area.axes.boxes[0].activated.emit(2)
     app.settle()
     assert app.state.projection.columns == ("ash", "alcohol")
     assert app.state.labels is labels or (app.state.labels == labels).all()

@@ -53,6 +53,7 @@ def test_a_label_keeps_its_end_when_the_sign_convention_turns_the_axis(open_app)
 
 def test_points_slide_onto_the_line_at_right_angles_and_back(ellipse):
     app, places = ellipse, ellipse.canvas.points.places
+    app.press(app.widget("turn"))
     go(app, "reconstruct")
     axes, slid = app.state.detail.analysis.axes, app.canvas.points.places
     np.testing.assert_allclose((slid - axes.mean) @ axes.components[1], 0, atol=1e-9)

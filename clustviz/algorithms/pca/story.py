@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
@@ -116,6 +117,21 @@ def tell_matrix(analysis: Analysis, least_eigenvalue: float) -> Iterator[Chapter
     yield from frames.axes(replace(AXIS, line=2))
 
 
+def _on_the_plane(index: int, values: dict[str, Any]) -> Message:
+    """The second and third component of three columns."""
+    if index == 1:
+        return msg(
+            "PC2 is the next eigenvector, at right angles to PC1, with the eigenvalue {variance}. "
+            "Together they span the best-fitting plane, which holds {so_far:.1%} of the variance.",
+            **values,
+        )
+    return msg(
+        "PC3 is at right angles to the plane, so the points are projected onto the plane along "
+        "it. Its eigenvalue {variance} is the variance that is lost, {share:.1%} of the total.",
+        **values,
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class _Frames:
     analysis: Analysis
@@ -158,26 +174,26 @@ class _Frames:
         values = {"means": means, "spreads": prepared.scaling.spread.tolist()}
         if prepared.scale == "none":
             message = msg(
-                "The origin moved to the mean ({means}). Nothing is scaled, so a column with a "
-                "large variance counts for more.",
+                "Subtracting the mean ({means}) moves the points to the origin. Nothing is scaled, "
+                "so a column with a large variance counts for more.",
                 **values,
             )
         elif prepared.scale == "robust":
             message = msg(
-                "The origin moved to the mean ({means}), and each column was divided by its "
-                "interquartile range ({spreads}).",
+                "Subtracting the mean ({means}) moves the points to the origin. Each column is "
+                "then divided by its interquartile range ({spreads}).",
                 **values,
             )
         elif prepared.is_standardised:
             message = msg(
-                "The origin moved to the mean ({means}), and each column was divided by its "
-                "standard deviation ({spreads}).",
+                "Subtracting the mean ({means}) moves the points to the origin. Each column is "
+                "then divided by its standard deviation ({spreads}).",
                 **values,
             )
         else:
             message = msg(
-                "The origin moved to the mean ({means}), and each column was divided by its "
-                "range ({spreads}).",
+                "Subtracting the mean ({means}) moves the points to the origin. Each column is "
+                "then divided by its range ({spreads}).",
                 **values,
             )
         return self._frame(message, Stage.CENTRED)
@@ -220,6 +236,8 @@ class _Frames:
                 "loading is {loading:.3f}, on “{name}”.",
                 **values,
             )
+        elif values["variance"] and len(self.analysis.names) == 3 and self.analysis.given is None:
+            message = _on_the_plane(index, values)
         elif values["variance"]:
             message = msg(
                 "PC{k} is the next eigenvector, at right angles to those before it. Its eigenvalue "

@@ -13,7 +13,7 @@ from clustviz.core.timeline import NOISE
 from clustviz.playback.state import PlayerState
 from clustviz.playback.worker import Worker
 from clustviz.quality.agreement import matching
-from clustviz.scene.projection import project
+from clustviz.scene.projection import TSNE, project
 from clustviz.scene.run import Run
 from clustviz.scene.scene import Scene
 from clustviz.ui.canvas import colouring, framing
@@ -137,7 +137,10 @@ def _finished(scene: Scene) -> PlayerState:
     run = Run(scene.table, scene.setup)
     run.compute()
     return PlayerState(
-        run, project(run.prepare(), scene.axes), run.timeline[-1], len(run.timeline) - 1
+        run,
+        project(run.prepare(), None if scene.axes == TSNE else scene.axes),
+        run.timeline[-1],
+        len(run.timeline) - 1,
     )
 
 

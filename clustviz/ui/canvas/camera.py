@@ -35,19 +35,23 @@ class Camera(QObject):
         if earlier and earlier.projection is context.projection and not self._expecting:
             return
         self._label_axes(context)
-        if earlier is None or self._expecting or earlier.plane != context.plane:
+        if earlier is None or self._expecting or _is_other_plane(earlier, context):
             self._own_view = None
-        old, new = earlier.unmoved if earlier else None, context.unmoved
-        if old is None or self._expecting:
+        new = context.unmoved
+        if earlier is None or self._expecting:
             self._take_view()
-        elif not framing.is_same_picture(old, new) or framing.uses_other_rows(old, new):
+        elif not framing.is_same_picture(old := earlier.unmoved, new) or framing.uses_other_rows(
+            old, new
+        ):
             self._workspace.fit()
-        elif context.plane or (earlier and earlier.plane):
+        elif context.plane or context.projection.box or _is_other_plane(earlier, context):
             self._take_view()
-        elif old.space.prepared.table is not new.space.prepared.table:
+        elif self._held or old.space.prepared.table is not new.space.prepared.table:
             self._held = True
-            self._look_at(framing.carried_over(self._corners, old, new))
-        elif old is new and not self._held:  # the frame has moved the points
+            self._look_at(
+                framing.carried_over(self._corners, earlier.projection, context.projection)
+            )
+        elif old is new:  # the frame has moved the points
             self._take_view()
         self._expecting &= new.space.prepared.table is not self._workspace.scene.table
 
@@ -61,7 +65,9 @@ class Camera(QObject):
         return np.array([view.low, view.high])
 
     def _label_axes(self, context: DrawContext) -> None:
-        plot, titles, ticks = self._plot, context.projection.titles, context.projection.ticks
+        plot, titles, ticks = self._plot, context.projection.titles, context.projection.shown_ticks
+        for axis in (plot.x_axis, plot.y_axis):
+            axis.setVisible(context.projection.box is None)
         plot.set_titles(*titles)
         plot.x_axis.set_units(ticks.of_columns([0]))
         plot.y_axis.set_units(ticks.of_columns([1]))
@@ -76,20 +82,22 @@ class Camera(QObject):
         view, self._held = self._workspace.view, False
         if self._own_view is not None:
             self._look_at(self._own_view)
-        elif context.plane or view is None or (theirs and theirs.titles != mine.titles):
+        elif context.plane or view is None or (theirs and theirs.axes != mine.axes):
             self._fit(context)
         else:
             self._look_at(mine.from_units(np.array(view)))
 
     def _fit(self, context: DrawContext) -> None:
         places = context.projection.positions
-        if context.projection is not context.unmoved and not context.plane:
-            places = np.vstack([places, context.unmoved.positions])  # to show how far they went
+        if box := context.projection.box:
+            places = framing.while_turning(box, self._workspace.angles)
+        elif context.projection.came_from is not None:
+            places = np.vstack([places, context.projection.came_from])
         places = np.vstack([places, new]) if len(new := new_row_places(context)) else places
         self._look_at(framing.around(places, self._plot.view.box, context.headroom, 0))
 
     def _share_view(self) -> None:
-        if self._context and self._context.plane:
+        if self._context and not self._context.is_on_data_axes:
             self._own_view = self._corners
         elif self._context:
             low, high = self._context.projection.to_units(self._corners).tolist()
@@ -112,3 +120,7 @@ class Camera(QObject):
 
     def _expect_new_data(self) -> None:
         self._expecting = True
+
+
+def _is_other_plane(one: DrawContext, other: DrawContext) -> bool:
+    return (one.plane, one.projection.axes) != (other.plane, other.projection.axes)

@@ -11,15 +11,18 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from clustviz.core.discovery import declared_in
 from clustviz.core.messages import msg
 from clustviz.playback.state import PlayerState
+from clustviz.scene.projection import Projection
 from clustviz.ui.canvas import annotations, colouring, legend, motion, panes
 from clustviz.ui.canvas.camera import Camera
 from clustviz.ui.canvas.captions import draw_captions
+from clustviz.ui.canvas.depth import in_depth, turning
 from clustviz.ui.canvas.footer import Footer
 from clustviz.ui.canvas.grid import GRID, draw_grid
 from clustviz.ui.canvas.names import draw_names
 from clustviz.ui.canvas.new_rows import draw_new_rows
 from clustviz.ui.canvas.overlay import DrawContext, Entry, Overlay
 from clustviz.ui.canvas.tool import Tool
+from clustviz.ui.canvas.walls import draw_walls
 from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.text import Text
 from clustviz.ui.plot.palette import Palette
@@ -59,6 +62,7 @@ class Canvas(Plot):
         self.overlay = Overlay()
         self._tools = {tool.name: tool() for tool in TOOLS}
         self._styled: tuple[Cloud, list[Entry]] | None = None
+        self._layers: tuple[Cloud, list[Cloud]] | None = None  # the points, sorted by depth
         self._looks: object = None
         self._camera = Camera(self, workspace, pane)
         self._journey: motion.Journey | None = None
@@ -77,6 +81,7 @@ class Canvas(Plot):
         workspace.comparison.changed.connect(self.restyle)
         workspace.new_rows.changed.connect(self.redraw)
         workspace.sceneChanged.connect(self._follow_scene)
+        workspace.turned.connect(self._follow_angles)
         workspace.toolChanged.connect(self._hover_again)
         for focus in (workspace.selection, workspace.highlight):
             focus.changed.connect(self.redraw)
@@ -132,10 +137,13 @@ class Canvas(Plot):
             self.context, pointer=self.pointer, concealed=self.tool.conceals(self.context)
         )
         points, entries = self._style()
-        if context.shows(GRID):
+        if box := context.projection.box:
+            draw_walls(sketch, box, context.projection.angles)
+        elif context.shows(GRID):
             draw_grid(sketch, context.projection)
         self.overlay.under(sketch, context)
-        sketch.cloud(self.points_as_drawn)
+        for layer in self._in_depth(context):
+            sketch.cloud(layer)
         self.overlay.over(sketch, context)
         new_rows = draw_new_rows(sketch, context)
         annotations.draw_focus(sketch, context, points)
@@ -167,9 +175,9 @@ class Canvas(Plot):
             self.hold_glide(1.0)
         if self.context is None or self.context.is_outdated:
             return None
-        return self.overlay.grab_at(self.context, pointer) or self.tool.grab_at(
-            self.context, pointer
-        )
+        context = self.context
+        drag = self.overlay.grab_at(context, pointer) or self.tool.grab_at(context, pointer)
+        return drag or (turning(self.workspace, pointer) if context.projection.box else None)
 
     def click(self, pointer: Pointer) -> None:
         if self.context and not self.context.is_outdated:
@@ -202,12 +210,29 @@ class Canvas(Plot):
         if state.projection:
             if type(self.overlay) is not (kind := overlay_for(state)):
                 self.overlay = kind()
-            self.context = self._with_palette(DrawContext.of(self.workspace, state, Palette()))
+            self.context = self._context_of(state)
         self._camera.follow(self.context)
         self._fit_legend()
         self.redraw()
         if earlier and self.isVisible() and motion.is_motion_on():
             self._begin_glide(earlier, view, styled[0] if styled else None)
+
+    def _context_of(self, state: PlayerState) -> DrawContext:
+        context = self._with_palette(DrawContext.of(self.workspace, state, Palette()))
+        return replace(context, projection=self.overlay.picture(context))
+
+    def _follow_angles(self) -> None:
+        if self.context and self.context.projection.box:
+            self.hold_glide(1.0)
+            self.context, self._journey = self._context_of(self.context.state), None
+            self._move_points(self.context.projection)
+
+    def _in_depth(self, context: DrawContext) -> list[Cloud]:
+        """Kept, because a cloud keeps its picture."""
+        points = self.points_as_drawn
+        if self._layers is None or self._layers[0] is not points:
+            self._layers = points, in_depth(points, context.projection)
+        return self._layers[1]
 
     def _begin_glide(self, earlier: DrawContext, view: Viewport, points: Cloud | None) -> None:
         """From the frame that was shown last, with those points in that view."""
@@ -223,7 +248,7 @@ class Canvas(Plot):
             if points and motion.can_fade(points, self.points):
                 self._fade_from = points.colours
         if self._journey or context.before is not None or self._fade_from is not None:
-            same_axes = earlier.plane == context.plane and earlier.unmoved is context.unmoved
+            same_axes = earlier.plane == context.plane and old.axes == new.axes
             self.glide_ms = motion.STEP_MS if same_axes else motion.CHANGE_OF_AXES_MS
             self._glide_on(0.0)
             self._glide.setDuration(round(self.glide_ms / max(1, self.workspace.player.speed)))
@@ -257,11 +282,15 @@ class Canvas(Plot):
         if self._journey:
             projection = self._journey.at(glide)
             self.context = replace(self.context, projection=projection)
-            if self._styled:
-                points, entries = self._styled
-                self._styled = replace(points, places=projection.positions), entries
+        self._move_points(self.context.projection)
+
+    def _move_points(self, projection: Projection) -> None:
+        """They keep their colours and shapes, which take long to work out."""
         if self.overlay.moves_points:
             self._styled = None
+        elif self._styled and self._styled[0].places is not projection.positions:
+            points, entries = self._styled
+            self._styled = replace(points, places=projection.positions), entries
         self.redraw()
 
     def _follow_scene(self) -> None:
@@ -270,4 +299,10 @@ class Canvas(Plot):
         looks = scene.switches, scene.active, len(scene.panes), scene.names, scene.colour_by
         if self._looks != looks:
             self._looks = looks
+            context = self.context
+            if (
+                context
+                and self._context_of(context.state).is_on_data_axes != context.is_on_data_axes
+            ):
+                self._show(context.state)
             self.restyle()

@@ -26,6 +26,16 @@ def draw_captions(sketch: Sketch, context: DrawContext, pane: int) -> None:
         if QFontMetricsF(sketch.font()).horizontalAdvance(str(caption)) > view.box.width() - 32:
             caption = context.projection.brief_caption or caption
         _write(sketch, caption, top, theme().muted)
+    if context.projection.box and not sketch.exporting and len(scene.panes) == 1:
+        hint = msg("Drag to turn. Hold Shift to select.")
+        sketch.text(
+            view.corner,
+            hint,
+            theme().muted,
+            anchor=(0, 0),
+            offset=(16, context.headroom + 2),
+            size=11,
+        )
     if not len(context.projection.positions):
         invitation = msg("Click or spray to place points, or drop a table here")
         sketch.text((view.low + view.high) / 2, invitation, theme().muted, size=15)

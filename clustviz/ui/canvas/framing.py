@@ -4,11 +4,13 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from clustviz.core.arrays import Floats
+from clustviz.scene.box import Angles, Box
 from clustviz.scene.projection import Projection
 from clustviz.ui.kit.theme import theme
 
 _BLANK = 5.0  # half the width of the view on no points
 _AIR = 0.05  # around the points, as a share of their extent
+_ROOM_FOR_LABELS = 1.1
 _SIDE = 12  # pixels at every side
 
 
@@ -25,6 +27,14 @@ def around(places: Floats, box: QRectF, above: float, below: float) -> Floats:
     return np.asarray(corners.mean(axis=0) + (room / 2 + margins) * pixel * [[-1], [1]])
 
 
+def while_turning(box: Box, angles: Angles) -> Floats:
+    """Two corners of the plane between which the box stays while it is turned left and right."""
+    x, y, z = box.half_sides
+    across, tilt = np.hypot(x, z), np.radians(abs(angles.above))
+    up = (across * np.sin(tilt) + y * np.cos(tilt)) * _ROOM_FOR_LABELS
+    return np.array([[-across, -up], [across, up]])
+
+
 def uses_other_rows(old: Projection, new: Projection) -> bool:
     """Whether rows were left out or brought back. A far one may have decided the view."""
     before, after = old.space.prepared, new.space.prepared
@@ -39,7 +49,7 @@ def is_same_picture(old: Projection, new: Projection) -> bool:
         and before.table.name == after.table.name
         and (before.scale, before.by_columns) == (after.scale, after.by_columns)
         and [c.name for c in before.columns] == [c.name for c in after.columns]
-        and old.columns == new.columns
+        and old.axes == new.axes
         and (old.basis is None) == (new.basis is None)
         and (old.basis is not None or _is_same_layout(old, new))
         and (before.axes is None) == (after.axes is None)

@@ -87,7 +87,8 @@ class DrawContext:
     @staticmethod
     def of(workspace: Workspace, state: PlayerState, palette: Palette) -> "DrawContext":
         assert state.projection is not None
-        return DrawContext(workspace, state, as_moved_by(state.frame, state.projection), palette)
+        turned = state.projection.seen_from(workspace.angles)
+        return DrawContext(workspace, state, as_moved_by(state.frame, turned), palette)
 
     @property
     def unmoved(self) -> Projection:
@@ -101,8 +102,13 @@ class DrawContext:
         return plane_of(self.state.frame, self.unmoved)
 
     @property
+    def is_on_data_axes(self) -> bool:
+        """Whether the axes are those that the user chose, and not the algorithm's own."""
+        return self.plane is None and self.projection.axes == self.unmoved.axes
+
+    @property
     def why_not_editable(self) -> Message | None:
-        if not moves_points(self.state.frame, self.unmoved):
+        if self.is_on_data_axes and not moves_points(self.state.frame, self.unmoved):
             return None
         return msg("The algorithm has moved the points. Go back to the first step to edit them.")
 
@@ -166,6 +172,10 @@ class Overlay:
 
     def take_over(self, earlier: "Overlay") -> None:
         """Keep what was set by hand, when the widgets are built afresh."""
+
+    def picture(self, context: DrawContext) -> Projection:
+        """Another view of the same data, where that suits the frame better."""
+        return context.projection
 
     def restyle(self, context: DrawContext, points: Cloud) -> None:
         """Replace the points' colours, shapes or places. Called once for each frame."""

@@ -44,7 +44,8 @@ class Sources(QMenu):
         self.addMenu(_Recent(self, files))
         self.addAction(item(msg("Paste cells"), files.paste, keys.Paste, name="paste"))
         for title, entries, bring in (
-            (msg("Shapes"), SHAPES, files.generate),
+            (msg("Shapes"), {n: s for n, s in SHAPES.items() if not s.is_3d}, files.generate),
+            (msg("3D shapes"), {n: s for n, s in SHAPES.items() if s.is_3d}, files.generate),
             (msg("Samples"), SAMPLES, files.open_sample),
         ):
             menu = self.addMenu(caption(title))

@@ -5,14 +5,14 @@ from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt
-from PySide6.QtGui import QMouseEvent, QStandardItemModel
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QSlider, QSpinBox, QStyle, QWidget
 
 from clustviz.core.messages import Message, msg
 from clustviz.core.parameters import Boolean, Choice, ChoiceOrPoints, Integer, Number, Parameter
 from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.text import Text, tooltip
-from clustviz.ui.kit.widgets import check_box, column, combo_box
+from clustviz.ui.kit.widgets import check_box, column, combo_box, forbid_item
 
 BY_HAND = "by hand"
 
@@ -87,12 +87,8 @@ class ChoiceField(Field):
 
     def forbid(self, reasons: Mapping[str, Text]) -> None:
         """Disable these options, each with its reason."""
-        model = self.box.model()
-        assert isinstance(model, QStandardItemModel)
         for index in range(self.box.count()):
-            reason = reasons.get(self.box.itemData(index), "")
-            model.item(index).setEnabled(not reason)
-            model.item(index).setToolTip(tooltip(reason))
+            forbid_item(self.box, index, reasons.get(self.box.itemData(index)))
 
 
 class BooleanField(Field):

@@ -7,7 +7,7 @@ from typing import TypeVar, cast
 
 import qtawesome
 from PySide6.QtCore import QObject, QSize, Qt
-from PySide6.QtGui import QAction, QIcon, QKeySequence
+from PySide6.QtGui import QAction, QIcon, QKeySequence, QStandardItemModel
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -142,6 +142,14 @@ def combo_box(name: Text) -> QComboBox:
     widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
     widget.setAccessibleName(str(name))
     return widget
+
+
+def forbid_item(box: QComboBox, index: int, reason: Text | None) -> None:
+    """Disable it with this reason, or enable it again if there is none."""
+    model = box.model()
+    assert isinstance(model, QStandardItemModel)
+    model.item(index).setEnabled(not reason)
+    model.item(index).setToolTip(tooltip(reason or ""))
 
 
 def row(*parts: Part, spacing: int = 6, margin: int = 0) -> QHBoxLayout:

@@ -5,8 +5,9 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from clustviz.core.messages import msg
 from clustviz.scene.document import is_drawing
+from clustviz.ui.canvas.axes_chooser import AxesChooser
 from clustviz.ui.canvas.canvas import TOOLS, Canvas
-from clustviz.ui.canvas.toolbar import AxesChooser, Toolbar
+from clustviz.ui.canvas.toolbar import Toolbar
 from clustviz.ui.kit.widgets import action, button, button_for, column, framed, icon, label, row
 from clustviz.ui.panels.banner import Banner
 from clustviz.ui.panels.toast import Toast
@@ -23,7 +24,7 @@ class CanvasArea(QFrame):
         self._workspace = workspace
         self.canvases: list[Canvas] = []
         self._panes = framed(row(spacing=0))
-        self._toolbar, self._axes = Toolbar(workspace), AxesChooser(workspace)
+        self._toolbar, self.axes = Toolbar(workspace), AxesChooser(workspace)
         self.agreement = label(style="note")
         self.agreement.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.to_difference = button(msg("Show that step"), self._show_difference)
@@ -55,7 +56,7 @@ class CanvasArea(QFrame):
         top = row(self._toolbar, self._lock_button, button_for(fit, text=False), buttons, spacing=0)
         self.bars = {tool.name: bar for tool in TOOLS if (bar := tool.bar(workspace, self))}
         bars = self.bars.values()
-        layout = column(top, *bars, self._panes, verdict, self._axes, spacing=4, margin=6)
+        layout = column(top, *bars, self._panes, verdict, self.axes, spacing=4, margin=6)
         layout.setStretchFactor(self._panes, 1)
         self.setLayout(layout)
         self.banner = Banner(workspace, self._panes)
@@ -87,7 +88,7 @@ class CanvasArea(QFrame):
     def _refresh(self) -> None:
         self._match_panes()
         self._toolbar.refresh(self.canvas)
-        self._axes.refresh(self.canvas)
+        self.axes.refresh(self.canvas.context)
         self._show_lock()
         for name, bar in self.bars.items():
             bar.setVisible(name == self.canvas.tool.name)

@@ -4,16 +4,13 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import pyqtgraph as pg
-from numpy.typing import ArrayLike
 from PySide6.QtGui import QFont, QFontMetricsF
 
-from clustviz.data.column_transforms import NO_TRANSFORM
 from clustviz.data.scaling import Scaling
 from clustviz.ui.kit.text import Text, rich, shortened
 from clustviz.ui.kit.theme import theme
-from clustviz.ui.plot.ticks import even_ticks, tick_texts, uneven_ticks
+from clustviz.ui.plot.ticks import in_units, round_ticks, tick_texts
 
 _LONGEST_TITLE = 60
 _USUAL_WIDTH, _BESIDE_TICKS = 58, 28  # pixels
@@ -60,18 +57,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]  # pyqtgraph has no type hints
         low, high = sorted((low, high))
         room = theme().pixels(48 if self.orientation == "left" else 64)
         count = max(pixels / room, 2)
-        if set(self._units.transforms) - {NO_TRANSFORM}:
-            middles, width = np.linspace(low, high, int(count) + 1, retstep=True)
-            ranges = (self._in_units(middles + side * 0.25 * width) for side in (-1, 1))
-            step, ticks = 0.0, uneven_ticks(*ranges)
-        else:
-            first, last = sorted(self._in_units([low, high]))
-            step, ticks = even_ticks(first, last, count, self.whole_numbers)
-        places = self._units.from_units(np.array(ticks)[:, None])[:, 0]
-        return [(step, [x for x in places.tolist() if low <= x <= high])] if ticks else []
+        step, places = round_ticks(self._units, low, high, count, self.whole_numbers)
+        return [(step, places)] if places else []
 
     def tickStrings(self, values: Sequence[float], scale: float, step: float) -> list[str]:
-        return tick_texts(self._in_units(values), step)
-
-    def _in_units(self, places: ArrayLike) -> list[float]:
-        return list(self._units.to_units(np.array(places, float)[:, None])[:, 0].tolist())
+        return tick_texts(in_units(self._units, values), step)

@@ -2,7 +2,32 @@
 
 import math
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from clustviz.data.column_transforms import NO_TRANSFORM
+from clustviz.data.scaling import Scaling
+
 _SMALLEST_PLAIN, _LARGEST_PLAIN = 1e-4, 1e9  # beyond these, every tick has an exponent
+
+
+def round_ticks(
+    units: Scaling, low: float, high: float, count: float, whole: bool = False
+) -> tuple[float, list[float]]:
+    """The step, and about `count` places that are round numbers in one column's units."""
+    if set(units.transforms) - {NO_TRANSFORM}:
+        middles, width = np.linspace(low, high, int(count) + 1, retstep=True)
+        ranges = (in_units(units, middles + side * 0.25 * width) for side in (-1, 1))
+        step, ticks = 0.0, uneven_ticks(*ranges)
+    else:
+        first, last = sorted(in_units(units, [low, high]))
+        step, ticks = even_ticks(first, last, count, whole)
+    places = units.from_units(np.array(ticks)[:, None])[:, 0]
+    return step, [x for x in places.tolist() if low <= x <= high]
+
+
+def in_units(units: Scaling, places: ArrayLike) -> list[float]:
+    return list(units.to_units(np.array(places, float)[:, None])[:, 0].tolist())
 
 
 def even_ticks(low: float, high: float, count: float, whole: bool) -> tuple[float, list[float]]:

@@ -13,6 +13,7 @@ from clustviz.core.messages import Message
 from clustviz.data.table import Table
 from clustviz.playback.player import Player, Request
 from clustviz.playback.state import PlayerState
+from clustviz.scene.box import Angles
 from clustviz.scene.document import Document, is_drawing
 from clustviz.scene.history import History
 from clustviz.scene.scene import Scene
@@ -48,6 +49,7 @@ class Workspace(QObject):
     sceneChanged = Signal()
     opened = Signal()  # other data has taken the place of the old
     viewChanged = Signal()
+    turned = Signal()
     told = Signal(object)  # a Message that something is done
     frameChanged = Signal(object)  # the active pane's PlayerState
     playerChanged = Signal()
@@ -69,6 +71,7 @@ class Workspace(QObject):
         self.new_rows = NewRows(self)
         self._shown_names = ShownNames()
         self.view: Corners | None = None  # None fits the points
+        self.angles = Angles()
         self.tool = "place"
         self.may_leave: Callable[[Table], bool] = lambda next_table: True  # the window asks
         self.wanted_pages: list[str] = []  # the latest first
@@ -161,7 +164,7 @@ class Workspace(QObject):
         self.history.push(snapshot.scene, document=document or Document(snapshot.scene))
         if self.document.kept is None:  # a crash copy, which undoing its opening would delete
             self.history.forget_earlier()
-        self.view = snapshot.view
+        self.view, self.angles = snapshot.view, snapshot.angles
         self._follow(before)
         steps = (*snapshot.steps, START, START)
         for pane, player in enumerate(self.players):
@@ -177,11 +180,17 @@ class Workspace(QObject):
         outcomes = (None if player.busy else player.state.run.outcome for player in self.players)
         automatic = tuple(outcome.automatic if outcome else {} for outcome in outcomes)
         page = next(iter(self.wanted_pages), None)
-        return Snapshot(self.scene, steps, self.view, page, automatic, self.layout)
+        return Snapshot(
+            self.scene, steps, self.view, page, automatic, self.layout, angles=self.angles
+        )
 
     def look_at(self, view: Corners | None) -> None:
         self.view = view
         self.viewChanged.emit()
+
+    def turn_to(self, angles: Angles) -> None:
+        self.angles = angles
+        self.turned.emit()
 
     def fit(self) -> None:
         self.look_at(None)

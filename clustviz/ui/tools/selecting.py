@@ -33,8 +33,10 @@ class Select(Tool):
             points = [other for other in points if other != point] + [point] * (point not in points)
         selection.set_points(context.state, points)
 
-    def grab_at(self, context: DrawContext, pointer: Pointer) -> Drag:
+    def grab_at(self, context: DrawContext, pointer: Pointer) -> Drag | None:
         projection = context.projection
+        if projection.box and not pointer.shift:  # a plain drag turns the view
+            return None
         point = pointer.nearest(projection.positions)
         current = projection.space.prepared.table is context.workspace.scene.table
         if point is None or not projection.columns or not current:

@@ -57,6 +57,10 @@ class MixtureOverlay(Overlay):
         ring_changed(sketch, context, detail.changed)
         if detail.mixture is None:
             return
+        if context.projection.basis is None:  # t-SNE does not keep the shape of a Gaussian
+            means = context.projection.to_plane(detail.mixture.means)
+            draw_stars(sketch, means, context.palette.colours(np.arange(len(means))))
+            return
         now = _in_plane(context, detail.mixture)
         earlier = context.before_as(Components).mixture
         before = _in_plane(context, earlier) if earlier else now

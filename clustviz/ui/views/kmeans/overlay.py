@@ -71,7 +71,7 @@ class KMeansOverlay(Overlay):
         detail = context.detail_as(Centres)
         projection = context.projection
         held = pointer.nearest(projection.to_plane(detail.positions), STAR / 2 + 2)
-        if held is None:
+        if held is None or projection.basis is None:
             return None
         centres = np.vstack([detail.positions, detail.replay.path[0, len(detail.positions) :]])
 

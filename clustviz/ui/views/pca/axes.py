@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor
 from clustviz.algorithms.pca.story import Principal, Stage
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import msg
-from clustviz.ui.canvas.ellipses import ellipses
+from clustviz.scene.projection import Projection
 from clustviz.ui.canvas.overlay import DrawContext, Entry, Overlay
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import faded, theme
@@ -21,6 +21,8 @@ from clustviz.ui.views.pca.lines import (
     half_axes,
     thinned,
 )
+from clustviz.ui.views.pca.spread import draw_ellipse, draw_plane, draw_shift
+from clustviz.ui.views.pca.viewpoint import picture_of_step
 
 RESIDUALS = Switch("residuals", msg("Residuals"), default=True)
 
@@ -36,6 +38,9 @@ class AxesOverlay(Overlay):
         self.labelled_ends: dict[int, Floats] = {}
         self._reconstructed: dict[tuple[object, int], Floats] = {}
 
+    def picture(self, context: DrawContext) -> Projection:
+        return picture_of_step(context, may_turn=True)
+
     def restyle(self, context: DrawContext, points: Cloud) -> None:
         points.places = self._sliding(context)
         points.colours = np.full_like(points.colours, faded(theme().muted, 0.75).rgba())
@@ -43,18 +48,22 @@ class AxesOverlay(Overlay):
     def under(self, sketch: Sketch, context: DrawContext) -> None:
         detail = context.detail_as(Principal)
         centre, places = centre_of(context), thinned(context.projection.positions)
-        if detail.stage >= Stage.CENTRED:
+        before, is_3d = context.before_as(Principal), context.projection.box is not None
+        if detail.stage >= Stage.CENTRED and not is_3d:
             for direction in np.eye(2):
-                draw_through(sketch, centre, direction, theme().line)
-        if detail.stage is Stage.COVARIANCE or (detail.found and context.projection.is_whole):
-            roots = half_axes(context)
-            outline = centre + ellipses(roots.T @ roots)
-            sketch.curve(outline, faded(theme().accent, 0.4), 1, fill=faded(theme().accent, 0.05))
+                draw_through(sketch, centre, direction, theme().faint)
+        draw_shift(sketch, context)
+        if is_3d and detail.found > 1:
+            draw_plane(sketch, context, 1 if before.found > 1 else context.glide)
+        elif detail.stage is Stage.COVARIANCE or (
+            detail.found and (is_3d or context.projection.is_whole)
+        ):
+            draw_ellipse(sketch, context)
         if not context.shows(RESIDUALS):
             return
-        if detail.stage is Stage.PROJECTED:
+        if _drops_onto_line(detail):
             feet = thinned(self._reconstructed_from(context, 1))
-            arriving = context.before_as(Principal).stage < detail.stage
+            arriving = before.stage <= detail.stage and not _drops_onto_line(before)
             grown = context.between(places, feet) if arriving else feet
             draw_residuals(sketch, places, grown, theme().red)
             sketch.marks(grown, theme().red, size=4)
@@ -73,7 +82,7 @@ class AxesOverlay(Overlay):
             # An axis has no sign, so its label stays at the end where it was.
             last = self.labelled_ends.get(k, half)
             half = self.labelled_ends[k] = half if half @ last >= 0 else -half
-            if k == 0:
+            if k == 0 and context.projection.box is None:
                 draw_through(sketch, centre, half, faded(theme().red, 0.5))
             self._draw_axis(sketch, centre, half * (1 if k < known else context.glide), k)
         if detail.stage >= Stage.CENTRED:
@@ -117,8 +126,8 @@ class AxesOverlay(Overlay):
     def _sliding(self, context: DrawContext) -> Floats:
         """Where the points are now: in place, or on their way to or from their reconstructions."""
         before, now = (
-            self._reconstructed_from(context, detail.used)
-            if detail.stage is Stage.RECONSTRUCTED
+            self._reconstructed_from(context, count)
+            if (count := _components_holding_points(context, detail))
             else context.projection.positions
             for detail in (context.before_as(Principal), context.detail_as(Principal))
         )
@@ -136,6 +145,20 @@ class AxesOverlay(Overlay):
                 places += centre_of(context) - axes.mean @ mapping
             self._reconstructed = dict([*list(self._reconstructed.items())[-1:], (key, places)])
         return self._reconstructed[key]
+
+
+def _drops_onto_line(detail: Principal) -> bool:
+    in_a_plane = len(detail.analysis.names) == 2
+    if detail.stage is Stage.PROJECTED:
+        return in_a_plane or detail.used == 1
+    return in_a_plane and detail.stage is Stage.AXES and detail.found == 2
+
+
+def _components_holding_points(context: DrawContext, detail: Principal) -> int:
+    """The points are drawn on the line or plane of so many components, or in place for 0."""
+    if detail.stage is Stage.AXES and detail.found == 3 and context.projection.box:
+        return 2
+    return detail.used if detail.stage is Stage.RECONSTRUCTED else 0
 
 
 def _colour(k: int) -> QColor:

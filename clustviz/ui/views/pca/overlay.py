@@ -2,6 +2,7 @@
 
 from clustviz.algorithms.pca.story import Principal, PrincipalInPlane
 from clustviz.core.messages import msg
+from clustviz.scene.projection import Projection
 from clustviz.ui.canvas.overlay import DrawContext, Entry, Overlay
 from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Sketch
@@ -10,6 +11,7 @@ from clustviz.ui.views.pca.axes import RESIDUALS, AxesOverlay
 from clustviz.ui.views.pca.biplot import biplot_entry, draw_biplot
 from clustviz.ui.views.pca.trial_lines import TrialAxis, draw_least_squares, least_squares_entry
 from clustviz.ui.views.pca.variables import VariablesOverlay
+from clustviz.ui.views.pca.viewpoint import TURN, picture_of_step
 
 BIPLOT = Switch("biplot", msg("Biplot arrows"), default=True)
 TRIAL = Switch("trial", msg("Trial axis"))
@@ -17,7 +19,7 @@ LEAST_SQUARES = Switch("least_squares", msg("Least-squares line"))
 
 
 class ManyColumnsOverlay(AxesOverlay):
-    switches = (RESIDUALS, BIPLOT)
+    switches = (RESIDUALS, BIPLOT, TURN)
 
     def over(self, sketch: Sketch, context: DrawContext) -> None:
         super().over(sketch, context)
@@ -33,13 +35,13 @@ def _has_biplot(context: DrawContext) -> bool:
     return (
         context.shows(BIPLOT)
         and context.detail_as(Principal).found > 1
-        and not context.projection.columns
+        and not (context.unmoved.columns or context.unmoved.box)
     )
 
 
 class TwoColumnsOverlay(AxesOverlay):
     detail = PrincipalInPlane
-    switches = (RESIDUALS, TRIAL, LEAST_SQUARES)
+    switches = (RESIDUALS, TRIAL, LEAST_SQUARES, TURN)
 
     def __init__(self) -> None:
         super().__init__()
@@ -48,6 +50,10 @@ class TwoColumnsOverlay(AxesOverlay):
     def take_over(self, earlier: Overlay) -> None:
         if isinstance(earlier, TwoColumnsOverlay):
             self.trial = earlier.trial
+
+    def picture(self, context: DrawContext) -> Projection:
+        """The other lines belong to the data's own axes."""
+        return picture_of_step(context, not (context.shows(TRIAL) or context.shows(LEAST_SQUARES)))
 
     def under(self, sketch: Sketch, context: DrawContext) -> None:
         super().under(sketch, context)
