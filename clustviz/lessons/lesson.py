@@ -1,5 +1,6 @@
 """What a lesson is made of, once its file has been read."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -7,13 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clustviz.core.document import Block, Formula
 from clustviz.core.errors import InputError
+from clustviz.core.jobs import Cancelled
+from clustviz.core.mathematics import Math, tex
 from clustviz.core.messages import language, msg
+from clustviz.documents.typesetting import prepare
 from clustviz.scene.run import Run
 from clustviz.scene.setup import Setup
 from clustviz.scene.snapshot import Snapshot
 
-_ENDS = {"start": 0, "end": -1}
+_ENDS: dict[int | str, int] = {"start": 0, "end": -1}
+_TEXT = re.compile(r"\\text\{([^{}]*)\}")
 
 Words = str | dict[str, str]  # a table is by language
 
@@ -42,6 +48,8 @@ class Stop:
     fine: bool | None = None  # None leaves it to the algorithm
     tool: str = "select"
     selected: tuple[int, ...] = ()
+    formula: str = ""  # LaTeX
+    controls: tuple[str, ...] = ()  # the settings to keep in reach
 
     def is_fine(self, setup: Setup) -> bool:
         return setup.algorithm.fine_by_default if self.fine is None else self.fine
@@ -49,6 +57,7 @@ class Stop:
     def snapshot(self) -> Snapshot:
         """Slow for a step's number or phase, as only the run can say which frame that is."""
         panes = self.place.scene.panes
+        formula_blocks(self.formula)
         if self.step is None:
             return self.place
         frames = [self._frame(setup, self.step) for setup in panes]
@@ -56,12 +65,29 @@ class Stop:
             raise InputError(msg("The run has no step “{step}”.", step=self.step))
         return replace(self.place, steps=tuple(-1 if at is None else at for at in frames))
 
+    def frame_in(self, run: Run) -> int | None:
+        """Where this stop is in a finished run, unless it is about some other run."""
+        scene = self.place.scene
+        if scene.table != run.table or scene.setup != run.setup:
+            return None
+        step = self.step
+        if step is None:
+            frame: int | None = (*self.place.steps, 0, 0)[scene.active]
+        else:
+            frame = _ENDS[step] if step in _ENDS else self._frame_of(run, step)
+        return len(run.timeline) + frame if frame and frame < 0 else frame
+
     def _frame(self, setup: Setup, step: int | str) -> int | None:
-        if isinstance(step, str) and step in _ENDS:
+        if step in _ENDS:
             return _ENDS[step]
         run = Run(self.place.scene.table, setup)
         run.compute()
-        rests = np.arange(len(run.timeline)) if self.is_fine(setup) else run.timeline.step_ends()
+        return self._frame_of(run, step)
+
+    def _frame_of(self, run: Run, step: int | str) -> int | None:
+        rests = (
+            np.arange(len(run.timeline)) if self.is_fine(run.setup) else run.timeline.step_ends()
+        )
         if isinstance(step, str):  # where Step first rests in the phase, or else where that begins
             frames = run.timeline.frames_of(step)
             found = np.append(np.intersect1d(frames, rests), frames)
@@ -75,6 +101,24 @@ class Lesson:
     path: Path
     title: Words
     stops: tuple[Stop, ...]
+
+
+def formula_blocks(latex: str) -> list[Block]:
+    r"""A lecturer's formula, typeset. Words in \text{…} may be in any language."""
+    if not latex.strip():
+        return []
+    blocks: list[Block] = [
+        Formula(Math(_TEXT.sub(lambda words: tex("$words", words=words[1]).latex, latex)))
+    ]
+    try:
+        prepare(blocks)
+    except Cancelled:
+        raise
+    except Exception as error:  # the typesetter has no single kind of error
+        raise InputError(
+            msg("The formula “{formula}” is not LaTeX that clustviz can draw.", formula=latex)
+        ) from error
+    return blocks
 
 
 def at_stop(path: Path, number: int, error: Exception) -> InputError:

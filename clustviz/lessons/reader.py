@@ -1,8 +1,10 @@
 """Reading lessons: TOML files of a few stops, each saying only what changes (docs/lessons.md)."""
 
 import os
+import re
 import tomllib
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -11,23 +13,26 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
+from clustviz.algorithms.registry import METHOD
 from clustviz.core.errors import InputError, reason_for
 from clustviz.core.messages import RESOURCES, msg
 from clustviz.data import generators, reading
 from clustviz.data.magnitudes import LARGEST_VALUE
 from clustviz.data.samples import SAMPLES, sample
 from clustviz.data.table import Column, Kind, Role, Table
+from clustviz.distance.measures import METRIC
 from clustviz.lessons.lesson import Lesson, Stop, Vocabulary, Words, at_stop
 from clustviz.scene.scene import Scene
 from clustviz.scene.setup import Setup
-from clustviz.scene.snapshot import Corners, Snapshot
+from clustviz.scene.snapshot import Corners, Layout, Snapshot
 from clustviz.scene.storage import read_scene
 
-_MOST_BYTES = 1_000_000
-_MOST_STOPS = 100
+MOST_BYTES = 1_000_000
+MOST_STOPS = 100
+MOST_LETTERS = 1000  # of a title, a text or a formula
 _MOST_CELLS = 50_000_000  # in the tables of all stops, which are held at once
 
-_Line = Annotated[str, Meta(max_length=1000)]
+_Line = Annotated[str, Meta(max_length=MOST_LETTERS)]
 _Words = _Line | Annotated[dict[str, _Line], Meta(min_length=1)]
 
 
@@ -57,10 +62,13 @@ class _Entry(_Method, kw_only=True):
     view: Corners | Literal["auto"] | None = None
     compare: _Method | bool | None = None
     step: Annotated[int, Meta(ge=0)] | str | None = None
-    fine: bool | None = None
+    fine: bool | Literal["auto"] | None = None
     show: dict[str, bool] = msgspec.field(default_factory=dict)
     page: str | None = None
+    layout: Layout | None = None
     tool: str | None = None
+    formula: _Line = ""
+    controls: list[str] | None = None
     select: list[int | str] | None = None
 
 
@@ -74,16 +82,32 @@ def shipped() -> dict[Path, Words]:
     return {path: _parse(path).title for path in sorted((RESOURCES / "lessons").glob("*.toml"))}
 
 
+def next_to(path: Path, direction: int) -> Path | None:
+    """The lesson after this one in its folder, by name; or before it, if `direction` is -1."""
+    with suppress(OSError, ValueError):
+        files = sorted(path.parent.glob("*.toml"), key=_natural_order)[::direction]
+        for other in files[files.index(path) + 1 :]:
+            with suppress(InputError):
+                if other.is_file() and _parse(other):
+                    return other
+    return None
+
+
+def _natural_order(path: Path) -> str:
+    """So that week 10 follows week 9."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(9), path.name.lower())
+
+
 def read_lesson(path: str | os.PathLike[str], known: Vocabulary) -> Lesson:
     path = Path(path).absolute()
     written, stops = _parse(path), []
-    if len(written.stop) > _MOST_STOPS:
+    if len(written.stop) > MOST_STOPS:
         raise InputError(
             msg(
                 "{name} has {n} stops, but a lesson can have at most {limit}.",
                 name=path.name,
                 n=len(written.stop),
-                limit=_MOST_STOPS,
+                limit=MOST_STOPS,
             )
         )
     stop = Stop(Snapshot(Scene(generators.generate("blobs"))))
@@ -100,8 +124,8 @@ def read_lesson(path: str | os.PathLike[str], known: Vocabulary) -> Lesson:
 def _parse(path: Path) -> _File:
     try:
         with path.open("rb") as stream:
-            content = stream.read(_MOST_BYTES + 1)
-        if len(content) <= _MOST_BYTES:
+            content = stream.read(MOST_BYTES + 1)
+        if len(content) <= MOST_BYTES:
             return msgspec.convert(tomllib.loads(content.decode("utf-8-sig")), _File)
     except OSError as error:
         raise InputError(
@@ -128,15 +152,27 @@ def _following(before: Stop, entry: _Entry, folder: Path, known: Vocabulary) -> 
     for name in entry.show:
         _require_known("show", name, known.switches)
     page = _require_known("page", entry.page, known.pages) if entry.page else place.page
+    layout, fine = entry.layout or place.layout, before.fine if entry.fine is None else entry.fine
     return Stop(
-        replace(place, scene=scene, page=page, view=_view(place, entry)),
+        replace(place, scene=scene, page=page, view=_view(place, entry), layout=layout),
         entry.text,
         entry.task,
         before.step if entry.step is None else entry.step,
-        before.fine if entry.fine is None else entry.fine,
+        None if fine == "auto" else fine,
         _require_known("tool", entry.tool, known.tools) if entry.tool else before.tool,
         before.selected if entry.select is None else _rows(scene, entry.select),
+        entry.formula,
+        _controls(scene, entry),
     )
+
+
+def _controls(scene: Scene, entry: _Entry) -> tuple[str, ...]:
+    """Unless the entry names them, they are the ones that it sets."""
+    if entry.controls is None:
+        return (*[METRIC.name] * bool(entry.metric), *entry.settings)
+    parameters = (METHOD, METRIC, *(p for setup in scene.panes for p in setup.parameters))
+    known = dict.fromkeys(parameter.name for parameter in parameters)
+    return tuple(_require_known("controls", name, known) for name in entry.controls)
 
 
 def _opened(before: Snapshot, data: _Data, folder: Path) -> Snapshot:
@@ -161,7 +197,7 @@ def _opened(before: Snapshot, data: _Data, folder: Path) -> Snapshot:
                     "points (with names) or file."
                 )
             )
-    return Snapshot(before.scene.with_new_table(table), page=before.page)
+    return Snapshot(before.scene.with_new_table(table), page=before.page, layout=before.layout)
 
 
 def _listed(points: list[list[float]], names: list[str] | None) -> Table:

@@ -10,6 +10,10 @@ from clustviz.playback.state import PlayerState
 Bookmark = Callable[[Timeline], int]
 
 
+def the_end(timeline: Timeline) -> int:
+    return max(0, len(timeline) - 1)
+
+
 def at_index(index: int) -> Bookmark:
     """This frame, counted from the end if negative, or else the nearest one that exists."""
 
@@ -17,13 +21,13 @@ def at_index(index: int) -> Bookmark:
         length = len(timeline)
         return max(0, length + index) if index < 0 else min(index, length - 1)
 
-    return find
+    return the_end if index == -1 else find
 
 
 def same_stage(state: PlayerState) -> Bookmark:
     """The frame that corresponds to this one, such as the second update or the end."""
     if state.is_last:
-        return at_index(-1)
+        return the_end
 
     def find(timeline: Timeline) -> int:
         phase = state.phase.name

@@ -16,7 +16,7 @@ from clustviz.core.messages import msg
 from clustviz.core.timeline import READY, Phase
 from clustviz.data.table import Table
 from clustviz.playback import pace
-from clustviz.playback.bookmarks import at_index, same_stage
+from clustviz.playback.bookmarks import at_index, same_stage, the_end
 from clustviz.playback.state import PlayerState
 from clustviz.playback.worker import Worker, close_workers
 from clustviz.scene.projection import AxesChoice, Projection, project_for
@@ -77,6 +77,11 @@ class Player(QObject):
             return False
         start_up = _PYTHON_START_SECONDS if self._computing.setup.custom else 0
         return time.monotonic() - self._started_at > _QUICK_SECONDS + start_up
+
+    @property
+    def is_at_end(self) -> bool:
+        """Whether it shows the result, or will do so once there is one."""
+        return self._bookmark is the_end
 
     @property
     def position(self) -> int:

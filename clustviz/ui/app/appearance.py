@@ -1,4 +1,4 @@
-"""The window's theme and language, and whether it is presenting."""
+"""The window's theme, language and size of text, and whether it is presenting."""
 
 from dataclasses import replace
 
@@ -7,10 +7,12 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from clustviz.core.messages import language, set_language
+from clustviz.ui.app.sizes import ZOOM_STEP, usual_zoom, zoom_limits
 from clustviz.ui.kit.preferences import preferences
 from clustviz.ui.kit.theme import DARK, LIGHT, apply_theme, set_theme
 
-_PRESENTATION_ZOOM = 1.35
+_SIZE_KEYS = {False: "text size", True: "text size when presenting"}
+_MOST_STEPS = 20
 
 
 class Appearance(QObject):
@@ -22,10 +24,26 @@ class Appearance(QObject):
         super().__init__(window)
         self._window = window
         self.presenting = False
+        self._enlargements = {mode: _saved_enlargement(key) for mode, key in _SIZE_KEYS.items()}
         self._qt_translations = QTranslator(self)
         hints = QGuiApplication.styleHints()
         self.dark = _wants_dark(hints.colorScheme())
         hints.colorSchemeChanged.connect(self._follow_system)
+
+    @property
+    def zoom(self) -> float:
+        """Of text and marks."""
+        return self._zoom_at(self._enlargement)
+
+    def can_enlarge(self, steps: int) -> bool:
+        return self._zoom_at(self._enlargement + steps) != self.zoom
+
+    def enlarge(self, steps: int) -> None:
+        if self.can_enlarge(steps):
+            self._set_enlargement(self._enlargement + steps)
+
+    def restore_size(self) -> None:
+        self._set_enlargement(0)
 
     def toggle_dark(self) -> None:
         self.dark = not self.dark
@@ -33,7 +51,7 @@ class Appearance(QObject):
         self.changed.emit()
 
     def toggle_presenting(self) -> None:
-        """Full screen, with large type and marks, and without the settings."""
+        """Full screen, with large type and marks, and only the main settings."""
         self.presenting = not self.presenting
         state, full = self._window.windowState(), Qt.WindowState.WindowFullScreen
         self._window.setWindowState(state | full if self.presenting else state & ~full)
@@ -46,17 +64,39 @@ class Appearance(QObject):
 
     def apply(self) -> None:
         """Call this before the window's widgets are built."""
-        zoom = _PRESENTATION_ZOOM if self.presenting else 1.0
-        set_theme(replace(DARK if self.dark else LIGHT, zoom=zoom))
+        set_theme(replace(DARK if self.dark else LIGHT, zoom=self.zoom))
         apply_theme(self._window)
         folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
         self._qt_translations.load(f"qtbase_{language()}", folder)
         QGuiApplication.installTranslator(self._qt_translations)
 
+    @property
+    def _enlargement(self) -> int:
+        """Steps from the usual size, but no more than make a difference on this screen."""
+        steps = self._enlargements[self.presenting]
+        while steps and self._zoom_at(steps) == self._zoom_at(fewer := steps - steps // abs(steps)):
+            steps = fewer
+        return steps
+
+    def _set_enlargement(self, steps: int) -> None:
+        self._enlargements[self.presenting] = steps
+        preferences().setValue(_SIZE_KEYS[self.presenting], steps)
+        self.changed.emit()
+
+    def _zoom_at(self, steps: int) -> float:
+        screen = self._window.screen().size()
+        low, high = zoom_limits(screen)
+        return round(min(max(low, usual_zoom(screen, self.presenting) * ZOOM_STEP**steps), high), 2)
+
     def _follow_system(self, scheme: Qt.ColorScheme) -> None:
         if self.dark != _wants_dark(scheme):
             self.dark = not self.dark
             self.changed.emit()
+
+
+def _saved_enlargement(key: str) -> int:
+    saved = str(preferences().value(key))
+    return next((n for n in range(-_MOST_STEPS, _MOST_STEPS) if str(n) == saved), 0)
 
 
 def _wants_dark(system: Qt.ColorScheme) -> bool:

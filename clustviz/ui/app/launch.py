@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from clustviz.api.inputs import Columns, Method, parse_inputs
 from clustviz.core.messages import LANGUAGES, set_language
 from clustviz.data.generators import generate
+from clustviz.data.table import Table
 from clustviz.scene.matrix_setup import suited_to
 from clustviz.scene.scene import Scene
 from clustviz.ui.app.system import check_system
@@ -35,7 +36,7 @@ def show(
     **settings: Any,
 ) -> "Window":
     """Open the window on this data. With `block`, return only once it is closed."""
-    source = generate("blobs") if data is None else data
+    source = _first_table() if data is None else data
     table, setup = parse_inputs(source, algorithm or "kmeans", metric, columns, settings)
     if algorithm is None and metric is None:
         setup = suited_to(table, setup)
@@ -59,7 +60,7 @@ def open_window(path: str | None, options: dict[str, Any], language: str | None)
 
     _choose_language(language)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    window = _open(Scene(generate("blobs")))
+    window = _open(Scene(_first_table()))
     report_faults(window.workspace)
     PrecompileProcess(window)
     recovery = Recovery(window, window.services)
@@ -81,6 +82,11 @@ def application() -> "QApplication":
     from clustviz.ui.app.application import Application
 
     return Application()
+
+
+def _first_table() -> Table:
+    """Blobs that touch, on which the usual K-means needs several iterations."""
+    return generate("blobs", noise=1.4, seed=1)
 
 
 def _running() -> "QApplication | None":

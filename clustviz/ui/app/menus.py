@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 from clustviz.core.messages import LANGUAGES, Message, language, msg
 from clustviz.ui.app.about import show_about
 from clustviz.ui.app.gallery import Gallery
+from clustviz.ui.app.manual import Manual
 from clustviz.ui.app.services import Services
 from clustviz.ui.app.shortcuts import show_shortcuts
 from clustviz.ui.app.stage import Stage
@@ -120,9 +121,10 @@ class MenuBar(QMenuBar):
         )
         self._add(
             msg("View"),
-            list(stage.layout_actions.values()),
+            [*stage.layout_actions.values(), stage.all_settings],
             stage.canvas_area.view_actions,
             DrawingActions(stage, self._workspace).actions,
+            self._size_actions(),
             [
                 self._compare,
                 item(msg("Every algorithm…"), self._show_gallery, "Ctrl+G", name="gallery"),
@@ -154,6 +156,16 @@ class MenuBar(QMenuBar):
             ],
         )
 
+    def _size_actions(self) -> list[QAction]:
+        item, appearance = self._action, self._services.appearance
+        enlarge, shrink = partial(appearance.enlarge, 1), partial(appearance.enlarge, -1)
+        larger = item(msg("Larger text"), enlarge, "Ctrl++", "Ctrl+=", name="larger")
+        smaller = item(msg("Smaller text"), shrink, "Ctrl+-", name="smaller")
+        larger.setEnabled(appearance.can_enlarge(1))
+        smaller.setEnabled(appearance.can_enlarge(-1))
+        usual = item(msg("Usual text size"), appearance.restore_size, "Ctrl+0", name="usual_size")
+        return [larger, smaller, usual]
+
     def _add_help(self) -> None:
         item = self._action
         about = item(msg("About clustviz"), lambda: show_about(self.window()), name="about")
@@ -161,6 +173,9 @@ class MenuBar(QMenuBar):
         self._add(
             msg("Help"),
             [
+                item(
+                    msg("Manual"), lambda: Manual(self.window()).show(), "Shift+F1", name="manual"
+                ),
                 item(
                     msg("Keyboard shortcuts"),
                     lambda: show_shortcuts(self.window()),

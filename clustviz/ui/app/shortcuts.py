@@ -11,7 +11,7 @@ _COLUMNS = 3
 
 
 def show_shortcuts(window: QWidget) -> None:
-    items = [item for item in window.findChildren(QAction) if item.shortcuts()]
+    items = [item for item in window.findChildren(QAction) if item.shortcuts() and item.isVisible()]
     dialog = Dialog(window, msg("Keyboard shortcuts"))
     grid = QGridLayout(dialog)
     grid.setContentsMargins(20, 16, 20, 16)

@@ -1,39 +1,64 @@
 """The canvas, the page, the explanation and the lesson's text, arranged as the layout says."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
+from clustviz.core.messages import msg
 from clustviz.scene.snapshot import Layout
-from clustviz.ui.kit.widgets import column, framed
+from clustviz.ui.kit.guard import guarded
+from clustviz.ui.kit.theme import theme
+from clustviz.ui.kit.widgets import action, column, framed
 from clustviz.ui.lessons.bar import LessonBar
 from clustviz.ui.lessons.course import Course
 from clustviz.ui.pages.page import Tab
 from clustviz.ui.panels.canvas_area import CanvasArea
 from clustviz.ui.panels.chart_tabs import ChartTabs
 from clustviz.ui.panels.explanation import Explanation
+from clustviz.ui.panels.settings_strip import SettingsStrip
 from clustviz.ui.panels.view_buttons import ViewButtons, layout_actions
 from clustviz.ui.state.workspace import Workspace
 
 _GAP = 8
-_MAIN_SHARE, _SHARE_IN_A_LESSON, _SHARE_OF_TWO_CANVASES = 0.62, 0.68, 0.72  # of the width
+_MAIN_SHARE, _LARGER_SHARE = 0.62, 0.7  # of the width; the larger is for a lesson or two canvases
+_SHORT = 520  # pixels: in less height, a lesson leaves room for only one thing below its text
 _SECOND_SHARE = 0.62  # of the side's height, above the whole explanation
 
 
 class Stage(QSplitter):
     """The main view is on the left. Unless it fills the window, everything else is on the right."""
 
-    def __init__(self, workspace: Workspace, course: Course) -> None:
+    sidebarWanted = Signal(bool)
+
+    def __init__(self, workspace: Workspace, course: Course, presenting: bool) -> None:
         super().__init__(Qt.Orientation.Horizontal, handleWidth=_GAP, childrenCollapsible=False)
         self._workspace, self._course = workspace, course
+        self._presenting = presenting
+        self.wants_sidebar = True
+        self._had_room: bool | None = None
+        self.all_settings = action(
+            self,
+            msg("All settings"),
+            self._arrange,
+            "Ctrl+,",
+            name="all_settings",
+            picture="tune-variant",
+            checked=True,
+        )
+        self.all_settings.setIconVisibleInMenu(False)
+        self.settings = SettingsStrip(workspace, self.all_settings)
         actions = self.layout_actions = layout_actions(self, workspace)
         self.canvas_area = CanvasArea(workspace, ViewButtons(actions[Layout.CANVAS]))
         page_buttons = ViewButtons(actions[Layout.SWAPPED], actions[Layout.PAGE])
         self.chart_tabs = ChartTabs(workspace, page_buttons)
-        self.explanation, self.lesson_bar = Explanation(workspace), LessonBar(course)
+        self.explanation, self.lesson_bar = Explanation(workspace), LessonBar(course, workspace)
         self._lower_side = QSplitter(
             Qt.Orientation.Vertical, handleWidth=_GAP, childrenCollapsible=False
         )
-        self._main, self._side = column(spacing=_GAP), column(self._lower_side, spacing=_GAP)
+        self._main, self._side = (
+            column(self.settings, spacing=4),
+            column(self._lower_side, spacing=_GAP),
+        )
         self._side.setStretch(0, 1)
         for part in (self._main, self._side):
             self.addWidget(framed(part))
@@ -43,14 +68,21 @@ class Stage(QSplitter):
         for signal in (workspace.layoutChanged, workspace.sceneChanged, course.changed):
             signal.connect(self._arrange)
         self.chart_tabs.tabChanged.connect(self._arrange)
+        workspace.frameChanged.connect(self._fit_explanation)
         self._arrange()
+
+    @guarded
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_explanation()
 
     def _arrange(self) -> None:
         layout = self._workspace.layout
         if layout is not self._placed:
             self._place(layout)
         self._share_width(layout)
-        self._fit_explanation(layout)
+        self._fit_explanation()
+        self._offer_settings(layout)
         for each, item in self.layout_actions.items():
             item.setChecked(each is layout)
 
@@ -61,31 +93,48 @@ class Stage(QSplitter):
         self._lower_side.insertWidget(0, second)
         self._main.addWidget(main, 1)
         if layout.is_filled:
-            self._main.insertWidget(0, self.lesson_bar)
+            self._main.insertWidget(1, self.lesson_bar)
             self._main.addWidget(self.explanation)
         else:
             self._side.insertWidget(0, self.lesson_bar)
             self._lower_side.addWidget(self.explanation)
         main.show()
         second.show()
+        self.lesson_bar.setVisible(self._course.lesson is not None)
         if side := self.widget(1):
             side.setHidden(layout.is_filled)
         self.canvas_area.float_notices_over(self.chart_tabs if layout.favours_page else None)
         (self.chart_tabs if layout is Layout.PAGE else self.canvas_area.canvas).setFocus()
 
     def _share_width(self, layout: Layout) -> None:
-        share = _SHARE_IN_A_LESSON if self._course.lesson else _MAIN_SHARE
-        if len(self._workspace.scene.panes) > 1 and not layout.favours_page:
-            share = _SHARE_OF_TWO_CANVASES
+        is_comparing = len(self._workspace.scene.panes) > 1 and not layout.favours_page
+        share = _LARGER_SHARE if self._course.lesson or is_comparing else _MAIN_SHARE
         if share != self._main_share:  # or else the user's own drag stays
             self._main_share = share
             _divide(self, share)
 
-    def _fit_explanation(self, layout: Layout) -> None:
-        """It is about the step, so it gives way to pages that are not."""
+    def _offer_settings(self, layout: Layout) -> None:
+        """The sidebar gives way to teaching, and a strip of the main settings takes its place."""
+        stop = self._course.stop
+        is_teaching = self._presenting or stop is not None
+        has_room = not (is_teaching or layout.is_filled)
+        if has_room != self._had_room:  # or else the user's own choice stays
+            self._had_room = has_room
+            self.all_settings.setChecked(has_room)
+        self.wants_sidebar = self.all_settings.isChecked()
+        self.settings.keep_in_reach(stop.controls if stop else ())
+        self.settings.setHidden(not is_teaching)
+        self.sidebarWanted.emit(self.wants_sidebar)
+
+    def _fit_explanation(self) -> None:
+        """It is about the step, so it gives way to pages that are not, and to a lesson's text."""
+        layout, in_a_lesson = self._workspace.layout, self._course.lesson is not None
         tab = Tab.STEPS if layout is Layout.CANVAS else self.chart_tabs.tab
-        self.explanation.setHidden(tab not in (Tab.STEPS, Tab.QUALITY))
-        brief = tab is not Tab.STEPS or layout.is_filled or self._course.lesson is not None
+        is_wanted = tab in (Tab.STEPS, Tab.QUALITY)
+        if in_a_lesson and self.height() < theme().pixels(_SHORT):
+            is_wanted = tab is Tab.STEPS and not self._workspace.player.is_at_end
+        self.explanation.setHidden(not is_wanted)
+        brief = tab is not Tab.STEPS or layout.is_filled or in_a_lesson
         self.explanation.set_brief(brief, lines=2 if layout.is_filled else 3)
         if brief != self._was_brief:
             self._was_brief = brief

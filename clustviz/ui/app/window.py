@@ -1,7 +1,7 @@
 """The main window: it lays out the panels, and builds them afresh for a theme or language."""
 
 import shiboken6
-from PySide6.QtCore import QByteArray, QSize, QTimer, Signal
+from PySide6.QtCore import QByteArray, QTimer, Signal
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -19,6 +19,7 @@ from clustviz.ui.app.gc_timer import GcTimer
 from clustviz.ui.app.keys import KeyArbiter
 from clustviz.ui.app.menus import MenuBar
 from clustviz.ui.app.services import Services
+from clustviz.ui.app.sizes import first_size
 from clustviz.ui.app.stage import Stage
 from clustviz.ui.canvas.canvas import all_overlays
 from clustviz.ui.kit.guard import guarded
@@ -33,7 +34,6 @@ from clustviz.ui.panels.switches import SwitchPanel
 from clustviz.ui.panels.transport import Transport
 from clustviz.ui.state.workspace import Workspace
 
-_SIZE = 1366, 768
 _SIDEBAR_WIDTH = 252
 _LONGEST_START_MS = 500
 
@@ -46,13 +46,13 @@ class Window(QMainWindow):
         super().__init__()
         self.workspace = Workspace(self, scene)
         self.workspace.frameChanged.connect(self._announce)
-        self.workspace.layoutChanged.connect(self._show_sidebar)
         services = self.services = Services(self, self.workspace, lambda: self.canvas_area.canvases)
         self.files, self.documents = services.files, services.documents
         self.exports, self.course = services.exports, services.course
         self.appearance = services.appearance
         self.documents.changed.connect(self._retitle)
         self.appearance.changed.connect(self._rebuild)
+        self.course.changed.connect(self._share_keys)
         self._is_closed_by_script = False
         self._gc_timer = GcTimer(self)
         self._starter = QTimer(self, singleShot=True)  # once painted, or else after a moment
@@ -61,7 +61,7 @@ class Window(QMainWindow):
         KeyArbiter(self)
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "clustviz.svg")))
         self.setAcceptDrops(True)
-        self.resize(self.screen().availableSize().boundedTo(QSize(*_SIZE)))
+        self.resize(first_size(self.screen().availableSize(), self.appearance.zoom))
         if isinstance(geometry := preferences().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
         self._build()
@@ -121,8 +121,8 @@ class Window(QMainWindow):
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – clustviz")
         self.setWindowModified(self.documents.has_unsaved_work)
 
-    def _show_sidebar(self) -> None:
-        self._sidebar.setHidden(self.appearance.presenting or self.workspace.layout.is_filled)
+    def _share_keys(self) -> None:
+        self.transport.lend_page_keys(self.course.lesson is not None)
 
     def _rebuild(self) -> None:
         """Wait a turn, because the menu item that asked for this is about to be deleted."""
@@ -140,11 +140,12 @@ class Window(QMainWindow):
         for canvas, overlay in zip(self.canvas_area.canvases, overlays, strict=False):
             canvas.overlay.take_over(overlay)
         self.canvas_area.canvas.setFocus()
+        self._share_keys()
         self._retitle()
 
     def _lay_out(self) -> None:
         workspace, content = self.workspace, QWidget()
-        stage = Stage(workspace, self.course)
+        stage = Stage(workspace, self.course, self.appearance.presenting)
         self.canvas_area: CanvasArea = stage.canvas_area
         self.chart_tabs, self.explanation = stage.chart_tabs, stage.explanation
         self.lesson_bar, self.transport = stage.lesson_bar, Transport(workspace)
@@ -154,7 +155,7 @@ class Window(QMainWindow):
         panels = data, MethodPanel(workspace), SwitchPanel(workspace)
         controls = column(*panels, None, spacing=14)
         controls.setContentsMargins(4, 2, 6, 2)
-        sidebar = self._sidebar = scrolling(framed(controls))
+        sidebar = scrolling(framed(controls))
         sidebar.setFixedWidth(theme().pixels(_SIDEBAR_WIDTH))
         layout = column(row(sidebar, stage, spacing=2), self.transport, spacing=8)
         layout.setContentsMargins(8, 2, 8, 8)
@@ -164,4 +165,5 @@ class Window(QMainWindow):
         self.setCentralWidget(content)
         content.setVisible(True)  # now, so that no key is lost
         menus.setHidden(self.appearance.presenting)
-        self._show_sidebar()
+        sidebar.setVisible(stage.wants_sidebar)
+        stage.sidebarWanted.connect(sidebar.setVisible)

@@ -21,6 +21,8 @@ from clustviz.ui.kit.text import Text, caption
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.widgets import button, label, named, row, run_command
 
+WINDOW_FRAME = QSize(8, 40)  # room for a title bar and borders, whose size is not yet known
+
 _NOTICEABLE_MS = 200
 
 
@@ -33,7 +35,7 @@ class Dialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setPalette(window.palette())
         wanted = QSize(theme().pixels(width), theme().pixels(height))
-        self.resize(wanted.boundedTo(self.screen().availableSize()))
+        self.resize(wanted.boundedTo(self.screen().availableSize() - WINDOW_FRAME))
 
     def cancel_or(self, go: QPushButton) -> QHBoxLayout:
         """The last row of a dialog. Enter presses `go`."""

@@ -1,27 +1,30 @@
-"""The words of the current stop, above the canvas."""
+"""The words of the current stop, and the buttons that lead to the others."""
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QStackedLayout
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from clustviz.core.messages import msg
-from clustviz.lessons.lesson import Lesson, spoken
+from clustviz.lessons.lesson import formula_blocks, spoken
+from clustviz.ui.documents.view import FormulaLabel
+from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.theme import theme
-from clustviz.ui.kit.widgets import action, button_for, clear, column, framed, label, row
+from clustviz.ui.kit.widgets import action, button_for, column, framed, label, row, scrolling
+from clustviz.ui.lessons.clicker import Clicker
 from clustviz.ui.lessons.course import Course
+from clustviz.ui.state.workspace import Workspace
+
+_MOST_HEIGHT = 0.42  # of the window; a longer text scrolls
+_NARROW = 380  # pixels: in less width, the type is smaller
 
 
 class LessonBar(QFrame):
-    def __init__(self, course: Course) -> None:
+    def __init__(self, course: Course, workspace: Workspace) -> None:
         super().__init__()
         self.setObjectName("card")
-        self.setStyleSheet(
-            f"#title, #words, #task {{ font-size: {theme().pixels(14)}px; }}"
-            f"#title {{ font-weight: 600; }} #task {{ color: {theme().accent}; }}"
-        )
         self._course = course
-        self._filled_with: Lesson | None = None
         self.previous = action(
             self,
             msg("Previous stop"),
@@ -44,43 +47,86 @@ class LessonBar(QFrame):
         self.leave = action(
             self, msg("Close the lesson"), course.close, name="close_lesson", picture="close"
         )
-        self.title, self.counter = label(style="title"), label(style="note", wrap=False)
-        self._stops = QStackedLayout()  # as high as the longest, so that the canvas stays put
-        onward = button_for(self.next)
-        onward.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
-        back, again, leave = (
-            button_for(item, text=False) for item in (self.previous, self.again, self.leave)
+        self.next_lesson = action(
+            self,
+            msg("Next lesson"),
+            partial(course.move_on, 1),
+            name="next_lesson",
+            picture="chevron-double-right",
         )
-        top = row(self.title, self.counter, back, onward, again, leave)
-        top.setStretch(0, 1)
-        layout = column(top, self._stops, spacing=2)
-        layout.setContentsMargins(12, 3, 6, 7)
+        self.menu_actions = [self.previous, self.next, self.next_lesson, self.again, self.leave]
+        clicker = Clicker(self, course, workspace)
+        self._clicker_keys = [
+            action(self, msg("Continue the lesson"), clicker.forwards, "PgDown", name="continue"),
+            action(self, msg("Go back in the lesson"), clicker.backwards, "PgUp", name="go_back"),
+        ]
+        self.title, self.counter = label(style="title"), label(style="note", wrap=False)
+        self._words, self._task = label(style="words"), label(style="task")
+        self.formula = FormulaLabel()
+        self._text = framed(
+            column(self.title, self._words, self.formula, self._task, None, spacing=3)
+        )
+        self._text.installEventFilter(self)
+        self._scroller = scrolling(self._text)
+        self._onward = [button_for(item, "quiet") for item in (self.next, self.next_lesson)]
+        for onward in self._onward:
+            onward.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
+        back, again, leave = (
+            button_for(item, "quiet", text=False)
+            for item in (self.previous, self.again, self.leave)
+        )
+        top = row(back, self.counter, *self._onward, None, again, leave, spacing=4)
+        layout = column(top, self._scroller, spacing=0)
+        layout.setContentsMargins(10, 2, 4, 6)
         self.setLayout(layout)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
         course.changed.connect(self._refresh)
         self._refresh()
 
+    @guarded
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        size = theme().pixels(13 if self.width() < theme().pixels(_NARROW) else 14)
+        rules = (
+            f"#title, #words, #task {{ font-size: {size}px; }}"
+            f"#title {{ font-weight: 600; }} #task {{ color: {theme().accent}; }}"
+        )
+        if rules != self.styleSheet():
+            self.setStyleSheet(rules)
+        self._fit_text()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self._fit_text()
+        return False
+
+    def _fit_text(self) -> None:
+        needed = self._text.heightForWidth(self._scroller.width())
+        self._scroller.setFixedHeight(
+            max(0, min(needed, round(_MOST_HEIGHT * self.window().height())))
+        )
+
     def _refresh(self) -> None:
         lesson, index = self._course.lesson, self._course.index
-        self.previous.setEnabled(lesson is not None and index > 0)
-        self.next.setEnabled(lesson is not None and index + 1 < len(lesson.stops))
-        for item in (self.again, self.leave):
+        for item in self._clicker_keys:
+            item.setVisible(lesson is not None)
+        for item in self.actions():
             item.setEnabled(lesson is not None)
         if lesson is None:
             self.hide()
             return
-        if lesson is not self._filled_with:
-            self._fill(lesson)
-        self._stops.setCurrentIndex(index)
+        stop, is_last = lesson.stops[index], index + 1 == len(lesson.stops)
+        goes_on = is_last and self._course.neighbours[1] is not None
+        self.previous.setEnabled(index > 0)
+        self.next.setEnabled(not is_last)
+        self.next_lesson.setEnabled(goes_on)
+        for onward, is_shown in zip(self._onward, (not goes_on, goes_on), strict=True):
+            onward.setVisible(is_shown)
+        self.title.setText(spoken(lesson.title))
         self.counter.setText(f"{index + 1} / {len(lesson.stops)}")
+        self._words.setText(spoken(stop.text))
+        self._task.setText(str(msg("Try: {task}", task=spoken(stop.task))))
+        self._task.setVisible(bool(spoken(stop.task)))
+        self.formula.setVisible(bool(stop.formula))
+        self.formula.present(partial(formula_blocks, stop.formula))
         if self.parent():  # or else it would open as a window of its own
             self.show()
-
-    def _fill(self, lesson: Lesson) -> None:
-        self._filled_with = lesson
-        self.title.setText(spoken(lesson.title))
-        clear(self._stops)
-        for stop in lesson.stops:
-            lines = [label(spoken(stop.text), "words")]
-            if task := spoken(stop.task):
-                lines.append(label(msg("Try: {task}", task=task), "task"))
-            self._stops.addWidget(framed(column(*lines, None, spacing=2)))

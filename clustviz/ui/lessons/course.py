@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
-from clustviz.lessons.lesson import Lesson, Vocabulary, at_stop
+from clustviz.lessons.lesson import Lesson, Stop, Vocabulary, at_stop
 from clustviz.playback.worker import Worker
 from clustviz.scene.snapshot import Snapshot
 from clustviz.ui.canvas.canvas import TOOLS, all_overlays
@@ -41,7 +41,17 @@ class Course(QObject):
         self.lesson: Lesson | None = None
         self.index = 0
         self._window, self._workspace, self._loader = window, workspace, Worker(self)
+        self._destination: Lesson | None = None
         self._heading_for = 0  # ahead of `index` while a stop loads, so that no click is lost
+        self.neighbours: dict[int, Path | None] = {-1: None, 1: None}  # lessons, by direction
+
+    @property
+    def stop(self) -> Stop | None:
+        return self.lesson.stops[self.index] if self.lesson else None
+
+    @property
+    def is_moving(self) -> bool:
+        return self._loader.busy
 
     def ask_to_open(self) -> None:
         title, filters = msg("Open a lesson"), f"{msg('Lessons')} (*.toml)"
@@ -49,12 +59,12 @@ class Course(QObject):
             self.open(path)
 
     def open(self, path: Path, index: int = 0) -> None:
-        """A lesson that cannot be read leaves everything as it was."""
+        """A lesson that cannot be read leaves everything as it was. Stop -1 is the last."""
         from clustviz.lessons.reader import read_lesson
 
         self._loader.start(
             partial(read_lesson, path, vocabulary()),
-            lambda lesson: self._go_to(lesson, index),
+            lambda lesson: self._go_to(lesson, len(lesson.stops) - 1 if index < 0 else index),
             self._refuse,
         )
 
@@ -65,15 +75,23 @@ class Course(QObject):
 
     def move(self, count: int) -> None:
         if self.lesson:
-            self._go_to(self.lesson, self._heading_for + count)
+            self._go_to(self._destination or self.lesson, self._heading_for + count)
+
+    def move_on(self, direction: int) -> None:
+        """Like `move`, but past either end it opens the next lesson in the folder."""
+        if self.lesson and 0 <= self.index + direction < len(self.lesson.stops):
+            self.move(direction)
+        elif self.lesson and not self.is_moving and (path := self.neighbours[direction]):
+            self.open(path, min(direction, 0))
 
     def close(self) -> None:
         """The scene stays, to be played with."""
         self._loader.cancel()
-        self.lesson = None
+        self.lesson = self._destination = None
         self.changed.emit()
 
     def _go_to(self, lesson: Lesson, index: int) -> None:
+        self._destination = lesson
         index = self._heading_for = max(0, min(index, len(lesson.stops) - 1))
         self._loader.start(
             lesson.stops[index].snapshot,
@@ -82,19 +100,27 @@ class Course(QObject):
         )
 
     def _arrive(self, lesson: Lesson, index: int, snapshot: Snapshot) -> None:
+        from clustviz.lessons.reader import next_to
+
         workspace, stop = self._workspace, lesson.stops[index]
         if not workspace.restore(snapshot):
-            self._heading_for = self.index
+            self._stay()
             return
+        workspace.wanted_pages.clear()  # so that the page does not depend on the way here
+        first_page = next(page.name for page in all_pages() if page.tab is Tab.STEPS)
+        workspace.show_page(snapshot.page or first_page)
+        if lesson is not self.lesson:
+            self.neighbours = {way: next_to(lesson.path, way) for way in self.neighbours}
         self.lesson, self.index = lesson, index
         self.changed.emit()
-        if snapshot.page is None:  # any page of a tab brings the tab forward
-            workspace.show_page(next(page.name for page in all_pages() if page.tab is Tab.STEPS))
         for player, setup in zip(workspace.players, snapshot.scene.panes, strict=True):
             player.set_fine(stop.is_fine(setup))
         workspace.suggest_tool(stop.tool)
         workspace.selection.set_rows(stop.selected)
 
     def _refuse(self, error: InputError) -> None:
-        self._heading_for = self.index
+        self._stay()
         self._workspace.refused.emit(error)
+
+    def _stay(self) -> None:
+        self._destination, self._heading_for = self.lesson, self.index

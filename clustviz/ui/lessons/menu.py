@@ -21,7 +21,7 @@ class LessonsMenu(QMenu):
             action(owner, msg("Open a lesson…"), course.ask_to_open, "Ctrl+L", name="open_lesson")
         )
         self.addSeparator()
-        self.addActions(bar.actions())
+        self.addActions(bar.menu_actions)
         self.aboutToShow.connect(self._list_shipped)
 
     def _list_shipped(self) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from clustviz.algorithms.contract import Algorithm
 from clustviz.algorithms.registry import METHOD
-from clustviz.core.errors import Remedy
+from clustviz.core.errors import InputError, Remedy
 from clustviz.core.messages import Message, msg
 from clustviz.core.parameters import SEED, Choice, Parameter, Values
 from clustviz.data import preparation
@@ -16,12 +16,13 @@ from clustviz.data.matrix_layout import find_square
 from clustviz.distance.gower import ASYMMETRIC_COLUMNS, WEIGHTS
 from clustviz.distance.measures import MEASURES, METRIC, PRECOMPUTED
 from clustviz.distance.precomputed import NO_COORDINATES, ON_COORDINATES
+from clustviz.scene.scene import Scene
 from clustviz.scene.setup import Setup
 from clustviz.ui.kit.fields import BY_HAND, ChoiceField
 from clustviz.ui.kit.form import Form
 from clustviz.ui.kit.text import caption, tooltip
 from clustviz.ui.kit.widgets import button, column, label, row, show_lines
-from clustviz.ui.state.workspace import END, Workspace
+from clustviz.ui.state.workspace import Workspace
 
 _UNSET = {preparation.REDUCE.name: msg("Not used"), preparation.SAMPLE.name: msg("All rows")}
 _OPEN_FILE = "open a file"
@@ -37,7 +38,9 @@ class MethodPanel(QWidget):
         self._algorithm = ChoiceField(METHOD, self._switch)
         self._algorithm.box.addItem(str(msg("Your own algorithm…")), _OPEN_FILE)
         self._custom: Algorithm | None = None  # the user's latest, which stays in the list
-        self._metric, self._basic, self._advanced = (Form(self._edit) for _ in range(3))
+        self._metric, self._basic, self._advanced = (
+            Form(partial(edit_setting, workspace)) for _ in range(3)
+        )
         self._other_metrics = button("", self._apply_remedy)
         self._weigh = button(
             msg("Weigh the columns…"), partial(workspace.show_page, "gower-weights")
@@ -102,7 +105,7 @@ class MethodPanel(QWidget):
         for parameter in algorithm.parameters:
             field = (self._basic.fields | self._advanced.fields).get(parameter.name)
             if isinstance(parameter, Choice) and isinstance(field, ChoiceField):
-                field.forbid(_invalid_options(setup, parameter))
+                field.forbid(invalid_options(setup, parameter))
         show_lines(self._notices, run.notices)
 
     def _list_custom(self, setup: Setup) -> None:
@@ -119,24 +122,13 @@ class MethodPanel(QWidget):
 
     def _offer_metrics(self, setup: Setup) -> None:
         algorithm, field = setup.algorithm, self._metric.fields["metric"]
-        objections = {
-            name: refusal
-            for name, measure in MEASURES.items()
-            if (refusal := algorithm.check_compatible(measure, setup.values))
-        }
-        no_metric = msg("{algorithm} takes no metric.", algorithm=algorithm.label)
-        reasons = {name: refusal.message for name, refusal in objections.items()}
-        if not algorithm.takes_metric:
-            reasons = {name: no_metric for name in MEASURES if name != METRIC.default}
-        square = find_square(self._workspace.scene.table)
-        if square is None:
-            reasons[PRECOMPUTED.name] = msg("A matrix needs one column of numbers for each row.")
-        can_choose = algorithm.takes_metric or square is not None
+        reasons = invalid_metrics(self._workspace.scene)
+        can_choose = algorithm.takes_metric or PRECOMPUTED.name not in reasons
         assert isinstance(field, ChoiceField)
         field.forbid(reasons)
         self._metric.set_enabled("metric", can_choose)
-        field.setToolTip(tooltip(METRIC.help if can_choose else no_metric))
-        refusal = next(iter(objections.values()), None)
+        field.setToolTip(tooltip(METRIC.help if can_choose else _takes_no_metric(setup)))
+        refusal = next(iter(_metric_refusals(setup).values()), None)
         self._remedy = refusal.remedy if refusal else None
         self._other_metrics.setVisible(self._remedy is not None)
         if refusal and refusal.remedy:
@@ -144,21 +136,13 @@ class MethodPanel(QWidget):
             self._other_metrics.setText(caption(text))
 
     def _switch(self, name: str, gesture: Hashable) -> None:
-        """Beside a finished run, the new one is wanted finished too."""
         workspace = self._workspace
-        comparing = len(workspace.players) > 1 and workspace.state.is_last
         if name == _OPEN_FILE:
             self._refresh()  # the list goes back to the algorithm in use
             workspace.algorithmFileWanted.emit()
         else:
             chosen = name if name in METHOD.options else self._custom
-            workspace.change(algorithm=chosen, at=END if comparing else None)
-
-    def _edit(self, name: str, value: Any, gesture: Hashable) -> None:
-        if value == BY_HAND and self._workspace.scene.setup.custom is None:
-            self._workspace.set_tool("centres")
-        else:
-            self._workspace.change(gesture=gesture, **{name: value})
+            workspace.change(algorithm=chosen)
 
     def _apply_remedy(self) -> None:
         if self._remedy:
@@ -169,7 +153,36 @@ class MethodPanel(QWidget):
         self._refresh()
 
 
-def _invalid_options(setup: Setup, parameter: Choice) -> dict[str, Message]:
+def edit_setting(workspace: Workspace, name: str, value: Any, gesture: Hashable) -> None:
+    if value == BY_HAND and workspace.scene.setup.custom is None:
+        workspace.set_tool("centres")
+    else:
+        workspace.change(gesture=gesture, **{name: value})
+
+
+def invalid_metrics(scene: Scene) -> dict[str, Message]:
+    setup = scene.setup
+    reasons = {name: refusal.message for name, refusal in _metric_refusals(setup).items()}
+    if not setup.algorithm.takes_metric:
+        reasons = {name: _takes_no_metric(setup) for name in MEASURES if name != METRIC.default}
+    if find_square(scene.table) is None:
+        reasons[PRECOMPUTED.name] = msg("A matrix needs one column of numbers for each row.")
+    return reasons
+
+
+def _metric_refusals(setup: Setup) -> dict[str, InputError]:
+    return {
+        name: refusal
+        for name, measure in MEASURES.items()
+        if (refusal := setup.algorithm.check_compatible(measure, setup.values))
+    }
+
+
+def _takes_no_metric(setup: Setup) -> Message:
+    return msg("{algorithm} takes no metric.", algorithm=setup.algorithm.label)
+
+
+def invalid_options(setup: Setup, parameter: Choice) -> dict[str, Message]:
     """Those that cannot go with the metric, unless that leaves none."""
     objections = {
         option: setup.algorithm.check_compatible(

@@ -3,8 +3,8 @@
 from functools import partial
 
 from PySide6.QtCore import QRectF, QSignalBlocker, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QProgressBar
+from PySide6.QtGui import QColor, QKeySequence, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy
 
 from clustviz.core.messages import Message, msg, number
 from clustviz.playback.player import Player
@@ -27,6 +27,7 @@ from clustviz.ui.state.workspace import END, START, Workspace
 
 _SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 _HANDLE = 14  # pixels
+_ROOM_FOR_NAMES = 1060  # pixels: in less width, only Step keeps its name
 
 
 class Scrubber(Slider):
@@ -88,7 +89,6 @@ class Transport(QFrame):
 
         step_button, auto_button = button_for(step, "primary"), button_for(auto)
         step_button.setMinimumWidth(theme().pixels(250))  # so that its neighbours stay put
-        auto_button.setMinimumWidth(theme().pixels(84))
         self.fine = check_box("", self._set_fine)
         self.scrubber = Scrubber(msg("Position in the run"))
         self.scrubber.valueChanged.connect(self._scrub)
@@ -117,11 +117,28 @@ class Transport(QFrame):
         )
         layout.setStretchFactor(track, 1)
         self.setLayout(layout)
+        self._auto_button = auto_button
+        self._named = [each for each in (*buttons, self._stop_button) if each is not step_button]
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         workspace.frameChanged.connect(self._refresh)
         workspace.playerChanged.connect(self._refresh)
         workspace.comparison.changed.connect(self._refresh)
         workspace.progressed.connect(self._show_progress)
         self._refresh()
+
+    @guarded
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        has_room, styles = self.width() >= theme().pixels(_ROOM_FOR_NAMES), Qt.ToolButtonStyle
+        style = styles.ToolButtonTextBesideIcon if has_room else styles.ToolButtonIconOnly
+        for each in self._named:
+            each.setToolButtonStyle(style)
+        self._auto_button.setMinimumWidth(theme().pixels(84) * has_room)
+
+    def lend_page_keys(self, lent: bool) -> None:
+        """During a lesson, a clicker's two keys belong to the lesson."""
+        keys = {self._backward[1]: ["Left", "PgUp"], self._forward[0]: ["Right", "PgDown"]}
+        for item, (arrow, page) in keys.items():
+            item.setShortcuts([QKeySequence(key) for key in ([arrow] if lent else [arrow, page])])
 
     def _refresh(self) -> None:
         players, player = self._workspace.players, self._workspace.player

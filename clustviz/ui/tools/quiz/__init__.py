@@ -1,4 +1,4 @@
-"""Predict mode: say what the next step will do, and the real run answers."""
+"""The quiz: say what the next step will do, and the real run answers."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
@@ -15,8 +15,8 @@ from clustviz.ui.tools.quiz.bar import QuizBar
 from clustviz.ui.tools.quiz.quiz import Quiz
 
 
-class Predict(Tool):
-    name, label, picture, key, rank = "predict", msg("Predict"), "help-circle-outline", "G", 70
+class QuizTool(Tool):
+    name, label, picture, key, rank = "predict", msg("Quiz"), "help-circle-outline", "G", 70
     help = msg("Guess what the next step will do, and see whether you were right")
     cursor = Qt.CursorShape.PointingHandCursor
     hovers = False
@@ -28,7 +28,10 @@ class Predict(Tool):
         if kind is None:
             return msg("Choose K-means, agglomerative clustering or DBSCAN to predict its steps.")
         if not context.projection.is_whole:
-            return msg("This picture does not show the real distances. Choose two numeric columns.")
+            return msg(
+                "The quiz needs a picture that shows the real distances. "
+                "In the list of columns, keep two numeric columns and untick all the others."
+            )
         if len(context.labels) > kind.most_points:
             return msg("To predict these steps, use at most {n} points.", n=kind.most_points)
         return None
@@ -56,4 +59,4 @@ class Predict(Tool):
         return QuizBar(workspace, area)
 
 
-TOOLS = (Predict,)
+TOOLS = (QuizTool,)

@@ -23,9 +23,9 @@ class QuizBar(QWidget):
         super().__init__(area)
         quiz = self._quiz = Quiz.of(workspace)
         self._keys = [
-            action(area, msg("Predict: previous answer"), partial(quiz.mark, -1), "Up"),
-            action(area, msg("Predict: next answer"), partial(quiz.mark, 1), "Down"),
-            action(area, msg("Predict: confirm"), quiz.confirm, "Return", "Enter"),
+            action(area, msg("Quiz: previous answer"), partial(quiz.mark, -1), "Up"),
+            action(area, msg("Quiz: next answer"), partial(quiz.mark, 1), "Down"),
+            action(area, msg("Quiz: confirm"), quiz.confirm, "Return", "Enter"),
         ]
         for item in self._keys:  # the settings need these keys too
             item.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
@@ -55,9 +55,10 @@ class QuizBar(QWidget):
     def _refresh(self) -> None:
         for item in self._keys:
             item.setEnabled(self.isVisible())
+        quiz = self._quiz
+        quiz.follow_with_view(self.isVisible())
         if not self.isVisible():
             return
-        quiz = self._quiz
         asking = quiz.open_question
         self.words.setText(str(asking.prompt if asking else _outcome(quiz)))
         wrong = quiz.verdict and not quiz.verdict.right

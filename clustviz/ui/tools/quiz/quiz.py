@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject
 
 from clustviz.playback.worker import Worker
 from clustviz.scene.run import Run
+from clustviz.scene.snapshot import Corners
 from clustviz.ui.canvas.question import Question, Verdict, question_for
 from clustviz.ui.state.workspace import Workspace
 
@@ -21,6 +22,9 @@ class Quiz(QObject):
         self._workspace, self._judge = workspace, Worker(self)
         self._question: Question | None = None
         self._answered: WeakKeyDictionary[Run, set[int]] = WeakKeyDictionary()
+        self._zoomed_for: Question | None = None
+        self._close_view: Corners | None = None  # the last one that a question set
+        self._view_before: Corners | None = None
         workspace.frameChanged.connect(self._follow)
         workspace.opened.connect(self._clear_score)
 
@@ -78,6 +82,22 @@ class Quiz(QObject):
                 reveal = partial(self._reveal, question)
                 self._judge.start(question.judge, reveal, self._workspace.refused.emit)
             self._workspace.toolChanged.emit()
+
+    def follow_with_view(self, is_on: bool) -> None:
+        """Zoom in where a question needs it, and out again when the quiz is over."""
+        workspace = self._workspace
+        question, projection = self.question if is_on else None, workspace.state.projection
+        is_close = self._close_view is not None and workspace.view == self._close_view
+        if question and question is not self._zoomed_for and projection:
+            self._zoomed_for = question
+            if (corners := question.close_up(projection)) is not None:
+                low, high = projection.to_units(corners).tolist()
+                self._view_before = self._view_before if is_close else workspace.view
+                self._close_view = (low[0], low[1]), (high[0], high[1])
+                workspace.look_at(self._close_view)
+        elif is_close and question is None and not (is_on and self.has_more):
+            self._zoomed_for = self._close_view = None
+            workspace.look_at(self._view_before)
 
     def _kind(self) -> type[Question] | None:
         return question_for(self._workspace.state)

@@ -1,0 +1,131 @@
+"""The manual, read from the Markdown pages that are installed with clustviz."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QColor, QDesktopServices, QKeySequence, QTextCursor, QTextTable
+from PySide6.QtWidgets import QLineEdit, QListWidget, QTextBrowser, QWidget
+
+from clustviz.core.messages import RESOURCES, language, msg
+from clustviz.ui.kit.dialogs import Dialog
+from clustviz.ui.kit.theme import theme
+from clustviz.ui.kit.widgets import action, column, named, row
+
+_FIRST_PAGES = "guide", "lessons", "files"
+_LAST_PAGES = "install", "limits", "performance", "architecture", "translating"
+_LIST_WIDTH = 220
+
+
+def manual_folder() -> Path:
+    """A wheel or an installer carries a copy. A checkout has the pages themselves."""
+    installed = RESOURCES / "manual"
+    return installed if installed.is_dir() else RESOURCES.parents[1] / "docs"
+
+
+def manual_pages() -> dict[Path, str]:
+    """Each page and its text, in reading order. Those in the user's language come first."""
+
+    def place(page: Path) -> tuple[bool, int, Path]:
+        order = (*_FIRST_PAGES, None, *_LAST_PAGES)
+        rank = order.index(page.stem if page.stem in order else None)
+        return page.parent.name != language(), rank, page
+
+    pages = sorted(manual_folder().resolve().rglob("*.md"), key=place)
+    return {page: page.read_text("utf-8") for page in pages}
+
+
+class Manual(Dialog):
+    """It stays open beside the window."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window, msg("Manual"), 1000, 680)
+        self._pages = manual_pages()
+        self._page = Path()
+        self.search = QLineEdit(placeholderText=str(msg("Search the manual")))
+        self.search.textChanged.connect(self._filter)
+        self.search.returnPressed.connect(self._find_next)
+        action(
+            self, self.search.placeholderText(), self.search.setFocus, QKeySequence.StandardKey.Find
+        )
+        self.contents = QListWidget()
+        self.contents.setWordWrap(True)
+        self.contents.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.contents.setSpacing(2)
+        self.contents.setAccessibleName(str(msg("Contents")))
+        self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.contents.addItems([text.split("\n")[0].lstrip("# ") for text in self._pages.values()])
+        self.contents.currentRowChanged.connect(self._show_page)
+        self.text = named(QTextBrowser(openLinks=False), "card")
+        self.text.setStyleSheet(f"font-size: {theme().pixels(14)}px; padding-left: 12px;")
+        self.text.anchorClicked.connect(self._follow_link)
+        for widget in (self.search, self.contents):
+            widget.setFixedWidth(theme().pixels(_LIST_WIDTH))
+        self.setLayout(row(column(self.search, self.contents), self.text, spacing=10, margin=10))
+        self.contents.setCurrentRow(0)
+
+    def _show_page(self, index: int) -> None:
+        if index < 0:
+            return
+        self._page = list(self._pages)[index]
+        self.text.setMarkdown(self._pages[self._page])
+        self._style()
+        self._find_next()
+
+    def _style(self) -> None:
+        document = self.text.document()
+        cursor = QTextCursor(document)
+        cursor.beginEditBlock()
+        for table in document.rootFrame().childFrames():
+            if isinstance(table, QTextTable):
+                look = table.format()
+                look.setBorderBrush(QColor(theme().line))
+                look.setCellPadding(5)
+                look.setBottomMargin(theme().pixels(10))
+                table.setFormat(look)
+        block = document.begin()
+        while block.isValid():
+            spacing = block.blockFormat()
+            spacing.setNonBreakableLines(False)
+            if spacing.headingLevel():
+                spacing.setTopMargin(theme().pixels(18))
+                spacing.setBottomMargin(theme().pixels(6))
+            QTextCursor(block).setBlockFormat(spacing)
+            block = block.next()
+        cursor.endEditBlock()
+
+    def _filter(self, words: str) -> None:
+        found = [words.lower() in text.lower() for text in self._pages.values()]
+        for index, is_found in enumerate(found):
+            self.contents.setRowHidden(index, not is_found)
+        if any(found) and not found[self.contents.currentRow()]:
+            self.contents.setCurrentRow(found.index(True))
+        self.text.moveCursor(QTextCursor.MoveOperation.Start)
+        self._find_next()
+
+    def _find_next(self) -> None:
+        if not self.text.find(self.search.text()):
+            self.text.moveCursor(QTextCursor.MoveOperation.Start)
+            self.text.find(self.search.text())
+
+    def _follow_link(self, link: QUrl) -> None:
+        if link.scheme() == "https":
+            QDesktopServices.openUrl(link)
+            return
+        page = (self._page.parent / link.path()).resolve() if link.path() else self._page
+        if page in self._pages:
+            self.search.clear()
+            self.contents.setCurrentRow(list(self._pages).index(page))
+            self._scroll_to(link.fragment())
+
+    def _scroll_to(self, anchor: str) -> None:
+        """An anchor has the letters of its heading."""
+        document = self.text.document()
+        for block in map(document.findBlockByNumber, range(document.blockCount())):
+            if block.blockFormat().headingLevel() and _letters(block.text()) == _letters(anchor):
+                top = document.documentLayout().blockBoundingRect(block).top()
+                self.text.verticalScrollBar().setValue(round(top))
+                return
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))
