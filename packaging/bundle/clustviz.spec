@@ -57,6 +57,7 @@ analysis = Analysis(
     excludes=UNUSED_MODULES,
     datas=[
         (str(PACKAGE / "resources"), "clustviz/resources"),
+        (str(PACKAGE.parent / "docs"), "clustviz/resources/manual"),
         (str(PARTS / "licences.txt"), "clustviz/resources"),
         (str(kernels), "clustviz/resources/kernels"),
         *(file for name in TYPESETTING for file in collect_data_files(name)),

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 from shiboken6 import isValid
 
 import clustviz
+from clustviz.data.generators import generate
 from clustviz.ui.kit.dialogs import KeepOrDiscard
 from tests.ui.driver import Driver
 
@@ -35,8 +36,9 @@ def open_app(qtbot, questions):
     """Takes what `clustviz.show` takes, and checks afterwards that no worker thread is left."""
     windows = []
 
-    def open_app(*arguments, **settings):
-        window = clustviz.show(*arguments, block=False, **settings)
+    def open_app(data=None, *arguments, **settings):
+        data = generate("blobs") if data is None else data
+        window = clustviz.show(data, *arguments, block=False, **settings)
         windows.append(window)
         window.resize(1366, 768)
         window.activateWindow()
@@ -53,5 +55,5 @@ def open_app(qtbot, questions):
 
 @pytest.fixture
 def app(open_app):
-    """The window as it opens: three blobs, and K-means."""
+    """The window on three separate blobs, with K-means."""
     return open_app()

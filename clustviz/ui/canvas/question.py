@@ -5,11 +5,12 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from clustviz.core.arrays import Ints
+from clustviz.core.arrays import Floats, Ints
 from clustviz.core.discovery import declared_in
 from clustviz.core.messages import Message
 from clustviz.core.timeline import Timeline
 from clustviz.playback.state import PlayerState
+from clustviz.scene.projection import Projection
 from clustviz.scene.run import Run
 from clustviz.ui.canvas.overlay import DrawContext
 from clustviz.ui.kit.theme import theme
@@ -51,6 +52,10 @@ class Question:
     def best_of(timeline: Timeline, frames: Ints) -> int:
         """Which of the frames still to come is worth moving on to."""
         return int(frames[0])
+
+    def close_up(self, projection: Projection) -> Floats | None:
+        """The corners to zoom in on, if the answer has to be counted."""
+        return None
 
     def candidate_at(self, context: DrawContext, pointer: Pointer) -> int | None:
         return None

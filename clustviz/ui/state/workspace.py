@@ -140,7 +140,7 @@ class Workspace(QObject):
             self.refused.emit(error)
         else:
             if scene.setup.algorithm is not self.scene.setup.algorithm and at is None:
-                at = START
+                at = END if self.player.is_at_end else START
             self.propose(scene, gesture=gesture, at=at)
 
     def edit_points(self, table: Table, gesture: Hashable = None) -> None:
@@ -151,8 +151,10 @@ class Workspace(QObject):
         self.propose(scene.with_table(table), gesture=gesture)
 
     def open_table(self, table: Table) -> bool:
+        """A shape or a drawing is for stepping through. Any other table shows its result."""
         layout = Layout.USUAL if self.layout.is_filled else self.layout  # to show its columns
-        return self.restore(Snapshot(self.scene.with_new_table(table), layout=layout))
+        steps = () if is_drawing(table) else (END, END)
+        return self.restore(Snapshot(self.scene.with_new_table(table), steps, layout=layout))
 
     def restore(self, snapshot: Snapshot, document: Document | None = None) -> bool:
         """Open it as a new document, unless the user chooses to stay with unsaved work."""

@@ -3,9 +3,11 @@
 import numpy as np
 
 from clustviz.algorithms.dbscan.story import COUNT, SPREAD, START, Expansion
-from clustviz.core.arrays import Ints
+from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import msg
 from clustviz.core.timeline import Timeline
+from clustviz.distance.explain.contours import contour
+from clustviz.scene.projection import Projection
 from clustviz.scene.run import Run
 from clustviz.ui.canvas.neighbourhoods import ball_around, draw_ball
 from clustviz.ui.canvas.overlay import DrawContext
@@ -13,6 +15,8 @@ from clustviz.ui.canvas.question import Question, Verdict, draw_ring
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot.sketch import Sketch
 from clustviz.ui.views.dbscan.overlay import COUNTED, POINTER_BALL
+
+_SURROUNDINGS = 2  # how many times ε the close-up shows on each side
 
 
 class WhetherCore(Question):
@@ -47,6 +51,16 @@ class WhetherCore(Question):
             return float(abs(len(detail.neighbours) - detail.replay.min_samples + 0.5))
 
         return int(min(frames[: WhetherCore._LOOK_AHEAD].tolist(), key=margin))
+
+    def close_up(self, projection: Projection) -> Floats | None:
+        detail: Expansion = self.outcome.detail
+        centre = self.space.prepared.points[self.point]
+        lines = contour(self.space, centre, detail.replay.eps) if len(centre) > 1 else []
+        if not lines:
+            return None
+        place = projection.to_plane(centre)
+        reach = _SURROUNDINGS * np.abs(projection.to_plane(np.vstack(lines)) - place).max()
+        return np.array([place - reach, place + reach]) if reach > 0 else None
 
     def judge(self) -> Verdict:
         detail: Expansion = self.outcome.detail
