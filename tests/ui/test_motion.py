@@ -4,10 +4,7 @@ import numpy as np
 from PIL import Image
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QComboBox
 from sklearn.datasets import load_iris
-
-from clustviz.ui.canvas.toolbar import AxesChooser
 
 
 def pixels(app, places=None):
@@ -37,7 +34,7 @@ def test_points_and_their_centres_glide_to_other_axes(open_app):
     app = open_app(load_iris().data, "kmeans", n_clusters=3)
     to_the_end(app)
     before = pixels(app)
-    app.window.findChild(AxesChooser).findChild(QComboBox).activated.emit(3)
+    app.window.canvas_area.axes.boxes[0].activated.emit(2)
     app.settle()
     app.canvas.hold_glide(1)
     after = pixels(app)
