@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from textwrap import shorten
 from typing import Any, overload
 
 import numpy as np
@@ -18,7 +19,7 @@ from clustviz.core.overwriting import require_distinct_files
 from clustviz.core.timeline import LEFT_OUT
 from clustviz.data.reading.options import Source
 from clustviz.data.suggestions import suggestions
-from clustviz.scene.cluster_names import ClusterNames
+from clustviz.handouts.draft import Subject
 from clustviz.scene.prediction import predict
 from clustviz.scene.run import Run
 from clustviz.scene.scene import Scene
@@ -40,7 +41,7 @@ def run(
     finished = Run(*parse_inputs(data, algorithm, metric, columns, settings))
     finished.compute()
     finished.prepare().forget()
-    return Result(finished)
+    return Result(finished, frame=data.copy(deep=False) if hasattr(data, "iloc") else None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +53,9 @@ class RecordedStep:
     message: Message
     detail: Any
 
+    def __repr__(self) -> str:
+        return f"<Step {self.phase}: {shorten(str(self.message), 100)}>"
+
 
 class Steps(Sequence[RecordedStep]):
     """Each step is made when it is asked for."""
@@ -61,6 +65,9 @@ class Steps(Sequence[RecordedStep]):
 
     def __len__(self) -> int:
         return len(self._timeline)
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} steps>"
 
     @overload
     def __getitem__(self, index: int) -> RecordedStep: ...
@@ -77,10 +84,11 @@ class Steps(Sequence[RecordedStep]):
 class Result:
     """`labels` and the algorithm's own fields are attributes; `fields` holds them all."""
 
-    def __init__(self, run: Run, names: ClusterNames | None = None) -> None:
+    def __init__(self, run: Run, scene: Scene | None = None, frame: Any = None) -> None:
         outcome, prepared = run.compute(), run.prepare().prepared
-        self._run, self._names = run, names or ClusterNames()
-        self.cluster_names = self._names.in_result(run)  # by label, for those that have one
+        self._run, self._frame = run, frame
+        self._scene = scene or Scene(run.table, (run.setup,))
+        self.cluster_names = self._scene.names.in_result(run)  # by label, for those that have one
         self.setup = run.setup
         self.algorithm = run.setup.algorithm_name.removesuffix(FUNCTION_SUFFIX)
         self.metric = run.setup.measure.name
@@ -103,7 +111,8 @@ class Result:
             raise InputError(msg("{algorithm} makes no clusters to name.", algorithm=algorithm))
         listed = [names] if isinstance(names, str) else names
         texts = listed if isinstance(listed, Mapping) else dict(enumerate(listed))
-        return Result(self._run, self._names.renamed(self._run.prepare().prepared, labels, texts))
+        renamed = self._scene.names.renamed(self._run.prepare().prepared, labels, texts)
+        return Result(self._run, replace(self._scene, names=renamed), self._frame)
 
     def export(
         self, path: str | os.PathLike[str], *, silhouette: bool = False, components: int = 0
@@ -116,7 +125,7 @@ class Result:
             self._run,
             silhouette=silhouette,
             components=components,
-            names=self._names,
+            names=self._scene.names,
         )
 
     def predict(self, new_rows: Any) -> np.ndarray:
@@ -152,9 +161,47 @@ class Result:
         """Write a scene that the window opens at this step."""
         from clustviz.scene.storage import write_scene
 
-        scene = Scene(self._run.table, (self._run.setup,), names=self._names)
+        scene = self._subject.scene
         steps, automatic = (range(len(self.steps))[step],), (self._run.compute().automatic,)
         write_scene(self._not_the_input(path), Snapshot(scene, steps, automatic=automatic))
+
+    def solution(
+        self, path: str | os.PathLike[str], *, decimals: int = 2, language: str | None = None
+    ) -> None:
+        """Write the worked solution as .pdf, .html or .md. `language` is "en" or "ko"."""
+        from clustviz.api.publishing import publish_solution
+
+        publish_solution(self._subject, Path(self._not_the_input(path)), decimals, language)
+
+    def report(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        title: str | None = None,
+        notes: str | None = None,
+        include: Sequence[str] | str | None = None,
+        language: str | None = None,
+    ) -> None:
+        """Write a report as .pdf, .html or .md. `include` names its figures and tables."""
+        from clustviz.api.publishing import publish_report
+
+        target = Path(self._not_the_input(path))
+        publish_report(self._subject, target, title, notes, include, language)
+
+    def to_frame(self) -> Any:
+        """The original rows with their cluster, or with their new coordinates, as a DataFrame."""
+        from clustviz.api.notebook import as_frame
+
+        return as_frame(self._subject, self._frame)
+
+    def _repr_html_(self) -> str:
+        from clustviz.api.notebook import summary_html
+
+        return summary_html(self._subject)
+
+    @property
+    def _subject(self) -> Subject:
+        return Subject(self._scene, self._run)
 
     def _not_the_input(self, path: str | os.PathLike[str]) -> str | os.PathLike[str]:
         source = self._run.table.source

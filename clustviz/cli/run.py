@@ -30,6 +30,7 @@ from clustviz.core.timeline import cluster_name
 from clustviz.data.preparation import SCALE
 from clustviz.data.table import Table
 from clustviz.distance.measures import MEASURES, Measure
+from clustviz.handouts.draft import check_document_name
 from clustviz.scene.run import Run
 from clustviz.scene.snapshot import SCENE_SUFFIX
 
@@ -68,6 +69,20 @@ def _declare(parser: Parser) -> None:
         type=OutputPath,
     )
     parser.add(
+        "--solution",
+        msg("Write the worked solution as .pdf, .html or .md."),
+        metavar="OUT",
+        type=OutputPath,
+    )
+    parser.add(
+        "--report", msg("Write a report as .pdf, .html or .md."), metavar="OUT", type=OutputPath
+    )
+    parser.add(
+        "--include",
+        msg("With --report, the names of its figures and tables, or all."),
+        metavar="NAME,…",
+    )
+    parser.add(
         "--save", msg("Write a scene for the window."), metavar="SCENE.clustviz", type=OutputPath
     )
     owners: list[Algorithm | Measure] = [*ALGORITHMS.values(), *MEASURES.values()]
@@ -95,14 +110,17 @@ def _run_scene(arguments: Namespace) -> tuple[Table, Result]:
     if arguments.algorithm or settings(arguments) or reading_options(arguments):
         raise InputError(msg("A scene runs as it was saved, so give no algorithm or settings."))
     scene = with_progress(msg("Reading"), lambda: read_scene(arguments.file)).scene
-    return scene.table, with_progress(
-        msg("Running"), lambda: Result(Run(scene.table, scene.setup), scene.names)
-    )
+    work = Run(scene.table, scene.setup)
+    return scene.table, with_progress(msg("Running"), lambda: Result(work, scene))
 
 
 def _act(arguments: Namespace) -> None:
     if arguments.assign and not arguments.output:
         raise InputError(msg("--assign needs --output, to say where the new rows are written."))
+    if arguments.include is not None and not arguments.report:
+        raise InputError(msg("--include needs --report, to say where the report is written."))
+    for document in filter(None, (arguments.solution, arguments.report)):
+        check_document_name(Path(document))  # before a run that may be long
     is_scene = Path(arguments.file).suffix.lower() == SCENE_SUFFIX
     table, result = _run_scene(arguments) if is_scene else _run_table(arguments)
     extras = {"silhouette": arguments.silhouette, "components": arguments.components}
@@ -116,6 +134,11 @@ def _act(arguments: Namespace) -> None:
     ):
         if path:
             with_progress(msg("Writing"), partial(write, path))
+    # Qt draws on the main thread only, so these cannot go through `with_progress`.
+    if arguments.solution:
+        result.solution(arguments.solution)
+    if arguments.report:
+        result.report(arguments.report, include=arguments.include)
     if arguments.explain:
         stream = sys.stderr if arguments.json else sys.stdout
         for index, step in enumerate(result.steps):

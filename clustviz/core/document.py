@@ -35,6 +35,7 @@ class Heading:
 class Text:
     content: Content
     note: bool = False  # a remark, in smaller and paler type
+    code: bool = False  # lines of a program, in a string
 
 
 @dataclass(frozen=True)

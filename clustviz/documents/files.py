@@ -21,15 +21,22 @@ def write_markdown(document: Document, path: Path) -> None:
     figures = [block for block in document.blocks if isinstance(block, Figure)]
     files = {figure.svg: f"figure-{number}.svg" for number, figure in enumerate(figures, 1)}
     for svg, name in files.items():
-        try:
-            folder.mkdir(exist_ok=True)
-        except OSError as error:
-            raise InputError(
-                msg("Could not write {path}: {reason}.", path=folder, reason=reason_for(error))
-            ) from error
+        make_folder(folder)
         _write(folder / name, svg)
     text = to_markdown(document, lambda figure: quote(f"{folder.name}/{files[figure.svg]}"))
     _write(path, text.encode())
+
+
+def make_folder(folder: Path) -> bool:
+    """Whether it is new."""
+    try:
+        is_new = not folder.is_dir()
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(
+            msg("Could not write {path}: {reason}.", path=folder, reason=reason_for(error))
+        ) from error
+    return is_new
 
 
 def _write(path: Path, content: bytes) -> None:

@@ -1,6 +1,8 @@
 """A document as one HTML file, which has no scripts and needs no other file."""
 
 import base64
+import secrets
+from collections.abc import Iterable
 from html import escape
 
 import numpy as np
@@ -20,7 +22,6 @@ _MOST_COLUMNS = 12  # beside the first; a wider table is split, so that it can b
 def to_html(document: Document) -> str:
     writer = _Writer()
     body = "\n".join(map(writer.block, document.with_title))
-    shapes = "".join(f'<g id="m{n}">{d.outlines}{d.rest}</g>' for d, n in writer.shapes.items())
     return f"""<!DOCTYPE html>
 <html lang="{language()}">
 <head>
@@ -32,10 +33,21 @@ def to_html(document: Document) -> str:
 </head>
 <body>
 {body}
-<svg class="shapes" aria-hidden="true"><defs>{shapes}</defs></svg>
+<svg class="shapes" aria-hidden="true"><defs>{writer.definitions}</defs></svg>
 </body>
 </html>
 """
+
+
+def to_fragment(blocks: Iterable[Block]) -> str:
+    """For a notebook, which has its own styles, and would read $…$ in a name as mathematics."""
+    writer = _Writer(prefix=f"m{secrets.token_hex(4)}-")  # a page holds many fragments
+    body = "\n".join(map(writer.block, blocks))
+    shapes = f'<svg width="0" height="0"><defs>{writer.definitions}</defs></svg>'
+    return (
+        '<div class="tex2jax_ignore mathjax_ignore" style="max-width:560px">'
+        f"{body}{shapes if writer.shapes else ''}</div>"
+    )
 
 
 def data_address(figure: Figure) -> str:
@@ -45,14 +57,21 @@ def data_address(figure: Figure) -> str:
 class _Writer:
     """Each piece of mathematics is drawn once, however often it is used."""
 
-    def __init__(self) -> None:
-        self.shapes: dict[Drawing, int] = {}
+    def __init__(self, prefix: str = "m") -> None:
+        self._prefix = prefix
+        self.shapes: dict[Drawing, str] = {}  # with their ids
+
+    @property
+    def definitions(self) -> str:
+        return "".join(f'<g id="{n}">{d.outlines}{d.rest}</g>' for d, n in self.shapes.items())
 
     def block(self, block: Block) -> str:
         checkpoint()
         match block:
             case Heading(content, level):
                 return f"<h{level + 1}>{self._content(content)}</h{level + 1}>"
+            case Text(content, code=True):
+                return f"<pre>{escape(plain(content))}</pre>"
             case Text(content, note):
                 return f"<p{_classes(note=note)}>{self._content(content)}</p>"
             case Formula(math, _, strong):
@@ -112,11 +131,11 @@ class _Writer:
 
     def _drawn(self, math: Math, display: bool) -> str:
         shape = typeset(math, display)
-        number = self.shapes.setdefault(shape, len(self.shapes))
+        name = self.shapes.setdefault(shape, f"{self._prefix}{len(self.shapes)}")
         return (
             f'<svg role="img" aria-label="{escape(plain(math))}" viewBox="{shape.view_box}" '
             f'style="width:{shape.width / EM:g}em;vertical-align:{-shape.descent / EM:g}em">'
-            f'<use href="#m{number}"/></svg>'
+            f'<use href="#{name}"/></svg>'
         )
 
 

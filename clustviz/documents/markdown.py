@@ -1,13 +1,14 @@
 """A document as Markdown with LaTeX between dollar signs, as Jupyter, GitHub and Pandoc read it."""
 
 import re
+import textwrap
 from collections.abc import Callable
 
 from clustviz.core.document import Block, Content, Document, Figure, Formula, Heading, Table, Text
 from clustviz.core.mathematics import Math
 from clustviz.documents.breaking import lines_of
 from clustviz.documents.html import data_address
-from clustviz.documents.spans import is_numeric, spans
+from clustviz.documents.spans import is_numeric, plain, spans
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|$&#~^{}@]|:(?=\S)|(?<=www)\.")
 _LIST_MARK = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)](?!\d))")
@@ -34,6 +35,8 @@ def _block(block: Block, address: Callable[[Figure], str]) -> str:
     match block:
         case Heading(content, level):
             return f"{'#' * (level + 1)} {_content(content)}"
+        case Text(content, code=True):
+            return textwrap.indent(plain(content), "    ")  # a name could end a fence
         case Text(content, note):
             return "> " * note + _paragraph(content)
         case Formula(math, _, strong):

@@ -3,8 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from PySide6.QtGui import QFontDatabase
+
 from clustviz.core.document import Block, Content, Figure, Formula, Heading, Table, Text
 from clustviz.core.jobs import checkpoint
+from clustviz.documents.spans import plain
 from clustviz.ui.documents.boxes import Box, filled
 from clustviz.ui.documents.paragraphs import Type, set_lines
 from clustviz.ui.documents.pictures import picture
@@ -55,6 +58,8 @@ class Layout:
                 type_ = Type(self.size * _HEADING_SIZES[level], self.look.ink, bold=True)
                 lines = set_lines(content, type_, self.width)
                 yield from (replace(s, keep=True) for s in self._together(lines, block, 1.2))
+            case Text(content, code=True):
+                yield from self._together(list(self._code(plain(content))), block, 0.5)
             case Text(content, note):
                 lines = self._small(content) if note else set_lines(content, body, self.width)
                 yield from self._together(lines, block, 0.5, whole=3)
@@ -78,6 +83,14 @@ class Layout:
 
     def _small(self, content: Content) -> list[Box]:
         return set_lines(content, Type(self.size * _SMALL, self.look.muted), self.width)
+
+    def _code(self, text: str) -> Iterator[Box]:
+        family = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
+        type_ = Type(self.size * _SMALL, self.look.ink, family=family)
+        for line in text.splitlines():
+            indent = self.indent * self.size + type_.written(line[: -len(line.lstrip())]).width
+            for box in set_lines(line.lstrip(), type_, self.width - indent):
+                yield Box(indent + box.width, box.height, children=[(indent, 0, box)])
 
     def _formula(self, formula: Formula, type_: Type) -> list[Box]:
         indent, margin = self.indent * self.size, 0.18 * self.size

@@ -6,12 +6,12 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QMarginsF
 from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 
-from clustviz.core.document import Document, PageBreak
+from clustviz.core.document import Block, Document, Heading, PageBreak
 from clustviz.core.files import replacing
 from clustviz.core.jobs import checkpoint
 from clustviz.ui.documents.boxes import Box, stacked
 from clustviz.ui.documents.layout import Layout, Strip
-from clustviz.ui.documents.paragraphs import Type
+from clustviz.ui.documents.paragraphs import Type, set_lines
 from clustviz.ui.kit.theme import LIGHT
 
 # In pixels, at 96 to the inch.
@@ -20,8 +20,8 @@ _RESOLUTION = 96
 
 
 def write_pdf(document: Document, path: Path) -> None:
-    strips = Layout(LIGHT, _TEXT_SIZE, _PAGE_WIDTH - 2 * _MARGIN).strips(document.with_title)
-    pages = paginate(strips, _PAGE_HEIGHT - 2 * _MARGIN)
+    """Each title begins a part on a new page, and the pages of a part are numbered from 1."""
+    parts = _parts(document)
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
@@ -31,15 +31,37 @@ def write_pdf(document: Document, path: Path) -> None:
     writer.setTitle(str(document.title))
     writer.setCreator("clustviz")
     with QPainter(writer) as painter:
-        for number, page in enumerate(pages, 1):
-            checkpoint(number / len(pages))
-            if number > 1:
-                writer.newPage()
-            page.paint(painter, _MARGIN, _MARGIN)
-            footer = Type(11, LIGHT.muted).written(f"{number} / {len(pages)}")
-            footer.paint(painter, (_PAGE_WIDTH - footer.width) / 2, _PAGE_HEIGHT - 0.65 * _MARGIN)
+        for index, part in enumerate(parts):
+            strips = Layout(LIGHT, _TEXT_SIZE, _PAGE_WIDTH - 2 * _MARGIN).strips(part)
+            pages = paginate(strips, _PAGE_HEIGHT - 2 * _MARGIN)
+            for number, page in enumerate(pages, 1):
+                checkpoint((index + number / len(pages)) / len(parts))
+                if index or number > 1:
+                    writer.newPage()
+                page.paint(painter, _MARGIN, _MARGIN)
+                if len(pages) > 1:
+                    _paint_footer(painter, part[0], f"{number} / {len(pages)}")
     with replacing(path) as stream:
         stream.write(buffer.data().data())
+
+
+def _parts(document: Document) -> list[list[Block]]:
+    """Each begins with its title. The document's own is left out if another follows at once."""
+    parts: list[list[Block]] = []
+    for block in document.with_title:
+        if isinstance(block, Heading) and block.level == 0:
+            parts.append([])
+        parts[-1].append(block)
+    return [part for part in parts if len(part) > 1] or parts
+
+
+def _paint_footer(painter: QPainter, title: Block, page: str) -> None:
+    """With the title, so that loose pages can be sorted."""
+    assert isinstance(title, Heading)
+    type_, top = Type(10, LIGHT.muted), _PAGE_HEIGHT - 0.65 * _MARGIN
+    set_lines(title.content, type_, _PAGE_WIDTH - 3 * _MARGIN)[0].paint(painter, _MARGIN, top)
+    number = set_lines(page, type_, _MARGIN)[0]
+    number.paint(painter, _PAGE_WIDTH - _MARGIN - number.width, top)
 
 
 def paginate(strips: Sequence[Strip], height: float) -> list[Box]:

@@ -1,46 +1,56 @@
-"""The canvas at chosen frames of a run, as SVG for a document's figures."""
+"""The canvas or a chart at chosen frames of a run, as SVG for a document's figures."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from dataclasses import replace
+from itertools import groupby
 
 from PySide6.QtCore import QSize
 
+from clustviz.handouts.draft import Chart, Picture
+from clustviz.playback.state import PlayerState
 from clustviz.scene.snapshot import Snapshot
 from clustviz.ui.export.offscreen import OffscreenRenderer
-from clustviz.ui.kit.theme import LIGHT, set_theme, theme
+from clustviz.ui.export.pictures import at_once
+from clustviz.ui.kit.theme import LIGHT
+from clustviz.ui.pages.page import Tab
+from clustviz.ui.panels.chart_tabs import all_pages
 
-_SIZE = QSize(540, 400)  # near its size on paper, so that its type matches the text's
-
-
-def draw_frames(snapshot: Snapshot, frames: Iterable[int]) -> Iterator[bytes]:
-    """Call it on the GUI thread, which can handle events between one figure and the next."""
-    with _on_paper():
-        renderer = OffscreenRenderer(snapshot, _SIZE, chart=False)
-        renderer.setFixedSize(_SIZE)
-    try:
-        for frame in frames:
-            with _on_paper():
-                renderer.show_frame(frame)
-                svg = _drawn(renderer)
-            yield svg
-    finally:
-        renderer.dispose()
+_WIDTH_OF_TEXT = 870  # in a figure's pixels, which makes its type a little smaller than the text's
+_HEIGHT = 400
+_PATIENCE = 0.01  # seconds
+_NOT_CHARTS = "working", "code", "table", "pair", "measures", "gower-weights"
 
 
-def _drawn(renderer: OffscreenRenderer) -> bytes:
-    turns = renderer.svg()
-    try:
-        while True:
-            next(turns)
-    except StopIteration as end:
-        return bytes(end.value())
+def charts_of(state: PlayerState) -> list[Chart]:
+    """The pages that make a figure at the end of a finished run, with the algorithm's own first."""
+    timeline = state.run.timeline
+    last = replace(state, frame=timeline[-1], index=len(timeline) - 1)
+    pages = [page for page in all_pages() if page.name not in _NOT_CHARTS and page.applies(last)]
+    pages.sort(key=lambda page: list(Tab).index(page.tab))
+    return [Chart(page.name, page.title, page.tab is Tab.STEPS) for page in pages]
 
 
-@contextmanager
-def _on_paper() -> Iterator[None]:
-    chosen = theme()
-    set_theme(LIGHT)
-    try:
-        yield
-    finally:
-        set_theme(chosen)
+def draw_pictures(pictures: Iterable[Picture], drawn: dict[Picture, bytes]) -> Iterator[None]:
+    """Fills `drawn` with SVG on the GUI thread, which can handle events at every yield."""
+    for (subject, page), group in groupby(pictures, lambda each: (each.subject, each.page)):
+        alike = list(group)  # they share a renderer
+        snapshot = Snapshot(subject.scene, (alike[0].frame,))
+        size = QSize(round(alike[0].width * _WIDTH_OF_TEXT), _HEIGHT)
+        renderer = OffscreenRenderer(
+            snapshot,
+            size,
+            chart=False,
+            alone=page,
+            style=LIGHT,
+            finished=subject.run,
+            life_size=True,
+        )
+        try:
+            for picture in alike:
+                renderer.show_frame(picture.frame)
+                while not renderer.is_ready(_PATIENCE):
+                    yield
+                drawn[picture] = at_once(renderer.svg())()
+                yield
+        finally:
+            renderer.dispose()

@@ -1,0 +1,1 @@
+"""Solutions, exercises and reports: documents to hand out or hand in, drafted without Qt."""

@@ -1,0 +1,1 @@
+"""Exercises to do by hand, in as many variants as there are students."""

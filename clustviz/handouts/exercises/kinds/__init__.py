@@ -1,0 +1,1 @@
+"""A module here that declares `KIND` adds a kind of exercise."""

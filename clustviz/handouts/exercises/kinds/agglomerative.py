@@ -1,0 +1,36 @@
+"""Single or complete linkage on six points, cut into two clusters."""
+
+import numpy as np
+
+from clustviz.core.messages import msg
+from clustviz.handouts.exercises.kind import Kind, Problem, grid_points, pairwise_distances
+
+_POINTS, _CLUSTERS, _SMALLEST_CLUSTER = 6, 2, 2
+
+_GIVEN = {
+    "single": msg("Use agglomerative clustering with single linkage and Manhattan distance."),
+    "complete": msg("Use agglomerative clustering with complete linkage and Manhattan distance."),
+}
+_TASKS = (
+    msg("Write down the distance matrix."),
+    msg("Merge the two closest clusters and update the matrix, until two clusters are left."),
+    msg("Give the two clusters, and draw the whole dendrogram with the height of each merge."),
+)
+
+
+def attempt(rng: np.random.Generator) -> Problem | None:
+    points = grid_points(rng, _POINTS)
+    linkage = str(rng.choice(list(_GIVEN)))
+    distances = pairwise_distances(points, points, order=1)[np.triu_indices(_POINTS, 1)]
+    if len(np.unique(np.sort(distances)[:4])) < 4:  # this spares most of the runs that would tie
+        return None
+    settings = {"linkage": linkage, "n_clusters": _CLUSTERS, "metric": "manhattan", "scale": "none"}
+    problem = Problem(points, "agglomerative", settings, _GIVEN[linkage], _TASKS)
+    answer = problem.answer()
+    # Under these linkages each height is the distance of some pair. If of just one, nothing ties.
+    has_no_tie = all((distances == height).sum() == 1 for height in answer["tree"][:, 2])
+    is_balanced = np.bincount(answer["labels"]).min() >= _SMALLEST_CLUSTER
+    return problem if has_no_tie and is_balanced else None
+
+
+KIND = Kind("agglomerative", msg("Agglomerative"), 30, attempt)

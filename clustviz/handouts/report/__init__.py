@@ -1,0 +1,1 @@
+"""The report of an analysis. `whole.py` puts it together."""

@@ -1,0 +1,116 @@
+"""The figures and tables that a report can hold, and which of them it holds unless told."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from clustviz.core.errors import InputError
+from clustviz.core.messages import Message, msg
+from clustviz.core.typed_lists import items_of
+from clustviz.handouts.draft import Chart, Part, Picture, Subject
+from clustviz.handouts.report import tables
+from clustviz.handouts.report.data import column_summaries
+from clustviz.scene.report_plan import ReportPlan
+
+_FEW_POINTS = 60  # so that naming every member is useful
+_USUAL_CHARTS = ("silhouette",)
+_CHART_WIDTH = 0.85
+
+Need = tuple[Callable[[Subject], object], Message]  # a test, and what to say if it fails
+
+
+@dataclass(frozen=True)
+class Item:
+    name: str
+    label: Message
+    make: Callable[[Subject], Iterable[Part]]
+    needs: tuple[Need, ...] = ()
+    is_usual: Callable[[Subject], bool] = lambda subject: True
+    is_figure: bool = False
+
+    def obstacle(self, subject: Subject) -> Message | None:
+        return next((reason for is_met, reason in self.needs if not is_met(subject)), None)
+
+    def is_in(self, subject: Subject, plan: ReportPlan) -> bool:
+        return not self.obstacle(subject) and plan.choices.get(self.name, self.is_usual(subject))
+
+
+_CLUSTERS: Need = (
+    lambda subject: subject.run.compute().labels is not None,
+    msg("This method makes no clusters."),
+)
+_COLUMNS: Need = (
+    lambda subject: subject.run.prepare().prepared.columns,
+    msg("A matrix has no columns to describe."),
+)
+_ROWS: Need = (
+    lambda subject: not subject.run.prepare().prepared.by_columns,
+    msg("This needs the points to be rows."),
+)
+_CLASSES: Need = (lambda subject: subject.run.table.classes, msg("The table has no known label."))
+_SCORES: Need = (
+    lambda subject: subject.run.compute().outliers,
+    msg("This method gives no outlier scores."),
+)
+_NEW_ROWS: Need = (
+    lambda subject: subject.scene.new_rows is not None,
+    msg("No new rows have been assigned."),
+)
+
+
+def _never(subject: Subject) -> bool:
+    return False
+
+
+def _is_small(subject: Subject) -> bool:
+    return len(subject.run.prepare()) <= _FEW_POINTS
+
+
+SUMMARIES = Item("summaries", msg("Summary of the columns"), column_summaries, (_COLUMNS,))
+_TABLES = (
+    Item("clusters", msg("Sizes and traits"), tables.clusters, (_CLUSTERS,)),
+    Item("means", msg("Means by cluster"), tables.means, (_CLUSTERS, _COLUMNS, _ROWS)),
+    Item("members", msg("Members"), tables.members, (_CLUSTERS,), _is_small),
+    Item("classes", msg("Known classes"), tables.classes, (_CLUSTERS, _ROWS, _CLASSES)),
+    Item("outliers", msg("Outliers"), tables.outliers, (_SCORES,), _never),
+    Item("new-rows", msg("New rows"), tables.new_rows, (_NEW_ROWS,)),
+)
+
+
+def contents(charts: Sequence[Chart]) -> list[Item]:
+    """A page of the window that is itself a table gives way to the table of the same name."""
+    taken = {item.name for item in _TABLES}
+    points = partial(_figure, None, msg("The points at the end of the run."))
+    figures = [Item("points", msg("Scatter plot"), points, is_figure=True)]
+    for place, chart in enumerate(each for each in charts if each.name not in taken):
+        make = partial(_figure, chart.name, chart.title)
+        is_usual = (chart.is_own and not place) or chart.name in _USUAL_CHARTS
+        usual = Item.is_usual if is_usual else _never
+        figures.append(Item(chart.name, chart.title, make, (), usual, is_figure=True))
+    return [SUMMARIES, *_TABLES, *figures]
+
+
+def _figure(page: str | None, caption: Message, subject: Subject) -> list[Part]:
+    return [Picture(subject, caption, page=page, width=_CHART_WIDTH)]
+
+
+def chosen_by_name(
+    subject: Subject, items: Sequence[Item], wanted: Sequence[str] | str
+) -> dict[str, bool]:
+    """The choices for exactly these items, or for "all" that apply."""
+    names = [str(name) for name in items_of(wanted)]
+    obstacles = {item.name: item.obstacle(subject) for item in items}
+    offered = [name for name, obstacle in obstacles.items() if not obstacle]
+    if names == ["all"]:
+        names = offered
+    for name in names:
+        if name not in offered:
+            raise InputError(
+                msg(
+                    "This report cannot include “{name}”. {reason}",
+                    name=name,
+                    reason=obstacles.get(name)
+                    or msg("It can include: {names}.", names=", ".join(offered)),
+                )
+            )
+    return {name: name in names for name in obstacles}

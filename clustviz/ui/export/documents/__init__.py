@@ -1,0 +1,1 @@
+"""Solutions, exercises and reports in the window."""
