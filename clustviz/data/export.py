@@ -59,7 +59,7 @@ def write_rows(
         raise InputError(msg("Tables are written as .csv, .tsv or .xlsx, not {end}.", end=suffix))
     with replacing(target) as stream:
         if suffix == ".xlsx":
-            write_xlsx(stream, header, _rows(columns, _typed), _length(columns))
+            write_xlsx(stream, header, _rows(columns, typed_cells), _length(columns))
         else:
             stream.write(codecs.BOM_UTF8)  # without it, Excel garbles Korean
             text = io.TextIOWrapper(stream, "utf-8", errors="replace", newline="")
@@ -121,7 +121,7 @@ def _spelt_numbers(cells: list[Any]) -> list[str]:
     return msgspec.json.encode(cells).decode()[1:-1].replace("null", "").split(",")
 
 
-def _typed(column: Cells, rows: slice) -> list[Any]:
+def typed_cells(column: Cells, rows: slice) -> list[Any]:
     cells = _cells(column, rows)
     if isinstance(column, Column) and column.holds_numbers and column.written:
         are_codes = column.role is Role.IDENTIFIER

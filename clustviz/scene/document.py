@@ -38,7 +38,7 @@ class Document:
 
     def _is_edited(self, scene: Scene) -> bool:
         kept = self.kept
-        if kept is None or scene.names != kept.names:
+        if kept is None or (scene.names, scene.report.writing) != (kept.names, kept.report.writing):
             return True
         return (scene.table, scene.new_rows) != (kept.table, kept.new_rows)
 

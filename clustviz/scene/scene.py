@@ -8,6 +8,7 @@ from clustviz.data.table import Table
 from clustviz.scene.cluster_names import ClusterNames
 from clustviz.scene.matrix_setup import suited_to
 from clustviz.scene.projection import AxesChoice
+from clustviz.scene.report_plan import ReportPlan
 from clustviz.scene.setup import Setup
 
 
@@ -21,6 +22,7 @@ class Scene:
     new_rows: Table | None = None  # they are assigned to clusters, but never change them
     names: ClusterNames = field(default_factory=ClusterNames, kw_only=True)
     colour_by: str | None = field(default=None, kw_only=True)  # a column, in place of the clusters
+    report: ReportPlan = field(default_factory=ReportPlan, kw_only=True)
 
     @property
     def setup(self) -> Setup:
@@ -53,6 +55,7 @@ class Scene:
             new_rows=None,
             colour_by=None,
             names=ClusterNames(),
+            report=self.report if table.name == self.table.name else ReportPlan(),  # read again
         )
 
 

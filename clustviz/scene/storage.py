@@ -21,6 +21,7 @@ from clustviz.distance.points import default_scale
 from clustviz.scene.box import Angles
 from clustviz.scene.cluster_names import ClusterName, ClusterNames
 from clustviz.scene.projection import AxesChoice
+from clustviz.scene.report_plan import ReportPlan
 from clustviz.scene.scene import Scene
 from clustviz.scene.setup import Setup
 from clustviz.scene.snapshot import Corners, Layout, Snapshot
@@ -56,6 +57,7 @@ class _File(_Versioned):
     angles: Angles = msgspec.field(default_factory=Angles)
     names: tuple[ClusterName, ...] = ()
     colour_by: str | None = None
+    report: ReportPlan = msgspec.field(default_factory=ReportPlan)
 
 
 def write_scene(path: str | os.PathLike[str], snapshot: Snapshot) -> None:
@@ -74,6 +76,7 @@ def write_scene(path: str | os.PathLike[str], snapshot: Snapshot) -> None:
     )
     saved.colour_by = scene.colour_by
     saved.angles = snapshot.angles
+    saved.report = scene.report
     if scene.new_rows is not None:
         saved.new_rows = describe_table(scene.new_rows)
     description = msgspec.json.encode(saved)
@@ -190,6 +193,7 @@ def _snapshot(saved: _File, table: Table) -> Snapshot:
         saved.switches,
         names=ClusterNames(saved.names),
         colour_by=saved.colour_by,
+        report=saved.report,
     )
     view = saved.view if saved.view and (np.diff(saved.view, axis=0) > 0).all() else None
     steps = tuple(pane.step for pane in saved.panes)

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from clustviz.documents import Table
 from clustviz.documents.spans import spans
-from clustviz.scene.snapshot import Snapshot
-from clustviz.ui.export.figures import draw_frames
+from clustviz.handouts.draft import Picture, Subject
+from clustviz.ui.export.figures import draw_pictures
 from clustviz.ui.kit.theme import DARK, LIGHT, set_theme, theme
 
 POINTS = np.array([[0, 0], [1, 2], [8, 8], [9, 7]])
@@ -71,7 +71,9 @@ def test_hovering_over_a_number_marks_its_points_and_its_table_copies(app):
 def test_figures_show_their_own_frames_on_white_in_any_theme(app):
     set_theme(DARK)
     try:
-        first, last = draw_frames(Snapshot(app.window.workspace.scene), [0, -1])
+        subject, drawn = Subject.of(app.state.run), {}
+        list(draw_pictures([Picture(subject, frame=0), Picture(subject)], drawn))
+        first, last = drawn.values()
         assert theme() is DARK
     finally:
         set_theme(LIGHT)

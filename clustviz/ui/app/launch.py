@@ -8,7 +8,8 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from clustviz.api.inputs import Columns, Method, parse_inputs
-from clustviz.core.messages import LANGUAGES, set_language
+from clustviz.core.errors import InputError
+from clustviz.core.messages import LANGUAGES, msg, set_language
 from clustviz.data.generators import generate
 from clustviz.data.table import Table
 from clustviz.scene.matrix_setup import suited_to
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
     from clustviz.ui.app.window import Window
+
+NO_SCREEN = "noScreen"  # marks an application that can only draw figures
 
 _SWITCH_INTERVAL = 0.0005  # seconds; Python's 5 ms would starve the GUI while numba compiles
 _M_ARENA_MAX = -8  # from glibc's malloc.h
@@ -40,8 +43,11 @@ def show(
     table, setup = parse_inputs(source, algorithm or "kmeans", metric, columns, settings)
     if algorithm is None and metric is None:
         setup = suited_to(table, setup)
-    is_guest = _running() is not None  # another program's window keeps the language in force
-    application()
+    is_guest = (
+        running_application() is not None
+    )  # another program's window keeps the language in force
+    if application().property(NO_SCREEN):
+        raise InputError(msg("There is no screen to open the window on: DISPLAY is not set."))
     if not is_guest:
         _choose_language(None)
     window = _open(Scene(table, (setup,)))
@@ -75,7 +81,7 @@ def open_window(path: str | None, options: dict[str, Any], language: str | None)
 
 def application() -> "QApplication":
     """The running QApplication, or a new one."""
-    if running := _running():
+    if running := running_application():
         return running
     check_system()
     # This imports PySide6 before pyqtgraph does, which would prefer PyQt.
@@ -89,7 +95,7 @@ def _first_table() -> Table:
     return generate("blobs", noise=1.4, seed=1)
 
 
-def _running() -> "QApplication | None":
+def running_application() -> "QApplication | None":
     widgets = sys.modules.get("PySide6.QtWidgets")
     return widgets.QApplication.instance() if widgets else None
 

@@ -82,6 +82,7 @@ class MenuBar(QMenuBar):
                     name="picture",
                 ),
             ],
+            self._services.handouts.actions(item),
             [leave],
         )
 

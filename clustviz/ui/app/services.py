@@ -8,6 +8,7 @@ from clustviz.ui.app.appearance import Appearance
 from clustviz.ui.app.closing import Closing
 from clustviz.ui.canvas.canvas import Canvas
 from clustviz.ui.export.commands import ExportCommands
+from clustviz.ui.export.documents.commands import DocumentCommands
 from clustviz.ui.files.algorithms import AlgorithmFiles
 from clustviz.ui.files.document import Documents
 from clustviz.ui.files.exporter import Exporter
@@ -29,6 +30,7 @@ class Services:
         self.documents = Documents(window, workspace, self.files)
         self.exporter = Exporter(window, workspace)
         self.exports = ExportCommands(window, workspace, self.exporter, canvases)
+        self.handouts = DocumentCommands(window, workspace, self.exporter)
         self.closing = Closing(window, self.documents, self.exporter)
         self.course = Course(window, workspace)
         self.algorithm_files = AlgorithmFiles(window, workspace)

@@ -11,6 +11,7 @@ from clustviz.core.messages import msg
 from clustviz.playback import pace
 from clustviz.playback.state import PlayerState
 from clustviz.playback.worker import Worker, close_workers
+from clustviz.scene.run import Run
 from clustviz.scene.snapshot import Snapshot
 from clustviz.ui.canvas.canvas import Canvas
 from clustviz.ui.canvas.motion import film_of_glide
@@ -36,6 +37,7 @@ class OffscreenRenderer(QFrame):
 
     With `alone`, it shows only the page of that name. `room` is the least size to lay it out in,
     so that a page shows all that it does on screen. A page that scrolls makes the picture taller.
+    With `life_size`, it is laid out in `size` itself, so that its type is not scaled.
     """
 
     def __init__(
@@ -48,10 +50,14 @@ class OffscreenRenderer(QFrame):
         alone: str | None = None,
         room: QSize | None = None,
         style: Theme | None = None,
+        finished: Run | None = None,
+        life_size: bool = False,
     ) -> None:
         super().__init__()
         self._size, self._theme, self._is_alone = size, style or theme(), alone is not None
         self._workspace = Workspace(self, snapshot.scene)
+        if finished:  # the active pane's run, which is then not computed again
+            self._workspace.player.state = PlayerState(finished)
         try:
             with using_theme(self._theme):
                 self._restore(snapshot, live)
@@ -62,7 +68,7 @@ class OffscreenRenderer(QFrame):
             self.dispose()
             raise
         least = QSize(1, 1) * self._theme.pixels(_LAYOUT_HEIGHT)
-        least = least.expandedTo(room or least)
+        least = size if life_size else least.expandedTo(room or least)
         self.setFixedSize(size.scaled(least, Qt.AspectRatioMode.KeepAspectRatioByExpanding))
         with using_theme(self._theme):
             self.show()

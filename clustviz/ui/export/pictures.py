@@ -21,7 +21,6 @@ from clustviz.ui.kit.theme import DARK, LIGHT, PRINT, set_theme
 
 T = TypeVar("T")
 
-_FIGURE_SIZE = QSize(540, 400)  # near its size on paper, so that its type matches the text's
 _MOST_GIF_PIXELS = 1920 * 1200  # every frame is held in memory
 _TURN = 0.01  # seconds for which the event loop is kept waiting
 
@@ -97,19 +96,6 @@ def render(
     renderer = OffscreenRenderer(snapshot, size, chart, alone=view)
     try:
         at_once(shoot(renderer, target))()
-    finally:
-        renderer.dispose()
-
-
-def page_as_svg(snapshot: Snapshot, page: str | None, size: QSize = _FIGURE_SIZE) -> bytes:
-    """The named page, or the canvas for None, in the light theme. Call it on the GUI thread.
-
-    It waits for the run and the page's own work. A page that does not apply is an InputError.
-    """
-    renderer = OffscreenRenderer(snapshot, size, chart=False, alone=page, style=LIGHT)
-    try:
-        renderer.setFixedSize(size)
-        return at_once(renderer.svg())()
     finally:
         renderer.dispose()
 
