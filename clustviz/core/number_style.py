@@ -11,6 +11,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
+from clustviz.core.arrays import Floats
 from clustviz.core.mathematics import Math, added, bracketed, matrix, signed, tex, vector
 
 MOST_DECIMALS = 8
@@ -81,11 +82,36 @@ class NumberStyle:
         written = self(value)
         return bracketed(written) if written.latex.startswith("-") else written
 
+    def product(self, one: float, other: float) -> Math:
+        return tex(r"$a \times $b", a=self.factor(one), b=self.factor(other))
+
+    def squared(self, value: float) -> Math:
+        """Such as 3², (−3)² or (√5)²."""
+        return tex("$x^2", x=bracketed(self(value)))
+
+    def fixed(self, value: float) -> Math:
+        """For a probability, say: a tiny value is 0.00, and gets no power of ten."""
+        if _ZERO <= abs(value) < 0.5 * 10.0**-self.decimals:
+            return Math(f"{0:.{self.decimals}f}", float(value))
+        return self.decimal(value)
+
+    def scientific(self, value: float) -> Math:
+        """For a density, say: below 0.1 it gets a power of ten, so that its digits survive."""
+        if not 0 < value < 0.1:
+            return self.decimal(value)
+        digits, power = f"{value:.{self.decimals}e}".split("e")
+        return Math(rf"{digits} \times 10^{{{int(power)}}}", float(value))
+
     def vector(self, values: Iterable[float]) -> Math:
         return vector(map(self, values))
 
     def matrix(self, rows: Iterable[Iterable[float]]) -> Math:
         return matrix(map(self, row) for row in rows)
+
+    def equals_matrix(self, entries: Floats) -> Math:
+        """The end of a calculation whose result is a matrix."""
+        style = self.uniform(entries)
+        return tex("$sign $m", sign=style.relation(*entries.flat), m=style.matrix(entries))
 
     def eigenvalue(self, value: float, others: Iterable[float]) -> Math:
         """Such as (7 + √5)/2, if one of the other eigenvalues is its conjugate (7 − √5)/2."""

@@ -9,8 +9,12 @@ from numpy.typing import ArrayLike
 
 from clustviz.core.arrays import Flags, Floats, Ints
 from clustviz.core.mathematics import MOST_TERMS
+from clustviz.core.messages import msg
+from clustviz.core.timeline import NOISE
 from clustviz.distance.points import MeasuredPoints
 from clustviz.documents import (
+    Block,
+    Formula,
     Marked,
     Math,
     NumberStyle,
@@ -20,12 +24,13 @@ from clustviz.documents import (
     abridged,
     added,
     divided,
+    joined,
     selection_note,
     set_of,
     tex,
     vector,
 )
-from clustviz.documents.notes import MOST_COLUMNS
+from clustviz.documents.notes import MOST_COLUMNS, clusters_note
 
 Points = Sequence[int] | Ints
 
@@ -35,7 +40,7 @@ _MOST_MARKED = 2000
 _ROUNDING = 1e-9  # relative
 
 
-def ties(values: ArrayLike, best: float) -> Flags:
+def ties(values: ArrayLike, best: ArrayLike) -> Flags:
     """Which values would equal `best` in a calculation by hand."""
     return np.isclose(values, best, rtol=_ROUNDING, atol=0)
 
@@ -43,6 +48,24 @@ def ties(values: ArrayLike, best: float) -> Flags:
 def few_of(points: Points) -> list[int]:
     """As many as it is useful to mark."""
     return [int(point) for point in points[:_MOST_MARKED]]
+
+
+def square_table(
+    corner: Math,
+    names: Sequence[Marked],
+    matrix: Floats,
+    numbers: NumberStyle,
+    strong: Iterable[Sequence[int]] = (),
+) -> Table:
+    """An entry marks the points of its row and its column. `strong` pairs are emphasised."""
+    pairs = set(map(frozenset, strong))
+
+    def entry(i: int, j: int) -> Marked:
+        points = [*names[i].points, *names[j].points]
+        return Marked(numbers(matrix[i, j]), points, strong=frozenset((i, j)) in pairs)
+
+    places = range(len(names))
+    return Table([corner, *names], [[names[i], *(entry(i, j) for j in places)] for i in places])
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +88,10 @@ class Notation:
     def decimals(self) -> NumberStyle:
         """For numbers that are only ever irrational, or are to be compared."""
         return replace(self.request.numbers, exact=False)
+
+    @cached_property
+    def in_decimals(self) -> "Notation":
+        return replace(self, request=replace(self.request, numbers=self.decimals))
 
     @cached_property
     def members(self) -> Ints:
@@ -100,10 +127,11 @@ class Notation:
         """Its name, for use in a formula."""
         return tex("$name", name=self.space.prepared.point_name(point)).about(point)
 
+    def names(self, points: Points) -> Math:
+        return joined(abridged(len(points), lambda place: self.symbol(points[place])))
+
     def set(self, points: Points) -> Math:
-        if not len(points):
-            return tex(r"\emptyset")
-        return set_of(abridged(len(points), lambda place: self.symbol(points[place])))
+        return set_of([self.names(points)]) if len(points) else tex(r"\emptyset")
 
     def d(self, one: int, other: int) -> Math:
         return tex("d($a, $b)", a=self.symbol(one), b=self.symbol(other))
@@ -116,10 +144,6 @@ class Notation:
 
     def matrix(self, entries: Floats) -> Math:
         return self.numbers.uniform(entries).matrix(entries)
-
-    def equals_matrix(self, entries: Floats) -> Math:
-        sign = self.numbers.uniform(entries).relation(*entries.flat)
-        return tex("$sign $matrix", sign=sign, matrix=self.matrix(entries))
 
     def terms(self, values: Floats, points: Points, *also: int) -> list[Math]:
         """One for each point, which it marks together with the points in `also`."""
@@ -147,19 +171,18 @@ class Notation:
         fraction = divided(self.terms(values, points, *also), len(values))
         return tex("$mean $end", mean=fraction, end=self.ending(mean, values))
 
-    def distance_table(self, strong: Iterable[Sequence[int]] = ()) -> Table:
-        """Among the points shown, with these pairs emphasised."""
-        shown, pairs = self.shown, {frozenset(pair) for pair in strong}
-        matrix = self.space.matrix(np.array(shown))
-        numbers = self.numbers.uniform(matrix)
-        rows = [
-            [
-                self.name(i),
-                *(
-                    Marked(numbers(distance), [i, j], strong=frozenset((i, j)) in pairs)
-                    for j, distance in zip(shown, distances, strict=True)
-                ),
-            ]
-            for i, distances in zip(shown, matrix, strict=True)
-        ]
-        return Table([tex("d"), *map(self.name, shown)], rows)
+    def partition(self, labels: Ints) -> Iterator[Block]:
+        """The points of each cluster, and the noise."""
+        count = int(labels.max()) + 1
+        clusters = list(range(count)) if self.shows_all else self.clusters(count, labels)
+        for k in [*clusters, *[NOISE] * (NOISE in labels)]:
+            members = np.flatnonzero(labels == k)
+            name = msg("Noise") if k == NOISE else tex("C_{$k}", k=k)
+            line = tex("$name = $set", name=name, set=self.set(members))
+            yield Formula(line, few_of(members), strong=True)
+        yield from clusters_note(len(clusters), count)
+
+    def distance_table(self) -> Table:
+        """Among the points shown."""
+        matrix, names = self.space.matrix(np.array(self.shown)), list(map(self.name, self.shown))
+        return square_table(tex("d"), names, matrix, self.numbers.uniform(matrix))

@@ -75,7 +75,7 @@ def _covariance(write: Notation) -> Iterator[Block]:
             r"S = \frac{1}{n - 1} X^\top X = \frac{1}{$n} $products $end",
             n=covariance.divisor,
             products=write.matrix(covariance.matrix * covariance.divisor),
-            end=write.equals_matrix(covariance.matrix),
+            end=numbers.equals_matrix(covariance.matrix),
         )
     )
     steps = tex("")
@@ -92,4 +92,4 @@ def _covariance(write: Notation) -> Iterator[Block]:
         steps = tex(
             r"= \frac{1}{\det(S)} $adjugate", adjugate=write.matrix(np.array([[d, -b], [-c, a]]))
         )
-    yield Formula(tex("S^{-1} $steps $end", steps=steps, end=write.equals_matrix(inverse)))
+    yield Formula(tex("S^{-1} $steps $end", steps=steps, end=numbers.equals_matrix(inverse)))

@@ -1,7 +1,6 @@
 """The working of the silhouette: a, b and s for each point."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -61,8 +60,7 @@ def silhouettes(space: Space, labels: Ints, request: Request) -> Iterator[Block]
         return
     whole = space.memo("silhouette", labels.tobytes(), lambda: silhouette(space, labels))
     order = whole.points.argsort()
-    in_decimals = Notation(space, replace(request, numbers=write.decimals))
-    mean = in_decimals.mean(whole.values[order], whole.points[order], whole.mean)
+    mean = write.in_decimals.mean(whole.values[order], whole.points[order], whole.mean)
     yield Text(msg("The mean of s scores the whole clustering. The nearer it is to 1, the better."))
     yield Formula(tex(r"\bar{s} = $mean", mean=mean), strong=True)
 

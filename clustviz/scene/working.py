@@ -1,11 +1,13 @@
 """A run's working: the preparation and distances, then its frames, and lastly the silhouette."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from clustviz.core.messages import Message, msg
+from clustviz.core.timeline import Frame, Phase
 from clustviz.data.working import preparation
 from clustviz.distance.working import distances
-from clustviz.documents import Block, Heading, Request, Text
+from clustviz.documents import Block, Formula, Heading, Math, Request, Text
 from clustviz.quality.working import silhouettes
 from clustviz.scene.run import Run
 
@@ -35,7 +37,9 @@ def of_frames(run: Run, frames: range, request: Request) -> list[Block]:
     blocks = list(before_steps(run, request)) if frames[0] == 0 else []
     for index in listed:
         frame, phase = run.timeline[index], run.timeline.phase(index)
-        steps = list(frame.working(request)) if frame.working else []
+        steps = list(frame.working(request) if frame.working else _in_words(frame, phase))
+        if index == 0 and blocks and not frame.working:
+            continue
         is_new = index == listed[0] or phase != run.timeline.phase(index - 1)
         action = str(phase.action)
         blocks += _section(action[:1].upper() + action[1:], steps) if is_new else steps
@@ -44,7 +48,14 @@ def of_frames(run: Run, frames: range, request: Request) -> list[Block]:
         blocks.append(Text(note, note=True))
     if frames[-1] == len(run.timeline) - 1:
         blocks += after_steps(run, request)
-    return blocks or [Text(msg("This step has no calculation to show."), note=True)]
+    return blocks
+
+
+def _in_words(frame: Frame[Any], phase: Phase) -> Iterator[Block]:
+    """For a step that nobody would calculate by hand."""
+    yield Text(frame.message)
+    if phase.formula:
+        yield Formula(Math(phase.formula))
 
 
 def _section(title: Message | str, blocks: Iterable[Block]) -> list[Block]:

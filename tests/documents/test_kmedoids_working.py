@@ -4,21 +4,13 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from clustviz.api.inputs import parse_inputs
-from clustviz.documents import Request, Table, Text
+from clustviz.documents import Request, Table
 from clustviz.documents.spans import is_strong, plain, spans
-from clustviz.scene.run import Run
+from tests.documents.reading import run_of, words
 
 
 def frames(points, count, metric="euclidean"):
-    settings = {"n_clusters": count, "scale": "none"}
-    run = Run(*parse_inputs(np.array(points, float), "kmedoids", metric, None, settings))
-    run.compute()
-    return list(run.timeline)
-
-
-def words(blocks):
-    return " ".join(plain(block.content) for block in blocks if isinstance(block, Text))
+    return list(run_of(points, "kmedoids", metric, n_clusters=count).timeline)
 
 
 @pytest.mark.parametrize("seed", range(8))

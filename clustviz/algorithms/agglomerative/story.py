@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
+from clustviz.algorithms.agglomerative import working
 from clustviz.algorithms.agglomerative.linkages import COMPLETE, SINGLE, Linkage
 from clustviz.algorithms.agglomerative.worked_matrix import WorkedMatrix, worked_matrices
 from clustviz.algorithms.tree.hierarchy import Cut, Hierarchy, TreeDetail
 from clustviz.algorithms.tree.linkage import lay_out, linkage_from_edges
 from clustviz.algorithms.tree.pairs import cophenetic_correlation, farthest_pairs
+from clustviz.algorithms.tree.working import stopped
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.jobs import checkpoint
 from clustviz.core.messages import Message, msg, plural, told_apart
@@ -93,14 +96,22 @@ class Replay:
             "Each of the {n} points starts in a cluster of its own.",
             n=count,
         )
-        return Frame(unassigned(count), message, self._between_merges(cut, count, done=False))
+        detail = self._between_merges(cut, count, done=False)
+        return Frame(
+            unassigned(count), message, detail, working=partial(working.ready, self.linkage)
+        )
 
     def _merged(self, cut: Cut, row: int) -> Frame[Merging]:
         count = len(self.tree) - 1 - row
         pair = None if self.pairs is None else self.pairs[row]
         matrix = self.matrices[row] if self.matrices else None
         detail = Merging(self.tree, cut, count, row, False, self.linkage, pair, matrix)
-        return Frame(self.tree.layout.cut(count, lone=False), self._sentence(row), detail)
+        return Frame(
+            self.tree.layout.cut(count, lone=False),
+            self._sentence(row),
+            detail,
+            working=partial(working.merged, self.tree, self.linkage, row, matrix),
+        )
 
     def _stopped(self, cut: Cut) -> Frame[Merging]:
         if cut.count == 1:
@@ -112,7 +123,10 @@ class Replay:
                 height=self.tree.heights[1 - cut.count],
             )
         return Frame(
-            self.tree.layout.cut(cut.count), message, self._between_merges(cut, cut.count, True)
+            self.tree.layout.cut(cut.count),
+            message,
+            self._between_merges(cut, cut.count, True),
+            working=partial(stopped, self.tree, cut, False),
         )
 
     def _sentence(self, row: int) -> Message:

@@ -7,6 +7,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from clustviz.algorithms.dbscan.frontier import TOLERANCE, Visits
+from clustviz.algorithms.dbscan.working import Steps
 from clustviz.core.arrays import Flags, Floats, Ints
 from clustviz.core.messages import Message, msg, plural
 from clustviz.core.parameters import Values
@@ -136,9 +137,18 @@ class Replay:
                 yield Chapter(SPREAD, rest, partial(self._visit, first + 1), StepEnds.LAST)
         yield Chapter.of(MARK_NOISE, self._noise)
 
+    @property
+    def _steps(self) -> Steps:
+        return Steps(self.space, self.eps, self.min_samples, self.visits, self.neighbours)
+
     def _frame(self, message: Message, detail: Expansion) -> Frame[Expansion]:
         labels = np.where(self.visits.turn < detail.joined, self.visits.labels, UNASSIGNED)
-        return Frame(labels, message, detail)
+        steps = partial(self._steps.ready, message)
+        if detail.point is not None:
+            steps = partial(
+                self._steps.examined, detail.point, detail.visited, detail.joined, message
+            )
+        return Frame(labels, message, detail, working=steps)
 
     def _ready(self) -> Frame[Expansion]:
         message = msg(
@@ -197,7 +207,8 @@ class Replay:
             border=reached - core,
             noise=len(self.space) - reached,
         )
-        return Frame(self.visits.labels, message, Expansion(self, reached, reached, finished=True))
+        detail = Expansion(self, reached, reached, finished=True)
+        return Frame(self.visits.labels, message, detail, working=self._steps.finished)
 
     def chain(self, point: int) -> Ints:
         """The core points through which a cluster reached the point, from its seed to the point."""

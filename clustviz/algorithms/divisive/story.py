@@ -8,8 +8,10 @@ import numpy as np
 
 from clustviz.algorithms.divisive.bisecting import Bisection
 from clustviz.algorithms.divisive.diana import Splinter
+from clustviz.algorithms.divisive.working import Split
 from clustviz.algorithms.kmeans.clusters import StepKind
 from clustviz.algorithms.tree.hierarchy import Cut, Hierarchy, TreeDetail
+from clustviz.algorithms.tree.working import stopped
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import Message, msg, plural, told_apart
 from clustviz.core.parameters import Values
@@ -86,7 +88,7 @@ class Replay:
         yield Chapter.of(_CHOOSE, partial(self._chosen, count, splinter), StepEnds.NONE)
         yield Chapter(_START, 1, moved, StepEnds.NONE)
         yield Chapter(_MOVE, len(splinter.points) - 1, lambda i: moved(i + 1), StepEnds.NONE)
-        yield Chapter.of(_SPLIT, partial(self._split, count, None))
+        yield Chapter.of(_SPLIT, partial(self._split, count, splinter))
 
     def _bisecting(self, count: int, bisection: Bisection, formula: str) -> Iterator[Chapter]:
         choose = Phase("choose", _CHOOSE.action, 2, formula)
@@ -119,7 +121,7 @@ class Replay:
         node = self._node(count)
         values = {"name": self.tree.name(node), "height": self.tree.heights[node]}
         if isinstance(record, Bisection):
-            detail = self._under_way(count)
+            detail, steps = self._under_way(count), None
             message = msg(
                 "The next cluster to split is {name}, because it has the largest J, {cost}. Its "
                 "height is {height}.",
@@ -128,12 +130,13 @@ class Replay:
             )
         else:
             detail = self._under_way(count, widest=record.widest)
+            steps = Split(self.tree, count, record).chosen
             message = msg(
                 "The next cluster to split is {name}, because it has the largest diameter, "
                 "{height}.",
                 **values,
             )
-        return Frame(self.tree.layout.cut(count), message, detail)
+        return Frame(self.tree.layout.cut(count), message, detail, working=steps)
 
     def _moved(self, count: int, splinter: Splinter, index: int) -> Frame[Splitting]:
         leavers, name = splinter.points[: index + 1], self.tree.name(splinter.points[index])
@@ -155,9 +158,9 @@ class Replay:
                 rest=rest,
                 group=group,
             )
-        return Frame(
-            labels, message, self._under_way(count, changed=leavers[-1:], splinter=leavers)
-        )
+        detail = self._under_way(count, changed=leavers[-1:], splinter=leavers)
+        steps = partial(Split(self.tree, count, splinter).moved, index)
+        return Frame(labels, message, detail, working=steps)
 
     def _assigned(self, count: int, bisection: Bisection, index: int) -> Frame[Splitting]:
         assert bisection.history
@@ -187,23 +190,25 @@ class Replay:
         ]
         return self.tree.space.transform.backward(centres)
 
-    def _split(self, count: int, bisection: Bisection | None) -> Frame[Splitting]:
+    def _split(self, count: int, record: Splinter | Bisection) -> Frame[Splitting]:
         tree, row = self.tree, len(self.tree) - 1 - count
         stays, leaves = sorted(tree.layout.children[row], key=tree.layout.numbers.__getitem__)
         sides, centres = {"a": tree.name(leaves), "b": tree.name(stays)}, None
-        if bisection is None:
+        steps = None
+        if isinstance(record, Splinter):
+            steps = partial(Split(tree, count, record).moved, len(record.points))
             message = msg(
                 "No remaining point is nearer to the splinter group on average, so {a} splits "
                 "from {b}.",
                 **sides,
             )
-        elif bisection.history is None:
+        elif record.history is None:
             message = msg(
                 "These points are all equal, so the first, {a}, splits from {b}.", **sides
             )
         else:
-            before, after = told_apart(bisection.cost, bisection.history.cost)
-            centres = self._centres(bisection, -1)
+            before, after = told_apart(record.cost, record.history.cost)
+            centres = self._centres(record, -1)
             message = msg(
                 "K-means split {a} from {b}; their J fell from {before} to {after}.",
                 before=before,
@@ -211,7 +216,7 @@ class Replay:
                 **sides,
             )
         detail = Splitting(tree, self.cut, count + 1, row, False, centres=centres)
-        return Frame(tree.layout.cut(count + 1), message, detail)
+        return Frame(tree.layout.cut(count + 1), message, detail, working=steps)
 
     def _stopped(self) -> Frame[Splitting]:
         tree, count = self.tree, self.cut.count
@@ -224,4 +229,6 @@ class Replay:
                 n=count,
                 height=tree.heights[-count],
             )
-        return Frame(tree.layout.cut(count), message, Splitting(tree, self.cut, count, None, True))
+        detail = Splitting(tree, self.cut, count, None, True)
+        steps = partial(stopped, tree, self.cut, True)
+        return Frame(tree.layout.cut(count), message, detail, working=steps)

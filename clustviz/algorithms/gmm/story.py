@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from clustviz.algorithms.gmm import working
 from clustviz.algorithms.gmm.mixture import Mixture
 from clustviz.core.arrays import Ints
 from clustviz.core.messages import Message, msg, plural, told_apart
@@ -144,7 +145,9 @@ class Replay:
                 "cluster. The log-likelihood is {value}.",
                 value=first.log_likelihood,
             )
-        return Frame(unassigned(len(self.space)), message, Components(self, first.mixture))
+        detail = Components(self, first.mixture)
+        steps = partial(working.started, self.space, first.mixture, message)
+        return Frame(unassigned(len(self.space)), message, detail, working=steps)
 
     def _expected(self, index: int) -> Frame[Components]:
         now = self.iterations[index]
@@ -172,7 +175,9 @@ class Replay:
                 n=len(self.space),
             )
         detail = Components(self, now.mixture, now.mixture, now.changed if index else None)
-        return Frame(self.labels_after(index), message, detail)
+        ending = message if now is self.iterations[-1] else None
+        steps = partial(working.expected, self.space, now.mixture, now.log_likelihood, ending)
+        return Frame(self.labels_after(index), message, detail, working=steps)
 
     def _maximised(self, index: int) -> Frame[Components]:
         earlier, now = self.iterations[index - 1 : index + 1]
@@ -194,7 +199,8 @@ class Replay:
             )
         changed = earlier.changed if index > 1 else None
         detail = Components(self, now.mixture, earlier.mixture, changed)
-        return Frame(self.labels_after(index - 1), message, detail)
+        steps = partial(working.maximised, self.space, earlier.mixture, now.mixture)
+        return Frame(self.labels_after(index - 1), message, detail, working=steps)
 
     def _ending(self, index: int) -> Message:
         if self.iterations[index].converged:

@@ -10,7 +10,9 @@ import numpy as np
 
 from clustviz.algorithms.hdbscan.condensed import Condensed
 from clustviz.algorithms.hdbscan.removals import effect_of
+from clustviz.algorithms.hdbscan.working import Steps
 from clustviz.core.arrays import Flags, Floats, Ints
+from clustviz.core.document import Working
 from clustviz.core.messages import Message, msg
 from clustviz.core.parameters import Values
 from clustviz.core.timeline import NOISE, READY, Chapter, Frame, Phase, StepEnds, unassigned
@@ -92,6 +94,10 @@ class Replay:
         yield Chapter(SELECT, max(len(tree.splits) - 1, 0), self._compared)
         yield Chapter.of(LABEL, self._labelled)
 
+    @property
+    def _steps(self) -> Steps:
+        return Steps(self.space, self.min_samples, self.core, self.ends, self.lengths, self.tree)
+
     def _name(self, point: int) -> str:
         return self.space.prepared.point_name(point)
 
@@ -119,7 +125,8 @@ class Replay:
                 low=self.core.min(),
                 high=self.core.max(),
             )
-        return Frame(unassigned(len(self.space)), message, DensityTree(self, measured=point + 1))
+        detail, steps = DensityTree(self, measured=point + 1), partial(self._steps.measured, point)
+        return Frame(unassigned(len(self.space)), message, detail, working=steps)
 
     def _spanned(self, edge: int) -> Frame[DensityTree]:
         one, other = self.ends[edge]
@@ -135,14 +142,16 @@ class Replay:
         if edge == len(self.lengths) - 1:
             message = msg("{last} This longest edge completes the spanning tree.", last=message)
         detail = DensityTree(self, edges=edge + 1, added=1)
-        return Frame(unassigned(len(self.space)), message, detail)
+        steps = partial(self._steps.spanned, edge)
+        return Frame(unassigned(len(self.space)), message, detail, working=steps)
 
     def _lowered(self, first: int, index: int) -> Frame[DensityTree]:
         tree, level = self.tree, first + index
         labels = np.where(tree.left_at <= level, NOISE, tree.labels(tree.latest(level)))
         edges = int(tree.edges_left[level])
         removed = int(tree.edges_left[level - 1] if level else len(self.lengths)) - edges
-        values = {"eps": tree.eps[level], "effect": effect_of(tree, level, self.min_size)}
+        effect = effect_of(tree, level, self.min_size)
+        values = {"eps": tree.eps[level], "effect": effect}
         message = msg("At ε = {eps} the longest edge is removed. {effect}", **values)
         if removed > 1:
             message = msg(
@@ -151,12 +160,15 @@ class Replay:
                 **values,
             )
         detail = DensityTree(self, edges=edges, removed=removed, reached=tree.lambdas[level])
-        return Frame(labels, message, detail)
+        steps = partial(self._steps.lowered, level, range(edges, edges + removed), effect)
+        return Frame(labels, message, detail, working=steps)
 
-    def _choice(self, undecided: int, message: Message, **marks: Any) -> Frame[DensityTree]:
+    def _choice(
+        self, undecided: int, message: Message, steps: Working, **marks: Any
+    ) -> Frame[DensityTree]:
         chosen = self.tree.most_stable(undecided)
         detail = DensityTree(self, edges=len(self.lengths), chosen=chosen, **marks)
-        return Frame(self.tree.labels(chosen), message, detail)
+        return Frame(self.tree.labels(chosen), message, detail, working=steps)
 
     def _condensed(self) -> Frame[DensityTree]:
         splits = len(self.tree.splits)
@@ -170,7 +182,7 @@ class Replay:
                 "The points never split into two parts of at least {size} points each.",
                 size=self.min_size,
             )
-        return self._choice(splits, message)
+        return self._choice(splits, message, self._steps.condensed)
 
     def _compared(self, index: int) -> Frame[DensityTree]:
         tree = self.tree
@@ -191,7 +203,7 @@ class Replay:
                 "have more, {parts} in total, so they are kept.",
                 **values,
             )
-        return self._choice(split, message, compared=branch)
+        return self._choice(split, message, partial(self._steps.compared, branch), compared=branch)
 
     def _labelled(self) -> Frame[DensityTree]:
         chosen = self.tree.most_stable()
@@ -204,7 +216,7 @@ class Replay:
         )
         if not chosen.any():
             message = msg("Every point is noise.")
-        return self._choice(0, message, finished=True)
+        return self._choice(0, message, self._steps.labelled, finished=True)
 
     def verdict(self, point: int) -> Message:
         """Why the point ends up in its cluster, or as noise."""
