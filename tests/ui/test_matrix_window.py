@@ -8,6 +8,7 @@ import pytest
 import clustviz
 from clustviz.algorithms.registry import ALGORITHMS
 from clustviz.data.samples import sample
+from clustviz.ui.kit.preferences import preferences
 from clustviz.ui.panels.chart_tabs import all_pages
 from tests.ui.test_distances import words
 
@@ -70,6 +71,7 @@ def test_erasing_a_point_drops_its_row_and_its_column(open_app):
 
 
 def test_the_worked_pair_turns_covariances_into_a_distance(open_app):
+    preferences().setValue("working/decimals", 4)
     app = open_app(SMALL / "matrix_covariance.csv")
     assert r"\frac{2}{\sqrt{5 \times 2}} \approx 0.3675" in words(app.page("pair"))
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from clustviz.algorithms.pca import working, working_eigen
 from clustviz.algorithms.pca.analysis import ROUNDING, Analysis
 from clustviz.core.arrays import Ints
 from clustviz.core.messages import Message, msg, plural
@@ -144,7 +145,16 @@ class _Frames:
     def _frame(
         self, message: Message, stage: Stage, found: int = 0, used: int = 0
     ) -> Frame[Principal]:
-        return Frame(self._labels, message, self.detail(self.analysis, stage, found, used))
+        analysis = self.analysis
+        steps = {
+            Stage.CENTRED: partial(working.centred, analysis),
+            Stage.COVARIANCE: partial(working.covariance, analysis),
+            Stage.AXES: partial(working_eigen.axis, analysis, found - 1),
+            Stage.PROJECTED: partial(working.projected, analysis),
+            Stage.RECONSTRUCTED: partial(working.reconstructed, analysis, used),
+        }.get(stage)
+        detail = self.detail(analysis, stage, found, used)
+        return Frame(self._labels, message, detail, working=steps)
 
     def axes(self, phase: Phase) -> Iterator[Chapter]:
         count = len(self.analysis.variances)
