@@ -12,6 +12,7 @@ class Sample:
     label: Message
     credit: Message
     same_units: bool = False
+    suffix: str = ".csv"
 
 
 SAMPLES = {
@@ -39,13 +40,20 @@ SAMPLES = {
     "shopping": Sample(
         msg("Shopping baskets (binary)"), msg("Invented for clustviz."), same_units=True
     ),
+    "photo": Sample(
+        msg("Photo of an astronaut"),
+        msg("Eileen Collins, by NASA, from scikit-image. Public domain."),
+        same_units=True,
+        suffix=".jpg",
+    ),
 }
 
 
 def sample(name: str) -> Table:
     about = SAMPLES[name]
-    table = reading.read(RESOURCES / "samples" / f"{name}.csv")
+    table = reading.read_source(reading.for_window(RESOURCES / "samples" / f"{name}{about.suffix}"))
     if about.same_units:  # a pixel that is always blank is still part of the picture
         ignored = table.with_role(Role.IGNORED)
         table = table.with_columns(replace(column, role=Role.FEATURE) for column in ignored)
-    return Table(table.columns, about.label, (about.credit,), about.same_units, source=about)
+    notes = (about.credit,)
+    return Table(table.columns, about.label, notes, about.same_units, about, photo=table.photo)

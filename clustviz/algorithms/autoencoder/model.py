@@ -92,7 +92,7 @@ class Model:
 
     def decode(self, codes: Floats) -> Floats:
         rows = self.network.decode(codes.astype(np.float32)).astype(float)
-        return rows * self.data.spread + self.data.axes.mean
+        return np.asarray(rows * self.data.spread + self.data.axes.mean)
 
     def reconstruct(self, points: Floats) -> Floats:
         return self.decode(self.encode(points))

@@ -8,13 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from clustviz.core.errors import InputError
+from clustviz.data import photo
 from clustviz.data.matrix_shapes import squared_up
-from clustviz.data.reading.options import Source
+from clustviz.data.reading.options import WINDOW_PIXELS, Source
 from clustviz.data.table import Table
 
 SUFFIXES = (
     *(".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".gz"),
     *(".xlsx", ".xlsm", ".xls", ".ods", ".arff", ".npy", ".sav", ".zsav", ".dta"),
+    *photo.SUFFIXES,
 )
 
 
@@ -25,6 +27,11 @@ class UnopenedFileError(InputError):
 def read(path: str | os.PathLike[str], **options: Any) -> Table:
     """The table in a file, whose format is told from its content. See `options.OPTIONS`."""
     return read_source(Source(Path(path), options))
+
+
+def for_window(path: str | os.PathLike[str], **options: Any) -> Source:
+    """A file as the window reads it, which is with only a sample of a photo's pixels."""
+    return Source(Path(path).absolute(), options, usual_pixels=WINDOW_PIXELS)
 
 
 def read_text(text: str, **options: Any) -> Table:

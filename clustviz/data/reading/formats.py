@@ -16,6 +16,7 @@ from clustviz.core.jobs import checkpoint, progress_between
 from clustviz.core.messages import msg, plural
 from clustviz.core.parameters import Values, resolve
 from clustviz.data.matrix_shapes import squared_up
+from clustviz.data.photo import Photo, is_photo
 from clustviz.data.reading import UnopenedFileError
 from clustviz.data.reading import options as declared
 from clustviz.data.reading.arff import is_arff, read_arff
@@ -28,6 +29,7 @@ from clustviz.data.reading.kinds import Notation
 from clustviz.data.reading.labelled import is_labelled, read_labelled
 from clustviz.data.reading.limits import check_size
 from clustviz.data.reading.options import Source
+from clustviz.data.reading.photos import from_photo
 from clustviz.data.reading.separators import holds_whole_lines
 from clustviz.data.reading.workbooks import Workbook
 from clustviz.data.table import Kind, Table
@@ -37,8 +39,8 @@ _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _EVERYDAY_KOREAN = re.compile(rb"[\xa1-\xc8][\xa1-\xfe]")  # CP949's signs and common syllables
 _NOT_TEXT = msg("The file is not text in a usual encoding. If it is text, set its encoding.")
 _OTHER_FILES = {
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0\0\0|II\*\0|MM\0\*|RIFF....WEBP": msg(
-        "The file is a picture, not a table."
+    rb"....ftyp(hei[cx]|mif1|avif)": msg(
+        "The picture is in the HEIC or AVIF format. Save a copy of it as JPEG or PNG."
     ),
     rb"RD[ABX][23]\n|[ABX]\n\0\0\0[\x02\x03]": msg(
         'The file holds R data. In R, save its table with write.csv(table, "table.csv").'
@@ -76,6 +78,9 @@ def read_source(source: Source) -> Table:
         reading = _from_workbook(book, options)
     elif data.startswith(b"\x93NUMPY"):
         reading = Reading(_from_npy(data, Notation.of(options)), {})
+    elif is_photo(data):
+        options = {"pixels": options["pixels"] or source.usual_pixels}  # no other applies
+        reading = _from_picture(data, source, options["pixels"])
     elif is_labelled(data):
         reading = Reading(read_labelled(data, Notation.of(options)), {})
     else:
@@ -85,10 +90,10 @@ def read_source(source: Source) -> Table:
             reading = _from_text(text, options)
         reading.options["encoding"] = encoding
     table, found, head = reading
-    _check_usable(table := squared_up(table))
+    _check_usable(table := table if table.photo else squared_up(table))
     given = {name: value for name, value in options.items() if value is not None}
     found |= {o.name: given[o.name] for o in declared.SPELLINGS if o.name in given}
-    source = Source(source.origin, given, found, sheets, head)
+    source = replace(source, given=given, options=found, sheets=sheets, head=head)
     summary = msg(
         "Read {rows} and {columns} ({how}).",
         rows=plural("{n} row", "{n} rows", n=len(table)),
@@ -196,6 +201,16 @@ def _from_workbook(book: Workbook, options: Values) -> Reading:
     if not readings:
         raise next(iter(refusals), InputError(msg("The workbook has no sheet of cells.")))
     return max(readings, key=lambda reading: len(reading.table) * len(reading.table.columns))
+
+
+def _from_picture(data: bytes, source: Source, pixels: int | None) -> Reading:
+    try:
+        photo = Photo.of(data)
+    except InputError as error:
+        named = msg("{name}: {reason}", name=source.name, reason=error.message)
+        raise UnopenedFileError(named) from error
+    table = from_photo(photo, pixels)
+    return Reading(table, {"pixels": len(table)})
 
 
 def _from_npy(data: bytes, notation: Notation) -> Table:

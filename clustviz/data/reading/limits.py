@@ -6,6 +6,7 @@ from clustviz.core.messages import msg
 MOST_ROWS = 5_000_000
 MOST_COLUMNS = 20_000
 MOST_CELLS = 30_000_000
+MOST_PIXEL_ROWS = 25_000_000  # a photo has only three columns, and no text
 MOST_BYTES = 400_000_000  # once unpacked
 
 

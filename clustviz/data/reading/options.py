@@ -9,13 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from clustviz.core.messages import Message, msg, plural
-from clustviz.core.parameters import Choice, Parameter, Values
+from clustviz.core.parameters import Choice, Integer, Parameter, Values
+from clustviz.data.reading.limits import MOST_PIXEL_ROWS
 from clustviz.data.written import as_text, tidy
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 DECIMALS = {"point": ".", "comma": ","}
 NO_HEADER = "none"
 LAST_HEADER_ROW = 100
+WINDOW_PIXELS = 20_000  # enough to choose a photo's colours, and few enough to respond at once
 
 
 @dataclass(frozen=True)
@@ -161,8 +163,15 @@ ZERO_VALUES = Spellings(
     msg("Spellings that stand for 0 among numbers, with commas between, such as a dash."),
     None,
 )
+PIXELS = Integer(
+    "pixels",
+    msg("Pixels"),
+    msg("How many pixels of a photo become rows, drawn at random."),
+    None,
+    high=MOST_PIXEL_ROWS,
+)
 SPELLINGS = (MISSING_VALUES, ZERO_VALUES)
-OPTIONS = (ENCODING, SEPARATOR, DECIMAL, HEADER, SHEET, *SPELLINGS)
+OPTIONS = (ENCODING, SEPARATOR, DECIMAL, HEADER, SHEET, *SPELLINGS, PIXELS)
 
 
 @dataclass(frozen=True)
@@ -174,6 +183,7 @@ class Source:
     options: Values = field(default_factory=dict)  # all that apply, as set or as detected
     sheets: tuple[str, ...] = ()
     head: tuple[tuple[str, ...], ...] = ()  # the first rows, as the file has them
+    usual_pixels: int | None = None  # how many a photo gives unless the user says; None is all
 
     @property
     def name(self) -> str | Message:
@@ -188,6 +198,8 @@ class Source:
         words: list[Message | str] = []
         if "sheet" in options:
             words.append(msg("sheet “{name}”", name=options["sheet"]))
+        if PIXELS.name in options:
+            words.append(plural("{n} pixel", "{n} pixels", n=options[PIXELS.name]))
         if "encoding" in options:
             words.append(options["encoding"].upper())
         if "separator" in options and any(len(row) > 1 for row in self.head):

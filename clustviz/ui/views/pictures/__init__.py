@@ -1,0 +1,1 @@
+"""What the window shows of a photo, and of rows that are pictures, under any algorithm."""
