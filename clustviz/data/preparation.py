@@ -12,7 +12,7 @@ from clustviz.core.arrays import Floats, Ints
 from clustviz.core.blocks import copied, row_major
 from clustviz.core.errors import InputError, Remedy
 from clustviz.core.messages import Message, msg, plural
-from clustviz.core.parameters import Choice, Integer
+from clustviz.core.parameters import Choice, Integer, Number
 from clustviz.data.column_transforms import (
     NO_TRANSFORM,
     TRANSFORM,
@@ -68,7 +68,14 @@ SAMPLE = Integer(
     high=10**9,
     advanced=True,
 )
-PARAMETERS = (TRANSFORM, SCALE, MISSING, CLUSTER, REDUCE, SAMPLE)
+ADDED_NOISE = Number(
+    "added_noise",
+    msg("Noise σ"),
+    msg("The standard deviation of Gaussian noise to add to every value, in the table's units."),
+    None,
+    high=1e100,
+)
+PARAMETERS = (TRANSFORM, SCALE, MISSING, CLUSTER, REDUCE, SAMPLE, ADDED_NOISE)
 
 _FILL_IN = Remedy(MISSING.options["median"], {"missing": "median"}, typed=True)
 
@@ -87,6 +94,7 @@ class Prepared:
     by_columns: bool
     notes: tuple[Message, ...]
     dropped: int = 0  # how many rows are left out for their missing values
+    added_noise: float = 0.0
 
     @property
     def names(self) -> list[str]:
@@ -172,6 +180,7 @@ def prepare(
     cluster: str = "rows",
     reduce: int | None = None,
     sample: int | None = None,
+    added_noise: float | None = None,
 ) -> Prepared:
     notes: list[Message] = []
     rows = np.delete(np.arange(len(table)), np.array(table.excluded, np.intp))
@@ -194,6 +203,9 @@ def prepare(
         notes.append(msg("Using a random sample of {n} of {all} rows.", n=sample, all=len(rows)))
         kept = sample_of(len(rows), sample)
         rows, values = rows[kept], values[:, kept]
+    if noise := added_noise or 0.0:
+        notes.append(msg("Noise with σ = {sigma} is added to every value.", sigma=noise))
+        values = values + np.random.default_rng(0).normal(0, noise, values.shape)
 
     transforms = apply_transforms(values, table, columns, rows, transform) if transform else ()
     scaling = Scaling.fit(values, scale)
@@ -224,9 +236,8 @@ def prepare(
             )
         )
     points = row_major(points)
-    return Prepared(
-        table, tuple(columns), rows, points, scale, scaling, axes, by_columns, tuple(notes), dropped
-    )
+    made = points, scale, scaling, axes, by_columns, tuple(notes), dropped, noise
+    return Prepared(table, tuple(columns), rows, *made)
 
 
 def sample_of(count: int, size: int) -> Ints:

@@ -17,6 +17,7 @@ from clustviz.data.written import Written, as_text, tidy
 
 if TYPE_CHECKING:
     from clustviz.data.generators import Generated
+    from clustviz.data.photo import Photo
     from clustviz.data.reading.options import Source
     from clustviz.data.samples import Sample
 
@@ -140,6 +141,7 @@ class Table:
     matrix: tuple[tuple[Column, ...], Floats] | None = None  # columns that are views of one array
     feature_order: tuple[str, ...] = ()  # as the user listed them; others follow in table order
     excluded: tuple[int, ...] = ()  # the rows that the user has left out, in order
+    photo: "Photo | None" = None  # whose pixels the rows are, or are a sample of
     identity: object = field(default_factory=object)  # shared by the edited versions of one table
 
     @classmethod

@@ -69,7 +69,7 @@ class MeasuredPoints:
                         metric=measure.label,
                     )
                 )
-            settings |= {"scale": "none", "reduce": None}
+            settings |= {"scale": "none", "reduce": None, "added_noise": None}
         elif settings["scale"] == "none" and measure.formula not in _FREE_OF_SIZE:
             require_measurable(columns)
         settings["missing"] = missing_rule(measure, settings["missing"])

@@ -23,6 +23,7 @@ ON_COORDINATES: dict[str, Any] = {
     SCALE.name: "none",
     MISSING.name: "drop",
     CLUSTER.name: "rows",
+    preparation.ADDED_NOISE.name: None,
     REDUCE.name: None,
 }
 

@@ -1,6 +1,7 @@
 """Exporting a finished run's rows, with the further columns that were asked for."""
 
 import os
+from pathlib import Path
 
 import numpy as np
 
@@ -10,8 +11,10 @@ from clustviz.core.messages import msg
 from clustviz.data.export import write_table
 from clustviz.data.principal import principal_axes
 from clustviz.distance.measures import Domain
+from clustviz.export import photo
 from clustviz.quality import silhouette as widths
 from clustviz.scene.cluster_names import ClusterNames, with_name_column
+from clustviz.scene.repainting import Repainting
 from clustviz.scene.run import Run
 
 
@@ -30,6 +33,10 @@ def export_rows(
     components: int = 0,
     names: ClusterNames | None = None,
 ) -> None:
+    if Path(path).suffix.lower() == photo.SUFFIX:
+        run.compute()
+        photo.write_photo(path, Repainting.of(run.prepare(), run.timeline[-1]))
+        return
     table, extra = run.labelled()
     space = run.prepare()
     prepared = space.prepared

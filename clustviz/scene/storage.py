@@ -14,8 +14,10 @@ from clustviz.core.files import replacing
 from clustviz.core.jobs import checkpoint
 from clustviz.core.messages import msg
 from clustviz.core.parameters import Values
+from clustviz.data.photo import Photo
 from clustviz.data.preparation import SCALE
 from clustviz.data.reading import limits
+from clustviz.data.reading.photos import holds_every_pixel
 from clustviz.data.table import Table
 from clustviz.distance.points import default_scale
 from clustviz.scene.box import Angles
@@ -30,6 +32,7 @@ from clustviz.scene.stored_table import NUMBER, StoredTable, describe_table, res
 VERSION = 2  # raised when the format changes, or the way that an automatic value is worked out
 
 _DESCRIPTION, _NUMBERS, _NEW_NUMBERS = "scene.json", "values.f64", "new-values.f64"
+_PHOTO = "photo"
 
 
 class _Pane(msgspec.Struct):
@@ -80,11 +83,15 @@ def write_scene(path: str | os.PathLike[str], snapshot: Snapshot) -> None:
     if scene.new_rows is not None:
         saved.new_rows = describe_table(scene.new_rows)
     description = msgspec.json.encode(saved)
-    limits.check_shape(len(table), len(table.columns))  # never write what could not be opened
+    if not (is_photo_alone := holds_every_pixel(table)):
+        limits.check_shape(len(table), len(table.columns))  # never write what could not be opened
     _check_description(description)
     with replacing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
         archive.writestr(_DESCRIPTION, description, zipfile.ZIP_DEFLATED, compresslevel=1)
-        _write_numbers(archive, _NUMBERS, table)
+        if table.photo:
+            archive.writestr(_PHOTO, table.photo.content)
+        if not is_photo_alone:
+            _write_numbers(archive, _NUMBERS, table)
         if scene.new_rows is not None:
             _write_numbers(archive, _NEW_NUMBERS, scene.new_rows)
 
@@ -110,7 +117,7 @@ def read_scene(path: str | os.PathLike[str]) -> Snapshot:
                     )
                 )
             saved = msgspec.json.decode(description, type=_File)
-            snapshot = _snapshot(saved, restore_table(saved.table, _unpacked(archive, _NUMBERS)))
+            snapshot = _snapshot(saved, _read_table(archive, saved.table))
             if saved.new_rows is None:
                 return snapshot
             new_rows = restore_table(saved.new_rows, _unpacked(archive, _NEW_NUMBERS))
@@ -128,6 +135,13 @@ def read_scene(path: str | os.PathLike[str]) -> Snapshot:
         raise InputError(
             msg("{path} is damaged, or is not a scene ({reason}).", path=path, reason=error)
         ) from error
+
+
+def _read_table(archive: zipfile.ZipFile, saved: StoredTable) -> Table:
+    members = archive.namelist()
+    photo = Photo.of(_unpacked(archive, _PHOTO)) if _PHOTO in members else None
+    is_photo_alone = photo is not None and _NUMBERS not in members
+    return restore_table(saved, None if is_photo_alone else _unpacked(archive, _NUMBERS), photo)
 
 
 def _check_description(description: bytes) -> None:

@@ -2,6 +2,7 @@
 
 import datetime
 import math
+from dataclasses import replace
 from typing import Annotated, Any
 
 import msgspec
@@ -10,7 +11,9 @@ import numpy as np
 from clustviz.core.messages import Message, msg
 from clustviz.data import generators
 from clustviz.data.export import in_batches, spelt_values
+from clustviz.data.photo import Photo
 from clustviz.data.reading import limits
+from clustviz.data.reading.photos import from_photo
 from clustviz.data.samples import SAMPLES, Sample
 from clustviz.data.table import Column, Kind, Role, Table
 from clustviz.data.written import Written
@@ -98,11 +101,16 @@ def _stored(cell: Any, column: Column, row: int) -> _Cell:
     return (kind, msgspec.to_builtins(cell)) if kind else str(cell)
 
 
-def restore_table(saved: StoredTable, numbers: bytes) -> Table:
-    limits.check_shape(saved.rows, len(saved.columns))
+def restore_table(saved: StoredTable, numbers: bytes | None, photo: Photo | None = None) -> Table:
+    """Without numbers, the values are all the pixels of the photo."""
     if len({column.name for column in saved.columns}) < len(saved.columns):
         raise ValueError(msg("two columns share a name"))
-    values = np.frombuffer(numbers, NUMBER).reshape(len(saved.columns), saved.rows)
+    if numbers is None and photo:
+        values = np.array([column.values for column in from_photo(photo).columns])
+    else:
+        limits.check_shape(saved.rows, len(saved.columns))
+        values = np.frombuffer(numbers or b"", NUMBER)
+    values = values.reshape(len(saved.columns), saved.rows)
     columns = tuple(map(_column, saved.columns, values))
     name: str | Message = saved.name
     source: Sample | generators.Generated | None = None
@@ -113,6 +121,7 @@ def restore_table(saved: StoredTable, numbers: bytes) -> Table:
         name, source = generators.SHAPES[made.shape].label, made
     notes = tuple(Message("{note}", {"note": note}) for note in saved.notes)
     table = Table(columns, name, notes, saved.same_units, source, feature_order=saved.feature_order)
+    table = replace(table, photo=photo)
     return table.with_excluded(row for row in saved.excluded if 0 <= row < saved.rows)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from clustviz.algorithms.gmm import working
 from clustviz.algorithms.gmm.mixture import Mixture
-from clustviz.core.arrays import Ints
+from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import Message, msg, plural, told_apart
 from clustviz.core.timeline import READY, Chapter, Frame, Phase, StepEnds, unassigned
 from clustviz.space import Space
@@ -82,6 +82,10 @@ class Components:
     mixture: Mixture | None = None
     colouring: Mixture | None = None  # that of the last E step, which gave the responsibilities
     changed: Ints | None = None
+
+    @property
+    def centres(self) -> Floats:
+        return self.mixture.means if self.mixture else np.empty(0)
 
 
 @dataclass(frozen=True, eq=False)

@@ -66,6 +66,10 @@ class Centres:
     changed: Ints | None = None
     weights: Floats | None = None  # each point's weight in the draw for the next centre
 
+    @property
+    def centres(self) -> Floats:
+        return self.positions
+
 
 @dataclass(frozen=True, eq=False)
 class Replay:

@@ -52,6 +52,10 @@ class Medoids:
     changed: Ints = field(default_factory=_none)
     swap: tuple[int, int] | None = None  # the medoid that has just left, and the one that came
 
+    @property
+    def centres(self) -> Floats:
+        return self.search.space.prepared.points[self.points]
+
 
 @dataclass(frozen=True, eq=False)
 class Search:

@@ -19,6 +19,8 @@ def prepare_points(script: Script) -> None:
         )
     if space.measure.domain is Domain.BINARY:
         _as_presence(script)
+    if sigma := prepared.added_noise:
+        script.add(f"X = X + np.random.default_rng(0).normal(0, {sigma}, X.T.shape).T")
     _transform(script)
     if prepared.scale == "zscore-sample":
         script.add(

@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import os
 import platform
 import signal
 import sys
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from clustviz.api.inputs import Columns, Method, parse_inputs
 from clustviz.core.errors import InputError
 from clustviz.core.messages import LANGUAGES, msg, set_language
+from clustviz.data import reading
 from clustviz.data.generators import generate
 from clustviz.data.table import Table
 from clustviz.scene.matrix_setup import suited_to
@@ -40,6 +42,8 @@ def show(
 ) -> "Window":
     """Open the window on this data. With `block`, return only once it is closed."""
     source = _first_table() if data is None else data
+    if isinstance(data, str | os.PathLike):
+        source = reading.read_source(reading.for_window(data))
     table, setup = parse_inputs(source, algorithm or "kmeans", metric, columns, settings)
     if algorithm is None and metric is None:
         setup = suited_to(table, setup)

@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PySide6.QtGui import QColor
 
-from clustviz.core.arrays import Floats
+from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import msg, told_apart
 from clustviz.core.timeline import UNASSIGNED
+from clustviz.data.photo import OPAQUE, packed
 from clustviz.data.preparation import Prepared
+from clustviz.data.reading.photos import colours_of
 from clustviz.data.table import Column, Kind, Table
 from clustviz.ui.canvas.overlay import (
     MOST_ENTRIES,
@@ -57,6 +59,7 @@ def style_points(context: DrawContext, overlay: Overlay) -> tuple[Cloud, list[En
     labels, palette, space = context.labels, context.palette, context.projection.space
     places, rim = context.projection.positions, faded(theme().surface, 0.8)
     points = Cloud(places, palette.colours(labels), palette.shapes(labels), context.point_size, rim)
+    _colour_as_pixels(points, labels, space.prepared)
     overlay.restyle(context, points)
     legend = overlay.legend(context)
     if (column := coloured_by(context, overlay)) is None:
@@ -68,6 +71,13 @@ def style_points(context: DrawContext, overlay: Overlay) -> tuple[Cloud, list[En
     if colouring.shapes is not None:
         points.shapes = colouring.shapes
     return points, colouring.legend + [entry for entry in legend if not _is_about_colour(entry)]
+
+
+def _colour_as_pixels(points: Cloud, labels: Ints, prepared: Prepared) -> None:
+    """Until there are clusters, the pixels of a photo have their own colours."""
+    is_due = prepared.table.photo and not prepared.by_columns and (labels == UNASSIGNED).all()
+    if is_due and (colours := colours_of(prepared.table, prepared.rows)) is not None:
+        points.colours = packed(colours) | OPAQUE
 
 
 def _is_about_colour(entry: Entry) -> bool:

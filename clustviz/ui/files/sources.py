@@ -25,7 +25,7 @@ from clustviz.ui.tables.preview import Preview
 
 def table_filters(*more_suffixes: str) -> str:
     patterns = " ".join(f"*{suffix}" for suffix in (*reading.SUFFIXES, *more_suffixes))
-    return f"{msg('Tables')} ({patterns});;{msg('All files')} (*)"
+    return f"{msg('Tables and photos')} ({patterns});;{msg('All files')} (*)"
 
 
 def clipboard_origin(workspace: Workspace) -> Path | str | None:
@@ -77,7 +77,7 @@ class Files(QObject):
         if signal := others.get(Path(path).suffix.lower()):
             signal.emit(Path(path))
         else:
-            self._read(Source(Path(path).absolute(), options))
+            self._read(reading.for_window(path, **options))
 
     def ask_to_open(self) -> None:
         if path := ask_open_path(self._window, msg("Open"), table_filters(SCENE_SUFFIX)):

@@ -154,7 +154,8 @@ class Workspace(QObject):
         """A shape or a drawing is for stepping through. Any other table shows its result."""
         layout = Layout.USUAL if self.layout.is_filled else self.layout  # to show its columns
         steps = () if is_drawing(table) else (END, END)
-        return self.restore(Snapshot(self.scene.with_new_table(table), steps, layout=layout))
+        scene, page = self.scene.with_new_table(table), "photo" if table.photo else None
+        return self.restore(Snapshot(scene, steps, page=page, layout=layout))
 
     def restore(self, snapshot: Snapshot, document: Document | None = None) -> bool:
         """Open it as a new document, unless the user chooses to stay with unsaved work."""

@@ -17,6 +17,7 @@ from clustviz.data.reading.options import (
     ENCODING,
     NO_HEADER,
     OPTIONS,
+    PIXELS,
     SHEET,
     SPELLINGS,
     Source,
@@ -152,8 +153,9 @@ class Preview(Dialog):
 
     def _applies(self, option: Parameter) -> bool:
         if self._table is None:  # nothing is known about the file yet
-            return option is not SHEET
-        return option in SPELLINGS or option.name in self._source.options
+            return option not in (SHEET, PIXELS)
+        is_of_cells = option in SPELLINGS and self._table.photo is None
+        return is_of_cells or option.name in self._source.options
 
     def _offered(self, option: Parameter) -> Parameter:
         """With the choices that only this file has."""
