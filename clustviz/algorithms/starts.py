@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from clustviz.core.arrays import Floats
 from clustviz.core.errors import InputError, Remedy
 from clustviz.core.messages import msg
 from clustviz.data.preparation import Prepared
@@ -28,3 +29,10 @@ def starting_point(prepared: Prepared, row: str | int) -> int:
     else:
         reason = msg("“{name}” is not among the points in use, so it cannot be a start.", name=name)
     raise InputError(reason, AUTOMATIC_START)
+
+
+def prepared_centre(prepared: Prepared, centre: str | tuple[float, ...]) -> Floats:
+    """Where a centre is among the prepared points, from a name or from the original units."""
+    if isinstance(centre, str):
+        return np.asarray(prepared.points[starting_point(prepared, centre)])
+    return np.asarray(prepared.from_original(np.array([centre]))[0])

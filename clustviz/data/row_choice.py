@@ -1,12 +1,42 @@
-"""Finding the rows that a user names, by position or by name."""
+"""Finding the rows that a user names, by position, by name or by a condition."""
 
 from collections.abc import Iterable
 from functools import cache
 from numbers import Integral
+from operator import eq, ge, gt, le, lt, ne
 
+import numpy as np
+
+from clustviz.core.arrays import Ints
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
-from clustviz.data.table import Role, Table
+from clustviz.data.table import Column, Role, Table
+from clustviz.data.typed_cells import number_for
+
+TESTS = {
+    "above": msg("is greater than"),
+    "at least": msg("is at least"),
+    "below": msg("is less than"),
+    "at most": msg("is at most"),
+    "is": msg("is"),
+    "is not": msg("is not"),
+    "missing": msg("is missing"),
+}
+ORDER_TESTS = {"above": gt, "at least": ge, "below": lt, "at most": le}  # only for quantities
+
+
+def rows_where(column: Column, test: str, text: str) -> Ints:
+    """The rows whose cell passes one of the `TESTS`. A missing value passes only its own."""
+    known = ~np.isnan(column.values)
+    if test == "missing":
+        return np.flatnonzero(~known)
+    if column.levels and text not in column.levels:
+        raise InputError(msg("“{name}” never holds “{text}”.", name=column.name, text=text))
+    value = column.levels.index(text) if column.levels else number_for(column, text)
+    if np.isnan(value):
+        raise InputError(msg("“{text}” is not a number.", text=text))
+    compare = (ORDER_TESTS | {"is": eq, "is not": ne})[test]
+    return np.flatnonzero(compare(column.values, value) & known)
 
 
 def rows_named(table: Table, wanted: Iterable[object] | str | int) -> list[int]:

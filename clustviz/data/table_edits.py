@@ -10,11 +10,13 @@ import numpy as np
 
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.errors import InputError
+from clustviz.core.jobs import checkpoint
 from clustviz.core.messages import msg
 from clustviz.data.matrix_layout import find_square
 from clustviz.data.reading import limits
 from clustviz.data.table import Column, Kind, Role, Table
 from clustviz.data.typed_cells import Block, with_typed
+from clustviz.data.written import tidy
 
 _NUMBERED = re.compile(r"(.*?)(\d{1,9})")
 
@@ -31,8 +33,25 @@ def blank_matrix() -> Table:
 
 
 def is_blank(table: Table) -> bool:
-    """Whether it holds no data yet. A new matrix holds only the zeros of its diagonal."""
-    return len(table) <= 2 and not any(np.nan_to_num(c.values).any() for c in table.features)
+    """Whether it is still as `blank_points` or `blank_matrix` made it."""
+    if not table.same_units or table.columns[0].role is not Role.IDENTIFIER or len(table) > 2:
+        return False
+    cells = [column.values for column in table.columns[1:]]
+    return not len(table) or np.array_equal(cells, [[0, np.nan], [np.nan, 0]], equal_nan=True)
+
+
+def with_heading(table: Table, place: int, name: str) -> Table:
+    """With one column renamed, or added at the end. In a matrix its row is renamed too."""
+    if is_named_matrix(table) and (item := place + len(table) - len(table.columns)) >= 0:
+        names = table.columns.index(table.with_role(Role.IDENTIFIER)[0])
+        return with_matrix_block(table, [item], names, [[name]])
+    return with_headings(_grown(table, len(table), place + 1), place, [tidy(name)])
+
+
+def without_items(table: Table, rows: Ints) -> Table:
+    """Without these rows, and in a matrix without their columns too."""
+    names = [table.row_name(row) for row in rows] if is_named_matrix(table) else []
+    return without_columns(table, names).without_rows(rows)
 
 
 def with_block(table: Table, rows: Sequence[int], left: int, block: Block) -> Table:
@@ -42,6 +61,7 @@ def with_block(table: Table, rows: Sequence[int], left: int, block: Block) -> Ta
     table = _grown(table, max(rows) + 1, left + width)
     changed = []
     for offset, column in enumerate(table.columns[left : left + width]):
+        checkpoint(offset / width)
         reaching = [i for i, cells in enumerate(block) if offset < len(cells)]
         texts = [block[i][offset] for i in reaching]
         changed.append(with_typed(column, np.array(rows)[reaching], texts))
@@ -54,7 +74,7 @@ def with_matrix_block(table: Table, rows: Sequence[int], left: int, block: Block
     size = max(len(table), max(rows) + 1, left + max(map(len, block)) - first)
     limits.check_shape(size, first + size)
     new, corner = range(len(table), size), table.columns[first].values[0]
-    table = _grown(table, size, first + size)
+    table = _grown(table, size, first + size, named=True)
     if corner in (0, 1):  # distances or correlations, whose diagonal is the same all along
         for item in new:
             table = with_block(table, [item], first + item, [[f"{corner:g}"]])
@@ -76,7 +96,8 @@ def is_named_matrix(table: Table) -> bool:
     """Whether its last columns repeat the rows' names, in the same order."""
     square = find_square(table)
     headings = [column.name for column in table.columns[-len(table) :]]
-    return bool(square) and headings == [table.row_name(row) for row in range(len(table))]
+    is_named = square is not None and square.is_named
+    return is_named and headings == [table.row_name(row) for row in range(len(table))]
 
 
 def with_headings(table: Table, left: int, names: Sequence[str]) -> Table:
@@ -112,16 +133,16 @@ def with_named_rows(table: Table, cells: dict[str, Floats]) -> Table:
 
 
 def _names(names: Sequence[str]) -> Column:
-    return Column(
-        "name", np.arange(len(names), dtype=float), Kind.TEXT, Role.IDENTIFIER, tuple(names)
-    )
+    places = np.arange(len(names), dtype=float)
+    return Column("name", places, Kind.TEXT, Role.IDENTIFIER, tuple(names))
 
 
-def _grown(table: Table, length: int, width: int) -> Table:
+def _grown(table: Table, length: int, width: int, *, named: bool = False) -> Table:
+    """New rows of typed points get names. Those of a loaded table do only if `named`."""
     if length > len(table):
         rows: Ints = np.arange(len(table), length)
         table = table.with_new_rows({table.columns[0].name: np.full(len(rows), np.nan)})
-        for column in table.with_role(Role.IDENTIFIER) if table.same_units else ():
+        for column in table.with_role(Role.IDENTIFIER) if named or table.same_units else ():
             taken, last = set(column.levels), column.text(rows[0] - 1) if rows[0] else ""
             unused = (name for name in _names_after(last) if name not in taken)
             table = table.with_columns([with_typed(column, rows, list(islice(unused, len(rows))))])

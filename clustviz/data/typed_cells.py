@@ -11,7 +11,7 @@ import numpy as np
 
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.errors import InputError
-from clustviz.core.messages import msg
+from clustviz.core.messages import Message, msg
 from clustviz.data.reading.column_edits import with_kind
 from clustviz.data.reading.parse_cell import amount, is_gap
 from clustviz.data.table import Column, Kind, Role
@@ -35,9 +35,25 @@ def number_in(text: str, unit: str = "") -> float:
     return found.value(found.mark or ".")
 
 
+def number_for(column: Column, text: str) -> float:
+    return number_in(tidy(text), _unit_of(column))
+
+
+def is_number(text: str) -> bool:
+    return not math.isnan(number_in(text.strip()))
+
+
 def is_bad_entry(column: Column, row: int) -> bool:
     """Whether the cell holds text that its column cannot use, and so counts as missing."""
     return math.isnan(column.values[row]) and not is_gap(column.text(row))
+
+
+def about_bad_entry(column: Column, text: str) -> Message:
+    if column.holds_numbers:
+        return msg("“{text}” is not a number, so it counts as missing.", text=text)
+    return msg(
+        "“{text}” is not one of {levels}, so it counts as missing.", text=text, levels=column.levels
+    )
 
 
 def with_typed(column: Column, rows: Ints, typed: Sequence[str]) -> Column:
@@ -47,8 +63,8 @@ def with_typed(column: Column, rows: Ints, typed: Sequence[str]) -> Column:
     if column.levels or column.kind in (Kind.TEXT, Kind.CATEGORICAL):
         column, values = _with_levels_for(column, texts)
     else:
-        first = amount(column.text(0))
-        values = np.array([number_in(text, first.unit if first else "") for text in texts])
+        unit = _unit_of(column)
+        values = np.array([number_in(text, unit) for text in texts])
     column = column.overwritten(rows, values, len(column.values))
     if bad := [i for i in np.flatnonzero(np.isnan(values)).tolist() if texts[i]]:
         written = column.written or Written(()).overwritten(rows, len(column.values))
@@ -63,19 +79,32 @@ def named_points(text: str) -> Block:
     return [[name, *cells.split(",")] for name, cells in _NAMED_POINT.findall(text)]
 
 
-def split_block(text: str) -> Block:
-    """Spreadsheets put tabs between cells. Lines of numbers may have commas or spaces instead."""
-    lines = text.splitlines()
-    if "\t" not in text and len(lines) > 1:
+def split_entry(text: str) -> Block:
+    """A whole point may be typed into one cell, as `2 10` or as `(2, 10)`."""
+    cells = re.split(r",?\s+", text.strip().removeprefix("(").removesuffix(")"))
+    return [cells if len(cells) > 1 and all(map(is_number, cells)) else [text]]
+
+
+def split_block(text: str, *, loosely: bool) -> Block:
+    """At tabs, as spreadsheets copy cells; or `loosely`, at commas or spaces between numbers."""
+    lines = text.strip().splitlines()
+    if loosely and "\t" not in text and len(lines) > 1:
         for separator in (r"\s*;\s*|,?\s+", ","):
             block = [re.split(separator, line.strip()) for line in lines if line.strip()]
-            rest = [cell for cells in block[1:] for cell in cells[1:]]
-            if rest and not any(math.isnan(number_in(cell)) for cell in rest):
+            rest = [cell for cells in block[1:] for cell in cells[1:]] or block[0][1:]
+            if rest and all(map(is_number, rest)):
                 return block
     try:
         return [cells or [""] for cells in csv.reader(io.StringIO(text, ""), delimiter="\t")]
     except csv.Error as error:
         raise InputError(msg("The text on the clipboard cannot be split into cells.")) from error
+
+
+def _unit_of(column: Column) -> str:
+    """Such as % or kg, if its first cell was written with one."""
+    is_read = len(column.values) and not math.isnan(column.values[0])
+    first = amount(column.text(0)) if is_read else None
+    return first.unit if first else ""
 
 
 def _able_to_hold(column: Column, texts: Sequence[str]) -> Column:
@@ -87,7 +116,7 @@ def _able_to_hold(column: Column, texts: Sequence[str]) -> Column:
     if column.missing < len(column.values):
         return column
     filled = [text for text in texts if not is_gap(text)]
-    are_words = len(filled) > 1 and all(math.isnan(number_in(text)) for text in filled)
+    are_words = len(filled) > 1 and not any(map(is_number, filled))
     return replace(column, kind=Kind.CATEGORICAL) if are_words else column
 
 

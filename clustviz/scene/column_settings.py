@@ -16,15 +16,14 @@ def with_edited_table(scene: Scene, table: Table) -> Scene:
     old, new = ([column.name for column in each.columns] for each in (scene.table, table))
     if old == new:
         return scene.with_table(table)
-    if len(old) == len(new):
-        names, scene = dict(zip(old, new, strict=True)), replace(scene, table=table)
-    else:
-        names, scene = {name: name for name in {*old} & {*new}}, scene.with_table(table)
+    edited, is_renamed = scene.with_table(table), len(old) == len(new)
+    names = dict(zip(old, new, strict=True)) if is_renamed else {n: n for n in {*old} & {*new}}
     axes = scene.axes
     if isinstance(axes, tuple):  # a deleted column keeps its name, and the canvas passes over it
         axes = tuple(names.get(axis, axis) if isinstance(axis, str) else axis for axis in axes)
-    panes = tuple(_renamed(setup, names, len(old) == len(new)) for setup in scene.panes)
-    return replace(scene, panes=panes, axes=axes)
+    setups = scene.panes if is_renamed else edited.panes  # a new name spoils no typed start
+    panes = tuple(_renamed(setup, names, is_renamed) for setup in setups)
+    return replace(edited, panes=panes, axes=axes)
 
 
 def _renamed(setup: Setup, names: Mapping[str, str], same_places: bool) -> Setup:

@@ -1,5 +1,7 @@
 """Choosing starts by typing and clicking, and snapping to the grid."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -55,3 +57,14 @@ def test_points_snap_to_the_grid_while_it_is_shown(open_app):
     app.drag(POINTS[1], [2.8, 6.3])
     placed = np.column_stack([column.values for column in app.table.features])
     assert placed[[-1, 1]].tolist() == [[4, 3], [3, 6]]
+
+
+@pytest.mark.parametrize("axes", [None, "tsne"])
+def test_a_click_chooses_a_point_in_3d_and_in_a_layout(open_app, axes):
+    points = np.random.default_rng(0).integers(0, 50, (40, 3))
+    app = open_app(points)
+    app.workspace.propose(replace(app.workspace.scene, axes=axes))
+    app.trigger("centres")
+    app.canvas.hold_glide(1)
+    app.click(app.canvas.context.projection.positions[7])
+    assert app.values["init"] == (tuple(points[7]),)

@@ -68,7 +68,8 @@ def click_link(app, link):
 
 def shown(view, column):
     model = view.model()
-    return [model.index(row, column).data() for row in range(model.rowCount())]
+    texts = [model.index(row, column).data() for row in range(model.rowCount())]
+    return [text for text in texts if text is not None]  # the spare line has none
 
 
 def features(app):

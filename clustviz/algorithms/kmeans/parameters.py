@@ -3,13 +3,12 @@
 import numpy as np
 
 from clustviz.algorithms.contract import N_CLUSTERS, WITH_CENTRES
-from clustviz.algorithms.starts import AUTOMATIC_START, starting_point
+from clustviz.algorithms.starts import AUTOMATIC_START, prepared_centre
 from clustviz.core.arrays import Floats
 from clustviz.core.errors import InputError, Remedy
 from clustviz.core.messages import msg
 from clustviz.core.parameters import ChoiceOrPoints, Integer, Values
 from clustviz.data.magnitudes import largest_value
-from clustviz.data.preparation import Prepared
 from clustviz.distance.measures import Measure
 from clustviz.distance.precomputed import needs_coordinates
 from clustviz.space import Space
@@ -96,12 +95,6 @@ def require_start(start: int | None, n_init: int) -> None:
         raise InputError(
             msg("There is no start {start}: only {n} are tried.", start=start, n=n_init)
         )
-
-
-def prepared_centre(prepared: Prepared, centre: str | tuple[float, ...]) -> Floats:
-    if isinstance(centre, str):
-        return np.asarray(prepared.points[starting_point(prepared, centre)])
-    return np.asarray(prepared.from_original(np.array([centre]))[0])
 
 
 def given_centres(space: Space, given: GivenCentres, count: int) -> Floats:

@@ -1,173 +1,121 @@
-"""The table itself: sortable, with each row's cluster, and sharing the canvas's selection."""
+"""The table itself: editable and sortable, with each row's cluster and the canvas's selection."""
 
-from functools import cache, partial
-from typing import Any
+from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QKeyEvent, QPainter, QPixmap
-from PySide6.QtWidgets import QApplication, QTableView, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QTableView, QToolButton, QWidget
 
 from clustviz.core.arrays import Ints
 from clustviz.core.messages import msg, plural
-from clustviz.core.timeline import LEFT_OUT, UNASSIGNED
+from clustviz.core.timeline import UNASSIGNED
 from clustviz.data.reading.column_edits import with_order
-from clustviz.data.table import Column, in_natural_order
+from clustviz.data.table import Column, Table, in_natural_order
+from clustviz.data.table_edits import is_blank, is_named_matrix
 from clustviz.playback.state import PlayerState
 from clustviz.playback.worker import Worker
-from clustviz.ui.kit.guard import guarded
-from clustviz.ui.kit.theme import faded, theme
-from clustviz.ui.kit.widgets import check_box, column, label, row
-from clustviz.ui.pages.page import Page, Tab
-from clustviz.ui.plot.palette import Palette
-from clustviz.ui.plot.shapes import outline
+from clustviz.ui.kit.dialogs import Progress
+from clustviz.ui.kit.text import caption
+from clustviz.ui.kit.theme import theme
+from clustviz.ui.kit.widgets import button, check_box, column, framed, label, row, show_lines
+from clustviz.ui.pages.page import Page, Tab, is_on_screen
 from clustviz.ui.state.workspace import Workspace
-from clustviz.ui.tables.views import Cells, Data, Index, fit_columns, set_up
+from clustviz.ui.tables.row_commands import RowCommands
+from clustviz.ui.tables.rows_view import RowsView
+from clustviz.ui.tables.views import fit_columns
 
 _UNSORTED = -1
-_Keys = Qt.KeyboardModifier
-
-
-@cache
-def _mark_icon(colour: int, shape: int) -> QIcon:
-    picture = QPixmap(64, 64)
-    picture.fill(Qt.GlobalColor.transparent)
-    with QPainter(picture) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(32, 32)
-        painter.scale(40, 40)
-        painter.fillPath(outline(shape), QColor.fromRgba(colour))
-    return QIcon(picture)
-
-
-class _Rows(Cells):
-    """The cluster, then the table's columns, for the rows in `order`."""
-
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self.order: Ints = np.empty(0, np.intp)
-        self.labels: Ints = np.empty(0, np.intp)
-        self.palette = Palette()
-        self.selected = self.highlighted = np.empty(0, bool)
-
-    def row_number(self, row: int) -> int:
-        return int(self.order[row]) + 1
-
-    def cell(self, row: int, column: int, role: int) -> Any:
-        row = self.order[row]
-        if role == Data.BackgroundRole:
-            if self.selected[row]:
-                return QColor(theme().tint)
-            return faded(theme().faint, 0.2) if self.highlighted[row] else None
-        if column:
-            return super().cell(row, column - 1, role)
-        label = int(self.labels[row])
-        if role == Data.DisplayRole:
-            return "" if label == UNASSIGNED else self.palette.short_name(label)
-        if role == Data.DecorationRole and label != LEFT_OUT:
-            return _mark_icon(self.palette.colour(label).rgba(), self.palette.shape(label))
-        return None
-
-    def heading(self, column: int, role: int) -> Any:
-        if column:
-            return super().heading(column - 1, role)
-        return str(msg("Cluster")) if role == Data.DisplayRole else None
-
-
-class _View(QTableView):
-    """Qt's own selection would take minutes over scattered rows, so the model paints ours."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self._workspace = workspace
-        self.rows = _Rows(self)
-        self.linked = True
-        self.choosing = False  # while the selection comes from here
-        self._anchor = 0
-        set_up(self, self.rows, msg("Table"))
-        self.setMouseTracking(True)
-        self.setIconSize(QSize(theme().pixels(15), theme().pixels(15)))
-        self.pressed.connect(self._press)
-        self.entered.connect(self._enter)
-
-    @guarded
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        before = self.currentIndex().row()
-        super().keyPressEvent(event)
-        if self.currentIndex().row() != before:
-            self._choose(self.currentIndex().row(), event.modifiers() & _Keys.ShiftModifier)
-
-    @guarded
-    def leaveEvent(self, event: QEvent) -> None:
-        self._workspace.highlight.clear()
-
-    def _press(self, index: Index) -> None:
-        self._choose(index.row(), QApplication.keyboardModifiers())
-
-    def _enter(self, index: Index) -> None:
-        if not QApplication.mouseButtons():
-            self._workspace.highlight.set_rows(self.rows.order[index.row()] if self.linked else [])
-        elif index.row() != self._anchor or not QApplication.keyboardModifiers():
-            self._choose(index.row(), QApplication.keyboardModifiers() | _Keys.ShiftModifier)
-
-    def _choose(self, place: int, keys: Qt.KeyboardModifier) -> None:
-        if not self.linked:
-            return
-        selection, extend = self._workspace.selection, keys & _Keys.ShiftModifier
-        self._anchor = self._anchor if extend else place
-        rows = self.rows.order[min(place, self._anchor) : max(place, self._anchor) + 1]
-        if keys & _Keys.ControlModifier:
-            rows = (np.union1d if extend else np.setxor1d)(selection.rows, rows)
-        self.choosing = True
-        selection.set_rows(rows)
-        self.choosing = False
+_FEW_ROWS = 3  # with more, the user has found out how to type
+_HOW_TO_TYPE_POINTS = msg(
+    "Type each point's values, with Tab between them and Enter after the last. "
+    "You can also paste cells, or a list such as A(2, 10), B(2, 5)."
+)
+_HOW_TO_TYPE_A_MATRIX = msg(
+    "Type the values below the diagonal, with Tab between them and Enter after each row. "
+    "You can also paste the whole matrix, or one triangle."
+)
 
 
 class TablePage(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace, self._worker = workspace, Worker(self)
-        self.view = _View(workspace)
-        self.rows = self.view.rows
+        self.view = RowsView(workspace)
+        self.rows, self.commands = self.view.rows, RowCommands(self.view, workspace)
         self._sorted: Ints = np.empty(0, np.intp)
-        self._count = label(style="note", wrap=False)
+        self.hint, self._count = label(style="note"), label(style="note", wrap=False)
+        self._count.setMinimumWidth(1)
         self.only_selected = check_box(msg("Only the selection"), lambda _: self._list())
+        self.leave_out = button("", self._toggle_left_out)
+        menu = button(f"{msg('Edit')} ▾", lambda: None)
+        menu.setMenu(self.commands)
+        menu.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         header = self._header = self.view.horizontalHeader()
         header.setSectionsClickable(True)
         header.setSortIndicator(_UNSORTED, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)
         header.sortIndicatorChanged.connect(self._sort)
-        self.setLayout(column(self.view, row(self._count, None, self.only_selected), spacing=4))
+        self._footer = framed(row(self._count, self.leave_out, None, self.only_selected, menu))
+        busy = Progress(self.view.edits.worker, msg("Working…"))
+        self.setLayout(column(self.view, self.hint, busy, self._footer, spacing=4))
         workspace.selection.changed.connect(self._follow_selection)
         workspace.highlight.changed.connect(self._mark)
+        workspace.sceneChanged.connect(self._follow_scene)
 
     def refresh(self, state: PlayerState) -> None:
-        rows, table, before = self.rows, state.run.table, self.rows.table
-        self.view.linked = state.run.setup.values["cluster"] == "rows"
-        labelled = self.view.linked and state.run.setup.algorithm.finds_clusters
-        rows.table, rows.palette = table, self._workspace.palette(state)
-        rows.labels = state.labels if labelled else np.full(len(table), UNASSIGNED)
-        renamed = [c.name for c in table.columns] != [c.name for c in before.columns]
-        if renamed or len(table) != len(before):
-            self._worker.cancel()
-            self._sorted = np.arange(len(table))
-        if renamed:
-            self._header.setSortIndicator(_UNSORTED, Qt.SortOrder.AscendingOrder)
-        if table is not before:
-            self._list()
-        if renamed or table.identity is not before.identity:
-            fit_columns(self.view, rows)
-            self.view.setColumnWidth(0, theme().pixels(72))
+        """It shows the scene's table, so that an edit appears before its run has ended."""
+        rows, table, setup = self.rows, self._workspace.scene.table, state.run.setup
+        self.view.linked = setup.values["cluster"] == "rows"
+        labelled = self.view.linked and setup.algorithm.finds_clusters
+        lines_up = labelled and len(state.run.table) == len(table)
+        rows.labels = state.labels if lines_up else np.full(len(table), UNASSIGNED)
+        rows.palette = self._workspace.palette(state)
+        if table is not rows.table:
+            self._show_table(table)
+        elif self._header.sortIndicatorSection() == 0:
+            self._sort()
         for name in rows.palette.names.values():  # the column grows to fit them
             needed = self.view.fontMetrics().horizontalAdvance(name) + theme().pixels(44)
             self.view.setColumnWidth(0, max(self.view.columnWidth(0), needed))
         self.view.setColumnHidden(0, not labelled)
-        if table is not before or self._header.sortIndicatorSection() == 0:
-            self._sort()
+        self._footer.setVisible(is_on_screen(self))
         # A step changes only the clusters, and asking for every cell again is slow.
         left, width = self.view.columnViewportPosition(0), self.view.columnWidth(0)
         self.view.viewport().update(left, 0, width, self.view.height())
+
+    def _follow_scene(self) -> None:
+        if self.isVisible():
+            self.refresh(self._workspace.state)
+
+    def _show_table(self, table: Table) -> None:
+        rows, before = self.rows, self.rows.table
+        rows.table, rows.left_out = table, np.isin(np.arange(len(table)), table.excluded)
+        renamed = [c.name for c in table.columns] != [c.name for c in before.columns]
+        if renamed or len(table) != len(before):
+            self._worker.cancel()
+            self._sorted = np.arange(len(table))
+        self._list()
+        if renamed or len(table) > len(before):  # a new row stays where it was typed
+            self._header.setSortIndicator(_UNSORTED, Qt.SortOrder.AscendingOrder)
+        if renamed or table.identity is not before.identity:
+            fit_columns(self.view, rows)
+            self.view.setColumnWidth(0, theme().pixels(72))
+        self._sort()
+        self._invite_typing(table, before)
+
+    def _invite_typing(self, table: Table, before: Table) -> None:
+        is_matrix = is_named_matrix(table)
+        is_begun = table.same_units and table.source is None and len(table) <= _FEW_ROWS
+        how = _HOW_TO_TYPE_A_MATRIX if is_matrix else _HOW_TO_TYPE_POINTS
+        show_lines(self.hint, [how] if is_begun and is_on_screen(self) else [])
+        if is_blank(table) and table.identity is not before.identity:
+            self.view.go_to(is_matrix, 2)
+            QTimer.singleShot(0, self.view, self.view.setFocus)  # once the page is on show
+
+    def _toggle_left_out(self) -> None:
+        commands = self.commands
+        (commands.leave_out if commands.leave_out.isEnabled() else commands.bring_back).trigger()
 
     def _sort(self) -> None:
         section, rows = self._header.sortIndicatorSection(), self.rows
@@ -190,7 +138,10 @@ class TablePage(QWidget):
         rows, order = self.rows, self._sorted
         narrowed = self.only_selected.isChecked() and rows.selected.any()
         rows.order = order[rows.selected[order]] if narrowed else order
-        rows.reshape(len(rows.order), len(rows.table.columns) + 1)
+        spare = is_on_screen(self)
+        rows.reshape(
+            len(rows.order) + (spare and not narrowed), len(rows.table.columns) + 1 + spare
+        )
 
     def _mark(self) -> None:
         count, workspace = len(self.rows.table), self._workspace
@@ -201,6 +152,10 @@ class TablePage(QWidget):
         if selected := np.count_nonzero(self.rows.selected):
             text = msg("{n} of {all} selected", n=selected, all=count)
         self._count.setText(str(text))
+        self.commands.refresh()
+        leaves = self.commands.leave_out.isEnabled()
+        self.leave_out.setText(caption(msg("Leave out") if leaves else msg("Bring back")))
+        self.leave_out.setVisible(bool(selected))
         self.view.viewport().update()
 
     def _follow_selection(self) -> None:

@@ -1,17 +1,26 @@
 """What every grid of cells shares. Cells are fetched as they are drawn, so size costs nothing."""
 
 import math
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    Qt,
+    QTimer,
+)
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from clustviz.core.messages import msg, number
 from clustviz.data.table import KINDS, ROLES, Column, Role, Table
+from clustviz.data.typed_cells import about_bad_entry, is_bad_entry
 from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.text import Text, tooltip
-from clustviz.ui.kit.theme import theme
+from clustviz.ui.kit.theme import faded, theme
 
 Index = QModelIndex | QPersistentModelIndex
 Data = Qt.ItemDataRole
@@ -20,6 +29,7 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 _LONGEST_TEXT = 200
+_LEAST_PADDING = 10  # pixels
 _FITTED_COLUMNS, _FITTED_ROWS = 80, 25
 
 
@@ -47,8 +57,8 @@ class Grid(QAbstractTableModel):
     def heading(self, column: int, role: int) -> Any:
         raise NotImplementedError
 
-    def row_number(self, row: int) -> int:
-        return row + 1
+    def row_title(self, row: int) -> str:
+        return number(row + 1)
 
     def rowCount(self, parent: Index | None = None) -> int:
         return self.shape[0]
@@ -67,7 +77,7 @@ class Grid(QAbstractTableModel):
             return None
         if across:
             return self.heading(section, role)
-        return number(self.row_number(section)) if role == Data.DisplayRole else None
+        return self.row_title(section) if role == Data.DisplayRole else None
 
 
 class Cells(Grid):
@@ -84,11 +94,14 @@ class Cells(Grid):
         if role == Data.DisplayRole:
             return _short(shown, row)
         if role == Data.ToolTipRole:
-            return tooltip(shown.text(row)[: 5 * _LONGEST_TEXT])
+            text = shown.text(row)[: 5 * _LONGEST_TEXT]
+            return tooltip(about_bad_entry(shown, text) if is_bad_entry(shown, row) else text)
+        if role == Data.BackgroundRole:
+            return faded(theme().red, 0.15) if is_bad_entry(shown, row) else None
         if role == Data.TextAlignmentRole:
             return _alignment(shown)
         if role == Data.ForegroundRole:
-            if shown.holds_numbers and math.isnan(shown.values[row]):
+            if math.isnan(shown.values[row]):
                 return QColor(theme().red)
             return None if shown.role is Role.FEATURE else QColor(theme().muted)
         return None
@@ -114,8 +127,34 @@ def _alignment(column: Column) -> Qt.AlignmentFlag:
     return RIGHT if column.holds_numbers else LEFT
 
 
+class _WholeNumbers(QStyledItemDelegate):
+    """Part of a number reads as another number, so it shows whole or as an ellipsis.
+
+    A column that is too narrow for a number then widens.
+    """
+
+    def __init__(self, view: QTableView) -> None:
+        super().__init__(view)
+        self._view = view
+
+    @guarded
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        if option.displayAlignment != RIGHT or not option.text or option.rect.isEmpty():
+            return
+        needed = option.fontMetrics.horizontalAdvance(option.text) + theme().pixels(_LEAST_PADDING)
+        if needed > option.rect.width():
+            QTimer.singleShot(0, self, partial(self._widen, index.column(), needed))
+        if needed > option.rect.width() or option.rect.right() > self._view.viewport().width():
+            option.text, option.displayAlignment = "…", LEFT
+
+    def _widen(self, column: int, needed: int) -> None:
+        self._view.setColumnWidth(column, max(self._view.columnWidth(column), needed + 2))
+
+
 def set_up(view: QTableView, model: Grid, name: Text) -> QTableView:
     view.setModel(model)
+    view.setItemDelegate(_WholeNumbers(view))
     view.setAccessibleName(str(name))
     view.setStyleSheet("QAbstractScrollArea::corner { border: none; }")
     view.setWordWrap(False)
@@ -123,7 +162,8 @@ def set_up(view: QTableView, model: Grid, name: Text) -> QTableView:
     view.setCornerButtonEnabled(False)
     view.setSelectionMode(QTableView.SelectionMode.NoSelection)
     view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-    view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+    view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerItem)  # never half a number
+    view.horizontalScrollBar().valueChanged.connect(lambda: view.viewport().update())
     across, down = view.horizontalHeader(), view.verticalHeader()
     across.setTextElideMode(Qt.TextElideMode.ElideRight)
     across.setDefaultAlignment(LEFT)
@@ -145,4 +185,5 @@ def fit_columns(view: QTableView, model: Grid) -> None:
         texts = [model.cell(r, column, Data.DisplayRole) for r in range(min(rows, _FITTED_ROWS))]
         texts.append(model.heading(column, Data.DisplayRole))
         widest = max(view.fontMetrics().horizontalAdvance(text or "") for text in texts)
-        view.setColumnWidth(column, min(widest + theme().pixels(22), theme().pixels(190)))
+        width = max(widest + theme().pixels(22), theme().pixels(46))
+        view.setColumnWidth(column, min(width, theme().pixels(190)))

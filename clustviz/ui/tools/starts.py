@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from clustviz.algorithms.kmeans.parameters import prepared_centre
-from clustviz.algorithms.starts import starting_point
+from clustviz.algorithms.starts import prepared_centre, starting_point
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import Message, msg
 from clustviz.core.parameters import ChoiceOrRows
@@ -35,7 +34,7 @@ class PlaceCentres(Tool):
             return None
         if parameter is None:
             return msg("Choose K-means or K-medoids to set where it starts.")
-        return NO_COORDINATES if context.projection.basis is None else None
+        return NO_COORDINATES if context.projection.space.given else None
 
     def click(self, context: DrawContext, pointer: Pointer) -> None:
         setup, projection = context.workspace.scene.setup, context.projection
@@ -45,17 +44,18 @@ class PlaceCentres(Tool):
             places = [_place_of(projection, each) for each in start]
         except (ValueError, IndexError):  # they were given for other data, and the banner says so
             start, places = [], []
-        snaps = on_rows or len(projection.positions) <= _MOST_TO_SNAP
-        point = pointer.nearest(projection.positions, np.inf if on_rows else _REACH)
+        must_snap = on_rows or projection.basis is None  # as in t-SNE
+        snaps = must_snap or len(projection.positions) <= _MOST_TO_SNAP
+        point = pointer.nearest(projection.positions, np.inf if must_snap else _REACH)
         if (hit := pointer.nearest(places, _REACH)) is not None:
             del start[hit]
         elif snaps and point is not None:
             if (chosen := start_at(prepared, point, on_rows)) not in start:
                 start.append(chosen)
-        elif projection.is_whole and projection.columns:
+        elif not must_snap and projection.is_whole and projection.columns:
             cells = cells_at(context, pointer.place[None], pointer.view)
             start.append([cells[column.name][0] for column in prepared.columns])
-        elif not on_rows:
+        elif not must_snap:
             start.append(prepared.to_original(projection.from_plane(pointer.place)).tolist())
         propose_start(context.workspace, start)
 
