@@ -67,6 +67,13 @@ def write_rows(
             text.detach()
 
 
+def as_clipboard_text(header: Sequence[str], columns: Sequence[Cells]) -> str:
+    """With tabs between the cells, as spreadsheets copy them."""
+    text = io.StringIO()
+    _write_csv(text, header, columns, "\t", "\n")
+    return text.getvalue()
+
+
 def _length(columns: Sequence[Cells]) -> int:
     return max((len(c.values if isinstance(c, Column) else c) for c in columns), default=0)
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from clustviz.core.messages import msg
 from clustviz.data.generators import SHAPES
 from clustviz.data.samples import SAMPLES
+from clustviz.data.table_edits import blank_matrix, blank_points
 from clustviz.ui.files.recent import forget_files, recent_files
 from clustviz.ui.files.sources import Files
 from clustviz.ui.kit.text import caption, tooltip
@@ -40,6 +41,11 @@ class Sources(QMenu):
         self.files = files
         keys, item = QKeySequence.StandardKey, partial(action, owner)
         self.addAction(item(msg("New drawing"), files.new_drawing, keys.New, name="new"))
+        for title, blank, name in (
+            (msg("Type points"), blank_points, "type_points"),
+            (msg("Type a matrix"), blank_matrix, "type_matrix"),
+        ):
+            self.addAction(item(title, partial(files.start_typing, blank), name=name))
         self.addAction(item(msg("Open…"), files.ask_to_open, keys.Open, name="open"))
         self.addMenu(_Recent(self, files))
         self.addAction(item(msg("Paste cells"), files.paste, keys.Paste, name="paste"))

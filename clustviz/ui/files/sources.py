@@ -1,9 +1,11 @@
 """Getting tables into the window: shapes, samples, files and the clipboard."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
@@ -11,8 +13,11 @@ from PySide6.QtWidgets import QWidget
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
 from clustviz.data import generators, reading, samples
+from clustviz.data.entries import with_pasted
 from clustviz.data.reading.options import Source
 from clustviz.data.table import Table
+from clustviz.data.table_edits import blank_points
+from clustviz.data.typed_cells import named_points
 from clustviz.playback.worker import Worker
 from clustviz.scene.document import origin_of
 from clustviz.scene.snapshot import SCENE_SUFFIX
@@ -58,6 +63,12 @@ class Files(QObject):
         if self._workspace.open_table(generators.blank()):
             self._workspace.set_tool("spray")
 
+    def start_typing(self, blank: Callable[[], Table]) -> bool:
+        self.reader.cancel()
+        if opened := self._workspace.open_table(blank()):
+            self._workspace.show_page("table")
+        return opened
+
     def generate(self, shape: str) -> None:
         self.reader.cancel()
         self._workspace.open_table(generators.generate(shape))
@@ -87,6 +98,8 @@ class Files(QObject):
         origin = clipboard_origin(self._workspace)
         if isinstance(origin, Path):
             self.open(origin)
+        elif origin and named_points(origin):
+            self._paste_points(origin)
         elif origin:
             self._read(Source(origin))
 
@@ -102,6 +115,15 @@ class Files(QObject):
 
     def edit_columns(self, first: int = 0) -> None:
         ColumnEditor(self._window, self._workspace, first).open()
+
+    def _paste_points(self, text: str) -> None:
+        workspace = self._workspace
+        if self.start_typing(blank_points):
+            self.reader.start(
+                partial(with_pasted, workspace.scene.table, np.arange(0), 0, text),
+                lambda table: workspace.propose(workspace.scene.with_table(table)),
+                workspace.refused.emit,
+            )
 
     def _read(self, source: Source) -> None:
         def fail(error: InputError) -> None:

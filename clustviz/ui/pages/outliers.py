@@ -17,6 +17,7 @@ from clustviz.ui.kit.latest_worker import LatestWorker
 from clustviz.ui.kit.widgets import button, column, label, row
 from clustviz.ui.pages.page import Page, Tab, is_on_screen
 from clustviz.ui.state.workspace import Workspace
+from clustviz.ui.tables.edits import set_left_out
 from clustviz.ui.tables.views import LEFT, RIGHT, Data, Grid, fit_columns, set_up
 
 _MOST_LISTED = 1000
@@ -109,10 +110,7 @@ class OutliersPage(QWidget):
         self.leave_out.setEnabled(len(workspace.selection.rows) > 0)
 
     def _leave_out(self) -> None:
-        workspace = self._workspace
-        table, rows = workspace.scene.table, workspace.selection.rows.tolist()
-        workspace.selection.clear()
-        workspace.propose(workspace.scene.with_table(table.with_excluded([*table.excluded, *rows])))
+        set_left_out(self._workspace, self._workspace.selection.rows, True)
 
 
 def _has_scores(state: PlayerState) -> bool:
