@@ -64,12 +64,12 @@ def style_points(context: DrawContext, overlay: Overlay) -> tuple[Cloud, list[En
     legend = overlay.legend(context)
     if (column := coloured_by(context, overlay)) is None:
         return points, legend
-    with_shapes = not context.state.run.setup.algorithm.finds_clusters
-    key = column, with_shapes, theme()
-    colouring = space.memo("colouring", key, lambda: _by(column, space.prepared, with_shapes))
+    has_clusters = context.state.run.setup.algorithm.finds_clusters
+    key = column, has_clusters, theme()
+    colouring = space.memo("colouring", key, lambda: _by(column, space.prepared, has_clusters))
     points.colours = colouring.colours
     if colouring.shapes is not None:
-        points.shapes = colouring.shapes
+        points.shapes, legend = colouring.shapes, [] if has_clusters else legend
     return points, colouring.legend + [entry for entry in legend if not _is_about_colour(entry)]
 
 
@@ -85,14 +85,14 @@ def _is_about_colour(entry: Entry) -> bool:
     return entry.scale is not None or QColor(entry.colour) == QColor(theme().faint)
 
 
-def _by(column: Column, prepared: Prepared, with_shapes: bool) -> _Colouring:
+def _by(column: Column, prepared: Prepared, has_clusters: bool) -> _Colouring:
     values = column.values[prepared.rows]
     missing = np.isnan(values)
     is_amount = column.holds_numbers and column.kind is Kind.NUMERIC and not missing.all()
     if is_amount and column is not prepared.table.classes:
         colouring = _by_amount(column, values)
     else:
-        colouring = _by_category(column, values, with_shapes)
+        colouring = _by_category(column, values, has_clusters)
     if missing.any():
         colouring.colours[missing] = QColor(theme().faint).rgba()
         entry = Entry(msg("Missing value"), int(missing.sum()), theme().faint, shapes.CIRCLE)
@@ -107,10 +107,11 @@ def _by_amount(column: Column, values: Floats) -> _Colouring:
     return _Colouring(ramp(theme().ramp, shares), None, [entry])
 
 
-def _by_category(column: Column, values: Floats, with_shapes: bool) -> _Colouring:
+def _by_category(column: Column, values: Floats, has_clusters: bool) -> _Colouring:
+    """They take the shapes too if no clusters need them, or if there are too few colours."""
     levels, codes, counts = np.unique(values, return_inverse=True, return_counts=True)
     codes, levels = np.where(np.isnan(values), UNASSIGNED, codes), levels[~np.isnan(levels)]
-    palette = Palette()
+    palette, with_shapes = Palette(), not has_clusters or len(levels) > len(theme().clusters)
     legend = [Entry(f"{column.name}:", None, theme().ink, shapes.HIDDEN)]
     for code, level in enumerate(levels[:MOST_ENTRIES]):
         shape = palette.shape(code) if with_shapes else shapes.SWATCH

@@ -7,6 +7,7 @@ from clustviz.data.preparation import sample_of
 from clustviz.ui.canvas.overlay import DrawContext
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot import shapes
+from clustviz.ui.plot.labels import keep_clear_of_line
 from clustviz.ui.plot.sketch import Colour, Sketch
 
 STAR = 22  # pixels
@@ -54,4 +55,5 @@ def draw_arrow(sketch: Sketch, tail: Floats, tip: Floats, colour: Colour, width:
     x, y = (tip - tail) / np.hypot(*(tip - tail))
     head = tip + _ARROWHEAD * theme().pixels(7 + 1.5 * width) @ [[x, y], [-y, x]]
     sketch.curve(sketch.view.to_places([tail, head.mean(axis=0)]), colour, width)
+    keep_clear_of_line(sketch, tail, tip)
     sketch.curve(sketch.view.to_places(head), None, fill=theme().ink)

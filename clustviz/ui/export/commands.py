@@ -1,12 +1,13 @@
 """The window's export commands. The code that draws pictures is imported on first use."""
 
 from collections.abc import Callable, Generator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, QSize, Qt, QTimer
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QAction, QGuiApplication, QImage
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from clustviz.core.errors import InputError
@@ -17,16 +18,20 @@ from clustviz.playback.player import Player
 from clustviz.playback.worker import Worker
 from clustviz.scene.run import Run
 from clustviz.ui.canvas.canvas import Canvas
+from clustviz.ui.export.request import NARROW, WIDE, Content, PictureRequest
 from clustviz.ui.files.choosing import name_for
 from clustviz.ui.files.exporter import Exporter
+from clustviz.ui.kit.theme import theme
+from clustviz.ui.kit.widgets import action
+from clustviz.ui.panels.chart_tabs import ChartTabs
 from clustviz.ui.state.workspace import Workspace
 from clustviz.ui.tables.exporting import ExportOptions
 
 if TYPE_CHECKING:
     from clustviz.ui.export.offscreen import OffscreenRenderer
 
-# Yields the share that is drawn, and returns the work of writing the file.
-Drawing = Generator[float, None, Callable[[], None]]
+T = TypeVar("T")
+Drawing = Generator[float, None, T]  # yields the share that is drawn
 
 _PAUSE_MS = 5  # between pictures, so that the window can repaint
 
@@ -38,15 +43,26 @@ class ExportCommands(QObject):
         workspace: Workspace,
         exporter: Exporter,
         canvases: Callable[[], Sequence[Canvas]],
+        charts: Callable[[], ChartTabs],
     ) -> None:
         super().__init__(window)
         self._window, self._workspace = window, workspace
-        self._exporter, self._canvases = exporter, canvases
+        self._exporter, self._canvases, self._charts = exporter, canvases, charts
         self._script_writer = Worker(self)
         self._postponed: Callable[[], None] | None = None
         self._progress: QProgressDialog | None = None
         workspace.playerChanged.connect(self._resume, Qt.ConnectionType.QueuedConnection)
         workspace.sceneChanged.connect(self._forget_postponed)
+
+    def chart_actions(self, owner: QWidget) -> list[QAction]:
+        """For the menu above the chart."""
+        export, copy = (
+            partial(act, Content.CHART) for act in (self.ask_for_picture, self.copy_picture)
+        )
+        return [
+            action(owner, msg("Export this chart…"), export, name="export_chart"),
+            action(owner, msg("Copy this chart"), copy, name="copy_chart"),
+        ]
 
     def ask_for_rows(self) -> None:
         if not self._has_result(self.ask_for_rows, [self._workspace.player]):
@@ -57,40 +73,60 @@ class ExportCommands(QObject):
         else:
             self._export_rows(run, False, 0)
 
-    def ask_for_picture(self) -> None:
+    def ask_for_picture(self, content: Content | None = None) -> None:
+        """Of the main view, unless another is asked for."""
         from clustviz.ui.export.dialog import PictureDialog
 
-        if self._has_result(self.ask_for_picture):
-            PictureDialog(self._window, len(self._workspace.players), self._ask_where).open()
+        if self._has_result(partial(self.ask_for_picture, content)):
+            self._workspace.pause()  # so that the file is what the preview shows
+            content = content or self._main_view
+            PictureDialog(
+                self._window, content, self._aspect, self._renderer, self._ask_where
+            ).open()
 
     def export(self, path: Path, size: QSize, chart: bool) -> None:
+        self.export_picture(path, PictureRequest(size, Content.BOTH if chart else Content.POINTS))
+
+    def export_picture(self, path: Path, request: PictureRequest) -> None:
         from clustviz.ui.export.pictures import check_target, shoot
 
         try:
-            check_target(path, size)
+            check_target(path, request.size)
+            if not self._has_result(partial(self.export_picture, path, request)):
+                return
+            renderer = self._renderer(request)
         except InputError as error:
             self._workspace.refused.emit(error)
             return
-        if not self._has_result(partial(self.export, path, size, chart)):
+        self._draw(renderer, shoot(renderer, path), partial(self._exporter.write, path))
+
+    def copy_picture(self, content: Content | None = None) -> None:
+        from clustviz.ui.export.pictures import picture_size, when_ready
+
+        if not self._has_result(partial(self.copy_picture, content)):
             return
-        renderer = self._renderer(size, chart)
+        content = content or self._main_view
+        size = picture_size(".png", self._aspect(content))
+        try:
+            renderer = self._renderer(PictureRequest(size, content, may_grow=True))
+        except InputError as error:
+            self._workspace.refused.emit(error)
+            return
+        if renderer.is_ready(0):
+            self._put_picture_on_clipboard(renderer.picture())
+            renderer.dispose()
+        else:
+            self._draw(renderer, when_ready(renderer), self._put_picture_on_clipboard)
+
+    def _draw(
+        self, renderer: "OffscreenRenderer", drawing: Drawing[T], take: Callable[[T], object]
+    ) -> None:
         progress = QProgressDialog(str(msg("Drawing…")), str(msg("Cancel")), 0, 100, self._window)
         progress.setWindowModality(Qt.WindowModality.WindowModal)
         progress.setMinimumDuration(400)
         progress.destroyed.connect(lambda: renderer.dispose())  # which keeps it alive until then
         self._progress = progress
-        self._continue_soon(shoot(renderer, path), progress, path)
-
-    def copy_picture(self) -> None:
-        from clustviz.ui.export.pictures import picture_size
-
-        if self._has_result(self.copy_picture):
-            renderer = self._renderer(
-                picture_size(".png", len(self._workspace.players) > 1), chart=False
-            )
-            QGuiApplication.clipboard().setImage(renderer.picture())
-            renderer.dispose()
-            self._workspace.told.emit(msg("The picture is on the clipboard."))
+        self._continue_soon(drawing, progress, take)
 
     def copy_script(self) -> None:
         if self._has_result(self.copy_script):
@@ -123,10 +159,15 @@ class ExportCommands(QObject):
         filters = "CSV (*.csv);;Excel (*.xlsx);;TSV (*.tsv)"
         self._exporter.export(msg("Export rows"), name_for(run, ".csv"), filters, write)
 
-    def _ask_where(self, suffix: str, size: QSize, chart: bool) -> None:
-        name = name_for(self._workspace.state.run, suffix)
+    def _ask_where(self, suffix: str, request: PictureRequest) -> None:
+        page = self._charts().page if request.content is Content.CHART else None
+        name = name_for(self._workspace.state.run, f"-{page.name}{suffix}" if page else suffix)
         if path := self._exporter.ask_path(msg("Export a picture"), name, f"*{suffix}"):
-            self.export(path, size, chart)
+            self.export_picture(path, request)
+
+    def _put_picture_on_clipboard(self, picture: QImage) -> None:
+        QGuiApplication.clipboard().setImage(picture)
+        self._workspace.told.emit(msg("The picture is on the clipboard."))
 
     def _put_on_clipboard(self, code: str) -> None:
         QGuiApplication.clipboard().setText(code)
@@ -151,23 +192,50 @@ class ExportCommands(QObject):
     def _forget_postponed(self) -> None:
         self._postponed = None
 
-    def _renderer(self, size: QSize, chart: bool) -> "OffscreenRenderer":
+    @property
+    def _main_view(self) -> Content:
+        return Content.CHART if self._workspace.layout.favours_page else Content.POINTS
+
+    def _aspect(self, content: Content) -> float:
+        """A chart alone keeps the proportions that it has on screen, within reason."""
+        if content is Content.CHART and (page := self._charts().current).isVisible():
+            return float(min(max(page.width() / max(page.height(), 1), 1 / NARROW), WIDE))
+        return NARROW if content is Content.POINTS and len(self._canvases()) == 1 else WIDE
+
+    def _renderer(self, request: PictureRequest) -> "OffscreenRenderer":
         from clustviz.ui.export.offscreen import OffscreenRenderer
 
-        return OffscreenRenderer(self._workspace.snapshot(), size, chart, self._canvases())
+        snapshot, charts = self._workspace.snapshot(), self._charts()
+        page = charts.page.name if charts.page else None
+        if page is None and request.content is Content.CHART:
+            raise InputError(msg("No chart is open. Choose one beside the points first."))
+        return OffscreenRenderer(
+            replace(snapshot, page=page),
+            request.size,
+            request.content is Content.BOTH,
+            self._canvases(),
+            alone=page if request.content is Content.CHART else None,
+            live_page=charts.current,
+            style=request.style and replace(request.style, zoom=theme().zoom),
+            may_grow=request.may_grow,
+        )
 
-    def _continue_soon(self, drawing: Drawing, progress: QProgressDialog, path: Path) -> None:
-        QTimer.singleShot(_PAUSE_MS, progress, partial(self._continue, drawing, progress, path))
+    def _continue_soon(
+        self, drawing: Drawing[T], progress: QProgressDialog, take: Callable[[T], object]
+    ) -> None:
+        QTimer.singleShot(_PAUSE_MS, progress, partial(self._continue, drawing, progress, take))
 
-    def _continue(self, drawing: Drawing, progress: QProgressDialog, path: Path) -> None:
+    def _continue(
+        self, drawing: Drawing[T], progress: QProgressDialog, take: Callable[[T], object]
+    ) -> None:
         """One picture for each turn of the event loop, so that Cancel can be pressed."""
         try:
             if not progress.wasCanceled():
                 progress.setValue(round(99 * next(drawing)))
-                self._continue_soon(drawing, progress, path)
+                self._continue_soon(drawing, progress, take)
                 return
         except StopIteration as end:
-            self._exporter.write(path, end.value)
+            take(end.value)
         self._progress = None
         progress.reset()
         progress.deleteLater()

@@ -1,41 +1,84 @@
-"""Choosing the kind and size of a picture."""
+"""Choosing what a picture shows, and its kind and size, with a preview."""
 
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
 from clustviz.core.parameters import Choice
 from clustviz.export.picture_size import HEIGHT, WIDTH
+from clustviz.ui.export.offscreen import OffscreenRenderer
 from clustviz.ui.export.pictures import picture_size
+from clustviz.ui.export.request import Content, PictureRequest
 from clustviz.ui.kit.dialogs import Dialog, push_button
 from clustviz.ui.kit.form import Form
-from clustviz.ui.kit.widgets import check_box, column
+from clustviz.ui.kit.theme import LIGHT, PRINT, theme
+from clustviz.ui.kit.widgets import column, label, row
 
+CONTENT = Choice(
+    "content",
+    msg("Show"),
+    msg("The chart is the page that is open now."),
+    Content.POINTS,
+    {
+        Content.POINTS: msg("The points"),
+        Content.CHART: msg("The chart"),
+        Content.BOTH: msg("The points and the chart"),
+    },
+)
 FORMAT = Choice(
     "format",
     msg("Format"),
-    msg("SVG stays sharp at any size."),
+    msg("SVG and PDF stay sharp at any size."),
     "png",
-    {"png": msg("PNG picture"), "svg": msg("SVG drawing"), "gif": msg("GIF of the whole run")},
+    {
+        "png": msg("PNG picture"),
+        "svg": msg("SVG drawing"),
+        "pdf": msg("PDF drawing"),
+        "gif": msg("GIF of the whole run"),
+    },
 )
+STYLE = Choice(
+    "style",
+    msg("Colours"),
+    msg("In black and white, shapes and shades of grey tell the clusters apart."),
+    "screen",
+    {"screen": msg("As on screen"), "light": msg("On white"), "print": msg("Black and white")},
+)
+
+_FIELDS = FORMAT, CONTENT, STYLE, WIDTH, HEIGHT
+_THEMES = {"light": LIGHT, "print": PRINT}
+_FORM_WIDTH = 290
+_PAUSE_MS = 40
 
 
 class PictureDialog(Dialog):
-    """`export` is given the file's suffix, the size, and whether to add the chart."""
+    """`aspect` gives a content's usual proportions. `export` is given the file's suffix too."""
 
     def __init__(
-        self, window: QWidget, panes: int, export: Callable[[str, QSize, bool], object]
+        self,
+        window: QWidget,
+        content: Content,
+        aspect: Callable[[Content], float],
+        renderer: Callable[[PictureRequest], OffscreenRenderer],
+        export: Callable[[str, PictureRequest], object],
     ) -> None:
-        super().__init__(window, msg("Export a picture"), 340)
-        self._panes, self._export = panes, export
-        self._values: dict[str, Any] = {"format": FORMAT.default, "width": None, "height": None}
-        self._form = Form(self._edit)
-        self.chart = check_box(msg("With the chart"), lambda _: self._refresh())
+        super().__init__(window, msg("Export a picture"), 860, 440)
+        self._aspect, self._export = aspect, export
+        self._values: dict[str, Any] = {field.name: field.default for field in _FIELDS}
+        self._values[CONTENT.name] = content
+        self._form, self.preview = Form(self._edit), Preview(renderer)
+        self._form.setFixedWidth(theme().pixels(_FORM_WIDTH))
         buttons = self.cancel_or(push_button(msg("Export…"), self._accept, primary=True))
-        self.setLayout(column(self._form, self.chart, buttons, spacing=12, margin=16))
+        layout = row(self.preview, column(self._form, None, buttons), spacing=16, margin=16)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.finished.connect(self.preview.stop)
         self._refresh()
         self._form.fields[FORMAT.name].setFocus()
 
@@ -44,12 +87,14 @@ class PictureDialog(Dialog):
         return f".{self._values['format']}"
 
     @property
-    def picture_size(self) -> QSize:
-        wide = self.chart.isChecked() or self._panes > 1
-        return picture_size(self.suffix, wide, self._values["width"], self._values["height"])
+    def request(self) -> PictureRequest:
+        values, content = self._values, Content(self._values[CONTENT.name])
+        size = picture_size(self.suffix, self._aspect(content), values["width"], values["height"])
+        may_grow = values["height"] is None and self.suffix != ".gif"
+        return PictureRequest(size, content, _THEMES.get(values[STYLE.name]), may_grow)
 
     def _accept(self) -> None:
-        choice = self.suffix, self.picture_size, self.chart.isChecked()
+        choice = self.suffix, self.request
         self.accept()
         self._export(*choice)
 
@@ -58,5 +103,54 @@ class PictureDialog(Dialog):
         self._refresh()
 
     def _refresh(self) -> None:
-        automatic = {"width": self.picture_size.width(), "height": self.picture_size.height()}
-        self._form.show_values((FORMAT, WIDTH, HEIGHT), self._values, automatic)
+        request = self.request
+        automatic = {"width": request.size.width(), "height": request.size.height()}
+        self._form.show_values(_FIELDS, self._values, automatic)
+        self.preview.show_request(request)
+
+
+class Preview(QWidget):
+    """The same picture with fewer pixels. It waits for a chart's work without blocking."""
+
+    def __init__(self, make: Callable[[PictureRequest], OffscreenRenderer]) -> None:
+        super().__init__()
+        self._make = make
+        self._request: PictureRequest | None = None
+        self._renderer: OffscreenRenderer | None = None
+        self.picture = label(style="note")
+        self.picture.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.picture.setAccessibleName(str(msg("Preview")))
+        self.picture.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setLayout(column(self.picture))
+        self._timer = QTimer(self, interval=_PAUSE_MS)
+        self._timer.timeout.connect(self._continue)
+
+    def show_request(self, request: PictureRequest) -> None:
+        self.stop()
+        self._request = request
+        self._timer.start()
+
+    def stop(self) -> None:
+        self._timer.stop()
+        if self._renderer:
+            self._renderer.dispose()
+        self._renderer = None
+
+    def _continue(self) -> None:
+        assert self._request is not None
+        fit, ratio = Qt.AspectRatioMode.KeepAspectRatio, self.devicePixelRatioF()
+        room: QSize = self.size() * ratio
+        if self._renderer is None:
+            self.picture.setText(str(msg("Drawing…")))
+            try:
+                size = self._request.size.scaled(room * 2, fit)
+                self._renderer = self._make(replace(self._request, size=size))
+            except InputError as error:
+                self.picture.setText(str(error.message))
+                self.stop()
+        elif self._renderer.is_ready(0):
+            smooth = Qt.TransformationMode.SmoothTransformation
+            pixmap = QPixmap.fromImage(self._renderer.picture().scaled(room, fit, smooth))
+            pixmap.setDevicePixelRatio(ratio)
+            self.picture.setPixmap(pixmap)
+            self.stop()

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 
-from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QSize, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter, QPicture
-from PySide6.QtWidgets import QAbstractButton, QFrame, QScrollArea
+from PySide6.QtWidgets import QAbstractButton, QFrame, QScrollArea, QSlider, QTableView, QWidget
 
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
@@ -12,7 +12,7 @@ from clustviz.playback import pace
 from clustviz.playback.state import PlayerState
 from clustviz.playback.worker import Worker, close_workers
 from clustviz.scene.run import Run
-from clustviz.scene.snapshot import Snapshot
+from clustviz.scene.snapshot import Layout, Snapshot
 from clustviz.ui.canvas.canvas import Canvas
 from clustviz.ui.canvas.motion import film_of_glide
 from clustviz.ui.export import vector
@@ -26,7 +26,9 @@ from clustviz.ui.plot.svg_marks import Crowds
 from clustviz.ui.state.workspace import Workspace
 
 _LAYOUT_HEIGHT = 600  # whatever the pixels, so that type keeps its size against the picture
+_HEIGHT_ALONE = 480  # of a page, whose type is then about as large against it as on screen
 _TALLEST_PAGE = 4000
+_TALLEST_SHRUNK = 1000  # beyond which the type would be too small to read
 _MOST_STILLS = 90
 _MOST_WITH_GLIDES = 24
 _GLIDE_MS, _LAST_MS = 70, 2500
@@ -35,8 +37,8 @@ _GLIDE_MS, _LAST_MS = 70, 2500
 class OffscreenRenderer(QFrame):
     """It shows what the `live` canvases do. Without them, the runs are computed at once.
 
-    With `alone`, it shows only the page of that name. `room` is the least size to lay it out in,
-    so that a page shows all that it does on screen. A page that scrolls makes the picture taller.
+    With `alone`, it shows only that page. The page takes after `live_page`. If it needs more
+    height, the picture gets taller where it `may_grow`, and otherwise the page is drawn smaller.
     With `life_size`, it is laid out in `size` itself, so that its type is not scaled.
     """
 
@@ -48,13 +50,15 @@ class OffscreenRenderer(QFrame):
         live: Sequence[Canvas] = (),
         *,
         alone: str | None = None,
-        room: QSize | None = None,
+        live_page: QWidget | None = None,
         style: Theme | None = None,
+        may_grow: bool = True,
         finished: Run | None = None,
         life_size: bool = False,
     ) -> None:
         super().__init__()
         self._size, self._theme, self._is_alone = size, style or theme(), alone is not None
+        self._may_grow = may_grow and self._is_alone
         self._workspace = Workspace(self, snapshot.scene)
         if finished:  # the active pane's run, which is then not computed again
             self._workspace.player.state = PlayerState(finished)
@@ -63,20 +67,24 @@ class OffscreenRenderer(QFrame):
                 self._restore(snapshot, live)
                 state = self._workspace.state
                 page = _page_named(alone, state) if alone else _page_beside(snapshot.page, state)
-                self._lay_out(page if chart or alone else None, live)
+                self._lay_out(page if chart or alone else None, live, snapshot.layout)
         except InputError:
             self.dispose()
             raise
-        least = QSize(1, 1) * self._theme.pixels(_LAYOUT_HEIGHT)
-        least = size if life_size else least.expandedTo(room or least)
+        usual = self._theme.pixels(_HEIGHT_ALONE if alone else _LAYOUT_HEIGHT)
+        least = size if life_size else QSize(usual, usual)
         self.setFixedSize(size.scaled(least, Qt.AspectRatioMode.KeepAspectRatioByExpanding))
         with using_theme(self._theme):
             self.show()
+            _finish_layouts()
+            if self._page and live_page:
+                _take_after(self._page, live_page)
 
     def is_ready(self, patience: float) -> bool:
         """Whether the chart's work is done, after waiting for up to so many seconds."""
         if busy := self._busy():
-            busy[0].wait(patience)
+            with using_theme(self._theme):
+                busy[0].wait(patience)
         return not self._busy()
 
     def show_frame(self, index: int) -> None:
@@ -141,7 +149,7 @@ class OffscreenRenderer(QFrame):
         if error := next((player.state.error for player in players if player.state.error), None):
             raise error
 
-    def _lay_out(self, page: Page | None, live: Sequence[Canvas]) -> None:
+    def _lay_out(self, page: Page | None, live: Sequence[Canvas], layout: Layout) -> None:
         self.setObjectName("paper")
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.setUpdatesEnabled(False)  # or Qt would paint every picture a second time, for nobody
@@ -159,7 +167,7 @@ class OffscreenRenderer(QFrame):
         self._page = page.make(workspace) if page else None
         if self._page:
             self._page.refresh(workspace.state)  # its work begins now
-            plots.addWidget(self._page, 2)
+            plots.addWidget(self._page, 5 if layout.favours_page else 2)
         self._sentence = label(style="sentence")
         self._sentence.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._sentence.setFixedHeight(theme().pixels(58))
@@ -174,7 +182,11 @@ class OffscreenRenderer(QFrame):
         return self.picture()
 
     def _busy(self) -> list[Worker]:
-        return [worker for worker in self.findChildren(Worker) if worker.busy]
+        """Results are fetched here, in this picture's theme, and never by a worker's own timer."""
+        workers = self.findChildren(Worker)
+        for timer in (timer for worker in workers for timer in worker.findChildren(QTimer)):
+            timer.blockSignals(True)
+        return [worker for worker in workers if worker.busy]
 
     def _settle(self) -> None:
         while busy := self._busy():
@@ -185,23 +197,33 @@ class OffscreenRenderer(QFrame):
             if self._page:
                 self._page.refresh(self._workspace.state)
                 self._settle()
-                for control in self._page.findChildren(QAbstractButton):
-                    control.hide()
+                for control in self._page.findChildren(QWidget):
+                    if isinstance(control, QAbstractButton | QSlider):
+                        control.hide()
             for canvas in self._canvases:
                 canvas.restyle()
             _finish_layouts()
-            if self._is_alone:
-                self._grow_to_whole_page()
+            self._make_room_for_page()
 
-    def _grow_to_whole_page(self) -> None:
+    def _make_room_for_page(self) -> None:
         areas = [area for area in self.findChildren(QScrollArea) if area.isVisible()]
         missing = [area.verticalScrollBar().maximum() for area in areas]
+        if self._may_grow:
+            tables = self.findChildren(QTableView)
+            missing += [t.verticalHeader().length() - t.viewport().height() for t in tables]
         missing += [chart.missing_height for chart in self.findChildren(Chart)]
-        if below := max(missing, default=0):
-            self.setFixedHeight(min(self.height() + below, _TALLEST_PAGE))
-            height = round(self.height() * self._size.width() / self.width())
-            self._size = QSize(self._size.width(), height)
-            _finish_layouts()
+        tallest = _TALLEST_PAGE if self._may_grow else self._theme.pixels(_TALLEST_SHRUNK)
+        height = min(self.height() + max(missing, default=0), tallest)
+        if height <= self.height():
+            return
+        if self._may_grow:
+            self.setFixedHeight(height)
+            self._size = QSize(
+                self._size.width(), round(height * self._size.width() / self.width())
+            )
+        else:
+            self.setFixedSize(round(height * self._size.width() / self._size.height()), height)
+        _finish_layouts()
 
     def _paint_on(self, device: QImage | QPicture, medium: Medium) -> None:
         for plot in self.findChildren(Plot):
@@ -210,6 +232,15 @@ class OffscreenRenderer(QFrame):
         with using_theme(self._theme), QPainter(device) as painter:
             self.render(painter, QPoint())
         self.setUpdatesEnabled(False)
+
+
+def _take_after(page: QWidget, live: QWidget) -> None:
+    """A widget with `take_over` is given its twin on screen, for what was set there by hand."""
+    mine, theirs = ([top, *top.findChildren(QWidget)] for top in (page, live))
+    for kind in dict.fromkeys(type(widget) for widget in mine if hasattr(widget, "take_over")):
+        twins = ([widget for widget in side if type(widget) is kind] for side in (mine, theirs))
+        for widget, twin in zip(*twins, strict=False):
+            kind.take_over(widget, twin)
 
 
 def _finish_layouts() -> None:
@@ -231,6 +262,11 @@ def _page_named(name: str, state: PlayerState) -> Page:
 
 
 def _page_beside(wanted: str | None, state: PlayerState) -> Page | None:
-    """The wanted page if it applies, or else the algorithm's own chart."""
+    """The wanted page if it applies, or else as in the window: the first that its tab offers."""
+    tab = next((page.tab for page in all_pages() if page.name == wanted), Tab.STEPS)
     offered = (page for page in all_pages() if page.tab is not Tab.TABLE and page.applies(state))
-    return min(offered, key=lambda p: (p.name != wanted, p.tab is not Tab.STEPS), default=None)
+    return min(
+        offered,
+        key=lambda p: (p.name != wanted, p.tab is not tab, p.tab is not Tab.STEPS),
+        default=None,
+    )

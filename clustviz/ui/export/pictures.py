@@ -1,7 +1,7 @@
 """Picture files: drawn on the GUI thread, then encoded and written on any."""
 
 import os
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
 from pathlib import Path
@@ -17,6 +17,7 @@ from clustviz.core.jobs import CORES
 from clustviz.core.messages import msg
 from clustviz.scene.snapshot import Snapshot
 from clustviz.ui.export.offscreen import OffscreenRenderer
+from clustviz.ui.export.request import NARROW, WIDE
 from clustviz.ui.kit.theme import DARK, LIGHT, PRINT, set_theme
 
 T = TypeVar("T")
@@ -26,10 +27,9 @@ _TURN = 0.01  # seconds for which the event loop is kept waiting
 
 
 def picture_size(
-    suffix: str, wide: bool, width: int | None = None, height: int | None = None
+    suffix: str, aspect: float, width: int | None = None, height: int | None = None
 ) -> QSize:
     """A side that is not given keeps the usual proportions."""
-    aspect = 1.75 if wide else 1.2
     height = height or (round(width / aspect) if width else 1200 if suffix == ".png" else 600)
     return QSize(width or round(height * aspect), height)
 
@@ -37,9 +37,7 @@ def picture_size(
 def shoot(renderer: OffscreenRenderer, path: Path) -> Generator[float, None, Callable[[], None]]:
     """Yields its progress between pictures, and returns the work of writing the file."""
     suffix = path.suffix.lower()
-    yield 0.0  # building the renderer was enough for one turn
-    while not renderer.is_ready(_TURN):
-        yield 0.0
+    yield from _waiting(renderer)
     if suffix == ".svg":
         drawing = yield from renderer.svg()
         return _writing(path, lambda stream: stream.write(drawing()))
@@ -66,6 +64,17 @@ def shoot(renderer: OffscreenRenderer, path: Path) -> Generator[float, None, Cal
     return _writing(path, lambda stream: frames[0].save(stream, "GIF", **options))
 
 
+def when_ready(renderer: OffscreenRenderer) -> Generator[float, None, QImage]:
+    yield from _waiting(renderer)
+    return renderer.picture()
+
+
+def _waiting(renderer: OffscreenRenderer) -> Iterator[float]:
+    yield 0.0  # building the renderer was enough for one turn
+    while not renderer.is_ready(_TURN):
+        yield 0.0
+
+
 def check_target(path: Path, size: QSize) -> None:
     suffix = path.suffix.lower()
     if suffix not in (".png", ".svg", ".pdf", ".gif"):
@@ -90,10 +99,11 @@ def render(
     """All at once, for the command line. A QApplication must exist."""
     target = Path(path)
     wide = chart or view is not None or len(snapshot.scene.panes) > 1
-    size = picture_size(target.suffix.lower(), wide, width, height)
+    size = picture_size(target.suffix.lower(), WIDE if wide else NARROW, width, height)
     set_theme(PRINT if black_and_white else DARK if dark else LIGHT)
     check_target(target, size)
-    renderer = OffscreenRenderer(snapshot, size, chart, alone=view)
+    may_grow = height is None and target.suffix.lower() != ".gif"
+    renderer = OffscreenRenderer(snapshot, size, chart, alone=view, may_grow=may_grow)
     try:
         at_once(shoot(renderer, target))()
     finally:

@@ -22,6 +22,7 @@ _ONLY_IN_A_PLANE = msg(
     "This would mislead with more than two features. Choose two columns to see it."
 )
 _NO_EVEN_STEPS = msg("A grid needs axes with even steps. Remove the transform to see it.")
+_ONLY_FLAT = msg("A grid needs a flat picture. Leave 3D to see it.")
 _ONLY_ROWS = msg("Each point is a column now. Cluster the rows to colour them by a column.")
 
 
@@ -75,6 +76,8 @@ class SwitchPanel(QWidget):
 def _why_not(switch: Switch, projection: Projection | None) -> Message | None:
     if switch.planar and not (projection and projection.is_whole):
         return _ONLY_IN_A_PLANE
+    if switch is GRID and projection and projection.box:
+        return _ONLY_FLAT
     return (
         _NO_EVEN_STEPS if switch is GRID and projection and not can_have_grid(projection) else None
     )

@@ -45,6 +45,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type hint
         self._dragging = False
         self.medium = Medium()
         self._compiler = Worker(self)
+        self._is_moved_by_hand = False
+        self.box.sigRangeChangedManually.connect(self._note_move)
         self.box.disableAutoRange()
         self.box.setMouseEnabled(zoom_x, zoom_y)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
@@ -81,6 +83,16 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type hint
     def hover(self, pointer: Pointer | None) -> Text | None:
         """Text to show beside the pointer, which is None once it has left."""
         return None
+
+    def take_over(self, live: "Plot") -> None:
+        """For an export: show the part that the user has zoomed to there."""
+        free = self.box.mouseEnabled()
+        if live._is_moved_by_hand and live.box.mouseEnabled() == free:
+            x, y = (
+                span if on else None for span, on in zip(live.box.viewRange(), free, strict=True)
+            )
+            if x or y:
+                self.box.setRange(xRange=x, yRange=y, padding=0)
 
     def redraw(self) -> None:
         self.viewport().update()
@@ -194,6 +206,9 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type hint
     @guarded
     def leaveEvent(self, event: QEvent) -> None:
         self._hover(None)
+
+    def _note_move(self) -> None:
+        self._is_moved_by_hand = True
 
     def _hover(self, pointer: Pointer | None) -> None:
         self.pointer = pointer

@@ -1,0 +1,126 @@
+"""A chart exports alone, as it is on screen, from the window and the command line."""
+
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from clustviz.cli import main
+from clustviz.data.generators import generate
+from clustviz.data.samples import sample
+from clustviz.scene.storage import write_scene
+from clustviz.ui.export.dialog import PictureDialog
+from clustviz.ui.export.request import Content, PictureRequest
+from clustviz.ui.kit.theme import LIGHT, PRINT, theme
+
+
+def words_in(path):
+    return " ".join(ElementTree.parse(path).getroot().itertext())
+
+
+def is_grey(path):
+    return np.ptp(np.asarray(Image.open(path).convert("RGB")), axis=2).max() == 0
+
+
+def exported(app, path, content=Content.CHART, style=None):
+    request = PictureRequest(QSize(900, 600), content, style, may_grow=True)
+    app.window.exports.export_picture(path, request)
+    app.qtbot.waitUntil(path.exists, timeout=60_000)
+    return path
+
+
+@pytest.fixture
+def states(open_app):
+    app = open_app(sample("usarrests"), "agglomerative")
+    app.key("End")
+    return app
+
+
+def test_the_dialog_previews_the_chart_and_exports_it_in_black_and_white(
+    states, tmp_path, monkeypatch
+):
+    def agree(window, title, name, kinds):
+        return str(tmp_path / Path(name).name), ""
+
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", agree)
+    states.trigger("export_chart")
+    picture = states.window.findChild(PictureDialog).preview.picture
+
+    def preview_is_grey():
+        states.qtbot.waitUntil(lambda: not picture.pixmap().isNull())
+        return picture.pixmap().toImage().allGray()
+
+    assert not preview_is_grey()
+    states.choose("style", "print")
+    states.qtbot.waitUntil(preview_is_grey)
+    states.window.findChild(PictureDialog).activateWindow()
+    states.settle()
+    states.key("Return")
+    states.qtbot.waitUntil((path := tmp_path / "US arrests-agglomerative-dendrogram.png").exists)
+    assert is_grey(path)
+    assert theme().clusters == LIGHT.clusters
+
+
+@pytest.mark.parametrize("content", [Content.CHART, Content.BOTH])
+def test_a_dendrogram_keeps_its_names(states, tmp_path, content):
+    states.workspace.propose(states.workspace.scene.switched("names", False))
+    words = words_in(exported(states, tmp_path / "tree.svg", content))
+    assert all(states.table.row_name(row) in words for row in range(50))
+    assert ("PC1" in words) == (content is Content.BOTH)
+
+
+def test_a_chart_that_is_worked_out_in_the_background_is_grey_too(states, tmp_path):
+    states.page("profiles")
+    assert is_grey(exported(states, tmp_path / "profiles.png", style=PRINT))
+
+
+def test_a_zoomed_chart_exports_the_part_in_view(states, tmp_path):
+    box = states.page("dendrogram").chart.box
+    states.workspace.propose(states.workspace.scene.switched("sideways", False))
+    states.settle()
+    box.setXRange(0, 10, padding=0)
+    box.sigRangeChangedManually.emit(box.mouseEnabled())
+    words = words_in(exported(states, tmp_path / "part.svg"))
+    assert 9 <= sum(states.table.row_name(row) in words for row in range(50)) <= 14
+
+
+def test_the_matrix_page_exports_as_the_matrix(open_app, tmp_path):
+    app = open_app(generate("blobs", count=6), "agglomerative")
+    app.key("Right")
+    app.page("blackboard")
+    words = words_in(exported(app, tmp_path / "matrix.svg", Content.BOTH))
+    assert "Ward distance" not in words
+    assert "new" in words
+
+
+def test_copying_takes_the_main_view(states):
+    def copied():
+        states.key("Ctrl+C")
+        return QApplication.clipboard().image()
+
+    points = copied()
+    states.trigger("copy_chart")
+    chart = QApplication.clipboard().image()
+    assert chart != points
+    states.key("X")
+    assert copied() != points
+
+
+def test_the_command_line_draws_one_page(states, tmp_path, capsys):
+    write_scene(scene := tmp_path / "s.clustviz", states.workspace.snapshot())
+
+    def render(name, *options):
+        return main(["render", str(scene), str(tmp_path / name), *options])
+
+    assert render("a.pdf", "--view", "dendrogram") == 0
+    assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
+    assert render("a.png", "--view", "table", "--width", "500", "--height", "300", "--print") == 0
+    assert Image.open(tmp_path / "a.png").size == (500, 300)
+    assert is_grey(tmp_path / "a.png")
+    assert render("b.png", "--view", "scree") != 0
+    assert "dendrogram" in capsys.readouterr().err
+    assert not (tmp_path / "b.png").exists()
