@@ -10,8 +10,9 @@ from tests.benchmarks.painting import opened, settle, waited
 
 def _exporting(window, path, where):
     from clustviz.ui.export.pictures import picture_size
+    from clustviz.ui.export.request import WIDE
 
-    size = picture_size(path.suffix, wide=True)
+    size = picture_size(path.suffix, WIDE)
     return waited(
         f"Export {path.suffix[1:].upper()} with the chart, {where}",
         window,

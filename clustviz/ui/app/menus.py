@@ -37,6 +37,7 @@ class MenuBar(QMenuBar):
         self._add_view(stage)
         self.addMenu(LessonsMenu(owner, services.course, stage.lesson_bar))
         self._add_help()
+        stage.chart_tabs.buttons.add_to_menu(*services.exports.chart_actions(owner))
         self._workspace.sceneChanged.connect(self._refresh)
         self._workspace.selection.changed.connect(self._refresh)
         self._refresh()

@@ -15,6 +15,7 @@ from clustviz.ui.files.exporter import Exporter
 from clustviz.ui.files.new_rows import NewRowFiles
 from clustviz.ui.files.sources import Files
 from clustviz.ui.lessons.course import Course
+from clustviz.ui.panels.chart_tabs import ChartTabs
 from clustviz.ui.state.workspace import Workspace
 
 
@@ -22,14 +23,18 @@ class Services:
     """They last as long as the window, whose widgets are rebuilt for a theme or a language."""
 
     def __init__(
-        self, window: QWidget, workspace: Workspace, canvases: Callable[[], Sequence[Canvas]]
+        self,
+        window: QWidget,
+        workspace: Workspace,
+        canvases: Callable[[], Sequence[Canvas]],
+        charts: Callable[[], ChartTabs],
     ) -> None:
         self.workspace = workspace
         self.appearance = Appearance(window)
         self.files = Files(window, workspace)
         self.documents = Documents(window, workspace, self.files)
         self.exporter = Exporter(window, workspace)
-        self.exports = ExportCommands(window, workspace, self.exporter, canvases)
+        self.exports = ExportCommands(window, workspace, self.exporter, canvases, charts)
         self.handouts = DocumentCommands(window, workspace, self.exporter)
         self.closing = Closing(window, self.documents, self.exporter)
         self.course = Course(window, workspace)

@@ -46,7 +46,9 @@ class Window(QMainWindow):
         super().__init__()
         self.workspace = Workspace(self, scene)
         self.workspace.frameChanged.connect(self._announce)
-        services = self.services = Services(self, self.workspace, lambda: self.canvas_area.canvases)
+        services = self.services = Services(
+            self, self.workspace, lambda: self.canvas_area.canvases, lambda: self.chart_tabs
+        )
         self.files, self.documents = services.files, services.documents
         self.exports, self.course = services.exports, services.course
         self.appearance = services.appearance
