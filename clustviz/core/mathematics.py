@@ -109,7 +109,7 @@ def set_of(members: Iterable[Term]) -> Math:
 
 
 def matrix(rows: Iterable[Iterable[Term]]) -> Math:
-    body = r" \\ ".join(" & ".join(map(_latex, row)) for row in rows)
+    body = r" \\ ".join(r" \, & \, ".join(signed(entry).latex for entry in row) for row in rows)
     return Math(rf"\begin{{bmatrix}} {body} \end{{bmatrix}}")
 
 

@@ -20,6 +20,7 @@ _DIGITS = 13  # a float's further digits are the rounding error of the run
 _ZERO = 1e-13  # and so is anything smaller than this
 _LARGEST_PLAIN = 1e12
 _LARGEST_INPUT = 1000
+_TINY_INPUT = 1e-4  # the squares of such data could be mistaken for rounding errors
 _LARGEST_NUMERATOR, _LARGEST_DENOMINATOR, _LARGEST_RADICAND = 9999, 400, 9999
 _LONG = re.compile(r"\d{4}")
 _LARGEST_FACTOR = 99  # before a root
@@ -33,12 +34,15 @@ class NumberStyle:
 
     decimals: int = 2
     exact: bool = True  # whether fractions and roots may be used
+    zero: float = _ZERO  # smaller values are written as 0
 
     def suited_to(self, data: ArrayLike) -> "NumberStyle":
         """This style, with fractions and roots only if the data is small whole numbers."""
         values = np.asarray(data, float)
         whole = (np.abs(values) <= _LARGEST_INPUT) & (values == np.round(values))
-        return replace(self, exact=self.exact and bool(whole.all()))
+        largest = float(np.fmax.reduce(np.abs(values), axis=None, initial=0))
+        zero = _ZERO * largest**2 if 0 < largest < _TINY_INPUT else _ZERO
+        return replace(self, exact=self.exact and bool(whole.all()), zero=zero)
 
     def uniform(self, values: ArrayLike) -> "NumberStyle":
         """For numbers to compare or add: fractions and roots only if all have a short form."""
@@ -52,7 +56,7 @@ class NumberStyle:
 
     def decimal(self, value: float) -> Math:
         """Never a fraction or a root. Halves are rounded away from zero: 0.625 is 0.63."""
-        return Math(_rounded(float(value), self.decimals)[0], float(value))
+        return Math(_rounded(float(value), self.decimals, self.zero)[0], float(value))
 
     def relation(self, *values: float) -> Math:
         """The sign = if all of these are written exactly, and ≈ if any is rounded."""
@@ -91,7 +95,7 @@ class NumberStyle:
 
     def fixed(self, value: float) -> Math:
         """For a probability, say: a tiny value is 0.00, and gets no power of ten."""
-        if _ZERO <= abs(value) < 0.5 * 10.0**-self.decimals:
+        if 0 < abs(value) < 0.5 * 10.0**-self.decimals:
             return Math(f"{0:.{self.decimals}f}", float(value))
         return self.decimal(value)
 
@@ -141,7 +145,7 @@ class NumberStyle:
         return tex(latex, v=vector(whole), length=length)
 
     def _fits(self, value: float) -> bool:
-        return _rounded(float(value), self.decimals)[1]
+        return _rounded(float(value), self.decimals, self.zero)[1]
 
     def _exact_form(self, value: float) -> str | None:
         """A fraction or a root, for a value that the decimals cannot hold."""
@@ -152,11 +156,11 @@ class NumberStyle:
 
 
 @lru_cache(4096)
-def _rounded(value: float, decimals: int) -> tuple[str, bool]:
+def _rounded(value: float, decimals: int, zero: float) -> tuple[str, bool]:
     """The LaTeX, and whether it is exact. A very large or small value gets a power of ten."""
     if not math.isfinite(value):
         return {math.inf: r"\infty", -math.inf: r"-\infty"}.get(value, r"\text{–}"), True
-    if abs(value) < _ZERO:
+    if abs(value) <= zero:
         return "0", True
     full = Decimal(f"{value:.{_DIGITS}g}")
     power = 0 if 0.5 * 10.0 ** -max(decimals, 2) <= abs(value) < _LARGEST_PLAIN else full.adjusted()

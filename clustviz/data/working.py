@@ -97,10 +97,13 @@ def _columns(prepared: Prepared, request: Request) -> Iterator[Block]:
         for column in columns:
             yield from column.scaling(shown[0])
     listed = [entry for column in columns for entry in column.listed()]
+    styles = [request.numbers.suited_to(values) for _, values in listed]
     rows = []
     for i in shown:
         cells: list[Content] = [prepared.table.row_name(int(prepared.rows[i]))]
-        cells += (request.numbers.decimal(values[i]) for _, values in listed)
+        cells += (
+            style.decimal(values[i]) for style, (_, values) in zip(styles, listed, strict=True)
+        )
         rows.append([Marked(cell, () if prepared.by_columns else [i]) for cell in cells])
     yield Table([msg("Row"), *(heading for heading, _ in listed)], rows)
     yield from selection_note(request, len(shown), count)

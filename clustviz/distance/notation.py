@@ -87,7 +87,7 @@ class Notation:
     @property
     def decimals(self) -> NumberStyle:
         """For numbers that are only ever irrational, or are to be compared."""
-        return replace(self.request.numbers, exact=False)
+        return replace(self.numbers, exact=False)
 
     @cached_property
     def in_decimals(self) -> "Notation":

@@ -128,8 +128,8 @@ def test_pca_prints_what_scikit_learn_finds(columns):
     shares = printed(tables(steps(run, "axis")[-1])[0])[:, 1]
     assert shares == pytest.approx(100 * PCA().fit(points).explained_variance_ratio_, abs=1e-6)
     if columns == 3:
-        coefficients = [right for _, _, right in equations(steps(run, "axis")[0])][:2]
-        assert coefficients == pytest.approx(np.abs(np.poly(np.cov(points.T)))[1:3])
+        coefficients = [right for _, _, right in equations(steps(run, "axis")[0])][:3]
+        assert coefficients == pytest.approx(np.abs(np.poly(np.cov(points.T)))[1:])
 
 
 def test_pca_of_the_known_matrix_is_exact():

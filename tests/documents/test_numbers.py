@@ -59,3 +59,8 @@ def test_only_small_whole_numbers_are_written_exactly():
 def test_a_sum_of_rounded_terms_is_approximate():
     written = NumberStyle(exact=False).sum([1 / 3, -1 / 3, 2], 2).latex
     assert written == r"0.33 + \left({-0.33}\right) + 2 \approx 2"
+
+
+def test_the_squares_of_tiny_data_are_not_taken_for_rounding_errors():
+    assert NumberStyle().suited_to([4e-7, 6e-7])(1e-14).latex == r"1 \times 10^{-14}"
+    assert NumberStyle().suited_to([4.5, 6])(1e-14).latex == "0"

@@ -10,6 +10,8 @@ from clustviz.documents.spans import spans
 from clustviz.handouts.draft import Picture, Subject
 from clustviz.ui.export.figures import draw_pictures
 from clustviz.ui.kit.theme import DARK, LIGHT, set_theme, theme
+from clustviz.ui.pages import working
+from tests.documents.reading import formulas, words
 
 POINTS = np.array([[0, 0], [1, 2], [8, 8], [9, 7]])
 
@@ -80,3 +82,38 @@ def test_figures_show_their_own_frames_on_white_in_any_theme(app):
     assert b"Unassigned" in first
     assert b"Cluster 1" in last
     assert DARK.surface.encode() not in first + last
+
+
+def test_a_hidden_page_works_nothing_out(app, monkeypatch):
+    app.page("working")
+    app.page("pair")
+    asked = []
+    monkeypatch.setattr(working, "of_frames", lambda run, frames, _: asked.append(frames) or [])
+    app.key("Right", "Right")
+    app.workspace.selection.set_rows([1])
+    assert not asked
+    app.page("working")
+    assert asked == [range(2, 3)]
+
+
+def test_large_data_follows_the_selection(open_app):
+    app = open_app(np.random.default_rng(0).normal(size=(200, 2)), "dbscan", eps=0.4)
+    app.key("End")
+    page = app.page("working")
+    app.workspace.selection.set_rows([150, 20])
+    app.settle()
+    assert [row[0].points for row in table_of(page).rows] == [(20,), (150,)]
+    assert "Only selected points are shown (2 of 200)" in words(page.view.sheet.blocks)
+
+
+def test_the_worked_pair_takes_the_decimals_of_the_working_page(open_app):
+    baskets = np.array([[1] * 8, [1] * 5 + [0] * 3, [0, 1] * 4])
+    app = open_app(baskets, "kmedoids", metric="jaccard", n_clusters=2)
+    app.workspace.selection.set_rows([0, 1])
+
+    def endings():
+        return [line.split()[-1] for line in formulas(app.page("pair").view.sheet.blocks)[1:]]
+
+    assert endings() == ["0.63", "0.38"]
+    app.page("working").decimals.stepUp()
+    assert endings() == ["0.625", "0.375"]

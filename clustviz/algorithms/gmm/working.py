@@ -203,9 +203,8 @@ class _Step:
         yield Formula(line, strong=True)
 
         def term(i: int) -> Math:
-            return tex(r"$r \, $x", r=numbers.fixed(shares[i]), x=write.position(points[i])).about(
-                i
-            )
+            x = numbers.factor(points[i, 0]) if self.size == 1 else write.position(points[i])
+            return tex(r"$r \times $x", r=numbers.fixed(shares[i]), x=x).about(i)
 
         terms = added(abridged(len(points), term))
         line = tex(

@@ -1,6 +1,6 @@
 """The working of PCA's eigenvalues, eigenvectors and shares of the variance."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
@@ -31,6 +31,7 @@ from clustviz.documents import (
 )
 from clustviz.documents.notes import MOST_COLUMNS
 
+_LARGEST = 1e100  # total variance whose cube does not overflow
 _MOST_SHARES = 12  # rows of their table
 
 
@@ -66,7 +67,7 @@ class _Eigen:
     def is_by_hand(self) -> bool:
         """Not if negative eigenvalues of a given matrix were counted as 0."""
         is_whole = ties(self.s.trace(), self.analysis.errors[0])
-        return 1 < self.size <= MOST_BY_HAND and bool(is_whole)
+        return 1 < self.size <= MOST_BY_HAND and bool(is_whole and self.s.trace() < _LARGEST)
 
     def eigenvalues(self) -> Iterator[Block]:
         if self.is_by_hand:
@@ -122,8 +123,12 @@ class _Eigen:
 
     def share(self, index: int) -> Iterator[Block]:
         numbers, variances = replace(self.numbers, exact=False), self.analysis.variances
+        symbols = [tex(r"\lambda_{$k}", k=k + 1) for k in range(len(variances))]
+        if len(symbols) > MOST_BY_HAND:
+            symbols[1:-1] = [Math(r"\cdots")]
         line = tex(
-            r"\frac{\lambda_{$k}}{\sum_j \lambda_j} = \frac{$own}{$total} $sign $share \, $percent",
+            r"\frac{\lambda_{$k}}{$all} = \frac{$own}{$total} $sign $share \, $percent",
+            all=added(symbols),
             k=index + 1,
             own=numbers(variances[index]),
             total=numbers(self.analysis.errors[0]),
@@ -191,7 +196,18 @@ class _Eigen:
     def _cubic(self) -> Iterator[Block]:
         s, (first, second, third) = self.s, self._coefficients()
         numbers = self.style.uniform([*s.flat, first, second, third])
-        minors = [np.linalg.det(s[np.ix_(pair, pair)]) for pair in combinations(range(3), 2)]
+
+        def minor(rows: Sequence[int], columns: Sequence[int]) -> Math:
+            (a, b), (c, d) = s[np.ix_(rows, columns)]
+            return tex("($ad - $bc)", ad=numbers.product(a, d), bc=numbers.product(b, c))
+
+        pairs = list(combinations(range(3), 2))
+        minors = added(minor(pair, pair) for pair in pairs)
+        along_top = (
+            tex(r"$x \times $m", x=numbers.factor(x), m=minor((1, 2), others))
+            for x, others in zip(s[0], reversed(pairs), strict=True)
+        )
+        determinant = tex("$a - $b + $c", **dict(zip("abc", along_top, strict=True)))
         yield Text(
             msg(
                 "Its coefficients are the sum of the diagonal of S, the sum of the three 2 × 2 "
@@ -199,8 +215,8 @@ class _Eigen:
             )
         )
         yield Formula(tex("c_1 = $sum", sum=numbers.sum(s.diagonal(), first)))
-        yield Formula(tex("c_2 = $sum", sum=numbers.sum(minors, second)))
-        yield Formula(tex(r"c_3 = \det(S) $end", end=numbers.equals(third)))
+        yield Formula(tex("c_2 = $x $end", x=minors, end=numbers.equals(second, *s.flat)))
+        yield Formula(tex("c_3 = $x $end", x=determinant, end=numbers.equals(third, *s.flat)))
         a, b, c = map(numbers, (first, second, third))
         yield Formula(tex(r"\lambda^3 - $a \lambda^2 + $b \lambda - $c = 0", a=a, b=b, c=c))
 
