@@ -18,6 +18,9 @@ from clustviz.scene.run import Run
 from clustviz.scene.setup import Setup
 from clustviz.scene.snapshot import Snapshot
 
+MOST_STOPS = 100
+MOST_LETTERS = 1000  # of a title, a text or a formula
+
 _ENDS: dict[int | str, int] = {"start": 0, "end": -1}
 _TEXT = re.compile(r"\\text\{([^{}]*)\}")
 
@@ -29,6 +32,11 @@ def spoken(words: Words) -> str:
     if not isinstance(words, str):
         words = words.get(language()) or next(iter(words.values()))
     return " ".join(words.split())
+
+
+def reworded(words: Words, text: str) -> Words:
+    """With this text in the current language, and any translations kept."""
+    return text if isinstance(words, str) else {**words, language(): text}
 
 
 class Vocabulary(NamedTuple):
@@ -57,7 +65,6 @@ class Stop:
     def snapshot(self) -> Snapshot:
         """Slow for a step's number or phase, as only the run can say which frame that is."""
         panes = self.place.scene.panes
-        formula_blocks(self.formula)
         if self.step is None:
             return self.place
         frames = [self._frame(setup, self.step) for setup in panes]

@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -21,18 +21,28 @@ from clustviz.data.magnitudes import LARGEST_VALUE
 from clustviz.data.samples import SAMPLES, sample
 from clustviz.data.table import Column, Kind, Role, Table
 from clustviz.distance.measures import METRIC
-from clustviz.lessons.lesson import Lesson, Stop, Vocabulary, Words, at_stop
+from clustviz.lessons.lesson import (
+    MOST_LETTERS,
+    MOST_STOPS,
+    Lesson,
+    Stop,
+    Vocabulary,
+    Words,
+    at_stop,
+)
+from clustviz.scene.box import Angles
+from clustviz.scene.projection import TSNE, AxesChoice
 from clustviz.scene.scene import Scene
 from clustviz.scene.setup import Setup
 from clustviz.scene.snapshot import Corners, Layout, Snapshot
 from clustviz.scene.storage import read_scene
 
 MOST_BYTES = 1_000_000
-MOST_STOPS = 100
-MOST_LETTERS = 1000  # of a title, a text or a formula
 _MOST_CELLS = 50_000_000  # in the tables of all stops, which are held at once
 
 _Line = Annotated[str, Meta(max_length=MOST_LETTERS)]
+_Axes = Annotated[tuple[str | Annotated[int, Meta(ge=1)], ...], Meta(min_length=2, max_length=3)]
+_Degrees = Annotated[float, Meta(ge=-360, le=360)]
 _Words = _Line | Annotated[dict[str, _Line], Meta(min_length=1)]
 
 
@@ -58,7 +68,8 @@ class _Entry(_Method, kw_only=True):
     task: _Words = msgspec.field(default="", name="try")
     data: _Data | None = None
     columns: list[str] | None = None
-    axes: tuple[str, str] | Literal["auto"] | None = None
+    axes: _Axes | Literal["auto", "tsne"] | None = None
+    angles: tuple[_Degrees, _Degrees] | None = None
     view: Corners | Literal["auto"] | None = None
     compare: _Method | bool | None = None
     step: Annotated[int, Meta(ge=0)] | str | None = None
@@ -115,7 +126,7 @@ def read_lesson(path: str | os.PathLike[str], known: Vocabulary) -> Lesson:
         try:
             stop = _following(stop, msgspec.convert(fields, _Entry), path.parent, known)
             stops.append(stop)
-            _require_room(stops)
+            require_room({each for stop in stops for each in stop.place.scene.table.columns})
         except (InputError, msgspec.ValidationError) as error:
             raise at_stop(path, number, error) from error
     return Lesson(path, written.title, tuple(stops))
@@ -137,7 +148,11 @@ def _parse(path: Path) -> _File:
         raise InputError(
             msg("{name} is damaged, or is not a lesson ({reason}).", name=path.name, reason=error)
         ) from error
-    raise InputError(msg("{name} is too large for a lesson: the limit is 1 MB.", name=path.name))
+    raise too_large(path)
+
+
+def too_large(path: Path) -> InputError:
+    return InputError(msg("{name} is too large for a lesson: the limit is 1 MB.", name=path.name))
 
 
 def _following(before: Stop, entry: _Entry, folder: Path, known: Vocabulary) -> Stop:
@@ -153,8 +168,11 @@ def _following(before: Stop, entry: _Entry, folder: Path, known: Vocabulary) -> 
         _require_known("show", name, known.switches)
     page = _require_known("page", entry.page, known.pages) if entry.page else place.page
     layout, fine = entry.layout or place.layout, before.fine if entry.fine is None else entry.fine
+    angles = Angles(0, 0).turned(*entry.angles) if entry.angles else place.angles
     return Stop(
-        replace(place, scene=scene, page=page, view=_view(place, entry), layout=layout),
+        replace(
+            place, scene=scene, page=page, view=_view(place, entry), layout=layout, angles=angles
+        ),
         entry.text,
         entry.task,
         before.step if entry.step is None else entry.step,
@@ -223,11 +241,7 @@ def _beside(folder: Path, name: str) -> Path:
 def _changed(scene: Scene, entry: _Entry) -> Scene:
     if entry.columns is not None:
         scene = scene.with_table(scene.table.with_features(entry.columns))
-    if isinstance(entry.axes, tuple):
-        x, y = (scene.table[name].name for name in entry.axes)
-        scene = replace(scene, axes=(x, y))
-    elif entry.axes:
-        scene = replace(scene, axes=None)
+    scene = replace(scene, axes=_axes(scene, entry))
     first, *others = _applied(scene.panes[0], entry), *scene.panes[1:]
     if entry.compare is False:
         others = []
@@ -237,6 +251,17 @@ def _changed(scene: Scene, entry: _Entry) -> Scene:
     active = min(scene.active, len(others))
     switches = {**scene.switches, **entry.show}
     return replace(scene, panes=(first, *others), active=active, switches=switches)
+
+
+def _axes(scene: Scene, entry: _Entry) -> AxesChoice:
+    if entry.axes is None:
+        is_flat = isinstance(entry.view, tuple) and len(scene.table.features) == 3
+        return scene.axes or ((1, 2) if is_flat else None)  # the corners of a view are on a plane
+    if not isinstance(entry.axes, tuple):
+        return TSNE if entry.axes == TSNE else None
+    if len(set(map(type, entry.axes))) > 1:
+        raise InputError(msg("axes takes names of columns or numbers of components, but not both."))
+    return tuple(scene.table[axis].name if isinstance(axis, str) else axis for axis in entry.axes)
 
 
 def _view(before: Snapshot, entry: _Entry) -> Corners | None:
@@ -285,7 +310,6 @@ def _require_known(key: str, name: str, names: Collection[str]) -> str:
     return name
 
 
-def _require_room(stops: list[Stop]) -> None:
-    columns = {column for stop in stops for column in stop.place.scene.table.columns}
+def require_room(columns: Iterable[Column]) -> None:
     if sum(len(column.values) for column in columns) > _MOST_CELLS:
         raise InputError(msg("A lesson's tables may hold at most {n} cells.", n=_MOST_CELLS))

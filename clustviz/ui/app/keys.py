@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from clustviz.ui.kit.typed_text import KEEPS_KEYS
+from clustviz.ui.kit.widgets import actions_of
 
 _Key, _Standard = Qt.Key, QKeySequence.StandardKey
 _ARROWS = {_Key.Key_Left, _Key.Key_Right}
@@ -117,7 +118,7 @@ class KeyArbiter(QObject):
     def _actions_for(self, keys: QKeyCombination) -> list[QAction]:
         return [
             item
-            for item in self._window.findChildren(QAction)
+            for item in actions_of(self._window)
             if QKeySequence(keys) in item.shortcuts()
             and item.shortcutContext() is Qt.ShortcutContext.WindowShortcut
         ]

@@ -76,6 +76,7 @@ def open_window(path: str | None, options: dict[str, Any], language: str | None)
     recovery = Recovery(window, window.services)
     window.closed.connect(recovery.end)
     recovery.offer()
+    window.services.building.recovery.offer()
     if isinstance(app, Application):
         app.fileOpened.connect(window.files.open)
     if path:

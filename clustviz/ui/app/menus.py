@@ -35,7 +35,7 @@ class MenuBar(QMenuBar):
         self._add_file()
         self._add_edit(stage.canvas_area.unlock)
         self._add_view(stage)
-        self.addMenu(LessonsMenu(owner, services.course, stage.lesson_bar))
+        self.addMenu(LessonsMenu(owner, services.course, services.building, stage.lesson_bar))
         self._add_help()
         stage.chart_tabs.buttons.add_to_menu(*services.exports.chart_actions(owner))
         self._workspace.sceneChanged.connect(self._refresh)

@@ -14,6 +14,7 @@ from clustviz.ui.files.document import Documents
 from clustviz.ui.files.exporter import Exporter
 from clustviz.ui.files.new_rows import NewRowFiles
 from clustviz.ui.files.sources import Files
+from clustviz.ui.lessons.building import Building
 from clustviz.ui.lessons.course import Course
 from clustviz.ui.panels.chart_tabs import ChartTabs
 from clustviz.ui.state.workspace import Workspace
@@ -36,8 +37,10 @@ class Services:
         self.exporter = Exporter(window, workspace)
         self.exports = ExportCommands(window, workspace, self.exporter, canvases, charts)
         self.handouts = DocumentCommands(window, workspace, self.exporter)
-        self.closing = Closing(window, self.documents, self.exporter)
         self.course = Course(window, workspace)
+        self.building = Building(window, workspace, self.course)
+        self.closing = Closing(window, self.documents, self.exporter, self.building.draft)
+        self.closing.loggingOut.connect(self.building.recovery.copy_now)
         self.algorithm_files = AlgorithmFiles(window, workspace)
         self.new_rows = NewRowFiles(window, workspace)
         self.files.algorithmOpened.connect(self.algorithm_files.open)

@@ -1,17 +1,17 @@
 """The sheet of keyboard shortcuts, read off the actions themselves."""
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from clustviz.core.messages import msg
 from clustviz.ui.kit.dialogs import Dialog
-from clustviz.ui.kit.widgets import label
+from clustviz.ui.kit.widgets import actions_of, label
 
 _COLUMNS = 3
 
 
 def show_shortcuts(window: QWidget) -> None:
-    items = [item for item in window.findChildren(QAction) if item.shortcuts() and item.isVisible()]
+    items = [item for item in actions_of(window) if item.shortcuts() and item.isVisible()]
     dialog = Dialog(window, msg("Keyboard shortcuts"))
     grid = QGridLayout(dialog)
     grid.setContentsMargins(20, 16, 20, 16)

@@ -102,8 +102,9 @@ class Window(QMainWindow):
         self.services.algorithm_files.close()
         self.workspace.pause()
         self.exports.stop()
-        for writer in (self.services.exporter.writer, self.documents):
+        for writer in (self.services.exporter.writer, self.documents, self.services.building.draft):
             writer.finish()
+        self.services.building.recovery.end(keep=not self.services.closing.agreed)
         close_workers(self, wait=True)
         self._gc_timer.stop()
         self.closed.emit()

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
     QComboBox,
+    QDialog,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -102,6 +103,13 @@ def action(
     item.triggered.connect(lambda: run_command(parent, act))
     parent.addAction(item)
     return item
+
+
+def actions_of(window: QWidget) -> list[QAction]:
+    """Without those of its dialogs, whose keys work only there."""
+    dialogs = window.findChildren(QDialog)
+    others = {item for dialog in dialogs for item in dialog.findChildren(QAction)}
+    return [item for item in window.findChildren(QAction) if item not in others]
 
 
 def _tool_button(style: str) -> QToolButton:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
-from clustviz.lessons.lesson import Lesson, Stop, Vocabulary, at_stop
+from clustviz.lessons.lesson import Lesson, Stop, Vocabulary, at_stop, formula_blocks
 from clustviz.playback.worker import Worker
 from clustviz.scene.snapshot import Snapshot
 from clustviz.ui.canvas.canvas import TOOLS, all_overlays
@@ -84,6 +84,11 @@ class Course(QObject):
         elif self.lesson and not self.is_moving and (path := self.neighbours[direction]):
             self.open(path, min(direction, 0))
 
+    def preview(self, stop: Stop) -> None:
+        """Show the scene of a stop that is in no lesson yet."""
+        self.close()
+        self._loader.start(stop.snapshot, partial(self._show, stop), self._refuse)
+
     def close(self) -> None:
         """The scene stays, to be played with."""
         self._loader.cancel()
@@ -93,8 +98,13 @@ class Course(QObject):
     def _go_to(self, lesson: Lesson, index: int) -> None:
         self._destination = lesson
         index = self._heading_for = max(0, min(index, len(lesson.stops) - 1))
+
+        def prepare() -> Snapshot:
+            formula_blocks(lesson.stops[index].formula)  # so that a mistake in it is reported
+            return lesson.stops[index].snapshot()
+
         self._loader.start(
-            lesson.stops[index].snapshot,
+            prepare,
             partial(self._arrive, lesson, index),
             lambda error: self._refuse(at_stop(lesson.path, index + 1, error)),
         )
@@ -102,21 +112,26 @@ class Course(QObject):
     def _arrive(self, lesson: Lesson, index: int, snapshot: Snapshot) -> None:
         from clustviz.lessons.reader import next_to
 
-        workspace, stop = self._workspace, lesson.stops[index]
-        if not workspace.restore(snapshot):
+        if not self._show(lesson.stops[index], snapshot):
             self._stay()
             return
-        workspace.wanted_pages.clear()  # so that the page does not depend on the way here
-        first_page = next(page.name for page in all_pages() if page.tab is Tab.STEPS)
-        workspace.show_page(snapshot.page or first_page)
         if lesson is not self.lesson:
             self.neighbours = {way: next_to(lesson.path, way) for way in self.neighbours}
         self.lesson, self.index = lesson, index
         self.changed.emit()
+
+    def _show(self, stop: Stop, snapshot: Snapshot) -> bool:
+        workspace = self._workspace
+        if not workspace.restore(snapshot):
+            return False
+        workspace.wanted_pages.clear()  # so that the page does not depend on the way here
+        first_page = next(page.name for page in all_pages() if page.tab is Tab.STEPS)
+        workspace.show_page(snapshot.page or first_page)
         for player, setup in zip(workspace.players, snapshot.scene.panes, strict=True):
             player.set_fine(stop.is_fine(setup))
         workspace.suggest_tool(stop.tool)
         workspace.selection.set_rows(stop.selected)
+        return True
 
     def _refuse(self, error: InputError) -> None:
         self._stay()

@@ -9,11 +9,12 @@ from clustviz.lessons.lesson import spoken
 from clustviz.ui.kit.text import caption
 from clustviz.ui.kit.widgets import action
 from clustviz.ui.lessons.bar import LessonBar
+from clustviz.ui.lessons.building import Building
 from clustviz.ui.lessons.course import Course
 
 
 class LessonsMenu(QMenu):
-    def __init__(self, owner: QWidget, course: Course, bar: LessonBar) -> None:
+    def __init__(self, owner: QWidget, course: Course, building: Building, bar: LessonBar) -> None:
         """Its actions belong to `owner`, so that their keys work while the menu is hidden."""
         super().__init__(caption(msg("Lessons")), owner)
         self._course = course
@@ -22,7 +23,25 @@ class LessonsMenu(QMenu):
         )
         self.addSeparator()
         self.addActions(bar.menu_actions)
+        self.addSeparator()
+        add = action(
+            owner,
+            msg("Add this view as a stop…"),
+            building.add_view,
+            "Ctrl+Shift+L",
+            name="add_stop",
+        )
+        self._edit = action(
+            owner, msg("Edit this lesson…"), building.edit_open_lesson, name="edit_lesson"
+        )
+        builder = action(owner, msg("Lesson builder…"), building.show_builder, name="builder")
+        self.addActions([add, self._edit, builder])
         self.aboutToShow.connect(self._list_shipped)
+        course.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        self._edit.setEnabled(self._course.lesson is not None)
 
     def _list_shipped(self) -> None:
         """Not before they are wanted, so that the window appears sooner."""
