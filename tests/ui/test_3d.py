@@ -38,7 +38,7 @@ def test_three_columns_open_in_3d_and_a_drag_turns_them_without_a_rerun(open_app
     assert not np.allclose(shown(app).positions, before)
     assert app.state.run is run and not app.action("undo").isEnabled()
     angles = app.workspace.angles
-    app.key("Alt+Left")
+    app.key("Ctrl+Left")
     assert app.workspace.angles == angles.turned(10, 0)
 
 
@@ -93,7 +93,7 @@ def test_any_components_can_be_on_the_axes_and_the_points_glide_there(open_app):
 def test_a_scene_keeps_its_axes_and_angles(open_app, tmp_path):
     app = open_app(sample("iris"))
     pick(app, app.window.canvas_area.axes.kind, SOLID)
-    app.key("Alt+Down")
+    app.key("Ctrl+Down")
     write_scene(tmp_path / "a.clustviz", app.workspace.snapshot())
     back = read_scene(tmp_path / "a.clustviz")
     assert (back.scene.axes, back.angles) == ((1, 2, 3), Angles(30, 30))

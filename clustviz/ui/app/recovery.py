@@ -16,6 +16,7 @@ from clustviz.playback.worker import Worker
 from clustviz.scene.document import Document
 from clustviz.scene.snapshot import SCENE_SUFFIX, Snapshot
 from clustviz.ui.app.services import Services
+from clustviz.ui.kit.crash_copies import claim_abandoned, lock_for
 from clustviz.ui.kit.dialogs import KeepOrDiscard
 
 _DELAY_MS = 2000
@@ -25,8 +26,6 @@ _log = logging.getLogger(__name__)
 
 
 class Recovery(QObject):
-    """Each window locks its own copy; a copy whose lock can be taken was left by a crash."""
-
     def __init__(self, window: QWidget, services: Services) -> None:
         super().__init__(window)
         workspace, documents = services.workspace, services.documents
@@ -36,7 +35,7 @@ class Recovery(QObject):
         with suppress(OSError):
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._path = self._folder / f"{uuid.uuid4().hex}{SCENE_SUFFIX}"
-        self._lock = _lock_for(self._path)
+        self._lock = lock_for(self._path)
         self._lock.tryLock(0)
         self._worker, self._reader = Worker(self), Worker(self)
         # An edit is copied promptly. A step or a view waits for a pause, so Auto writes nothing.
@@ -53,14 +52,8 @@ class Recovery(QObject):
 
     def offer(self) -> None:
         """Ask about the latest work that a crash left, if there is any."""
-        with suppress(OSError):
-            copies = self._folder.glob(f"*{SCENE_SUFFIX}")
-            for copy in sorted(copies, key=lambda path: path.stat().st_mtime, reverse=True):
-                lock = _lock_for(copy)
-                lock.removeStaleLockFile()  # a power cut leaves one empty; a living owner's stays
-                if lock.tryLock(0):
-                    self._ask(copy, lock)
-                    return
+        if abandoned := claim_abandoned(self._folder, SCENE_SUFFIX):
+            self._ask(*abandoned)
 
     def copy_now(self) -> None:
         self._worker.finish()
@@ -140,12 +133,6 @@ class Recovery(QObject):
         box.discard.clicked.connect(lambda: _discard(copy, lock))
         box.wait.clicked.connect(lock.unlock)
         box.open()
-
-
-def _lock_for(copy: Path) -> QLockFile:
-    lock = QLockFile(str(copy.with_suffix(".lock")))
-    lock.setStaleLockTime(0)  # stale only once its process is gone
-    return lock
 
 
 def _discard(copy: Path, lock: QLockFile) -> None:

@@ -48,10 +48,10 @@ class AxesChooser(QWidget):
         self.turns = [
             action(self, text, partial(self._turn, around, above), key)
             for text, key, around, above in (
-                (msg("Turn left"), "Alt+Left", 1, 0),
-                (msg("Turn right"), "Alt+Right", -1, 0),
-                (msg("Turn up"), "Alt+Up", 0, -1),
-                (msg("Turn down"), "Alt+Down", 0, 1),
+                (msg("Turn left"), "Ctrl+Left", 1, 0),
+                (msg("Turn right"), "Ctrl+Right", -1, 0),
+                (msg("Turn up"), "Ctrl+Up", 0, -1),
+                (msg("Turn down"), "Ctrl+Down", 0, 1),
             )
         ]
 
