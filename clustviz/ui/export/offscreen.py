@@ -79,6 +79,10 @@ class OffscreenRenderer(QFrame):
             _finish_layouts()
             if self._page and live_page:
                 _take_after(self._page, live_page)
+        # `is_ready` fetches the results, in this picture's theme. A timer would use the window's.
+        for worker in self._page.findChildren(Worker) if self._page else ():
+            for timer in worker.findChildren(QTimer):
+                timer.blockSignals(True)
 
     def is_ready(self, patience: float) -> bool:
         """Whether the chart's work is done, after waiting for up to so many seconds."""
@@ -182,11 +186,7 @@ class OffscreenRenderer(QFrame):
         return self.picture()
 
     def _busy(self) -> list[Worker]:
-        """Results are fetched here, in this picture's theme, and never by a worker's own timer."""
-        workers = self.findChildren(Worker)
-        for timer in (timer for worker in workers for timer in worker.findChildren(QTimer)):
-            timer.blockSignals(True)
-        return [worker for worker in workers if worker.busy]
+        return [worker for worker in self.findChildren(Worker) if worker.busy]
 
     def _settle(self) -> None:
         while busy := self._busy():
