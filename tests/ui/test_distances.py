@@ -152,6 +152,7 @@ def test_gowers_weights_are_set_column_by_column(open_app):
 def test_a_bad_weight_is_refused_by_the_name_of_its_column(open_app):
     app = open_app(Table((Column("age", [0, 4, 8, 1]),)), "kmedoids", metric="gower")
     app.page("gower-weights")
+    app.press(app.widget("Weight of age").editor)  # or the minus key would zoom out
     app.type("Weight of age", -1)
     assert app.problem.startswith("Weight of age must be a number from 0")
     assert app.values["weights"] is None

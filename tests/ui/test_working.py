@@ -117,3 +117,12 @@ def test_the_worked_pair_takes_the_decimals_of_the_working_page(open_app):
     assert endings() == ["0.63", "0.38"]
     app.page("working").decimals.stepUp()
     assert endings() == ["0.625", "0.375"]
+
+
+def test_a_new_kind_of_step_starts_at_its_top(open_app):
+    app = open_app(np.random.default_rng(0).normal(size=(10, 2)), "agglomerative")
+    bar = app.page("working").view.verticalScrollBar()
+    for place in (0, 40):  # the first merge follows the distances, and the second another merge
+        bar.setValue(40)
+        app.key("Right")
+        assert bar.value() == place

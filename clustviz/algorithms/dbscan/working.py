@@ -13,8 +13,6 @@ from clustviz.distance.notation import Notation, few_of, ties
 from clustviz.documents import Block, Content, Formula, Marked, Request, Table, Text, tex
 from clustviz.space import Space
 
-_MOST_IN_CELL = 12  # names of neighbours
-
 
 @dataclass(frozen=True, eq=False)
 class Steps:
@@ -81,7 +79,7 @@ class Steps:
         for point, neighbours in around.items():
             k = visits.labels[point]
             other = msg("Noise") if k == NOISE else msg("Border")
-            listed = write.set(neighbours).bare if len(neighbours) <= _MOST_IN_CELL else "…"
+            listed = write.set(neighbours).bare if len(neighbours) <= request.most else "…"
             cells: list[Content] = [
                 Marked(listed, few_of(neighbours)),
                 Marked(write.numbers(len(neighbours)), few_of(neighbours)),

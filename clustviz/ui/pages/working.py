@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 
 from clustviz.core.messages import msg
 from clustviz.core.number_style import MOST_DECIMALS
+from clustviz.core.timeline import Phase
 from clustviz.documents import NumberStyle, Request
 from clustviz.playback.state import PlayerState
 from clustviz.scene.working import of_frames
@@ -31,6 +32,7 @@ class WorkingPage(QWidget):
         super().__init__()
         self._workspace = workspace
         self._shown: object = None
+        self._phase: Phase | None = None
         numbers = preferred_numbers()
         self.decimals = QSpinBox(maximum=MOST_DECIMALS, value=numbers.decimals)
         self.decimals.setAccessibleName(str(msg("Decimals")))
@@ -53,6 +55,10 @@ class WorkingPage(QWidget):
         if state.frame and self._shown != shown:
             self._shown = shown
             self.view.present(partial(of_frames, *shown[:3]))
+            phase = state.run.timeline.phase(state.index)
+            if phase != self._phase:  # between steps of one kind, the reader keeps their place
+                self.view.verticalScrollBar().setValue(0)
+            self._phase = phase
 
     def _frames(self, state: PlayerState) -> range:
         """Those since Step last rested, so that a whole step shows all of its parts."""
