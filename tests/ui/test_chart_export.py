@@ -23,7 +23,9 @@ def words_in(path):
 
 
 def is_grey(path):
-    return np.ptp(np.asarray(Image.open(path).convert("RGB")), axis=2).max() < 25  # dark type may be slightly blue
+    return (
+        np.ptp(np.asarray(Image.open(path).convert("RGB")), axis=2).max() < 25
+    )  # dark type may be slightly blue
 
 
 def exported(app, path, content=Content.CHART, style=None):

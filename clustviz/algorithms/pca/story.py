@@ -21,11 +21,11 @@ SHOWN_COLUMNS = 64  # of the covariance matrix
 _SINGLE_AXES = 3  # a whole Step finds the rest together
 _DOMINANT = 0.9  # one column's share of all the variance
 _CENTRING = {
-    "none": "z_{ij} = x_{ij} - m_j",
-    "zscore": r"z_{ij} = \frac{x_{ij} - m_j}{s_j}",
-    "zscore-sample": r"z_{ij} = \frac{x_{ij} - m_j}{s_j}",
-    "robust": r"z_{ij} = \frac{x_{ij} - m_j}{\text{IQR}_j}",
-    "minmax": r"z_{ij} = \frac{x_{ij} - m_j}{\text{max}_j - \text{min}_j}",
+    "none": "X_{ij} = x_{ij} - m_j",
+    "zscore": r"X_{ij} = \frac{x_{ij} - m_j}{s_j}",
+    "zscore-sample": r"X_{ij} = \frac{x_{ij} - m_j}{s_j}",
+    "robust": r"X_{ij} = \frac{x_{ij} - m_j}{\text{IQR}_j}",
+    "minmax": r"X_{ij} = \frac{x_{ij} - m_j}{\text{max}_j - \text{min}_j}",
 }
 _FINDING = (
     msg("for each principal component in turn"),
@@ -41,15 +41,15 @@ _FROM_POINTS = (
 _FROM_MATRIX = (msg("take the table as the covariance matrix S"), *_FINDING)
 
 COVARIANCE = Phase(
-    "covariance", msg("find the covariances"), 1, r"S_{ab} = \frac{1}{n - 1} \sum_i z_{ia} z_{ib}"
+    "covariance", msg("find the covariances"), 1, r"S_{ab} = \frac{1}{n - 1} \sum_i X_{ia} X_{ib}"
 )
 AXIS = Phase("axis", msg("find an eigenvector"), 3, r"S v_k = \lambda_k v_k, \quad \|v_k\| = 1")
-PROJECT = Phase("project", msg("project"), 4, r"t_{ik} = z_i \cdot v_k")
+PROJECT = Phase("project", msg("project"), 4, r"z_{ik} = X_i \cdot v_k")
 RECONSTRUCT = Phase(
     "reconstruct",
     msg("reconstruct"),
     5,
-    r"\hat{z}_i = \sum_k t_{ik} v_k, \quad E = \frac{1}{n - 1} \sum_i \|z_i - \hat{z}_i\|^2",
+    r"\hat{X}_i = \sum_k z_{ik} v_k, \quad E = \frac{1}{n - 1} \sum_i \|X_i - \hat{X}_i\|^2",
 )
 
 
