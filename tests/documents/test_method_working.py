@@ -12,7 +12,16 @@ from sklearn.decomposition import PCA
 
 from clustviz.documents import NumberStyle, Request
 from clustviz.documents.spans import is_strong, plain, spans
-from tests.documents.reading import equations, formulas, printed, run_of, steps, tables, words
+from tests.documents.reading import (
+    PRECISE,
+    equations,
+    formulas,
+    printed,
+    run_of,
+    steps,
+    tables,
+    words,
+)
 
 SMALL = Path(__file__).parents[1] / "data" / "small"
 
@@ -143,3 +152,12 @@ def test_pca_of_the_known_matrix_is_exact():
 def test_a_repeated_eigenvalue_is_pointed_out():
     run = run_of([[1, 0], [0, 1], [-1, 0], [0, -1]], "pca")
     assert "this eigenvalue is repeated" in words(steps(run, "axis")[0])
+
+
+def test_k_means_plus_plus_draws_in_proportion_to_the_squared_distance():
+    points = random_points(6)
+    run = run_of(points, "kmeans", n_clusters=2)
+    first, second = (list(run.timeline[i].working(PRECISE)) for i in (1, 2))
+    squares = cdist(points[list(first[-1].points)], points, "sqeuclidean")[0]
+    expected = np.array([squares, squares / squares.sum()])
+    assert pytest.approx(expected, abs=1e-6) == printed(tables(second)[0]).T

@@ -68,10 +68,10 @@ def _drawn(write: Notation, pick: Pick, weights: Floats, medians: bool) -> Itera
     for i in sorted({*write.shown, pick.point}):
         chance = weights[i] / (total or 1.0)
         share = tex(
-            r"\frac{$w}{$total} $sign $p",
+            "$w / $total $sign $p",
             w=numbers.decimal(weights[i]),
             total=numbers.decimal(total),
-            sign=write.decimals.relation(chance, weights[i], total),
+            sign=write.decimals.relation(chance, weights[i], total if chance else 0),
             p=numbers.decimal(chance),
         )
         cells = write.name(i), numbers(weights[i]), Math(share.latex, chance)
