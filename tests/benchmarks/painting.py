@@ -18,7 +18,10 @@ RUNS = [
     ("dbscan", {"eps": 0.1, "min_samples": 10}, (100_000, 1_000_000)),
     ("hdbscan", {"min_cluster_size": 200, "min_samples": 10}, (100_000,)),
     ("gmm", {"n_components": 10, "max_iter": 20}, (100_000, 1_000_000)),
+    ("spectral", {"n_clusters": 5}, (100_000,)),
     ("pca", {}, (100_000, 1_000_000)),
+    ("tsne", {"max_iter": 300, "perplexity": 10}, (100_000,)),
+    ("autoencoder", {"n_components": 1, "epochs": 15}, (100_000,)),
 ]
 
 

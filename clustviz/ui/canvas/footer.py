@@ -17,7 +17,8 @@ class Footer:
     def __init__(self) -> None:
         self._lines = 1
         self._subject: object = None
-        self._foreseen: int | None = None  # the identity of the outcome that was allowed for
+        self._allowed_for: set[object] = set()  # outcomes and kinds of legend
+        self._arranged: tuple[object, list[legend.Item]] = None, []
 
     @property
     def height(self) -> int:
@@ -25,22 +26,32 @@ class Footer:
 
     def make_room(self, entries: list[Entry], context: DrawContext, plot: Plot) -> None:
         run, scene = context.state.run, context.workspace.scene
-        colouring = context.palette.plain, scene.colour_by
-        subject = run.table.identity, run.setup.algorithm, colouring, plot.size()
+        looks = context.palette.plain, scene.colour_by, scene.names, scene.new_rows is None
+        subject = run.table.identity, run.setup.algorithm, looks, plot.size()
         if subject != self._subject:
-            self._subject, self._lines, self._foreseen = subject, 1, None
-        legends = [entries]
-        if run.outcome and run.outcome.labels is not None and id(run.outcome) != self._foreseen:
-            self._foreseen = id(run.outcome)
-            others = [e for e in entries if e.short_name is None or context.palette.plain]
+            self._subject, self._lines, self._allowed_for = subject, 1, set()
+        others = [entry for entry in entries if entry.short_name is None or context.palette.plain]
+        legends = []
+        if self._is_new((len(entries), may_hide_names(context), *(e.name for e in others))):
+            legends.append(entries)
+        if run.outcome and run.outcome.labels is not None and self._is_new(id(run.outcome)):
             legends.append(others + cluster_entries(run.outcome.labels, context.palette))
         notes = [hidden_names_entry(10)] * may_hide_names(context)
         if scene.new_rows is not None:
             notes.append(Entry(msg("New rows"), len(scene.new_rows), theme().ink, shapes.RING))
         room = plot.font(), plot.footer.width(), plot.height()
-        self._lines = max(self._lines, *(legend.lines_wanted(e + notes, *room) for e in legends))
+        self._lines = max([self._lines, *(legend.lines_wanted(e + notes, *room) for e in legends)])
 
     def arrange(self, entries: list[Entry], plot: Plot) -> list[legend.Item]:
         """In all the room that there is, which is more if the other pane needs more."""
         lines = int(plot.footer.height() // theme().pixels(legend.LINE))
-        return legend.arrange(entries, plot.font(), plot.footer.width(), lines)
+        request = entries, plot.font(), plot.footer.width(), lines
+        if request != self._arranged[0]:
+            self._arranged = request, legend.arrange(*request)
+        return self._arranged[1]
+
+    def _is_new(self, key: object) -> bool:
+        """Measuring a legend takes a good part of a step, and most steps change only its counts."""
+        is_new = key not in self._allowed_for
+        self._allowed_for.add(key)
+        return is_new

@@ -1,8 +1,8 @@
 """The legend. It has its own lines below the axes, where it covers no point."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -21,8 +21,7 @@ _WIDEST_GROUP = 200
 _USUAL_LINES, _FEWEST_ALLOWED, _LARGEST_SHARE = 2, 3, 0.3  # the share is of the canvas's height
 
 
-@dataclass(frozen=True)
-class Item:
+class Item(NamedTuple):
     """An entry as it is written."""
 
     entry: Entry
@@ -88,9 +87,9 @@ def _wordings(entries: Sequence[Entry], font: QFont, width: float) -> Iterator[l
 
 
 def _worded(entry: Entry, font: QFont, room: float, short: bool, counted: bool) -> Item:
-    name, ending, extra = str(entry.name), "", float(_indent_of(entry))
+    name = entry.short_name if short and entry.short_name is not None else str(entry.name)
+    ending, extra = "", float(_indent_of(entry))
     if entry.short_name is not None:
-        name = entry.short_name if short else name
         room = min(room, theme().pixels(_WIDEST_GROUP) / (1 if counted else 2))
     name = " ".join(name.split())
     if entry.count is not None and (counted or entry.short_name is None):
@@ -98,19 +97,20 @@ def _worded(entry: Entry, font: QFont, room: float, short: bool, counted: bool) 
     if entry.scale:
         ending = f":  {entry.scale.low}"
         extra += theme().pixels(_BAR + 2 * _BESIDE_BAR) + _measure(str(entry.scale.high), font)
-    if extra + _measure(name + ending, font) > room:
+    if (width := _measure(name + ending, font)) > room - extra:
         left = room - extra - _measure(ending, font)
         name = QFontMetricsF(font).elidedText(name, Qt.TextElideMode.ElideRight, left)
-    return Item(entry, name + ending, extra + _measure(name + ending, font))
+        width = _measure(name + ending, font)
+    return Item(entry, name + ending, extra + width)
 
 
 def _flowed(items: Sequence[Item], width: float) -> list[Item]:
-    placed, x, line = [], 0.0, 0
+    placed, x, line, gap = [], 0.0, 0, theme().pixels(_GAP)
     for item in items:
         if x and x + item.width > width:
             x, line = 0.0, line + 1
-        placed.append(replace(item, x=x, line=line))
-        x += item.width + theme().pixels(_GAP)
+        placed.append(Item(item.entry, item.text, item.width, x, line))
+        x += item.width + gap
     return placed
 
 

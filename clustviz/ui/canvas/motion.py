@@ -1,6 +1,7 @@
 """The glide from one picture to the next. The screen and exported films keep the same time."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QEasingCurve
@@ -55,19 +56,31 @@ class Journey:
         old, new = self.old, self.new
         if share >= 1:
             return new
-        moved = replace(new, positions=self._between(old.positions, new.positions, share))
+        moved = replace(new, positions=self._start + self._way * share)
         if old.space is not new.space or old.basis is None or new.basis is None:
             return moved
         # The plane turns too, so that centres and ellipses travel with their points.
         stretched = old.basis * self.old_view.scale / self.new_view.scale
         basis = stretched + (new.basis - stretched) * share
         anchor = new.space.prepared.points[0]
-        place = self._between(old.to_plane(anchor), new.to_plane(anchor), share)
+        start = self._in_new_view(old.to_plane(anchor))
+        place = start + (new.to_plane(anchor) - start) * share
         return replace(moved, basis=basis, origin=anchor - place @ np.linalg.pinv(basis))
 
-    def _between(self, old: Floats, new: Floats, share: float) -> Floats:
-        start = self.new_view.to_places(self.old_view.to_pixels(old))
-        return start + (new - start) * share
+    @cached_property
+    def _start(self) -> Floats:
+        return self._in_new_view(self.old.positions)
+
+    @cached_property
+    def _way(self) -> Floats:
+        return self.new.positions - self._start
+
+    def _in_new_view(self, places: Floats) -> Floats:
+        """Axis by axis, which is several times faster than broadcasting over pairs."""
+        stretch = self.old_view.scale / self.new_view.scale
+        corner = self.new_view.to_places(self.old_view.to_pixels(self.old_view.corner))
+        axes = zip(places.T, self.old_view.corner, stretch, corner, strict=True)
+        return np.stack([(x - old) * factor + new for x, old, factor, new in axes], axis=-1)
 
 
 def can_fade(old: Cloud, new: Cloud) -> bool:
@@ -76,4 +89,6 @@ def can_fade(old: Cloud, new: Cloud) -> bool:
 
 def fading(start: np.ndarray, points: Cloud, share: float) -> Cloud:
     """The points on their way from these colours to their own."""
-    return points if share >= 1 else replace(points, colours=mix(start, points.colours, share))
+    if share >= 1:
+        return points
+    return replace(points, colours=mix(start, points.colours, share) if share else start)
