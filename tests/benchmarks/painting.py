@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 
 import clustviz
+from clustviz.scene.box import Angles
 from tests.benchmarks.harness import Row, blobs
 
 STOCK = "ScatterPlotItem"
@@ -126,7 +127,16 @@ def _handling(count):
     return [Row(f"{name}, {count:,} points", times[name], STOCK, stock(count)) for name in times]
 
 
+def _turning(count):
+    window = opened(blobs(count, 3), "kmeans", n_clusters=20, n_init=1, max_iter=20)
+    window.workspace.player.seek(-1)
+    seconds = typical(window.workspace.turn_to, [Angles(turn, 20) for turn in range(0, 90, 6)])
+    window.close()
+    return Row(f"Turn in 3D, {count:,} points", seconds)
+
+
 def rows():
+    yield _turning(100_000)
     for count in (100_000, 1_000_000):
         yield from _handling(count)
     for name, settings, counts in RUNS:

@@ -279,6 +279,20 @@ def pca(app):
     yield [len(shares), shares.sum()]
 
 
+def best_fitting_plane(app):
+    assert app.canvas.context.projection.axes == ("x", "y", "z")
+    yield []
+    it = Pane(app)
+    assert it.detail.found == 2
+    yield [it.fields["explained_variance_ratio"][:2].sum()]
+    assert abs(app.workspace.angles.rotation[:, 2] @ it.fields["components"][2]) < 0.02
+    yield []
+    assert app.canvas.context.projection.axes == (1, 2)
+    np.testing.assert_allclose(np.corrcoef(it.fields["scores"].T), np.eye(3), atol=1e-9)
+    yield []
+    yield [it.fields["explained_variance_ratio"][2]]
+
+
 CLAIMS = {
     "01-without-labels": without_labels,
     "02-k-means": k_means,
@@ -292,4 +306,5 @@ CLAIMS = {
     "10-linkages": linkages,
     "11-mixtures": mixtures,
     "12-pca": pca,
+    "13-best-fitting-plane": best_fitting_plane,
 }
