@@ -23,9 +23,8 @@ def words_in(path):
 
 
 def is_grey(path):
-    return (
-        np.ptp(np.asarray(Image.open(path).convert("RGB")), axis=2).max() < 25
-    )  # dark type may be slightly blue
+    """Dark type may be slightly blue."""
+    return np.ptp(np.asarray(Image.open(path).convert("RGB")), axis=2).max() < 25
 
 
 def exported(app, path, content=Content.CHART, style=None):
