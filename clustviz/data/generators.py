@@ -148,7 +148,8 @@ SHAPES = {
 
 def recipe(name: str, given: Values) -> Generated:
     shape = SHAPES[name]
-    return Generated(name, resolve(PARAMETERS, {"count": shape.count, **given}, shape.label))
+    count = shape.count if given.get("count") is None else given["count"]
+    return Generated(name, resolve(PARAMETERS, {**given, "count": count}, shape.label))
 
 
 def generate(name: str, **given: Any) -> Table:

@@ -21,7 +21,7 @@ def test_it_keeps_its_result_even_when_saved_again(name, tmp_path):
         assert Run(scene.table, scene.setup).compute().labels.tolist() == LABELS[name]
 
 
-@pytest.mark.parametrize("name", ["iris-dbscan", "places-kmeans"])
+@pytest.mark.parametrize("name", ["three-dbscan", "places-kmeans"])
 def test_the_defaults_of_today_would_give_another(name):
     scene = read_scene(FOLDER / f"{name}.clustviz").scene
     today = Run(scene.table, Setup.of(scene.setup.algorithm_name))

@@ -46,7 +46,7 @@ class KMeansOverlay(Overlay):
         stars = context.projection.to_plane(_centres(context))
         colours = context.palette.colours(np.arange(len(stars)))
         ring_changed(sketch, context, detail.changed)
-        if context.shows(TRAILS) and detail.half_step > 0:
+        if context.shows(TRAILS) and detail.half_step > 0 and context.projection.basis is not None:
             _draw_trails(sketch, context, stars)
         draw_stars(sketch, stars, colours)
 

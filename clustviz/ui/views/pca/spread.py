@@ -14,7 +14,7 @@ from clustviz.ui.plot.sketch import Sketch
 from clustviz.ui.views.pca.lines import centre_of, half_axes, thinned
 
 _LEAST_SHIFT = 40  # pixels; closer than this, the old places would only blur the points
-_PLANE_REACH = 1.35  # of the drawn axes
+_PLANE_REACH = 1.15  # of the drawn axes
 _PLANE_LINES = np.linspace(-1, 1, 7)[:, None]
 
 
