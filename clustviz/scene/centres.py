@@ -15,7 +15,7 @@ class WithCentres(Protocol):
     """The detail of a method that has centres of its own."""
 
     @property
-    def centres(self) -> Floats:
+    def cluster_centres(self) -> Floats:
         """One for each cluster so far, in prepared coordinates."""
 
 
@@ -27,7 +27,7 @@ class ClusterCentres(NamedTuple):
 
 def centres_of(frame: Frame[object], prepared: Prepared, most: int) -> ClusterCentres | None:
     """None if there are more than `most` clusters."""
-    if isinstance(frame.detail, WithCentres) and len(own := frame.detail.centres):
+    if isinstance(frame.detail, WithCentres) and len(own := frame.detail.cluster_centres):
         return ClusterCentres(np.arange(len(own)), own, False) if len(own) <= most else None
     clusters = np.unique(frame.labels[frame.labels >= 0])
     if len(clusters) > most:

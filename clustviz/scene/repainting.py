@@ -15,6 +15,7 @@ from clustviz.scene.centres import ClusterCentres, centres_of
 from clustviz.space import Space
 
 MOST_COLOURS = 256  # as many as the palette of a PNG file holds
+NO_CLUSTERS = msg("There are no clusters at this step, so the photo is not repainted.")
 
 _COLOUR_BITS = 24
 
@@ -39,15 +40,14 @@ class Repainting:
                 msg("The photo is repainted when there are at most {n} clusters.", n=MOST_COLOURS)
             )
         if not len(centres.clusters):
-            raise InputError(msg("The photo is repainted as soon as there are clusters."))
+            raise InputError(NO_CLUSTERS)
         return Repainting(space, photo, centres)
 
     @property
     def palette(self) -> np.ndarray:
         """The red, green and blue of each centre."""
-        colours = np.empty(self.centres.points.shape)
-        colours[:, self._channels] = self.space.prepared.to_original(self.centres.points)
-        return as_bytes(colours)
+        colours = self.space.prepared.to_original(self.centres.points)
+        return as_bytes(colours[:, self._channels.argsort()])
 
     def indices(self, pixels: np.ndarray) -> np.ndarray:
         """For each pixel, its place in the palette. Each different colour is measured once."""

@@ -71,6 +71,12 @@ def test_a_dropped_photo_is_repainted_at_each_step_and_exported_whole(app, photo
         np.testing.assert_array_equal(image.convert("RGB"), shown)
 
 
+def test_a_copied_script_reads_the_same_sample_of_a_photo(photo, capsys, monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib.pyplot", None)
+    exec(script_for(Run(clustviz.load(photo, pixels=3000), Setup())), {})
+    assert "The result is the same" in capsys.readouterr().out
+
+
 def test_pointing_at_a_pixel_rings_a_point_of_that_colour(open_app, photo):
     app = open_app(photo)
     copies = app.page("photo").copies
@@ -127,6 +133,17 @@ def test_pca_removes_added_noise_and_undo_takes_it_away(open_app):
     assert np.std(app.state.run.space.points - DIGITS) == pytest.approx(2, abs=0.05)
     app.key("Ctrl+Z", "Ctrl+Z")
     assert not page.noisy.isChecked() and (app.state.run.space.points == DIGITS).all()
+
+
+@pytest.mark.parametrize("hidden", [0, 8])
+def test_an_autoencoder_shows_its_error_and_its_reconstruction_of_a_row(open_app, hidden):
+    app = open_app(DIGITS, "autoencoder", hidden=hidden, epochs=5)
+    app.key("End")
+    rebuilt = app.state.run.outcome.fields["reconstruction"][0]
+    assert likeness(app.page("pictures").picked.tiles()[1], rebuilt.clip(0, 16)) > 0.999
+    chart = app.page("loss")
+    app.click([2, chart.pca_error], chart)
+    assert app.sentence.startswith("After epoch 2,")
 
 
 def test_a_copied_script_adds_the_same_noise(capsys, monkeypatch):

@@ -11,6 +11,7 @@ from PIL import Image
 from sklearn.metrics import pairwise_distances_argmin
 
 import clustviz
+from clustviz.algorithms.registry import ALGORITHMS
 from clustviz.data.reading import limits
 from clustviz.scene.storage import read_scene
 
@@ -95,6 +96,16 @@ def test_a_sample_chooses_the_colours_and_every_pixel_takes_the_nearest(tmp_path
     with Image.open(tmp_path / "b.png") as image:
         np.testing.assert_array_equal(image.convert("RGB"), expected.reshape(PIXELS.shape))
     assert (tmp_path / "b.png").read_bytes()[24] == 2  # bits for each pixel
+
+
+@pytest.mark.parametrize("settings", [{}, {"reduce": 2, "scale": "zscore"}])
+@pytest.mark.parametrize("method", [name for name, a in ALGORITHMS.items() if a.finds_clusters])
+def test_every_clustering_repaints_in_the_colours_of_its_clusters(tmp_path, method, settings):
+    stripes = np.array([[200, 30, 30], [20, 160, 40], [30, 30, 220]]).repeat(10, axis=0)
+    pixels = (stripes + PIXELS[:4, :30] // 32).astype(np.uint8)
+    path = saved(tmp_path / "a.png", Image.fromarray(pixels))
+    clustviz.run(path, method, **settings).export(tmp_path / "b.png")
+    assert np.abs(values(clustviz.load(tmp_path / "b.png")) - pixels.reshape(-1, 3)).max() < 10
 
 
 def test_only_a_photo_is_exported_as_one_and_never_over_itself(tmp_path):

@@ -67,7 +67,7 @@ def row_tiles(grid: PixelGrid, detail: object, point: int) -> list[Tile]:
     """The row, the same with the added noise, and what the method makes of that."""
     prepared = grid.prepared
     row, values = int(prepared.rows[point]), prepared.points[[point]]
-    tiles = [Tile(msg("Row {row}", row=row + 1), inked(grid, grid.of_row(row)))]
+    tiles = [_row_tile(grid, row, grid.of_row(row))]
     if prepared.added_noise:
         tiles.append(Tile(msg("With noise"), inked(grid, grid.of_points(values)[0])))
     if method := reconstructor(detail):
@@ -89,7 +89,7 @@ def gallery(grid: PixelGrid, frame: Frame[object], looks: Palette) -> Gallery:
         return Gallery(heading, [mean, *(component_tile(grid, detail, i) for i in shown)])
     if (centres := centres_of(frame, prepared, _MOST_CENTRES)) and len(centres.clusters):
         tiles = [
-            Tile(looks.short_name(k), inked(grid, pixels), looks.colour(k))
+            Tile(looks.name(k), inked(grid, pixels), looks.colour(k), looks.short_name(k))
             for k, pixels in zip(
                 centres.clusters.tolist(), grid.of_points(centres.points), strict=True
             )
@@ -100,7 +100,11 @@ def gallery(grid: PixelGrid, frame: Frame[object], looks: Palette) -> Gallery:
     if isinstance(detail, Training) and detail.model:
         points, heading = detail.model.reconstruct(points), msg("The first rows, reconstructed")
     pictures = zip(prepared.rows.tolist(), grid.of_points(points), strict=False)
-    return Gallery(heading, [Tile(str(row + 1), inked(grid, x)) for row, x in pictures])
+    return Gallery(heading, [_row_tile(grid, row, pixels) for row, pixels in pictures])
+
+
+def _row_tile(grid: PixelGrid, row: int, pixels: Floats) -> Tile:
+    return Tile(msg("Row {row}", row=row + 1), inked(grid, pixels), brief=str(row + 1))
 
 
 def noise_left(grid: PixelGrid, detail: object) -> Message | None:

@@ -14,7 +14,7 @@ from clustviz.data.photo import OPAQUE, Photo, packed, unpacked
 from clustviz.data.reading.photos import colours_of
 from clustviz.export.photo import SUFFIX, write_photo
 from clustviz.playback.state import PlayerState
-from clustviz.scene.repainting import Repainting
+from clustviz.scene.repainting import NO_CLUSTERS, Repainting
 from clustviz.ui.kit.latest_worker import LatestWorker
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import theme
@@ -39,7 +39,7 @@ class _Painted(NamedTuple):
 def _paint(state: PlayerState, photo: Photo) -> _Painted:
     original = Tile(msg("Original"), packed(photo.preview) | OPAQUE)
     if state.frame is None:
-        return _Painted([original], msg("The photo is repainted as soon as there are clusters."))
+        return _Painted([original], NO_CLUSTERS)
     try:
         repainting = Repainting.of(state.run.prepare(), state.frame)
         indices = repainting.indices(photo.preview)

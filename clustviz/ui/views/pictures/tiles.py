@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetricsF
 
@@ -22,6 +23,7 @@ class Tile(NamedTuple):
     caption: Text
     colours: np.ndarray  # packed ARGB, by row and column
     edge: Colour | None = None  # the colour of its cluster
+    brief: str = ""  # the caption where there is little room
 
 
 class Tiles(Chart):
@@ -43,14 +45,18 @@ class Tiles(Chart):
     def draw(self, sketch: Sketch) -> None:
         tiles, view = self.tiles(), sketch.view
         places, metrics = corners(tiles, view), QFontMetricsF(sketch.font())
-        pitch = np.diff(np.unique(places[:, 0, 0])).min(initial=1) * view.scale[0]
+        pitch = np.diff(np.unique(places[:, 0, 0])).min(initial=1) * view.scale[0] - 4
+        is_tight = any(metrics.horizontalAdvance(str(tile.caption)) > pitch for tile in tiles)
         for tile, (one, other) in zip(tiles, places, strict=True):
             width = float((other - one)[0] * view.scale[0])
-            sketch.image(tile.colours, one, other, smooth=width < 2 * tile.colours.shape[1])
+            dots = width * sketch.painter.deviceTransform().m11()
+            colours = tile.colours if sketch.exporting else _shrunk(tile.colours, dots)
+            sketch.image(colours, one, other, smooth=width < 2 * colours.shape[1])
             outline = [one, (other[0], one[1]), other, (one[0], other[1]), one]
             sketch.curve(outline, tile.edge or theme().line, 2.5 if tile.edge else 1)
             below = (one[0] + other[0]) / 2, other[1]
-            caption = metrics.elidedText(str(tile.caption), Qt.TextElideMode.ElideRight, pitch)
+            words = tile.brief if is_tight and tile.brief else str(tile.caption)
+            caption = metrics.elidedText(words, Qt.TextElideMode.ElideRight, pitch)
             sketch.text(below, caption, anchor=(0.5, 0), offset=(0, 3))
 
 
@@ -68,3 +74,11 @@ def corners(tiles: list[Tile], view: Viewport) -> Floats:
     first = view.box.topLeft().toTuple() + (room - pitch * (grid - 1) - size) / 2
     starts = first + cells * pitch - (0, theme().pixels(_CAPTION) / 2)
     return view.to_places(np.stack([starts, starts + size], axis=1))
+
+
+def _shrunk(colours: np.ndarray, width: float) -> np.ndarray:
+    """Averaged down to about this width. Qt would skip pixels, which looks grainy."""
+    if (factor := int(colours.shape[1] / max(width, 1))) < 2:
+        return colours
+    channels = Image.frombytes("CMYK", colours.shape[::-1], colours.tobytes())  # any four bytes
+    return np.asarray(channels.reduce(factor)).view(np.uint32)[..., 0]
