@@ -207,7 +207,7 @@ def _opened(before: Snapshot, data: _Data, folder: Path) -> Snapshot:
             path = _beside(folder, data.file)
             if path.suffix.lower() == ".clustviz":
                 return read_scene(path)
-            table = reading.read(path)
+            table = reading.read_source(reading.for_window(path))
         case _:
             raise InputError(
                 msg(

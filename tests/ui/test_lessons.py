@@ -9,8 +9,10 @@ from clustviz.lessons.reader import read_lesson, shipped
 from clustviz.ui.lessons.course import vocabulary
 from clustviz.ui.lessons.menu import LessonsMenu
 from clustviz.ui.panels.chart_tabs import all_pages
-from tests.ui.lesson_claims import CLAIMS, Pane
+from tests.ui import lesson_claims, picture_lesson_claims
+from tests.ui.lesson_claims import Pane
 
+CLAIMS = lesson_claims.CLAIMS | picture_lesson_claims.CLAIMS
 MANUAL = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text("utf-8")
 
 

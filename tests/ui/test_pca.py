@@ -158,7 +158,7 @@ def test_a_picked_digit_is_rebuilt_better_from_more_components(open_app):
     app.workspace.selection.set_rows([41])
     for count in (2, 20, 64):
         app.click([count, 100], page.errors)
-        (row, original, _), (title, rebuilt, _), _ = page.pictures.tiles()
+        (row, original, *_), (title, rebuilt, *_), _ = page.pictures.tiles()
         assert (str(row), str(title)) == ("Row 42", f"{count} components")
         misses.append(np.abs((original & 255).astype(int) - (rebuilt & 255)).mean())
     assert page.pictures.isVisible()

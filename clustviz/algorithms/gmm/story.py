@@ -84,7 +84,7 @@ class Components:
     changed: Ints | None = None
 
     @property
-    def centres(self) -> Floats:
+    def cluster_centres(self) -> Floats:
         return self.mixture.means if self.mixture else np.empty(0)
 
 

@@ -67,7 +67,7 @@ class Centres:
     weights: Floats | None = None  # each point's weight in the draw for the next centre
 
     @property
-    def centres(self) -> Floats:
+    def cluster_centres(self) -> Floats:
         return self.positions
 
 

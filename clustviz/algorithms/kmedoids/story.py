@@ -53,7 +53,7 @@ class Medoids:
     swap: tuple[int, int] | None = None  # the medoid that has just left, and the one that came
 
     @property
-    def centres(self) -> Floats:
+    def cluster_centres(self) -> Floats:
         return self.search.space.prepared.points[self.points]
 
 
