@@ -49,4 +49,4 @@ def draw_grid(sketch: Sketch, projection: Projection) -> None:
     for axis, draw in enumerate((sketch.upright, sketch.level)):
         values = np.arange(np.ceil(ends[0, axis]), ends[1, axis]) * spacing[axis]
         for place in projection.ticks.of_columns([axis]).from_units(values[:, None])[:, 0]:
-            draw(place, faded(theme().faint, 0.6), 1)
+            draw(place, faded(theme().faint, 0.5), 1)

@@ -14,7 +14,7 @@ STAR = 22  # pixels
 
 _AMPLE_ROOM = 170  # pixels across, for each centre
 _MOST_RINGS = 1000
-_MOST_SPOKES = 1500
+_FEW_SPOKES, _MOST_SPOKES = 100, 1500
 _ARROWHEAD = np.array([[0, 0], [-1, 0.42], [-1, -0.42]])  # along the arrow, and across it
 
 
@@ -46,8 +46,9 @@ def draw_spokes(sketch: Sketch, context: DrawContext, hubs: Floats) -> None:
     """From each point, or a sample of many, to the place of its cluster's hub."""
     chosen = sample_of(len(context.labels), _MOST_SPOKES)
     labels, places = context.labels[chosen], context.projection.positions[chosen]
+    opacity, width = (0.7, 1.5) if len(chosen) <= _FEW_SPOKES else (0.5, 1)
     for k, hub in enumerate(hubs):
-        sketch.lines(places[labels == k], hub, faded(context.palette.colour(k), 0.5))
+        sketch.lines(places[labels == k], hub, faded(context.palette.colour(k), opacity), width)
 
 
 def draw_arrow(sketch: Sketch, tail: Floats, tip: Floats, colour: Colour, width: float) -> None:

@@ -24,6 +24,10 @@ def keep_clear_of_line(sketch: Sketch, start: Floats, end: Floats) -> None:
     sketch.taken += [QRectF(x - 1, y - 1, 2, 2) for x, y in np.linspace(start, end, count).tolist()]
 
 
+def keep_clear_of_marks(sketch: Sketch, pixels: Floats, size: float) -> None:
+    sketch.taken += [QRectF(x - size / 2, y - size / 2, size, size) for x, y in pixels.tolist()]
+
+
 def draw_labels(
     sketch: Sketch,
     anchors: Floats,

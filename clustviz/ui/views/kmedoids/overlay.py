@@ -12,6 +12,7 @@ from clustviz.ui.canvas.voronoi import draw_cells
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot import shapes
+from clustviz.ui.plot.labels import keep_clear_of_marks
 from clustviz.ui.plot.sketch import Sketch
 from clustviz.ui.state.workspace import Switch
 
@@ -39,6 +40,8 @@ class KMedoidsOverlay(Overlay):
         ring_changed(sketch, context, detail.changed, 0.75 if detail.swap else 0.35)
         places, marks = _places(context), context.palette.shapes(clusters)
         draw_centres(sketch, places, context.palette.colours(clusters), marks, _MEDOID)
+        medoids = sketch.view.to_pixels(positions[detail.points])
+        keep_clear_of_marks(sketch, medoids, theme().pixels(_MEDOID * 1.3))
         if detail.swap:
             old, new = positions[list(detail.swap)]
             shape = context.palette.shape(context.labels[detail.swap[1]]) + shapes.HOLLOW
