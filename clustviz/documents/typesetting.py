@@ -82,6 +82,7 @@ def typeset(math: Math, display: bool, /) -> Drawing:
             _put_name(element, names[int((element.text or "")[1:])])
         if element.tag.endswith("mfrac") or any(part.get("fence") == "true" for part in element):
             _make_sums_small(element)
+    _unwrap_rows(tree)
     with _lock:
         ziamath.config.svg2, ziamath.config.precision = False, 1  # Qt cannot draw SVG 2's symbols
         return _drawing(ziamath.Math(tree, size=EM).node)
@@ -119,6 +120,16 @@ def _svg(group: ET.Element) -> str:
     for element in group:
         element.attrib.pop("fill", None)
     return "".join(ET.tostring(element, "unicode") for element in group)
+
+
+def _unwrap_rows(tree: ET.Element) -> None:
+    """ziamath lays out a row's contents twice, so each needless row would double the time."""
+    for parent in [part for part in tree.iter() if part.tag.endswith(("mfrac", "msqrt"))]:
+        for place, row in enumerate(parent):
+            if row.tag.endswith("mrow") and len(row) == 1 and row[0].tag.endswith("mn"):
+                parent[place] = row[0]
+    if len(tree) == 1 and tree[0].tag.endswith("mrow"):
+        tree[:] = tree[0]
 
 
 def _make_sums_small(parent: ET.Element) -> None:

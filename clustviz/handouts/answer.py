@@ -1,7 +1,8 @@
 """What a run found, stated briefly."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import msg
 from clustviz.core.timeline import NOISE, cluster_name
 from clustviz.distance.notation import Notation
-from clustviz.documents import Block, Content, Formula, Request, Table, Text, tex
+from clustviz.documents import Block, Content, Formula, Math, Request, Table, Text, tex
 from clustviz.handouts.inputs import MOST_COLUMNS
 from clustviz.scene.run import Run
 
@@ -26,6 +27,7 @@ def answer(run: Run, request: Request) -> Iterator[Block]:
         yield Text(last.message)
     if outcome.labels is not None:
         yield from _members(write, outcome.labels)
+    yield from _centres(write, outcome.fields)
     if outcome.cost:
         end = write.numbers.equals(outcome.cost.value)
         yield Formula(tex("$name $end", name=outcome.cost.label, end=end), strong=True)
@@ -49,7 +51,7 @@ def components(detail: Principal, request: Request) -> Iterator[Table]:
     lines = zip(names, axes.variances, axes.shares, axes.shares.cumsum(), strict=False)
     yield Table(
         [msg("Component"), msg("Eigenvalue"), msg("Share"), msg("Cumulative share")],
-        [[name, numbers(x), f"{share:.1%}", f"{total:.1%}"] for name, x, share, total in lines],
+        [[name, numbers(x), _percent(share), _percent(total)] for name, x, share, total in lines],
     )
     prepared = analysis.prepared
     name_of = prepared.coordinate_name if prepared.columns else prepared.point_name
@@ -58,6 +60,10 @@ def components(detail: Principal, request: Request) -> Iterator[Table]:
         [msg("Eigenvector"), *names],
         [[name_of(i), *map(numbers, line)] for i, line in enumerate(loadings)],
     )
+
+
+def _percent(share: float) -> Content:
+    return Math(f"{100 * share:.1f}", 100 * share), "%"
 
 
 def _members(write: Notation, labels: Ints) -> Iterator[Block]:
@@ -74,13 +80,26 @@ def _members(write: Notation, labels: Ints) -> Iterator[Block]:
         yield Text(note, note=True)
 
 
+def _centres(write: Notation, fields: Mapping[str, Any]) -> Iterator[Block]:
+    """In the original units, if the method has centres."""
+    prepared = write.space.prepared
+    centres = fields.get("centers", fields.get("means"))
+    if centres is not None and prepared.keeps_columns:
+        numbers = write.numbers.uniform(shown := centres[:MOST_CLUSTERS, :MOST_COLUMNS])
+        yield Table(
+            [msg("Centre"), *prepared.names[:MOST_COLUMNS]],
+            [[cluster_name(k), *map(numbers, centre)] for k, centre in enumerate(shown)],
+        )
+
+
 def _branches(write: Notation, tree: Floats) -> Table:
     """Each join of the dendrogram, from the lowest."""
+    numbers = write.numbers.uniform(tree[:, 2])
     members = [[point] for point in range(len(write.space))]
     rows: list[list[Content]] = []
     for left, right, height, _ in tree:
         parts = members[int(left)], members[int(right)]
         members.append(sorted(parts[0] + parts[1]))
         names = (", ".join(map(write.space.prepared.point_name, part)) for part in parts)
-        rows.append([" + ".join(f"{{{part}}}" for part in names), write.numbers(height)])
+        rows.append([" + ".join(f"{{{part}}}" for part in names), numbers(height)])
     return Table([msg("Branches"), msg("Height")], rows)

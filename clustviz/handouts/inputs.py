@@ -110,4 +110,4 @@ def settings_table(run: Run) -> Table:
         for parameter, value in settings_used(run)
         if not parameter.advanced or value != parameter.default
     ]
-    return Table([msg("Setting"), msg("Value")], rows)
+    return Table([msg("Algorithm"), run.setup.algorithm.label], rows)

@@ -57,10 +57,7 @@ def stages(subject: Subject, request: Request, level: int) -> list[list[Part]]:
 
 def _question(subject: Subject, request: Request) -> Iterator[Part]:
     run = subject.run
-    task = msg(
-        "Apply {algorithm} to this data with the settings below, and show the working.",
-        algorithm=run.setup.algorithm.label,
-    )
+    task = msg("Apply the algorithm with the settings below, and show the working.")
     yield Text((describe_data(run), " ", task))
     yield from data_table(run, request)
     yield settings_table(run)
@@ -79,9 +76,11 @@ def _steps(subject: Subject, request: Request, level: int) -> Iterator[list[Part
         if step not in skipped:
             checkpoint()
             frames = range(before + 1, last + 1)
+            # The figure may fall on the next page, so its caption says where it belongs.
+            caption = msg("After step {n}.", n=step), " ", subject.run.timeline[last].message
             yield [
                 *_step(subject.run, step, frames, request, level),
-                Picture(subject, subject.run.timeline[last].message, last),
+                Picture(subject, caption, last),
             ]
         elif step == skipped[0]:
             title = msg("Steps {first} to {last}", first=step, last=skipped[-1])

@@ -27,6 +27,7 @@ def test_kmeans_has_the_hand_calculation_and_a_figure_for_each_iteration(tmp_pat
     assert len(list((tmp_path / "s-figures").iterdir())) == 4  # and one for the start
     members = table_after(text, "## Answer")
     assert [row[1] for row in members.values()] == ["P, Q, R", "S, T, U"]
+    assert table_after(text, "| Centre")["Cluster 1"] == ["7", r"$\frac{62}{3}$"]
 
 
 def test_a_matrix_gives_the_heights(tmp_path):

@@ -110,7 +110,7 @@ def test_a_practice_problem_is_revealed_in_steps_and_leaves_the_work_alone(app):
     while dialog.reveal.isEnabled():
         app.press(dialog.reveal)
         presses += 1
-    assert presses >= 4  # three iterations, and the answer
+    assert presses == 7  # the start, three assignments, two updates and the answer
     app.press(dialog.another)
     assert dialog.reveal.isEnabled()
     assert dialog.problem.points.tolist() != first.points.tolist()

@@ -6,19 +6,20 @@ from itertools import groupby
 
 from PySide6.QtCore import QSize
 
+from clustviz.core.messages import Message, msg
 from clustviz.handouts.draft import Chart, Picture
 from clustviz.playback.state import PlayerState
 from clustviz.scene.snapshot import Snapshot
 from clustviz.ui.export.offscreen import OffscreenRenderer
 from clustviz.ui.export.pictures import at_once
 from clustviz.ui.kit.theme import LIGHT
-from clustviz.ui.pages.page import Tab
+from clustviz.ui.pages.page import Page, Tab
 from clustviz.ui.panels.chart_tabs import all_pages
 
 _WIDTH_OF_TEXT = 870  # in a figure's pixels, which makes its type a little smaller than the text's
-_HEIGHT = 400
+_ASPECT = 0.64  # low enough for a step's working and its figure to share a page
 _PATIENCE = 0.01  # seconds
-_NOT_CHARTS = "working", "code", "table", "pair", "measures", "gower-weights"
+_NOT_CHARTS = "working", "code", "table", "blackboard", "pair", "measures", "gower-weights"
 
 
 def charts_of(state: PlayerState) -> list[Chart]:
@@ -27,7 +28,14 @@ def charts_of(state: PlayerState) -> list[Chart]:
     last = replace(state, frame=timeline[-1], index=len(timeline) - 1)
     pages = [page for page in all_pages() if page.name not in _NOT_CHARTS and page.applies(last)]
     pages.sort(key=lambda page: list(Tab).index(page.tab))
-    return [Chart(page.name, page.title, page.tab is Tab.STEPS) for page in pages]
+    return [Chart(page.name, _title(page), page.tab is Tab.STEPS) for page in pages]
+
+
+def _title(page: Page) -> Message:
+    """Under the Distances tab, a title such as "Matrix" leaves its subject unsaid."""
+    if page.tab is Tab.DISTANCES:
+        return msg("{tab}: {page}", tab=page.tab.value, page=page.title)
+    return page.title
 
 
 def draw_pictures(pictures: Iterable[Picture], drawn: dict[Picture, bytes]) -> Iterator[None]:
@@ -35,7 +43,8 @@ def draw_pictures(pictures: Iterable[Picture], drawn: dict[Picture, bytes]) -> I
     for (subject, page), group in groupby(pictures, lambda each: (each.subject, each.page)):
         alike = list(group)  # they share a renderer
         snapshot = Snapshot(subject.scene, (alike[0].frame,))
-        size = QSize(round(alike[0].width * _WIDTH_OF_TEXT), _HEIGHT)
+        width = round(alike[0].width * _WIDTH_OF_TEXT)
+        size = QSize(width, round(width * _ASPECT))
         renderer = OffscreenRenderer(
             snapshot,
             size,

@@ -74,7 +74,8 @@ class PracticeDialog(Dialog):
 
         def make() -> tuple[Problem, list[list[Part]]]:
             problem = next(variants(kind, secrets.randbits(32)))
-            return problem, problem.solution(request, level=2)
+            stages = problem.solution(request, level=2)
+            return problem, [part for stage in stages for part in _in_small_steps(stage)]
 
         self._take(None, [])
         self._worker.start(make, lambda made: self._take(*made), self._refusal.report)
@@ -106,3 +107,14 @@ class PracticeDialog(Dialog):
         assert self.problem is not None
         if self._workspace.restore(Snapshot(Subject.of(self.problem.run).scene, page="working")):
             self.accept()
+
+
+def _in_small_steps(stage: list[Part]) -> list[list[Part]]:
+    """Split at its subheadings, such as Assign and Update. Each piece keeps the main heading."""
+    title, *body = stage
+    pieces: list[list[Part]] = []
+    for part in body:
+        if isinstance(part, Heading) or not pieces:
+            pieces.append([title])
+        pieces[-1].append(part)
+    return pieces
