@@ -1,4 +1,4 @@
-"""Judging a result: the silhouette, a sweep over K, and the scores of one labelling."""
+"""Judging a result: the silhouette, a sweep over K, stability, and the scores of one labelling."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,12 +14,17 @@ from clustviz.core.arrays import Floats, Ints
 from clustviz.core.errors import InputError
 from clustviz.core.jobs import progress_between
 from clustviz.core.messages import msg
-from clustviz.core.parameters import Integer
+from clustviz.core.parameters import Boolean, Integer
 from clustviz.data.table import Column
 from clustviz.quality import choose_k as sweeping
 from clustviz.quality import silhouette as widths
 from clustviz.quality.agreement import against_classes
+from clustviz.quality.criteria import GAP
+from clustviz.quality.gap import NO_MEANS, REFERENCES, gap_statistic
 from clustviz.quality.profiles import Profiles, profiles
+from clustviz.quality.resampling import Clusterer
+from clustviz.quality.scatter import has_means
+from clustviz.quality.stability import RESAMPLES, Bootstrap, bootstrap
 from clustviz.scene.run import Run
 from clustviz.scene.setup import Setup
 
@@ -33,6 +38,7 @@ SILHOUETTE_SAMPLE = Integer(
     low=2,
     high=10**9,
 )
+WITH_GAP = Boolean("gap", GAP.label, msg("Add the gap statistic, which takes longer."), False)
 LARGEST_CONTINGENCY = 10_000_000  # cells
 
 
@@ -49,16 +55,23 @@ def silhouette(
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    """`cost`, `silhouette` and `bic` hold one score for each of `k`."""
+    """Each array holds one score for each of `k`, and is None where it does not apply."""
 
     curves: sweeping.Curves = field(repr=False)
     notes: list[str]
     k: Ints
     suggested: int | None
     elbow: int | None
+    stands_out: bool  # False if the suggested K is hardly better than the others
+    conclusion: str
     cost: Floats
     silhouette: Floats
     bic: Floats | None = None
+    calinski_harabasz: Floats | None = None
+    davies_bouldin: Floats | None = None
+    gap: Floats | None = None
+    gap_se: Floats | None = None
+    gap_k: int | None = None
 
     @property
     def fields(self) -> dict[str, Any]:
@@ -71,6 +84,8 @@ def sweep(
     *,
     k_min: int = K_MIN.default,
     k_max: int = K_MAX.default,
+    gap: bool = False,
+    references: int = REFERENCES.default,
     silhouette_sample: int = SILHOUETTE_SAMPLE.default,
     metric: str | None = None,
     columns: Columns = None,
@@ -79,7 +94,8 @@ def sweep(
     """Run an algorithm with each K from `k_min` to `k_max`, and suggest one."""
     first = K_MIN.parse(k_min)
     counts = range(first, replace(K_MAX, low=first).parse(k_max) + 1)
-    sample = SILHOUETTE_SAMPLE.parse(silhouette_sample)
+    sample, references = SILHOUETTE_SAMPLE.parse(silhouette_sample), REFERENCES.parse(references)
+    gap = WITH_GAP.parse(gap)
     work = Run(*parse_inputs(data, algorithm, metric, columns, settings))
     count, given = work.setup.algorithm.count, work.setup.given
     swept = with_count(work.setup, first).given
@@ -87,11 +103,21 @@ def sweep(
         raise InputError(
             msg("A sweep sets K itself, from k_min to k_max: leave out {names}.", names=clashes)
         )
-    *_, curves = sweep_of(work, counts, sweeping.Curves(), sample)
+    if gap and not has_means(work.prepare()):
+        raise InputError(NO_MEANS)
+    with progress_between(0, middle := 0.1 if gap else 1):
+        *_, curves = sweep_of(work, counts, sweeping.Curves(), sample)
+    if gap:
+        with progress_between(middle, 1):
+            curves = with_gap(work, curves, references)
     scores: dict[str, Any] = {by.name: np.array(values) for by, values in curves.scores.items()}
+    if curves.gap:  # if it never stops rising, R also gives the last K
+        scores |= {"gap_se": curves.gap.errors, "gap_k": curves.best(GAP) or curves.counts[-1]}
     elbow = next(curves.best(by) for by in curves.scores if by.name == "cost")
     notes = [str(note) for note in (*work.notes, *curves.notes)]
-    return Sweep(curves, notes, np.array(curves.counts), curves.suggested, elbow, **scores)
+    stands_out = curves.suggested is not None and not curves.doubt
+    choice = curves.suggested, elbow, stands_out, "\n".join(map(str, curves.conclusion))
+    return Sweep(curves, notes, np.array(curves.counts), *choice, **scores)
 
 
 def sweep_of(
@@ -103,6 +129,17 @@ def sweep_of(
         return Run(work.table, with_count(work.setup, count), work).compute()
 
     return sweeping.sweep(work.prepare(), cluster, counts, so_far, sample)
+
+
+def with_gap(
+    work: Run, curves: sweeping.Curves, references: int = REFERENCES.default
+) -> sweeping.Curves:
+    """The curves of a sweep of this run, and the gap statistic for the same K."""
+    setup = with_count(work.setup, 1)
+    clusterer = Clusterer(setup.algorithm, setup.values)
+    return curves.with_gap(
+        gap_statistic(work.prepare(), clusterer, curves.counts, curves.within, references)
+    )
 
 
 def with_count(setup: Setup, count: int) -> Setup:
@@ -117,6 +154,59 @@ def with_count(setup: Setup, count: int) -> Setup:
         )
     settings: dict[str, Any] = {algorithm.count: count}
     return setup.changed(**settings)
+
+
+@dataclass(frozen=True, eq=False)
+class Stability:
+    """Each array and list holds one entry for each cluster. Noise has none."""
+
+    bootstrap: Bootstrap = field(repr=False)
+    notes: list[str]
+    clusters: Ints  # their labels, as in `run`
+    sizes: Ints
+    jaccard: Floats
+    dissolved: Ints
+    readings: list[str]
+    resamples: int  # that could be clustered
+    conclusion: str
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "bootstrap"}
+
+
+def stability(
+    data: Any,
+    algorithm: Method = "kmeans",
+    *,
+    resamples: int = RESAMPLES.default,
+    metric: str | None = None,
+    columns: Columns = None,
+    **settings: Any,
+) -> Stability:
+    """Run an algorithm, and see how well each cluster comes back in bootstrap samples."""
+    resamples = RESAMPLES.parse(resamples)
+    work = Run(*parse_inputs(data, algorithm, metric, columns, settings))
+    found = stability_of(work, resamples)
+    notes = [str(note) for note in (*work.notes, *found.notes)]
+    clusters = found.labels, found.sizes, found.jaccard, found.dissolved
+    readings = list(map(str, found.readings))
+    return Stability(found, notes, *clusters, readings, len(found.indices), str(found.verdict()))
+
+
+def stability_of(work: Run, resamples: int = RESAMPLES.default) -> Bootstrap:
+    setup = work.setup.without_points()
+    with progress_between(0, 0.01):
+        labels = work.compute().labels if setup.algorithm.finds_clusters else None
+    if labels is None:
+        raise InputError(
+            msg("{algorithm} makes no clusters to judge.", algorithm=setup.algorithm.label)
+        )
+    found = bootstrap(work.prepare(), labels, Clusterer(setup.algorithm, setup.values), resamples)
+    if setup.values == work.setup.values:
+        return found
+    note = msg("A sample may lack the starting points that you chose, so it has the usual start.")
+    return replace(found, notes=(*found.notes, note))
 
 
 @dataclass(frozen=True, eq=False)

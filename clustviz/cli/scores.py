@@ -16,7 +16,7 @@ from clustviz.cli.arguments import (
 from clustviz.cli.output import print_grid, print_json, printable, with_progress
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg, number
-from clustviz.quality.choose_k import score_text
+from clustviz.quality.criteria import score_text
 
 
 def _declare(parser: Parser) -> None:

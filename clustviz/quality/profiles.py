@@ -14,18 +14,20 @@ from clustviz.data.table import Column
 from clustviz.quality.agreement import Contingency
 
 NOTABLE = 0.5  # standard deviations from the overall mean
+_NOTABLE_SHARE = 0.2  # of the overall mean, for a column of amounts
 _MOST_TRAITS = 3
 
 
 @dataclass(frozen=True, eq=False)
 class Feature:
-    """One column over the groups. Gaps are skipped; a group with nothing else has NaN."""
+    """One column over the groups. Missing values are skipped; a group with nothing else has NaN."""
 
     column: Column
     typical: Floats  # each group's mean, or its commonest category
     overall: float
     contrast: Floats  # from the overall mean, or the category's overall share, in deviations
     shares: Floats | None = None  # of the commonest category; None for means
+    relative: Floats | None = None  # each mean over the overall one, less 1; only for amounts
 
     def value(self, typical: float) -> float | str:
         return float(typical) if self.shares is None else self.column.spell(typical)
@@ -71,7 +73,23 @@ class Profiles:
         notable = [feature for feature in self.features if feature.strength(group) >= NOTABLE]
         notable.sort(key=lambda feature: -feature.strength(group))
         traits = [feature.trait(group) for feature in notable[:_MOST_TRAITS]]
+        traits = traits or self._relative_traits(group)
         return msg("{items}", items=traits) if traits else msg("near the average throughout")
+
+    def _relative_traits(self, group: int) -> list[Message]:
+        """A few huge amounts inflate the standard deviation, and hide differences that matter."""
+        shares = [
+            (f.relative[group], f.column.name) for f in self.features if f.relative is not None
+        ]
+        notable = sorted(
+            (s for s in shares if abs(s[0]) >= _NOTABLE_SHARE), key=lambda s: -abs(s[0])
+        )
+        return [
+            msg("{name} {share:.0%} above average", name=name, share=share)
+            if share > 0
+            else msg("{name} {share:.0%} below average", name=name, share=-share)
+            for share, name in notable[:_MOST_TRAITS]
+        ]
 
 
 def profiles(prepared: Prepared, labels: Ints) -> Profiles:
@@ -103,7 +121,8 @@ def _means(column: Column, values: Floats, groups: Ints, count: int) -> Feature:
     origins = np.full(count, np.nan)
     origins[groups] = values
     means = origins + np.bincount(groups, values - origins[groups], count) / sizes.clip(min=1)
-    return Feature(column, means, overall, (means - overall) / scaling.spread[0])
+    relative = means / overall - 1 if values.min() >= 0 and overall > 0 else None
+    return Feature(column, means, overall, (means - overall) / scaling.spread[0], None, relative)
 
 
 def _commonest(column: Column, values: Floats, groups: Ints, count: int) -> Feature:

@@ -3,13 +3,16 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 import clustviz
 from clustviz.core.messages import RESOURCES
 from clustviz.data.generators import generate
 from clustviz.playback.worker import Worker
-from clustviz.quality.choose_k import BIC, SILHOUETTE
+from clustviz.quality.criteria import BIC, GAP, SILHOUETTE
+from clustviz.ui.app.gallery import Gallery
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.pages.quality import silhouette
 
@@ -33,6 +36,99 @@ def test_the_sweep_suggests_a_k_and_a_click_applies_one(app):
     assert page.curves is curves
     app.press(page.more)
     assert page.curves.counts == tuple(range(1, 21))
+
+
+def copied(app, widget):
+    widget.setFocus()
+    app.key("Ctrl+C")
+    return [line.split("\t") for line in QApplication.clipboard().text().splitlines()]
+
+
+def test_more_criteria_adds_the_gap_and_is_undone(app):
+    page = app.page("sweep")
+    assert page.agreement.text() == "The criteria agree on K = 3 (elbow, silhouette)."
+    app.press(page.extended)
+    assert page.curves.scores[GAP] == tuple(clustviz.sweep(app.table, gap=True).gap)
+    assert page.agreement.text().startswith("4 of the 5 criteria agree on K = 3.")
+    chart = page.charts[4]
+    assert "±" in app.hover([3, chart.view.high[1] / 2], chart)
+    assert copied(app, chart)[0][-2:] == ["Gap statistic", "Standard error"]
+    app.trigger("undo")
+    assert [chart.isVisible() for chart in page.charts] == [True] * 2 + [False] * 4
+
+
+def test_the_gap_stays_cancelled_until_it_is_asked_for(app):
+    page = app.page("sweep")
+    QTest.mouseClick(
+        page.extended, Qt.MouseButton.LeftButton, pos=page.extended.rect().center() / 2
+    )
+    assert page.gap.bar.isVisible()
+    app.press(page.gap.cancel)
+    app.trigger("finish")
+    assert (page.curves.gap, page.gap.status.text()) == (None, "Cancelled.")
+    app.press(page.gap.start)
+    assert np.argmax(page.curves.scores[GAP]) == 2
+    assert not page.gap.isVisible()
+
+
+def test_no_k_stands_out_on_evenly_spread_points(open_app):
+    app = open_app(generate("uniform"))
+    page = app.page("sweep")
+    assert page.verdict.text().startswith("No K stands out")
+    assert page.charts[1].view.low[1] < 0 < 0.5 < page.charts[1].view.high[1]
+    app.press(page.extended)
+    assert page.verdict.text().startswith("The data shows no clusters")
+    app.workspace.change(algorithm="kmedoids", metric="canberra")
+    app.settle()
+    assert not page.extended.isEnabled()
+    assert "do not suit this metric" in page.extended.toolTip()
+
+
+def test_stability_is_that_of_the_result_and_a_slow_method_waits_to_be_started(open_app):
+    app = open_app(IRIS)
+    page = app.page("stability")
+    expected = clustviz.stability(IRIS).jaccard
+    assert [line[2] for line in copied(app, page.chart)[1:]] == [f"{x:.2f}" for x in expected]
+    app.click([0.5, -1.7], page.chart)
+    assert np.array_equal(
+        app.workspace.selection.rows, np.flatnonzero(app.state.run.outcome.labels == 1)
+    )
+    app.workspace.change(algorithm="agglomerative", n_clusters=6)
+    app.settle()
+    assert not page.chart.isVisible()
+    app.press(page.work.start)
+    assert page.verdict.text().startswith("No cluster is stable")
+
+
+def test_box_plots_are_in_original_units_under_a_transform(open_app):
+    frame = pd.DataFrame({"spend": [1.5, 2, 3, 4, 9, 1000, 2000, 4000]})
+    app = open_app(frame, n_clusters=2, transform="log")
+    app.trigger("finish")
+    boxes, low = app.page("profiles").boxes, int(app.state.labels[0])
+    assert copied(app, boxes)[1 + low][2:] == ["1.5", "2", "3", "4", "9"]
+    assert "Median: 2,000" in app.hover([0.5, -2.9 + low], boxes)
+    assert app.workspace.highlight.rows.tolist() == [5, 6, 7]
+
+
+def test_the_gallery_is_sorted_by_its_scores(open_app):
+    app = open_app(generate("moons", count=120), n_clusters=2)
+    app.trigger("gallery")
+    gallery = app.window.findChild(Gallery)
+    kmeans, labels = gallery.thumbnails[0], clustviz.run(app.table, "kmeans", n_clusters=2).labels
+    assert list(kmeans.scores.values()) == pytest.approx(
+        [
+            silhouette_score(app.state.run.space.points, labels),
+            adjusted_rand_score(app.table.classes.values, labels),
+        ]
+    )
+    for index in range(2):
+        QTest.keyClick(gallery.order, Qt.Key.Key_Down)
+        app.settle()
+        placed = sorted(gallery.thumbnails, key=lambda each: (each.y(), each.x()))
+        scores = [list(each.scores.values())[index] for each in placed if each.scores]
+        assert scores == sorted(scores, reverse=True)
+        assert str(placed[-1].caption) == "Gives new coordinates, not clusters"
+    gallery.reject()
 
 
 def test_the_sweep_leaves_step_free_and_rests_while_hidden(app):
@@ -172,6 +268,6 @@ def test_without_classes_it_says_how_to_get_them(open_app):
 def test_every_page_survives_awkward_results(open_app, data, algorithm, settings):
     app = open_app(data, algorithm, **settings)
     app.trigger("finish")
-    for name in ("sweep", "silhouette", "profiles"):
+    for name in ("sweep", "silhouette", "stability", "profiles"):
         page = app.page(name)
     assert page.chart.sheet.texts[0][-1] == str(len(app.state.frame.labels))

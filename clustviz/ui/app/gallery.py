@@ -1,18 +1,21 @@
-"""Every algorithm's result on the current data, as thumbnails. A click opens one."""
+"""Every algorithm's result on the current data, as thumbnails with scores. A click opens one."""
 
 from dataclasses import replace
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QProgressBar, QWidget
 
 from clustviz.algorithms.registry import ALGORITHMS
+from clustviz.core.document import Table
 from clustviz.core.errors import InputError
-from clustviz.core.messages import msg, plural
+from clustviz.core.messages import Message, msg, plural
 from clustviz.core.timeline import NOISE
 from clustviz.playback.state import PlayerState
 from clustviz.playback.worker import Worker
-from clustviz.quality.agreement import matching
+from clustviz.quality.agreement import against_classes, matching
+from clustviz.quality.silhouette import SAMPLE_SIZE, silhouette
 from clustviz.scene.projection import TSNE, project
 from clustviz.scene.run import Run
 from clustviz.scene.scene import Scene
@@ -23,6 +26,8 @@ from clustviz.ui.kit.dialogs import Dialog
 from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import theme
+from clustviz.ui.kit.widgets import column, combo_box, label, row
+from clustviz.ui.pages.cells import matrix_cells, offer_cells
 from clustviz.ui.plot.palette import Palette
 from clustviz.ui.plot.plot import Plot
 from clustviz.ui.plot.pointer import Pointer
@@ -31,6 +36,13 @@ from clustviz.ui.state.workspace import END, Workspace
 
 _COLUMNS = 4
 _SHRINK = 0.6
+_SILHOUETTE, _RAND = msg("Silhouette"), msg("Adjusted Rand index (ARI)")
+_SHORT = {_SILHOUETTE: _SILHOUETTE, _RAND: "ARI"}
+_ABOUT_SCORES = msg(
+    "Higher scores are better. The silhouette favours round clusters, and leaves out noise."
+)
+
+Scores = dict[Message, float]
 
 
 class Thumbnail(Plot):
@@ -40,21 +52,35 @@ class Thumbnail(Plot):
         self.context: DrawContext | None = None
         self.points: Cloud | None = None
         self.caption: Text = msg("Working…")
+        self.scores: Scores = {}
         self.hide_axes()
         self.box.setAspectLocked(True)
+        self.box.sigResized.connect(self._fit)
         self.setAccessibleName(str(scene.setup.algorithm.label))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
 
-    def show_result(self, context: DrawContext) -> None:
-        state, self.context = context.state, context
+    def show_result(self, context: DrawContext, scores: Scores) -> None:
+        state, self.context, self.scores = context.state, context, scores
         points, _ = colouring.style_points(context, overlay_for(state)())
         self.points = replace(points, size=max(1, points.size * _SHRINK))
-        line = theme().pixels(TEXT_LINE)
-        low, high = framing.around(points.places, self.view.box, above=line, below=line)
-        self.set_view(low, high, padding=0)
         self.caption = _outcome(context)
+        self._fit()
+
+    def _fit(self) -> None:
+        if self.points:
+            line, places = theme().pixels(TEXT_LINE), self.points.places
+            low, high = framing.around(places, self.view.box, above=line, below=round(1.4 * line))
+            self.set_view(low, high, padding=0)
         self.redraw()
+
+    def _details(self) -> list[Text]:
+        if self.scores:
+            return [", ".join(f"{_SHORT[name]} {score:.2f}" for name, score in self.scores.items())]
+        is_coloured = self.points is not None and np.ptp(self.points.colours) > 0
+        setup, table = self.proposal.setup, self.proposal.table
+        by_classes = is_coloured and table.classes and not setup.algorithm.finds_clusters
+        return [msg("Colours are the known classes")] if by_classes else []
 
     def show_refusal(self, error: InputError) -> None:
         self.caption = error.message
@@ -62,12 +88,8 @@ class Thumbnail(Plot):
 
     def draw(self, sketch: Sketch) -> None:
         view, title = sketch.view, self.proposal.setup.algorithm.label
-        if self.context and self.points:
-            sketch.cloud(self.points)
-            if not self.proposal.setup.algorithm.finds_clusters:
-                overlay_for(self.context.state)().over(sketch, self.context)
         lit = self.pointer is not None or self.hasFocus()
-        sketch.text(
+        heading = sketch.text(
             view.corner,
             title,
             theme().accent if lit else None,
@@ -76,10 +98,16 @@ class Thumbnail(Plot):
             size=14,
             bold=True,
         )
+        sketch.taken.append(heading)
+        if self.context and self.points:
+            sketch.cloud(self.points)
+            if not self.proposal.setup.algorithm.finds_clusters:
+                overlay_for(self.context.state)().over(sketch, self.context)
         place, anchor = (
             (view.low, (0.0, 1.0)) if self.points else ((view.low + view.high) / 2, (0.5, 0.5))
         )
-        sketch.text(place, self.caption, theme().muted, anchor=anchor, boxed=True)
+        text = "\n".join(map(str, [self.caption, *self._details()]))
+        sketch.text(place, text, theme().muted, anchor=anchor, boxed=True)
 
     def click(self, pointer: Pointer) -> None:
         self._gallery.choose(self.proposal)
@@ -100,9 +128,18 @@ class Gallery(Dialog):
         self.thumbnails = [
             Thumbnail(self, workspace.scene.changed(algorithm=name)) for name in ALGORITHMS
         ]
-        grid = QGridLayout(self)
-        for index, thumbnail in enumerate(self.thumbnails):
-            grid.addWidget(thumbnail, *divmod(index, _COLUMNS))
+        self.order, self._grid = combo_box(msg("Sort by")), QGridLayout()
+        self.order.addItems([str(msg("Menu order")), str(_SILHOUETTE)])
+        if workspace.scene.table.classes:
+            self.order.addItem(str(_RAND))
+        self.order.currentIndexChanged.connect(self._sort)
+        self._progress = QProgressBar(textVisible=False, maximum=len(self.thumbnails))
+        top = row(label(_ABOUT_SCORES, "note"), label(msg("Sort by"), wrap=False), self.order)
+        top.setStretch(0, 3)
+        top.setStretch(2, 1)
+        self.setLayout(column(top, self._grid, self._progress, margin=10))
+        offer_cells(self, self._cells)
+        self._sort()
         by_name = dict(zip(ALGORITHMS, self.thumbnails, strict=True))
         by_name.get(workspace.scene.setup.algorithm_name, self.thumbnails[0]).setFocus()
         self._compute(0)
@@ -111,19 +148,44 @@ class Gallery(Dialog):
         self._workspace.propose(scene, at=END)
         self.accept()
 
+    @property
+    def ranked(self) -> list[Thumbnail]:
+        """The best first, and those without that score last."""
+        score = (None, _SILHOUETTE, _RAND)[self.order.currentIndex()]
+        return sorted(
+            self.thumbnails, key=lambda each: -each.scores.get(score, -np.inf) if score else 0
+        )
+
+    def _sort(self) -> None:
+        previous: QWidget = self.order
+        for index, thumbnail in enumerate(self.ranked):
+            self._grid.removeWidget(thumbnail)
+            self._grid.addWidget(thumbnail, *divmod(index, _COLUMNS))
+            self.setTabOrder(previous, thumbnail)
+            previous = thumbnail
+
+    def _cells(self) -> Table:
+        ranked, names = self.ranked, (_SILHOUETTE, _RAND)
+        scores = np.array([[each.scores.get(name, np.nan) for name in names] for each in ranked])
+        return matrix_cells(scores, [each.accessibleName() for each in ranked], names)
+
     def _compute(self, index: int) -> None:
+        self._progress.setValue(index)
+        self._progress.setVisible(index < len(self.thumbnails))
         if index == len(self.thumbnails):
             return
         thumbnail = self.thumbnails[index]
         first = next((other.context.state for other in self.thumbnails if other.context), None)
 
-        def work() -> tuple[PlayerState, Palette]:
+        def work() -> tuple[PlayerState, Palette, Scores]:
             state = _finished(thumbnail.proposal)
-            return state, Palette(None if first is None else matching(state.labels, first.labels))
+            alike = None if first is None else matching(state.labels, first.labels)
+            return state, Palette(alike), _scores(state.run)
 
-        def done(result: tuple[PlayerState, Palette]) -> None:
-            state, palette = result
-            thumbnail.show_result(DrawContext.of(self._workspace, state, palette))
+        def done(result: tuple[PlayerState, Palette, Scores]) -> None:
+            state, palette, scores = result
+            thumbnail.show_result(DrawContext.of(self._workspace, state, palette), scores)
+            self._sort()
             self._compute(index + 1)
 
         def failed(error: InputError) -> None:
@@ -144,9 +206,20 @@ def _finished(scene: Scene) -> PlayerState:
     )
 
 
+def _scores(run: Run) -> Scores:
+    """Those that are defined: one cluster has no silhouette."""
+    space, labels, classes = run.prepare(), run.compute().labels, run.table.classes
+    if labels is None:
+        return {}
+    scores = {_SILHOUETTE: silhouette(space, labels, SAMPLE_SIZE).mean}
+    if classes and not space.prepared.by_columns:
+        scores[_RAND] = against_classes(space.prepared, labels, classes).adjusted_rand
+    return {name: score for name, score in scores.items() if not np.isnan(score)}
+
+
 def _outcome(context: DrawContext) -> Text:
     if not context.state.run.setup.algorithm.finds_clusters:
-        return msg("Finds axes, not clusters")
+        return msg("Gives new coordinates, not clusters")
     clusters = plural("{n} cluster", "{n} clusters", n=int(context.labels.max()) + 1)
     noise = int((context.labels == NOISE).sum())
     return msg("{clusters}, {n} noise", clusters=clusters, n=noise) if noise else clusters

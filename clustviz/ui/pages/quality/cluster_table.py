@@ -10,6 +10,7 @@ from PySide6.QtGui import QFontMetricsF, QWheelEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
 from clustviz.core.arrays import Floats, Ints
+from clustviz.core.document import Table
 from clustviz.core.messages import Message, msg
 from clustviz.core.timeline import NOISE
 from clustviz.playback.state import PlayerState
@@ -17,6 +18,7 @@ from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.widgets import column, framed, row, scrolling
+from clustviz.ui.pages.cells import offer_cells
 from clustviz.ui.pages.grid import Grid, draw_grid
 from clustviz.ui.pages.page import Chart
 from clustviz.ui.plot.palette import blend
@@ -43,6 +45,7 @@ class ClusterTable:
     describe: Callable[[int, int, Message], Text]  # a cell, given the name of its cluster
     points: Callable[[int, int], Ints]  # that a cell in a cluster's column stands for
     notes: list[Message]
+    in_full: list[list[str]] | None = None  # for copying, where `texts` are shortened
 
 
 def largest(sizes: np.ndarray, most: int) -> Ints:
@@ -62,7 +65,15 @@ def scrolled(*parts: QWidget) -> QLayout:
     return row(area)
 
 
-class ClusterTableChart(Chart):
+class PageChart(Chart):
+    """A chart on a page that scrolls."""
+
+    @guarded
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class ClusterTableChart(PageChart):
     sheet: ClusterTable | None = None
     grid: Grid | None = None
 
@@ -70,6 +81,7 @@ class ClusterTableChart(Chart):
         super().__init__(workspace)
         self.hide_axes()
         self.frame.setContentsMargins(0, 0, 0, 0)
+        offer_cells(self, self._cells)
 
     def show_sheet(self, state: PlayerState, sheet: ClusterTable) -> None:
         self.sheet, self.grid, self.hint = sheet, None, None
@@ -114,9 +126,12 @@ class ClusterTableChart(Chart):
     def click(self, pointer: Pointer) -> None:
         self.workspace.selection.set_points(self.state, self._points(self._cell_at(pointer)))
 
-    @guarded
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # the page scrolls instead
+    def _cells(self) -> Table | None:
+        if self.sheet is None:
+            return None
+        header: list[Text] = ["", *map(self.looks.name, self.sheet.labels.tolist()), msg("All")]
+        lines = zip(self.sheet.names, self.sheet.in_full or self.sheet.texts, strict=True)
+        return Table(header, [[name, *texts] for name, texts in lines])
 
     def _shading(self, sheet: ClusterTable) -> np.ndarray:
         """A column takes its own cluster's colour: any other would suggest another cluster."""

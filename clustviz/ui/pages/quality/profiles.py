@@ -1,4 +1,7 @@
-"""Each cluster's size and means in the original units, and what sets it apart."""
+"""Each cluster's size, means and spread in the original units, and what sets it apart."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -7,9 +10,11 @@ from clustviz.core.arrays import Ints
 from clustviz.core.messages import Message, msg, number
 from clustviz.playback.state import PlayerState
 from clustviz.quality.profiles import Feature, profiles
+from clustviz.quality.spread import Spread, spreads
 from clustviz.space import Space
 from clustviz.ui.kit.text import rich, shortened
 from clustviz.ui.kit.widgets import button, label, show_lines
+from clustviz.ui.pages.quality.box_plots import BoxPlots
 from clustviz.ui.pages.quality.cluster_table import (
     MOST_CLUSTERS,
     MOST_ROWS,
@@ -27,7 +32,18 @@ _DEEPEST_CONTRAST = 1.5  # standard deviations
 _LONGEST_CELL = 8  # characters of a category
 _KEY = msg("Means in original units. Colour is above average, grey below.")
 
-Verdict = tuple[ClusterTable, list[Message]]
+_MOST_BOXES = 160
+_BOX_KEY = msg(
+    "Each box holds the middle half of a cluster, and marks its median. "
+    "The line spans all its values."
+)
+
+
+class Verdict(NamedTuple):
+    sheet: ClusterTable
+    summaries: list[Message]
+    spreads: list[Spread]
+    about_spreads: list[Message]
 
 
 class ProfilesPage(FramePage[Verdict]):
@@ -37,24 +53,20 @@ class ProfilesPage(FramePage[Verdict]):
         self.summaries.setTextFormat(Qt.TextFormat.RichText)
         self.notes = label(style="note")
         self.naming = button(NAME_CLUSTERS, lambda: ask_for_names(self.window(), workspace))
-        self.content.setLayout(scrolled(self.summaries, self.naming, self.chart, self.notes))
+        self.boxes, self.box_notes = BoxPlots(workspace), label(style="note")
+        parts = self.summaries, self.naming, self.chart, self.notes, self.boxes, self.box_notes
+        self.content.setLayout(scrolled(*parts))
 
     @staticmethod
     def judge(space: Space, labels: Ints) -> Verdict:
         found = profiles(space.prepared, labels)
         groups = largest(found.sizes, MOST_CLUSTERS)
         shown = found.labels[groups]
-        telling = np.array([np.nan_to_num(f.contrast) ** 2 @ found.sizes for f in found.features])
-        features = [found.features[index] for index in largest(telling, MOST_ROWS)]
-        notes = [_KEY] if features else []
-        if len(features) < len(telling):
-            notes.append(
-                msg(
-                    "Showing the {n} of {all} columns that differ most between clusters.",
-                    n=len(features),
-                    all=len(telling),
-                )
-            )
+        features, notes = _most_telling(found.features, found.sizes, MOST_ROWS, _KEY)
+        numeric = [feature for feature in found.features if feature.shares is None]
+        boxed, about_boxes = _most_telling(
+            numeric, found.sizes, _MOST_BOXES // (len(shown) + 3), _BOX_KEY
+        )
 
         def describe(row: int, index: int, cluster: Message) -> Message:
             if row == 0:
@@ -64,22 +76,25 @@ class ProfilesPage(FramePage[Verdict]):
                 )
             return _comparison(features[row - 1], groups[index])
 
-        texts = [[_short(f, value) for value in (*f.typical[groups], f.overall)] for f in features]
+        values = {f: (*f.typical[groups], f.overall) for f in features}
+        sizes = [*found.sizes[groups], found.sizes.sum()]
         contrasts = np.zeros((len(features) + 1, len(groups) + 1))
         contrasts[1:, :-1] = np.reshape([f.contrast[groups] for f in features], (-1, len(groups)))
         sheet = ClusterTable(
             shown,
             [msg("Size"), *(feature.column.name for feature in features)],
-            [[*map(number, found.sizes[groups]), number(found.sizes.sum())], *texts],
+            [[*map(number, sizes)], *([_short(f, x) for x in values[f]] for f in features)],
             np.nan_to_num(contrasts / _DEEPEST_CONTRAST).clip(-1, 1),
             describe,
             lambda row, index: np.flatnonzero(labels == shown[index]),
             [*notes, *clusters_omitted(len(found.labels)), *unfinished(labels)],
+            [[*map(str, sizes)], *([_in_full(f, x) for x in values[f]] for f in features)],
         )
-        return sheet, [found.summary(group) for group in groups.tolist()]
+        boxes = spreads(space.prepared, labels, shown, [feature.column for feature in boxed])
+        return Verdict(sheet, list(map(found.summary, groups.tolist())), boxes, about_boxes)
 
     def present(self, state: PlayerState, verdict: Verdict) -> None:
-        sheet, summaries = verdict
+        sheet, summaries, boxes, about_boxes = verdict
         palette = self.workspace.palette(state)
         lines = (
             f"<tr><td style='color: {palette.colour(k).name()}; white-space: pre'>"
@@ -89,6 +104,29 @@ class ProfilesPage(FramePage[Verdict]):
         self.summaries.setText(f"<table>{''.join(lines)}</table>")
         self.chart.show_sheet(state, sheet)
         show_lines(self.notes, sheet.notes)
+        self.boxes.show_boxes(state, sheet.labels, boxes)
+        show_lines(self.box_notes, about_boxes)
+
+
+def _most_telling(
+    features: Sequence[Feature], sizes: Ints, most: int, key: Message
+) -> tuple[list[Feature], list[Message]]:
+    """The features that differ most between the clusters, and the notes that go below them."""
+    telling = np.array([np.nan_to_num(feature.contrast) ** 2 @ sizes for feature in features])
+    notes = [key] if features else []
+    if most < len(features):
+        notes.append(
+            msg(
+                "Showing the {n} of {all} columns that differ most between clusters.",
+                n=most,
+                all=len(features),
+            )
+        )
+    return [features[index] for index in largest(telling, most)], notes
+
+
+def _in_full(feature: Feature, value: float) -> str:
+    return feature.text(value) if feature.shares is not None or np.isnan(value) else f"{value:.12g}"
 
 
 def _short(feature: Feature, value: float) -> str:
@@ -99,7 +137,7 @@ def _short(feature: Feature, value: float) -> str:
 def _comparison(feature: Feature, group: int) -> Message:
     name = feature.column.name
     if np.isnan(feature.typical[group]):
-        return msg("{name} has only gaps here.", name=name)
+        return msg("{name} has only missing values here.", name=name)
     if feature.shares is not None:
         return feature.trait(group)
     return msg(

@@ -1,0 +1,73 @@
+"""Running one algorithm again and again, on samples of the points or on random ones."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from clustviz.algorithms.contract import Algorithm
+from clustviz.core.arrays import Floats, Ints
+from clustviz.core.jobs import checkpoint, in_slices, progress_between
+from clustviz.core.parameters import SEED, Values
+from clustviz.space import Space
+
+T = TypeVar("T")
+
+_WORK_OF_A_TRIAL = 10**9  # enough that each gets a slice of its own
+_MOST_IN_PARALLEL = 1_000_000  # coordinates; each thread holds its own copy of the points
+
+
+@dataclass(frozen=True)
+class Clusterer:
+    """An algorithm with all its settings, which can be applied to any Space."""
+
+    algorithm: Algorithm
+    values: Values
+
+    def with_count(self, count: int) -> "Clusterer":
+        return replace(self, values={**self.values, str(self.algorithm.count): count})
+
+    def labels(self, space: Space) -> Ints:
+        algorithm, values = self.algorithm, self.values
+        checkpoint()
+        labels = algorithm.labels_only(space, values) if algorithm.labels_only else None
+        if labels is not None:
+            return labels
+        own = {parameter.name: values[parameter.name] for parameter in algorithm.parameters}
+        story = algorithm.run(space, values[SEED.name], **own)
+        try:
+            while True:
+                next(story)
+        except StopIteration as end:
+            found: Ints = end.value.labels
+            return found
+
+    def repeat(self, trial: Callable[[int], T], count: int, space: Space) -> list[T]:
+        """`trial(0)`, `trial(1)` and so on, with progress. Light ones share out the cores."""
+
+        def some(start: int, stop: int) -> list[T]:
+            results = []
+            for index in range(start, stop):
+                with progress_between(index / count, (index + 1) / count):
+                    checkpoint(0)
+                    results.append(trial(index))
+            return results
+
+        if not self.algorithm.labels_only or space.points.size > _MOST_IN_PARALLEL:
+            return some(0, count)
+        return [result for part in in_slices(some, count, _WORK_OF_A_TRIAL) for result in part]
+
+
+def subset(space: Space, chosen: Ints) -> Space:
+    """Some of the points, with the scaling and the distances that they have among all."""
+    prepared = replace(space.prepared, points=space.prepared.points[chosen])
+    if prepared.by_columns:
+        prepared = replace(prepared, columns=tuple(prepared.columns[i] for i in chosen))
+    else:
+        prepared = replace(prepared, rows=prepared.rows[chosen])
+    return replace(space, prepared=prepared, points=space.points[chosen], _memos={})
+
+
+def with_points(space: Space, points: Floats) -> Space:
+    """As many other points, given in prepared coordinates, under the same metric."""
+    prepared = replace(space.prepared, points=points)
+    return replace(space, prepared=prepared, points=space.embed(points), _memos={})

@@ -1,0 +1,152 @@
+"""For each column, a box plot of each cluster."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetricsF
+
+from clustviz.core.arrays import Floats, Ints
+from clustviz.core.document import Content, Table
+from clustviz.core.messages import msg
+from clustviz.data.column_transforms import NO_TRANSFORM
+from clustviz.playback.state import PlayerState
+from clustviz.quality.criteria import score_text
+from clustviz.quality.spread import Spread
+from clustviz.ui.kit.text import Text, shortened
+from clustviz.ui.kit.theme import faded, theme
+from clustviz.ui.pages.cells import offer_cells
+from clustviz.ui.pages.quality.cluster_table import PageChart
+from clustviz.ui.pages.quality.frame_page import labels_of
+from clustviz.ui.plot.pointer import Pointer
+from clustviz.ui.plot.sketch import Sketch
+from clustviz.ui.plot.ticks import in_units, round_ticks, tick_texts
+from clustviz.ui.state.workspace import Workspace
+
+_LINE = 15  # pixels, for a box; a column's heading and its ticks take the rest
+_ABOVE, _BELOW = 1.4, 1.3  # lines
+_ROOM_FOR_A_TICK, _RIGHT_MARGIN = 60, 22  # pixels
+_LONGEST_NAME = 16  # characters
+_NUMBERS = (
+    msg("Minimum"),
+    msg("Lower quartile"),
+    msg("Median"),
+    msg("Upper quartile"),
+    msg("Maximum"),
+)
+
+
+class BoxPlots(PageChart):
+    """Along x, every column runs from 0 to 1. Down y, each line is one unit."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.spreads: list[Spread] = []
+        self._labels: Ints = np.empty(0, np.intp)
+        self.hide_axes()
+        self.frame.setContentsMargins(0, 0, 0, 0)
+        self.box.sigResized.connect(self.arrange)
+        offer_cells(self, self._cells)
+
+    def show_boxes(self, state: PlayerState, labels: Ints, spreads: list[Spread]) -> None:
+        self._labels, self.spreads = labels, spreads
+        self.setVisible(bool(spreads))
+        self.setFixedHeight(theme().pixels(_LINE * self._panel * len(spreads)))
+        self.refresh(state)
+
+    def arrange(self) -> None:
+        font = self.font()
+        font.setPixelSize(theme().pixels(11))
+        widest = max(map(QFontMetricsF(font).horizontalAdvance, self._names()), default=0)
+        left, right = widest + theme().pixels(10), theme().pixels(_RIGHT_MARGIN)
+        width, height = max(self.box.width() - left - right, 1), self._panel * len(self.spreads)
+        self.set_view([-left / width, -max(height, 1)], [1 + right / width, 0], padding=0)
+
+    def draw(self, sketch: Sketch) -> None:
+        for index, spread in enumerate(self.spreads):
+            top = -index * self._panel - _ABOVE
+            self._draw_heading(sketch, spread, top)
+            places = spread.axis.from_units(spread.summaries[..., None])[..., 0]
+            low, high = np.fmin.reduce(places, axis=None), np.fmax.reduce(places, axis=None)
+            if low == high:
+                low, high = low - (abs(low) or 1), high + (abs(low) or 1)
+            self._draw_ticks(sketch, spread, top, low, high)
+            self._draw_boxes(sketch, (places - low) / (high - low), top)
+
+    def hover(self, pointer: Pointer | None) -> Text | None:
+        self.workspace.highlight.set_points(self.state, self._members(pointer))
+        if (box := self._box_at(pointer)) is None:
+            return None
+        numbers = zip(_NUMBERS, self.spreads[box[0]].summaries[box[1]], strict=True)
+        lines = [f"{name}: {score_text(value)}" for name, value in numbers]
+        return "\n".join([str(self.looks.name(int(self._labels[box[1]]))), *lines])
+
+    def click(self, pointer: Pointer) -> None:
+        self.workspace.selection.set_points(self.state, self._members(pointer))
+
+    @property
+    def _panel(self) -> float:
+        return _ABOVE + len(self._labels) + _BELOW
+
+    def _names(self) -> list[str]:
+        return [shortened(self.looks.short_name(k), _LONGEST_NAME) for k in self._labels.tolist()]
+
+    def _draw_heading(self, sketch: Sketch, spread: Spread, top: float) -> None:
+        heading = shortened(spread.column.name)
+        for transform in set(spread.axis.transforms) - {NO_TRANSFORM}:
+            heading = str(
+                msg("{name}, on a scale of {transform}", name=heading, transform=transform.label)
+            )
+        metrics = QFontMetricsF(sketch.font(11, bold=True))
+        heading = metrics.elidedText(
+            heading, Qt.TextElideMode.ElideMiddle, sketch.view.box.width() - 6
+        )
+        sketch.text(
+            [sketch.view.low[0], top], heading, anchor=(0, 1), offset=(2, -1), size=11, bold=True
+        )
+
+    def _draw_ticks(
+        self, sketch: Sketch, spread: Spread, top: float, low: float, high: float
+    ) -> None:
+        count = max(sketch.view.scale[0] / theme().pixels(_ROOM_FOR_A_TICK), 2)
+        step, ticks = round_ticks(spread.axis, low, high, count)
+        bottom = top - len(self._labels)
+        for tick, text in zip(ticks, tick_texts(in_units(spread.axis, ticks), step), strict=True):
+            x = (tick - low) / (high - low)
+            sketch.lines([x, top], [x, bottom], theme().line)
+            sketch.text([x, bottom], text, theme().muted, anchor=(0.5, 0), size=10)
+
+    def _draw_boxes(self, sketch: Sketch, places: Floats, top: float) -> None:
+        colours, palette = theme(), self.looks
+        for line, (name, k) in enumerate(zip(self._names(), self._labels.tolist(), strict=True)):
+            y, colour = top - line - 0.5, palette.colour(k)
+            sketch.text([0, y], name, colours.muted, anchor=(1, 0.5), offset=(-6, 0), size=11)
+            low, lower, median, upper, high = places[line]
+            if not np.isnan(median):
+                sketch.lines([[low, y], [upper, y]], [[lower, y], [high, y]], colour, 1.5)
+                sketch.rectangle([lower, y - 0.36], [upper, y + 0.36], faded(colour, 0.55), colour)
+                sketch.lines([median, y - 0.32], [median, y + 0.32], colours.ink, 2)
+
+    def _box_at(self, pointer: Pointer | None) -> tuple[int, int] | None:
+        """Its column's place and its cluster's."""
+        if pointer is None:
+            return None
+        index, line = divmod(-pointer.place[1] - _ABOVE, self._panel)
+        is_box = 0 <= index < len(self.spreads) and line < len(self._labels)
+        return (int(index), int(line)) if is_box else None
+
+    def _members(self, pointer: Pointer | None) -> Ints:
+        box = self._box_at(pointer)
+        if box is None:
+            return np.empty(0, np.intp)
+        return np.flatnonzero(labels_of(self.state) == self._labels[box[1]])
+
+    def _cells(self) -> Table:
+        rows: list[list[Content]] = [
+            [
+                spread.column.name,
+                self.looks.name(k),
+                *(f"{x:.12g}".replace("nan", "") for x in numbers),
+            ]
+            for spread in self.spreads
+            for k, numbers in zip(self._labels.tolist(), spread.summaries, strict=True)
+        ]
+        return Table([msg("Column"), msg("Cluster"), *_NUMBERS], rows)
