@@ -16,6 +16,7 @@ _HOMES = {
     "distances": "api.measuring",
     "silhouette": "api.judging",
     "sweep": "api.judging",
+    "stability": "api.judging",
     "scores": "api.judging",
     "show": "ui.app.launch",
 }

@@ -76,6 +76,8 @@ class Algorithm:
     count: str | None = None  # the parameter that sets the number of clusters
     fine_steps: Message | None = None  # names the switch for resting on every frame
     fine_by_default: bool = False
+    # For resampling: the labels without a story, from any thread. With None, `run` is used.
+    labels_only: Callable[[Space, Values], Ints | None] | None = None
 
 
 def require_distinct(space: Space, count: int) -> None:

@@ -4,6 +4,7 @@ import numpy as np
 
 from clustviz.algorithms.contract import Algorithm, Story, require_distinct
 from clustviz.algorithms.kmeans.clusters import Clusters, History
+from clustviz.algorithms.kmeans.labels_only import labels_only
 from clustviz.algorithms.kmeans.outcome import outcome_of
 from clustviz.algorithms.kmeans.parameters import (
     PARAMETERS,
@@ -89,5 +90,6 @@ ALGORITHM = Algorithm(
     check_compatible=check_compatible,
     is_random=starts_at_random,
     count="n_clusters",
+    labels_only=labels_only,
     fine_steps=msg("Half-steps"),
 )
