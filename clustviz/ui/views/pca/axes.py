@@ -11,6 +11,7 @@ from clustviz.ui.canvas.overlay import DrawContext, Entry, Overlay
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot import shapes
+from clustviz.ui.plot.labels import keep_clear_of_line
 from clustviz.ui.plot.sketch import Cloud, Sketch
 from clustviz.ui.state.workspace import Switch
 from clustviz.ui.views.pca.lines import (
@@ -27,6 +28,7 @@ from clustviz.ui.views.pca.viewpoint import picture_of_step
 RESIDUALS = Switch("residuals", msg("Residuals"), default=True)
 
 _MOST_AXES = 3
+_LABEL_HEIGHT = 32  # pixels
 _SHORTEST = 12  # pixels; a shorter axis points out of the screen
 
 
@@ -82,6 +84,9 @@ class AxesOverlay(Overlay):
             # An axis has no sign, so its label stays at the end where it was.
             last = self.labelled_ends.get(k, half)
             half = self.labelled_ends[k] = half if half @ last >= 0 else -half
+            below_top = sketch.view.to_pixels(centre + half)[1] - sketch.view.box.top()
+            if context.headroom and below_top < context.headroom + theme().pixels(_LABEL_HEIGHT):
+                half = -half  # or the caption would cover the label
             if k == 0 and context.projection.box is None:
                 draw_through(sketch, centre, half, faded(theme().red, 0.5))
             self._draw_axis(sketch, centre, half * (1 if k < known else context.glide), k)
@@ -112,6 +117,7 @@ class AxesOverlay(Overlay):
 
     def _draw_axis(self, sketch: Sketch, centre: Floats, half: Floats, k: int) -> None:
         sketch.lines(centre - half, centre + half, _colour(k), 3)
+        keep_clear_of_line(sketch, *sketch.view.to_pixels([centre - half, centre + half]))
         outward = np.sign(half) * (np.abs(half) > np.abs(half).max() / 2) * [1, -1]
         sketch.text(
             centre + half,
