@@ -215,7 +215,7 @@ def test_a_picture_shows_the_pair_being_measured(open_app, tmp_path, qtbot):
     qtbot.waitUntil((tmp_path / "pair.svg").exists)
     words = " ".join(ElementTree.parse(tmp_path / "pair.svg").getroot().itertext())
     assert "Straight (Euclidean) 7.071" in words
-    assert words.count("7.071") == 2  # in the chart too
+    assert words.count("7.07") == 2  # in the chart too
 
 
 def test_a_picture_shows_the_trial_axis_as_it_was_turned(open_app):

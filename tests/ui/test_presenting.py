@@ -149,3 +149,19 @@ def test_help_opens_the_manual_with_its_links_and_search(app):
     assert manual.text.verticalScrollBar().value() > 0
     QTest.keyClicks(manual.search, "perplexity")
     assert manual.text.textCursor().selectedText().lower() == "perplexity"
+
+
+def test_a_short_screen_shows_the_sentence_until_a_page_is_chosen(app):
+    app.window.resize(1024, 540)
+    begin(app, "k-means", 2)
+    sentence, pages = app.window.explanation.sentence, app.window.chart_tabs
+    assert sentence.isVisible() and not pages.current.isVisible()
+    pages.chooser.list.activated.emit(0)
+    app.settle()
+    assert pages.current.height() > 150 and not sentence.isVisible()
+
+
+def test_two_panes_are_equally_wide_after_the_canvas_was_small(app):
+    app.key("X", "X", "Ctrl+2")
+    left, right = app.window.canvas_area.canvases
+    assert abs(left.width() - right.width()) <= 1

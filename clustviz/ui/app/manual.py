@@ -3,7 +3,14 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QColor, QDesktopServices, QKeySequence, QTextCursor, QTextTable
+from PySide6.QtGui import (
+    QColor,
+    QDesktopServices,
+    QKeySequence,
+    QTextCharFormat,
+    QTextCursor,
+    QTextTable,
+)
 from PySide6.QtWidgets import QLineEdit, QListWidget, QTextBrowser, QWidget
 
 from clustviz.core.messages import RESOURCES, language, msg
@@ -13,7 +20,7 @@ from clustviz.ui.kit.widgets import action, column, named, row
 
 _FIRST_PAGES = "guide", "lessons", "files"
 _LAST_PAGES = "install", "limits", "performance", "architecture", "translating"
-_LIST_WIDTH = 220
+_LIST_WIDTH = 240
 
 
 def manual_folder() -> Path:
@@ -48,8 +55,6 @@ class Manual(Dialog):
             self, self.search.placeholderText(), self.search.setFocus, QKeySequence.StandardKey.Find
         )
         self.contents = QListWidget()
-        self.contents.setWordWrap(True)
-        self.contents.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.contents.setSpacing(2)
         self.contents.setAccessibleName(str(msg("Contents")))
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -68,21 +73,26 @@ class Manual(Dialog):
             return
         self._page = list(self._pages)[index]
         self.text.setMarkdown(self._pages[self._page])
-        self._style()
+        self._style_tables()
+        self._style_text()
         self._find_next()
 
-    def _style(self) -> None:
-        document = self.text.document()
-        cursor = QTextCursor(document)
-        cursor.beginEditBlock()
-        for table in document.rootFrame().childFrames():
+    def _style_tables(self) -> None:
+        for table in self.text.document().rootFrame().childFrames():
             if isinstance(table, QTextTable):
                 look = table.format()
                 look.setBorderBrush(QColor(theme().line))
                 look.setCellPadding(5)
                 look.setBottomMargin(theme().pixels(10))
+                look.setTopMargin(theme().pixels(6))
                 table.setFormat(look)
-        block = document.begin()
+
+    def _style_text(self) -> None:
+        document = self.text.document()
+        cursor = QTextCursor(document)
+        cursor.beginEditBlock()
+        block, link = document.begin(), QTextCharFormat()
+        link.setForeground(QColor(theme().accent))
         while block.isValid():
             spacing = block.blockFormat()
             spacing.setNonBreakableLines(False)
@@ -90,6 +100,13 @@ class Manual(Dialog):
                 spacing.setTopMargin(theme().pixels(18))
                 spacing.setBottomMargin(theme().pixels(6))
             QTextCursor(block).setBlockFormat(spacing)
+            for span in block.textFormats():
+                if span.format.isAnchor():  # Qt's own blue is unreadable in the dark theme
+                    cursor.setPosition(block.position() + span.start)
+                    cursor.setPosition(
+                        cursor.position() + span.length, QTextCursor.MoveMode.KeepAnchor
+                    )
+                    cursor.mergeCharFormat(link)
             block = block.next()
         cursor.endEditBlock()
 

@@ -21,7 +21,7 @@ from clustviz.ui.state.workspace import Workspace
 
 _GAP = 8
 _MAIN_SHARE, _LARGER_SHARE = 0.62, 0.7  # of the width; the larger is for a lesson or two canvases
-_SHORT = 520  # pixels: in less height, a lesson leaves room for only one thing below its text
+_SHORT = 520  # pixels
 _SECOND_SHARE = 0.62  # of the side's height, above the whole explanation
 
 
@@ -65,11 +65,13 @@ class Stage(QSplitter):
         self._placed: Layout | None = None
         self._main_share = 0.0
         self._was_brief: bool | None = None
-        for signal in (workspace.layoutChanged, workspace.sceneChanged, course.changed):
+        self._is_page_named = False  # by the lesson's stop, or since then by the user
+        for signal in (workspace.layoutChanged, workspace.sceneChanged, self.chart_tabs.tabChanged):
             signal.connect(self._arrange)
-        self.chart_tabs.tabChanged.connect(self._arrange)
         workspace.frameChanged.connect(self._fit_explanation)
-        self._arrange()
+        workspace.pageWanted.connect(self._prefer_page)
+        course.changed.connect(self._follow_course)
+        self._follow_course()
 
     @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -126,15 +128,30 @@ class Stage(QSplitter):
         self.settings.setHidden(not is_teaching)
         self.sidebarWanted.emit(self.wants_sidebar)
 
+    def _prefer_page(self) -> None:
+        self._is_page_named = True
+        self._fit_explanation()
+
+    def _follow_course(self) -> None:
+        stop = self._course.stop
+        self._is_page_named = stop is not None and stop.place.page is not None
+        self._arrange()
+
     def _fit_explanation(self) -> None:
-        """It is about the step, so it gives way to pages that are not, and to a lesson's text."""
+        """It is about the step, so it gives way to pages that are not.
+
+        Below a lesson's text on a short screen, there is room for either it or the page.
+        """
         layout, in_a_lesson = self._workspace.layout, self._course.lesson is not None
         tab = Tab.STEPS if layout is Layout.CANVAS else self.chart_tabs.tab
-        is_wanted = tab in (Tab.STEPS, Tab.QUALITY)
+        is_wanted, is_alone = tab in (Tab.STEPS, Tab.QUALITY), False
         if in_a_lesson and self.height() < theme().pixels(_SHORT):
-            is_wanted = tab is Tab.STEPS and not self._workspace.player.is_at_end
+            is_stepping = tab is Tab.STEPS and not self._workspace.player.is_at_end
+            is_alone = is_stepping and layout is Layout.USUAL and not self._is_page_named
+            is_wanted = is_alone or (is_stepping and layout.is_filled)
         self.explanation.setHidden(not is_wanted)
-        brief = tab is not Tab.STEPS or layout.is_filled or in_a_lesson
+        self.chart_tabs.set_folded(is_alone)
+        brief = (tab is not Tab.STEPS or layout.is_filled or in_a_lesson) and not is_alone
         self.explanation.set_brief(brief, lines=2 if layout.is_filled else 3)
         if brief != self._was_brief:
             self._was_brief = brief

@@ -33,6 +33,8 @@ Named = TypeVar("Named", bound=QObject)
 Part = QWidget | QLayout | None  # None is a stretch
 Key = str | QKeySequence.StandardKey
 
+ANY_SIZE = 2**24 - 1  # Qt's own limit on a widget's width and height
+
 
 def named(thing: Named, name: str) -> Named:
     thing.setObjectName(name)

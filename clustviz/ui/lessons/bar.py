@@ -101,8 +101,11 @@ class LessonBar(QFrame):
 
     def _fit_text(self) -> None:
         needed = self._text.heightForWidth(self._scroller.width())
-        self._scroller.setFixedHeight(
-            max(0, min(needed, round(_MOST_HEIGHT * self.window().height())))
+        most, bars = round(_MOST_HEIGHT * self.window().height()), Qt.ScrollBarPolicy
+        self._scroller.setFixedHeight(max(0, min(needed, most)))
+        # Left to Qt, a bar narrows the text, and so can make itself needed.
+        self._scroller.setVerticalScrollBarPolicy(
+            bars.ScrollBarAlwaysOn if needed > most else bars.ScrollBarAlwaysOff
         )
 
     def _refresh(self) -> None:

@@ -1,7 +1,7 @@
 """The middle of the window: the tools, one canvas for each pane, and the banner."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from clustviz.core.messages import msg
 from clustviz.scene.document import is_drawing
@@ -124,6 +124,8 @@ class CanvasArea(QFrame):
         while len(self.canvases) < len(players):
             pane = len(self.canvases)
             self.canvases.append(Canvas(self._workspace, pane))
+            any_size = QSizePolicy.Policy.Ignored  # so that two panes are always equally wide
+            self.canvases[pane].setSizePolicy(any_size, any_size)
             layout.addWidget(self.canvases[pane])
             players[pane].frameChanged.connect(self._refresh)  # after the canvas has the frame
         while len(self.canvases) > len(players):

@@ -18,13 +18,14 @@ from clustviz.playback.worker import close_workers
 from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.magnify import magnify_to_fit
 from clustviz.ui.kit.theme import theme
-from clustviz.ui.kit.widgets import column, label
+from clustviz.ui.kit.widgets import ANY_SIZE, column, label
 from clustviz.ui.pages.page import Page, Tab
 from clustviz.ui.panels.page_chooser import PageChooser
 from clustviz.ui.panels.view_buttons import ViewButtons
 from clustviz.ui.state.workspace import Workspace
 
 _SHORT = 330  # pixels: in less height than this, the tabs would take too much from the page
+_FOLDED, _LEAST_HEIGHT = 42, 120
 _WAITING = msg("Working…")
 _NOTHING = msg("Nothing to show here for this run.")
 
@@ -54,7 +55,8 @@ class ChartTabs(QFrame):
         self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._stack.addWidget(self._nothing)
         self.setLayout(column(self.chooser, self._stack, spacing=4, margin=6))
-        self.setMinimumSize(theme().pixels(240), theme().pixels(120))
+        self.setMinimumSize(theme().pixels(240), theme().pixels(_LEAST_HEIGHT))
+        self._is_folded = False
 
         self._bring_forward()
         self.chooser.tabs.currentChanged.connect(self._keep_tab)
@@ -70,6 +72,16 @@ class ChartTabs(QFrame):
     @property
     def tab(self) -> Tab:
         return self.chooser.tab
+
+    def set_folded(self, folded: bool) -> None:
+        """When folded, only the choice of page is left."""
+        if folded == self._is_folded:
+            return
+        self._is_folded = folded
+        self._stack.setHidden(folded)
+        self.setMinimumHeight(theme().pixels(_FOLDED if folded else _LEAST_HEIGHT))
+        self.setMaximumHeight(theme().pixels(_FOLDED) if folded else ANY_SIZE)
+        self._refresh()
 
     @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -111,11 +123,11 @@ class ChartTabs(QFrame):
             return  # a slow rerun must not take the chart from under a drag
         wanted = [page for name in workspace.wanted_pages for page in offered if page.name == name]
         shown = self.page = next(iter(wanted + offered), None)
-        self.chooser.offer(pages, shown)
+        self.chooser.offer(pages, None if self._is_folded else shown)
         if shown is None:
             self._nothing.setText(str(_WAITING if workspace.player.busy else _NOTHING))
             self._stack.setCurrentWidget(self._nothing)
-        elif self.isVisible():
+        elif self._stack.isVisible():
             if shown not in self._widgets:
                 self._widgets[shown] = shown.make(workspace)
                 self._stack.addWidget(self._widgets[shown])

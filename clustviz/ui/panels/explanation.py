@@ -1,17 +1,21 @@
 """What just happened: the sentence, its formula and its line of pseudocode."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QLabel
 
 from clustviz.core.messages import Message, msg
 from clustviz.playback.state import PlayerState
+from clustviz.scene.run import Run
 from clustviz.ui.documents.view import FormulaLabel
+from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.theme import theme
-from clustviz.ui.kit.widgets import clear, column, framed, label, scrolling
+from clustviz.ui.kit.widgets import ANY_SIZE, clear, column, framed, label, scrolling
 from clustviz.ui.state.workspace import Workspace
 
 _LINE, _PADDING = 21, 16  # pixels: of the sentence, and around it
-_ANY_HEIGHT = 2**24 - 1  # Qt's own limit
+_MOST_LINES = 6  # of a brief explanation; a longer sentence scrolls
+_SIDES = 26  # pixels beside the sentence
 _INDENT = 4  # pixels for each leading space
 
 
@@ -20,6 +24,8 @@ class Explanation(QFrame):
         super().__init__()
         self.setObjectName("card")
         self._pseudocode: tuple[Message, ...] = ()
+        self._form, self._longest = (False, 0), 0
+        self._run: Run | None = None
         self.lines: list[QLabel] = []
         self.sentence = label(style="sentence")
         self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -35,11 +41,27 @@ class Explanation(QFrame):
         self._refresh(workspace.state)
 
     def set_brief(self, brief: bool, lines: int) -> None:
-        """When brief, it has room for so many lines of the sentence, and for nothing else."""
-        self._details.setHidden(brief)
-        height = theme().pixels(_LINE * lines) + _PADDING
-        self.setMinimumHeight(height)
-        self.setMaximumHeight(height if brief else _ANY_HEIGHT)
+        """When brief, it has room for at least so many lines of the sentence, and nothing else."""
+        if (brief, lines) != self._form:
+            self._form, self._longest = (brief, lines), 0
+            self._details.setHidden(brief)
+            self._fit()
+
+    @guarded
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._longest = 0
+            self._fit()
+
+    def _fit(self) -> None:
+        """It only grows during a run, so that the picture beside it does not jump at each step."""
+        (brief, lines), line = self._form, theme().pixels(_LINE)
+        height = line * lines
+        if brief:
+            self._longest = max(self._longest, self.sentence.heightForWidth(self.width() - _SIDES))
+            height = max(height, min(self._longest, line * _MOST_LINES))
+        self.setMinimumHeight(height + _PADDING)
+        self.setMaximumHeight(height + _PADDING if brief else ANY_SIZE)
 
     def _refresh(self, state: PlayerState) -> None:
         setup, phase = state.run.setup, state.phase
@@ -47,6 +69,9 @@ class Explanation(QFrame):
             self.sentence.setText(str(state.frame.message))
         else:
             self.sentence.setText("" if state.error else str(msg("Working…")))
+        if state.run is not self._run:
+            self._run, self._longest = state.run, 0
+        self._fit()
         self.formula.set_latex(phase.formula)
         self._summary.setText(str(setup.algorithm.summary))
         self._summary.setVisible(not phase.formula)

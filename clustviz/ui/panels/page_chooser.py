@@ -29,6 +29,7 @@ class PageChooser(QWidget):
         self.list = combo_box(msg("Page"))
         self.list.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.list.activated.connect(self._choose_from_list)
+        self.list.setPlaceholderText(str(msg("Choose a chart…")))
         self.list.hide()
         self._segments: dict[Page, QToolButton] = {}
         self._flow = Flow(spacing=1)
@@ -66,9 +67,11 @@ class PageChooser(QWidget):
         pages, shown = self._offer
         self.list.clear()
         for tab in Tab:
-            for page in (page for page in pages if page.tab is tab):
+            group = [page for page in pages if page.tab is tab]
+            if group and self.list.count():
+                self.list.insertSeparator(self.list.count())
+            for page in group:
                 self.list.addItem(f"{tab.value} ▸ {page.title}", page.name)
-        self.list.setPlaceholderText(str(self.tab.value))
         self.list.setCurrentIndex(self.list.findData(shown.name) if shown else -1)
 
     def _make_segments(self) -> None:
