@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from clustviz.core.arrays import Floats
+from clustviz.core.messages import msg
 from clustviz.data import matrix
 from clustviz.distance.explain.terms import (
     Terms,
@@ -74,7 +75,9 @@ class WorkedPair:
         yield Formula(joined(steps, " "), pair, self.alone)
         if working.similarity:
             end = numbers.equals(working.distance)
-            yield Formula(tex("$d = 1 - s $end", d=self._symbol("d"), end=end), pair, self.alone)
+            is_binary = self.write.space.measure.domain is Domain.BINARY  # where d is a count
+            name = msg("distance") if is_binary else self._symbol("d")
+            yield Formula(tex("$d = 1 - s $end", d=name, end=end), pair, self.alone)
 
     def from_matrix(self, given: matrix.Matrix) -> Iterator[Formula]:
         numbers, p, q = self.write.numbers, self.one, self.other

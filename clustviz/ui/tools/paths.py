@@ -21,7 +21,7 @@ def draw_paths(
     """In a plane whose axes are the measure's own, all three; elsewhere only a link."""
     space = context.projection.space
     start, end = ends = context.projection.positions[pair]
-    own = msg("{metric}: d = {distance}", metric=space.measure.label, distance=distance)
+    own = msg("{metric}: distance {distance}", metric=space.measure.label, distance=distance)
     if not (planar and space.measure.name in _AXIS_BOUND):
         if planar and space.measure.name == "cosine":
             sketch.lines(np.zeros(2), ends, theme().muted, 1.5)
