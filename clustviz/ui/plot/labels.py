@@ -89,7 +89,8 @@ def _placed(
         best, leader = int(plain.argmax()), None
         if not plain.any():
             ends = anchor.clip(boxes[:, :2], boxes[:, 2:])
-            obstacles = np.vstack([words, np.delete(marks, index, axis=0)])
+            obstacles = np.vstack([words, marks])
+            obstacles = obstacles[_distances(obstacles, anchor[None])[:, 0] > 0]  # not its own mark
             best = int(_leader_costs(anchor, ends, obstacles, nearest_other < radius + 6).argmin())
             start = anchor + (ends[best] - anchor) * radius / gaps[best]
             leader, dots = QLineF(*start, *ends[best]), np.linspace(start, ends[best], 6)
