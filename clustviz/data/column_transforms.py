@@ -66,9 +66,13 @@ TRANSFORM = TransformChoice(
 )
 
 
+def is_transformable(column: Column) -> bool:
+    return column.kind is Kind.NUMERIC and column.holds_numbers
+
+
 def transforms_of(columns: Sequence[Column], setting: Setting) -> tuple[ColumnTransform, ...]:
     """One for each column. Categories, ranks and binary columns are never transformed."""
-    numeric = [c.name for c in columns if c.kind is Kind.NUMERIC and c.holds_numbers]
+    numeric = [c.name for c in columns if is_transformable(c)]
     names = dict.fromkeys(numeric, setting) if isinstance(setting, str) else dict(setting or ())
     chosen = {column: TRANSFORMS[names[column]] for column in numeric if column in names}
     return tuple(chosen.get(column.name, NO_TRANSFORM) for column in columns)

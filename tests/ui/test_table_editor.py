@@ -55,10 +55,14 @@ def test_a_matrix_is_typed_as_one_triangle(app):
 
 
 def test_a_list_of_points_is_pasted_anywhere(app):
-    QApplication.clipboard().setText("A1(2, 10), A2(2, 5), A3(8, 4)")
+    QApplication.clipboard().setText("A1(2, 100), A2(2, 5), A3(8, 4)")
     app.key("Ctrl+V")
-    assert cells(app) == ["A1 2 10", "A2 2 5", "A3 8 4"]
+    assert cells(app) == ["A1 2 100", "A2 2 5", "A3 8 4"]
     assert app.workspace.document.is_unsaved(app.workspace.scene)
+    assert app.canvas.view.high[1] > 100
+    click_cell(app, app.page("table").view, 3, 2)
+    write(app, "-900 0\n")
+    app.qtbot.waitUntil(lambda: bool(app.canvas.view.low[0] < -900))
 
 
 def test_typing_triggers_no_shortcut(shop):

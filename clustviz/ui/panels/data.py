@@ -26,12 +26,10 @@ from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.text import Text, caption, rich, tooltip
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.widgets import button, column, label, named, row, show_lines
+from clustviz.ui.panels.column_list import ColumnList
 from clustviz.ui.panels.suggestions import Suggestions
 from clustviz.ui.state.workspace import Workspace
-from clustviz.ui.tables.listing import Listing, Part, listing_view
-from clustviz.ui.tables.views import Index
 
-_VISIBLE_COLUMNS = 5
 _LONGEST_NOTE = 660  # pixels: about three lines, since a note may list hundreds of columns
 
 
@@ -53,11 +51,8 @@ class DataPanel(QWidget):
         self._generator, self._preparation = Form(self._regenerate), Form(self._prepare)
         self.bring_back = button("", self._bring_back)
         self.suggestions = Suggestions(workspace)
-        self._listing = Listing(self, workspace)
-        self.columns = listing_view(self._listing, {Part.NAME: 0, Part.REMARK: 50})
-        self.columns.horizontalHeader().hide()
-        self.columns.doubleClicked.connect(self._edit_column)
-        self.columns.verticalHeader().setDefaultSectionSize(theme().pixels(20))
+        self.column_list = ColumnList(workspace, files.edit_columns)
+        self.columns, self._listing = self.column_list.view, self.column_list.listing
         self.edit = button("", files.edit_columns)
         self.edit.setToolTip(tooltip(msg("Change the kind, role or order of a column.")))
         self._size.setMinimumWidth(1)  # millions of rows must not widen the sidebar
@@ -67,7 +62,7 @@ class DataPanel(QWidget):
                 self._source,
                 *(self.loading, Progress(writer, msg("Writing…")), self.retry),
                 *(self.reading, self._credit, self.suggestions, self._generator),
-                *(self.columns, self._preparation, self._notes, row(self.bring_back, None)),
+                *(self.column_list, self._preparation, self._notes, row(self.bring_back, None)),
                 spacing=5,
             )
         )
@@ -118,10 +113,8 @@ class DataPanel(QWidget):
     def _show_columns(self, table: Table) -> None:
         count = len(table.columns)
         is_a_drawing = table.same_units and len(table.features) <= 2 and count <= 3
-        for widget in (self.columns, self.edit):
+        for widget in (self.column_list, self.edit):
             widget.setVisible(not is_a_drawing)
-        lines = min(count, _VISIBLE_COLUMNS)
-        self.columns.setFixedHeight(self.columns.verticalHeader().defaultSectionSize() * lines + 2)
         used = sum(map(self._listing.is_used, table.columns))
         self.edit.setText(caption(msg("{n}/{all} columns…", n=used, all=count)))
 
@@ -166,9 +159,6 @@ class DataPanel(QWidget):
     def _bring_back(self) -> None:
         scene = self._workspace.scene
         self._workspace.propose(scene.with_table(scene.table.with_excluded(())))
-
-    def _edit_column(self, index: Index) -> None:
-        self._files.edit_columns(index.row())
 
     def _regenerate(self, name: str, value: Any, gesture: Hashable) -> None:
         scene = self._workspace.scene

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
 from clustviz.core.arrays import Ints
@@ -15,8 +15,10 @@ from clustviz.data import table_edits
 from clustviz.data.entries import with_pasted, with_typed_cell
 from clustviz.data.export import Cells, as_clipboard_text
 from clustviz.data.table import Table
+from clustviz.playback.state import PlayerState
 from clustviz.playback.worker import Worker
 from clustviz.scene.column_settings import with_edited_table
+from clustviz.scene.scene import Scene
 from clustviz.ui.state.workspace import Workspace
 from clustviz.ui.tables.rows import Rows
 
@@ -35,6 +37,8 @@ class Edits(QObject):
         super().__init__(parent)
         self._workspace, self._rows = workspace, rows
         self.worker = Worker(self)
+        self._edited: Table | None = None  # until the canvas shows it
+        workspace.frameChanged.connect(self._keep_in_view)
 
     def typing_into(self, line: int, column: int) -> Callable[[str], None]:
         """What takes the text for this cell, even if the lines are sorted again meanwhile."""
@@ -69,7 +73,7 @@ class Edits(QObject):
 
         def take(pasted: Table) -> None:
             if workspace.scene.table is table and table_edits.is_blank(table):
-                workspace.propose(workspace.scene.with_new_table(pasted))
+                self._propose(workspace.scene.with_new_table(pasted))
             elif workspace.scene.table is table:
                 self._apply(lambda _: pasted)
 
@@ -109,4 +113,14 @@ class Edits(QObject):
         except InputError as error:
             workspace.refused.emit(error)
         else:
-            workspace.propose(scene)
+            self._propose(scene)
+
+    def _propose(self, scene: Scene) -> None:
+        self._edited = scene.table
+        self._workspace.propose(scene)
+
+    def _keep_in_view(self, state: PlayerState) -> None:
+        """A typed point can be anywhere, so a fitted view is fitted again once it is drawn."""
+        if state.run.table is self._edited and self._workspace.view is None:
+            self._edited = None
+            QTimer.singleShot(0, self, self._workspace.fit)

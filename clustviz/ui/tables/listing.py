@@ -1,5 +1,6 @@
 """The scene's columns, one to a line, each with a tick that makes it a feature."""
 
+from collections.abc import Iterable
 from enum import IntEnum
 from typing import Any
 
@@ -28,12 +29,23 @@ _EXAMPLES = 5
 class Listing(Grid):
     def __init__(self, parent: QObject, workspace: Workspace) -> None:
         super().__init__(parent)
-        self._workspace = workspace
+        self._workspace, self._wanted = workspace, ""
         workspace.sceneChanged.connect(self._refresh)
         self._refresh()
 
+    def search(self, text: str) -> None:
+        """List only the columns whose names hold this text."""
+        self._wanted = text.strip().casefold()
+        self._refresh()
+
+    def set_features(self, columns: Iterable[Column], on: bool) -> None:
+        scene, role = self._workspace.scene, Role.FEATURE if on else Role.IGNORED
+        table = with_role(scene.table, [column.name for column in columns], role)
+        self._workspace.propose(scene.with_table(table))
+
     def _refresh(self) -> None:
-        self.columns = self._workspace.scene.table.columns
+        columns = self._workspace.scene.table.columns
+        self.columns = [column for column in columns if self._wanted in column.name.casefold()]
         self.reshape(len(self.columns), len(Part))
 
     def is_used(self, column: Column) -> bool:
@@ -61,10 +73,9 @@ class Listing(Grid):
         return flags | Qt.ItemFlag.ItemIsUserCheckable if index.column() == Part.NAME else flags
 
     def setData(self, index: Index, value: Any, role: int = Data.EditRole) -> bool:
-        scene = self._workspace.scene
-        wanted = Role.FEATURE if Qt.CheckState(value) == Qt.CheckState.Checked else Role.IGNORED
-        table = with_role(scene.table, [self.columns[index.row()].name], wanted)
-        self._workspace.propose(scene.with_table(table))
+        self.set_features(
+            [self.columns[index.row()]], Qt.CheckState(value) == Qt.CheckState.Checked
+        )
         return True
 
     def _text(self, column: Column, part: Part) -> Text:
