@@ -48,6 +48,7 @@ def is_same_picture(old: Projection, new: Projection) -> bool:
         before.table.identity is after.table.identity
         and before.table.name == after.table.name
         and (before.scale, before.by_columns) == (after.scale, after.by_columns)
+        and before.scaling.transforms == after.scaling.transforms
         and [c.name for c in before.columns] == [c.name for c in after.columns]
         and old.axes == new.axes
         and (old.basis is None) == (new.basis is None)
