@@ -89,6 +89,16 @@ def test_a_zoomed_chart_exports_the_part_in_view(states, tmp_path):
     assert 9 <= sum(states.table.row_name(row) in words for row in range(50)) <= 14
 
 
+def test_choose_k_exports_every_k_that_was_tried(states):
+    page = states.page("sweep")
+    states.press(page.more)
+    assert page.curves.counts[-1] == 20
+    renderer = states.window.exports._renderer(PictureRequest(QSize(900, 600), Content.CHART))
+    assert renderer.is_ready(0)
+    assert renderer.findChild(type(page)).curves is page.curves
+    renderer.dispose()
+
+
 def test_the_matrix_page_exports_as_the_matrix(open_app, tmp_path):
     app = open_app(generate("blobs", count=6), "agglomerative")
     app.key("Right")

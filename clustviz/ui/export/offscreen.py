@@ -216,6 +216,8 @@ class OffscreenRenderer(QFrame):
         height = min(self.height() + max(missing, default=0), tallest)
         if height <= self.height():
             return
+        for area in areas if height < tallest else ():  # else a bar shows that there is more
+            area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         if self._may_grow:
             self.setFixedHeight(height)
             self._size = QSize(

@@ -27,6 +27,7 @@ class Theme:
     caution: str  # behind a warning
     clusters: tuple[str, ...]  # the first nine are Okabe and Ito's, and Tol's: colour-blind safe
     ramp: tuple[str, ...]  # from low numbers to high ones, evenly in lightness
+    is_grey: bool = False  # nothing can be told apart by its hue
     zoom: float = 1.0  # of type and marks
 
     def pixels(self, size: float) -> int:
@@ -91,6 +92,7 @@ PRINT = Theme(
     caution="#f2f2f2",
     clusters=("#000000", "#999999", "#5a5a5a"),
     ramp=("#cccccc", "#000000"),
+    is_grey=True,
 )
 
 _current = LIGHT
