@@ -103,6 +103,13 @@ class SweepPage(QWidget):
             self.curves, self._refusal = Curves(), None
         self._reach(count + _BEYOND)
 
+    def take_over(self, live: "SweepPage") -> None:
+        """For an export: the same values of K, which need not be tried again."""
+        if live._asked == self._asked:
+            self._worker.drop()
+            self.curves, self._span = live.curves, live._span
+            self._carry_on()
+
     @guarded
     def hideEvent(self, event: QHideEvent) -> None:
         self._worker.drop()

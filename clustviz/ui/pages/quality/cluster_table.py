@@ -136,9 +136,11 @@ class ClusterTableChart(PageChart):
     def _shading(self, sheet: ClusterTable) -> np.ndarray:
         """A column takes its own cluster's colour: any other would suggest another cluster."""
         look, depths = theme(), np.abs(sheet.shades) * _DEEPEST
-        cells = blend(look.window, _BELOW, depths)
+        cells = blend(look.window, look.window if look.is_grey else _BELOW, depths)
         for index, k in enumerate(sheet.labels.tolist()):
-            hue = look.fill if k == NOISE else self.looks.colour(k).name()  # grey means below
+            hue = (
+                look.fill if k == NOISE or look.is_grey else self.looks.colour(k).name()
+            )  # grey means below
             above = sheet.shades[:, index] > 0
             cells[above, index] = blend(look.window, hue, depths[above, index])
         return cells

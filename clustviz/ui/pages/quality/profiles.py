@@ -13,6 +13,7 @@ from clustviz.quality.profiles import Feature, profiles
 from clustviz.quality.spread import Spread, spreads
 from clustviz.space import Space
 from clustviz.ui.kit.text import rich, shortened
+from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.widgets import button, label, show_lines
 from clustviz.ui.pages.quality.box_plots import BoxPlots
 from clustviz.ui.pages.quality.cluster_table import (
@@ -31,6 +32,7 @@ from clustviz.ui.state.workspace import Workspace
 _DEEPEST_CONTRAST = 1.5  # standard deviations
 _LONGEST_CELL = 8  # characters of a category
 _KEY = msg("Means in original units. Colour is above average, grey below.")
+_KEY_IN_GREY = msg("Means in original units. Shaded cells are above average.")
 
 _MOST_BOXES = 160
 _BOX_KEY = msg(
@@ -103,7 +105,8 @@ class ProfilesPage(FramePage[Verdict]):
         )
         self.summaries.setText(f"<table>{''.join(lines)}</table>")
         self.chart.show_sheet(state, sheet)
-        show_lines(self.notes, sheet.notes)
+        key = _KEY_IN_GREY if theme().is_grey else _KEY
+        show_lines(self.notes, [key if note is _KEY else note for note in sheet.notes])
         self.boxes.show_boxes(state, sheet.labels, boxes)
         show_lines(self.box_notes, about_boxes)
 

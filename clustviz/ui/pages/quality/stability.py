@@ -129,6 +129,12 @@ class StabilityPage(QWidget):
                 self.work.offer(work, _INVITATION)
         self._show()
 
+    def take_over(self, live: "StabilityPage") -> None:
+        """For an export, which need not cluster the samples again."""
+        if live._found and live._run is self._run:
+            self.work.drop()
+            self._take(live._found)
+
     def _drop_if_outdated(self, state: PlayerState) -> None:
         if state.run is not self._run:
             self._run = self._found = None
