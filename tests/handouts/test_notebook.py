@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 import clustviz
+from clustviz.core.messages import RESOURCES
 
 FRAME = pd.DataFrame(
     {"x": [1, 2, 1, 9, 8, np.nan], "y": [1, 1, 2, 9, 9, 3], "cluster": list("aabbab")},
@@ -74,5 +75,10 @@ def test_to_frame_of_a_file_has_plain_types(tmp_path):
 def test_reprs_are_short():
     points = np.random.default_rng(0).normal(size=(300, 12))
     result = clustviz.run(points, "kmeans")
-    things = [result, result.steps, result.steps[-1], result.setup]
+    table = clustviz.load(RESOURCES / "samples" / "penguins.csv")
+    things = [
+        *(result, result.steps, result.steps[-1], result.setup, table, table["species"]),
+        *(clustviz.sweep(points, k_max=3), clustviz.scores(points, result.labels)),
+        *(clustviz.stability(points, resamples=2), clustviz.Step("Split.", result.labels)),
+    ]
     assert [text for text in map(repr, things) if len(text) > 200 or " at 0x" in text] == []

@@ -86,6 +86,15 @@ def test_it_holds_what_was_chosen_and_refuses_the_rest_with_the_reason(flowers, 
         result.report(tmp_path / "report.docx")
 
 
+def test_it_justifies_k_with_the_numbers_that_python_gives(flowers, tmp_path):
+    text = written(clustviz.run(flowers, "kmeans"), tmp_path, include="criteria,stability")
+    swept, scores = clustviz.sweep(flowers, gap=True), table_after(text, "### Criteria")
+    assert [float(row[-2].split()[0]) for row in scores.values()] == pytest.approx(swept.gap, 1e-3)
+    assert "*" in scores[str(swept.suggested)][1]
+    indices = numbers(row[1] for row in table_after(text, "### Stability").values())
+    assert indices == pytest.approx(clustviz.stability(flowers).jaccard, abs=0.005)
+
+
 def test_pca_of_a_matrix(tmp_path):
     matrix = pd.DataFrame([[5, 2], [2, 2]], index=["u", "v"], columns=["u", "v"])
     text = written(clustviz.run(matrix, "pca"), tmp_path)

@@ -56,7 +56,8 @@ def test_a_report_holds_the_notes_and_the_choices_and_so_does_the_scene(app, tar
     text = target.read_text("utf-8")
     assert text.endswith("## Notes\n\nThree round groups.\n")
     assert "### Outliers" in text
-    assert "Figure 3" not in text
+    assert "Figure 3. Choose K" in text
+    assert "Figure 4" not in text
 
     write_scene(scene := tmp_path / "work.clustviz", app.workspace.snapshot())
     assert read_scene(scene).scene.report == app.workspace.scene.report

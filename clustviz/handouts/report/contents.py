@@ -8,15 +8,23 @@ from clustviz.core.errors import InputError
 from clustviz.core.messages import Message, msg
 from clustviz.core.typed_lists import items_of
 from clustviz.handouts.draft import Chart, Part, Picture, Subject
-from clustviz.handouts.report import tables
+from clustviz.handouts.report import checks, tables
 from clustviz.handouts.report.data import column_summaries
 from clustviz.scene.report_plan import ReportPlan
 
 _FEW_POINTS = 60  # so that naming every member is useful
-_USUAL_CHARTS = ("silhouette",)
+_QUICK_POINTS = 2000  # so that running the algorithm many more times takes only a moment
 _CHART_WIDTH = 0.85
 
 Need = tuple[Callable[[Subject], object], Message]  # a test, and what to say if it fails
+
+
+def _always(subject: Subject) -> bool:
+    return True
+
+
+def _never(subject: Subject) -> bool:
+    return False
 
 
 @dataclass(frozen=True)
@@ -25,7 +33,7 @@ class Item:
     label: Message
     make: Callable[[Subject], Iterable[Part]]
     needs: tuple[Need, ...] = ()
-    is_usual: Callable[[Subject], bool] = lambda subject: True
+    is_usual: Callable[[Subject], bool] = _always
     is_figure: bool = False
 
     def obstacle(self, subject: Subject) -> Message | None:
@@ -52,19 +60,30 @@ _SCORES: Need = (
     lambda subject: subject.run.compute().outliers,
     msg("This method gives no outlier scores."),
 )
+_COUNT: Need = (
+    lambda subject: subject.run.setup.algorithm.count,
+    msg("This method has no K to choose."),
+)
+_NOT_ALL_NOISE: Need = (
+    lambda subject: tables.labels_of(subject).max() >= 0,
+    msg("There are no clusters to test: every point is noise."),
+)
 _NEW_ROWS: Need = (
     lambda subject: subject.scene.new_rows is not None,
     msg("No new rows have been assigned."),
 )
 
 
-def _never(subject: Subject) -> bool:
-    return False
-
-
 def _is_small(subject: Subject) -> bool:
     return len(subject.run.prepare()) <= _FEW_POINTS
 
+
+def _is_quick(subject: Subject) -> bool:
+    run = subject.run
+    return run.setup.custom is None and len(run.prepare()) <= _QUICK_POINTS
+
+
+_USUAL_CHARTS = {"silhouette": _always, "sweep": _is_quick}
 
 SUMMARIES = Item("summaries", msg("Summary of the columns"), column_summaries, (_COLUMNS,))
 _TABLES = (
@@ -72,6 +91,8 @@ _TABLES = (
     Item("means", msg("Means by cluster"), tables.means, (_CLUSTERS, _COLUMNS, _ROWS)),
     Item("members", msg("Members"), tables.members, (_CLUSTERS,), _is_small),
     Item("classes", msg("Known classes"), tables.classes, (_CLUSTERS, _ROWS, _CLASSES)),
+    Item("criteria", msg("Criteria for K"), checks.criteria, (_CLUSTERS, _COUNT), _never),
+    Item("stability", msg("Stability"), checks.stability, (_CLUSTERS, _NOT_ALL_NOISE), _never),
     Item("outliers", msg("Outliers"), tables.outliers, (_SCORES,), _never),
     Item("new-rows", msg("New rows"), tables.new_rows, (_NEW_ROWS,)),
 )
@@ -84,8 +105,7 @@ def contents(charts: Sequence[Chart]) -> list[Item]:
     figures = [Item("points", msg("Scatter plot"), points, is_figure=True)]
     for place, chart in enumerate(each for each in charts if each.name not in taken):
         make = partial(_figure, chart.name, chart.title)
-        is_usual = (chart.is_own and not place) or chart.name in _USUAL_CHARTS
-        usual = Item.is_usual if is_usual else _never
+        usual = _always if chart.is_own and not place else _USUAL_CHARTS.get(chart.name, _never)
         figures.append(Item(chart.name, chart.title, make, (), usual, is_figure=True))
     return [SUMMARIES, *_TABLES, *figures]
 

@@ -1,0 +1,47 @@
+"""The tables that justify a result, for which the algorithm is run many more times."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from clustviz.core.jobs import progress_between
+from clustviz.core.messages import msg
+from clustviz.documents import Block, Text
+from clustviz.handouts.draft import Subject
+from clustviz.handouts.report.cells import MOST_ROWS, rows_note
+from clustviz.handouts.report.data import spaced
+from clustviz.quality.choose_k import Curves
+from clustviz.quality.gap import REFERENCES
+from clustviz.scene.rerunning import stability_of, sweep_of, with_gap
+
+_COUNTS = 10  # values of K to try
+
+
+def criteria(subject: Subject) -> Iterator[Block]:
+    """For the first values of K, or for those around the run's own if that is larger."""
+    run = subject.run
+    own = len(set(run.timeline[-1].labels.tolist()))
+    first = 1 if own <= _COUNTS else own - _COUNTS // 2
+    with progress_between(0, 0.1):
+        *_, curves = sweep_of(run, range(first, first + _COUNTS), Curves())
+    notes = [msg("A star marks the K that each criterion chooses."), *curves.notes]
+    if curves.within:
+        with progress_between(0.1, 1):
+            curves = with_gap(run, curves)
+        notes.append(
+            msg(
+                "The gap statistic uses {n} reference data sets and the one-standard-error rule.",
+                n=REFERENCES.default,
+            )
+        )
+    yield Text(spaced(curves.conclusion))
+    yield curves.table()
+    yield Text(spaced(notes), note=True)
+
+
+def stability(subject: Subject) -> Iterator[Block]:
+    found = stability_of(subject.run)
+    table = found.table(subject.names)
+    yield Text(found.verdict(subject.names))
+    yield replace(table, rows=table.rows[:MOST_ROWS])
+    yield from rows_note(len(table.rows))
+    yield Text(spaced([found.method, *found.notes]), note=True)

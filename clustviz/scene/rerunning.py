@@ -1,0 +1,69 @@
+"""Running an algorithm again: with each K, on reference data, and on bootstrap samples."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from clustviz.algorithms.contract import Outcome
+from clustviz.algorithms.registry import ALGORITHMS
+from clustviz.core.errors import InputError
+from clustviz.core.jobs import progress_between
+from clustviz.core.messages import msg
+from clustviz.quality import choose_k as sweeping
+from clustviz.quality import silhouette as widths
+from clustviz.quality.gap import REFERENCES, gap_statistic
+from clustviz.quality.resampling import Clusterer
+from clustviz.quality.stability import RESAMPLES, Bootstrap, bootstrap
+from clustviz.scene.run import Run
+from clustviz.scene.setup import Setup
+
+
+def sweep_of(
+    work: Run, counts: Sequence[int], so_far: sweeping.Curves, sample: int = widths.SAMPLE_SIZE
+) -> Iterator[sweeping.Curves]:
+    """Each K is exactly the run that setting it would give, on the same Space."""
+
+    def cluster(count: int) -> Outcome:
+        return Run(work.table, with_count(work.setup, count), work).compute()
+
+    return sweeping.sweep(work.prepare(), cluster, counts, so_far, sample)
+
+
+def with_gap(
+    work: Run, curves: sweeping.Curves, references: int = REFERENCES.default
+) -> sweeping.Curves:
+    """The curves of a sweep of this run, and the gap statistic for the same K."""
+    setup = with_count(work.setup, 1)
+    clusterer = Clusterer(setup.algorithm, setup.values)
+    return curves.with_gap(
+        gap_statistic(work.prepare(), clusterer, curves.counts, curves.within, references)
+    )
+
+
+def with_count(setup: Setup, count: int) -> Setup:
+    algorithm = setup.algorithm
+    if algorithm.count is None:
+        raise InputError(
+            msg(
+                "{algorithm} has no number of clusters to sweep. These have: {names}.",
+                algorithm=algorithm.label,
+                names=[name for name, other in ALGORITHMS.items() if other.count],
+            )
+        )
+    settings: dict[str, Any] = {algorithm.count: count}
+    return setup.changed(**settings)
+
+
+def stability_of(work: Run, resamples: int = RESAMPLES.default) -> Bootstrap:
+    setup = work.setup.without_points()
+    with progress_between(0, 0.01):
+        labels = work.compute().labels if setup.algorithm.finds_clusters else None
+    if labels is None:
+        raise InputError(
+            msg("{algorithm} makes no clusters to judge.", algorithm=setup.algorithm.label)
+        )
+    found = bootstrap(work.prepare(), labels, Clusterer(setup.algorithm, setup.values), resamples)
+    if setup.values == work.setup.values:
+        return found
+    note = msg("A sample may lack the starting points that you chose, so it has the usual start.")
+    return replace(found, notes=(*found.notes, note))
