@@ -1,13 +1,11 @@
 """Judging a result: the silhouette, a sweep over K, stability, and the scores of one labelling."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from clustviz.algorithms.contract import N_CLUSTERS, Outcome
-from clustviz.algorithms.registry import ALGORITHMS
+from clustviz.algorithms.contract import N_CLUSTERS
 from clustviz.api.inputs import Columns, Method, as_table, parse_inputs
 from clustviz.api.labellings import Labelling, as_column, labelling, setting_aside
 from clustviz.core.arrays import Floats, Ints
@@ -15,18 +13,18 @@ from clustviz.core.errors import InputError
 from clustviz.core.jobs import progress_between
 from clustviz.core.messages import msg
 from clustviz.core.parameters import Boolean, Integer
+from clustviz.core.reprs import brief
 from clustviz.data.table import Column
 from clustviz.quality import choose_k as sweeping
 from clustviz.quality import silhouette as widths
 from clustviz.quality.agreement import against_classes
 from clustviz.quality.criteria import GAP
-from clustviz.quality.gap import NO_MEANS, REFERENCES, gap_statistic
+from clustviz.quality.gap import NO_MEANS, REFERENCES
 from clustviz.quality.profiles import Profiles, profiles
-from clustviz.quality.resampling import Clusterer
 from clustviz.quality.scatter import has_means
-from clustviz.quality.stability import RESAMPLES, Bootstrap, bootstrap
+from clustviz.quality.stability import RESAMPLES, Bootstrap
+from clustviz.scene.rerunning import stability_of, sweep_of, with_count, with_gap
 from clustviz.scene.run import Run
-from clustviz.scene.setup import Setup
 
 K_MIN = Integer("k_min", msg("From K"), msg("The first K to try."), 1, high=N_CLUSTERS.high)
 K_MAX = Integer("k_max", msg("To K"), msg("The last K to try."), 10, high=N_CLUSTERS.high)
@@ -72,6 +70,8 @@ class Sweep:
     gap: Floats | None = None
     gap_se: Floats | None = None
     gap_k: int | None = None
+
+    __repr__ = brief
 
     @property
     def fields(self) -> dict[str, Any]:
@@ -120,42 +120,6 @@ def sweep(
     return Sweep(curves, notes, np.array(curves.counts), *choice, **scores)
 
 
-def sweep_of(
-    work: Run, counts: Sequence[int], so_far: sweeping.Curves, sample: int = widths.SAMPLE_SIZE
-) -> Iterator[sweeping.Curves]:
-    """Each K is exactly the run that setting it would give, on the same Space."""
-
-    def cluster(count: int) -> Outcome:
-        return Run(work.table, with_count(work.setup, count), work).compute()
-
-    return sweeping.sweep(work.prepare(), cluster, counts, so_far, sample)
-
-
-def with_gap(
-    work: Run, curves: sweeping.Curves, references: int = REFERENCES.default
-) -> sweeping.Curves:
-    """The curves of a sweep of this run, and the gap statistic for the same K."""
-    setup = with_count(work.setup, 1)
-    clusterer = Clusterer(setup.algorithm, setup.values)
-    return curves.with_gap(
-        gap_statistic(work.prepare(), clusterer, curves.counts, curves.within, references)
-    )
-
-
-def with_count(setup: Setup, count: int) -> Setup:
-    algorithm = setup.algorithm
-    if algorithm.count is None:
-        raise InputError(
-            msg(
-                "{algorithm} has no number of clusters to sweep. These have: {names}.",
-                algorithm=algorithm.label,
-                names=[name for name, other in ALGORITHMS.items() if other.count],
-            )
-        )
-    settings: dict[str, Any] = {algorithm.count: count}
-    return setup.changed(**settings)
-
-
 @dataclass(frozen=True, eq=False)
 class Stability:
     """Each array and list holds one entry for each cluster. Noise has none."""
@@ -169,6 +133,8 @@ class Stability:
     readings: list[str]
     resamples: int  # that could be clustered
     conclusion: str
+
+    __repr__ = brief
 
     @property
     def fields(self) -> dict[str, Any]:
@@ -194,21 +160,6 @@ def stability(
     return Stability(found, notes, *clusters, readings, len(found.indices), str(found.verdict()))
 
 
-def stability_of(work: Run, resamples: int = RESAMPLES.default) -> Bootstrap:
-    setup = work.setup.without_points()
-    with progress_between(0, 0.01):
-        labels = work.compute().labels if setup.algorithm.finds_clusters else None
-    if labels is None:
-        raise InputError(
-            msg("{algorithm} makes no clusters to judge.", algorithm=setup.algorithm.label)
-        )
-    found = bootstrap(work.prepare(), labels, Clusterer(setup.algorithm, setup.values), resamples)
-    if setup.values == work.setup.values:
-        return found
-    note = msg("A sample may lack the starting points that you chose, so it has the usual start.")
-    return replace(found, notes=(*found.notes, note))
-
-
 @dataclass(frozen=True, eq=False)
 class Scores:
     """The last three fields are None without known classes."""
@@ -221,6 +172,8 @@ class Scores:
     adjusted_rand: float | None = None
     classes: list[str] | None = None
     contingency: Ints | None = None  # a row for each of `clusters`, a column for each class
+
+    __repr__ = brief
 
     @property
     def fields(self) -> dict[str, Any]:

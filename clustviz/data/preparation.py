@@ -13,6 +13,7 @@ from clustviz.core.blocks import copied, row_major
 from clustviz.core.errors import InputError, Remedy
 from clustviz.core.messages import Message, msg, plural
 from clustviz.core.parameters import Choice, Integer, Number
+from clustviz.core.reprs import brief
 from clustviz.data.column_transforms import (
     NO_TRANSFORM,
     TRANSFORM,
@@ -95,6 +96,8 @@ class Prepared:
     notes: tuple[Message, ...]
     dropped: int = 0  # how many rows are left out for their missing values
     added_noise: float = 0.0
+
+    __repr__ = brief
 
     @property
     def names(self) -> list[str]:

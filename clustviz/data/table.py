@@ -13,6 +13,7 @@ from clustviz.core.arrays import Floats, Ints, frozen
 from clustviz.core.errors import InputError
 from clustviz.core.jobs import checkpoint
 from clustviz.core.messages import Message, msg
+from clustviz.core.reprs import brief
 from clustviz.data.written import Written, as_text, tidy
 
 if TYPE_CHECKING:
@@ -77,6 +78,8 @@ class Column:
     levels: tuple[str, ...] = ()
     written: Written | None = None  # the cells as the source had them
     heading: str | None = None  # as written, if that is not `name`; empty if the name is made up
+
+    __repr__ = brief
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "values", frozen(np.asarray(self.values, float)))

@@ -14,6 +14,7 @@ from clustviz.core.jit.kernel import kernel
 from clustviz.core.jobs import in_slices
 from clustviz.core.messages import Message, msg
 from clustviz.core.parameters import Values
+from clustviz.core.reprs import brief
 from clustviz.data import preparation
 from clustviz.data.magnitudes import require_measurable
 from clustviz.data.matrix import Matrix, about_points
@@ -47,6 +48,8 @@ class MeasuredPoints:
     notes: tuple[Message, ...]
     given: Matrix | None = None  # the matrix that the table holds, in place of coordinates
     _memos: dict[str, tuple[Hashable, Any]] = field(default_factory=dict, repr=False)
+
+    __repr__ = brief
 
     @classmethod
     def of(cls, table: Table, measure: Measure, values: Values) -> Self:

@@ -23,7 +23,7 @@ class Setup:
     algorithm_name: str = METHOD.default
     metric: str = METRIC.default
     given: Values = field(default_factory=dict)
-    custom: CustomAlgorithm | None = None  # the algorithm, if it is the user's own
+    custom: CustomAlgorithm | None = field(default=None, repr=False)  # if it is the user's own
 
     @staticmethod
     def of(algorithm: str | Algorithm, metric: str | None = None, **given: Any) -> "Setup":

@@ -5,6 +5,8 @@ from copy import deepcopy
 from dataclasses import dataclass, fields
 from typing import Any
 
+from clustviz.core.reprs import brief
+
 
 @dataclass(frozen=True, eq=False)
 class Step:
@@ -25,6 +27,8 @@ class Step:
     centers: Any = None
     positions: Any = None
     links: Any = None
+
+    __repr__ = brief
 
     def __post_init__(self) -> None:
         for field in fields(self):

@@ -170,6 +170,7 @@ class OffscreenRenderer(QFrame):
             plots.addWidget(canvas, 3)
         self._page = page.make(workspace) if page else None
         if self._page:
+            self._page.setParent(self)  # so that it knows that nobody can click on it
             self._page.refresh(workspace.state)  # its work begins now
             plots.addWidget(self._page, 5 if layout.favours_page else 2)
         self._sentence = label(style="sentence")

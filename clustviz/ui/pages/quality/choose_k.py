@@ -7,7 +7,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from clustviz.algorithms.contract import N_CLUSTERS
-from clustviz.api.judging import K_MAX, sweep_of, with_count, with_gap
+from clustviz.api.judging import K_MAX
 from clustviz.core.document import Table
 from clustviz.core.errors import InputError
 from clustviz.core.messages import Message, msg
@@ -16,6 +16,7 @@ from clustviz.quality.choose_k import Curves
 from clustviz.quality.criteria import CALINSKI_HARABASZ, DAVIES_BOULDIN, GAP, Criterion
 from clustviz.quality.gap import NO_MEANS
 from clustviz.quality.scatter import has_means
+from clustviz.scene.rerunning import sweep_of, with_count, with_gap
 from clustviz.scene.run import Run
 from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.latest_worker import LatestWorker
