@@ -12,13 +12,14 @@ from clustviz.core.messages import number
 from clustviz.core.number_style import NumberStyle
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import DARK, LIGHT, theme
+from clustviz.ui.plot.palette import blend
 from clustviz.ui.plot.pointer import Pointer
 from clustviz.ui.plot.sketch import Colour, Sketch
 
 _SIZES = (14, 13, 12, 11, 10, 9, 8)  # of numbers: the first that fits is used
-_NAME_SIZE, _GAP = 11, 5
+_NAME_SIZE, _SMALLEST_NAME, _GAP = 11, 8, 5
 _NAMES_SHARE = 0.28  # the most of the width, or the height, that names may take
-_SMALLEST_NAMED, _LARGEST_CELL = 11, 64
+_SMALLEST_SPELT, _LARGEST_CELL = 11, 64
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,31 @@ def rounded(value: float, decimals: int) -> str:
     return NumberStyle(decimals).decimal(value).digits or number(value, max(decimals, 1))
 
 
+def signed_colours(values: Floats, largest: float | None = None) -> np.ndarray:
+    """The accent above 0 and red below, as strong as the value is large."""
+    sizes = np.abs(values) / (largest or np.abs(values).max() or 1)
+    return np.where(
+        values < 0, *(blend(theme().window, hue, sizes) for hue in (theme().red, theme().accent))
+    )
+
+
+def fill(sketch: Sketch, colours: np.ndarray, area: QRectF, smooth: bool = False) -> None:
+    """Stretch rows of packed colours over an area in pixels."""
+    one, other = sketch.view.to_places([area.topLeft().toTuple(), area.bottomRight().toTuple()])
+    sketch.image(colours, one, other, smooth)
+
+
+def draw_key(
+    sketch: Sketch, ramp: np.ndarray, low: Text, high: Text, middle: tuple[float, float]
+) -> None:
+    """A bar of colours around a pixel, with what its two ends mean."""
+    (x, y), half, thickness = middle, theme().pixels(45), theme().pixels(7)
+    fill(sketch, ramp[None], QRectF(x - half, y - thickness / 2, 2 * half, thickness))
+    left, right = sketch.view.to_places([[x - half - 6, y], [x + half + 6, y]])
+    sketch.text(left, low, theme().muted, anchor=(1, 0.5), size=11)
+    sketch.text(right, high, theme().muted, anchor=(0, 0.5), size=11)
+
+
 def draw_grid(
     sketch: Sketch,
     values: Floats,
@@ -70,34 +96,37 @@ def draw_grid(
     spell: Callable[[float], str] = brief,
     square: bool = False,
     area: QRectF | None = None,
+    names_after: bool = False,
 ) -> Grid:
     """Fill `area`, in pixels, or else the whole view: hide the plot's axes.
 
     `colours` is packed ARGB in the shape of `values`, as from `blend`. Row 0 is at the top.
+    With `names_after`, names are on the right and below, and the cells take all the other room.
     """
     rows, columns = values.shape
     room = (area or sketch.view.box).adjusted(2, 2, -2, -2)
-    metrics, gap = QFontMetricsF(sketch.font(_NAME_SIZE)), theme().pixels(_GAP)
-    least = theme().pixels(_SMALLEST_NAMED)
-    side = _elided(row_names, metrics, room.width()) if room.height() > rows * least else []
-    top = _elided(column_names, metrics, room.height()) if room.width() > columns * least else []
+    spacing = 0.85 * np.array([room.height() / rows, room.width() / columns]) / theme().zoom
+    named = (spacing >= _SMALLEST_NAME) & [len(row_names) > 0, len(column_names) > 0]
+    size = int(spacing[named].min(initial=_NAME_SIZE))  # smaller type names more rows
+    metrics, gap = QFontMetricsF(sketch.font(size)), theme().pixels(_GAP)
+    side = _elided(row_names, metrics, room.width()) if named[0] else []
+    top = _elided(column_names, metrics, room.height()) if named[1] else []
     left = _widest(side, metrics) + gap if side else 0
     upright = _widest(top, metrics) + gap > (room.width() - left) / columns * (1 - square * 0.15)
     above = (_widest(top, metrics) if upright else metrics.height()) + gap if top else 0
 
-    free = room.marginsRemoved(QMarginsF(left, above, 0, 0))
-    cell = np.array([free.width() / columns, free.height() / rows])
-    cell = np.minimum(cell, theme().pixels(_LARGEST_CELL) * np.array([1.5, 1])).clip(min=1e-3)
-    width, height = (np.full(2, cell.min()) if square else cell) * (columns, rows)
+    margins = (0, 0, left, above) if names_after else (left, above, 0, 0)
+    free = room.marginsRemoved(QMarginsF(*margins))
+    largest = np.inf if names_after else theme().pixels(_LARGEST_CELL) * np.array([1.5, 1])
+    cell = np.clip([free.width() / columns, free.height() / rows], 1e-3, largest)
+    cell = np.full(2, cell.min()) if square else cell
+    width, height = cell * (columns, rows)
     grid = Grid(QRectF(free.center().x() - width / 2, free.top(), width, height), rows, columns)
 
-    corners = sketch.view.to_places(
-        [grid.box.topLeft().toTuple(), grid.box.bottomRight().toTuple()]
-    )
-    sketch.image(colours, corners[0], corners[1], smooth=bool(cell.min() < 1))
-    if cell.min() >= least * 0.85:
-        _draw_names(sketch, grid, side, top, upright)
-    if cell.min() >= least:
+    fill(sketch, colours, grid.box, smooth=bool(cell.min() < 0.7))
+    wide, tall = cell >= 0.85 * theme().pixels(size)
+    _draw_names(sketch, grid, side if tall else [], top if wide else [], upright, names_after)
+    if cell.min() >= theme().pixels(_SMALLEST_SPELT):
         _draw_numbers(sketch, grid, values, colours, spell)
     return grid
 
@@ -111,21 +140,26 @@ def _widest(texts: Sequence[str], metrics: QFontMetricsF) -> float:
     return max(map(metrics.horizontalAdvance, texts), default=0)
 
 
-def _draw_names(sketch: Sketch, grid: Grid, side: list[str], top: list[str], upright: bool) -> None:
-    painter, gap = sketch.painter, theme().pixels(_GAP)
+def _draw_names(
+    sketch: Sketch, grid: Grid, side: list[str], top: list[str], upright: bool, after: bool
+) -> None:
+    painter, gap, box = sketch.painter, theme().pixels(_GAP), grid.box
     metrics = QFontMetricsF(painter.font())
     drop = metrics.capHeight() / 2
     painter.setPen(QColor(theme().muted))
     for row, name in enumerate(side):
-        x = grid.box.left() - gap - metrics.horizontalAdvance(name)
+        x = box.right() + gap if after else box.left() - gap - metrics.horizontalAdvance(name)
         painter.drawText(QPointF(x, grid.cell(row, 0).center().y() + drop), name)
+    edge = box.bottom() + gap if after else box.top() - gap
     for column, name in enumerate(top):
+        length = metrics.horizontalAdvance(name)
         painter.save()
-        painter.translate(grid.cell(0, column).center().x(), grid.box.top() - gap)
+        painter.translate(grid.cell(0, column).center().x(), edge)
         if upright:
             painter.rotate(-90)
-        centred = QPointF(-metrics.horizontalAdvance(name) / 2, 0)
-        painter.drawText(QPointF(0, drop) if upright else centred, name)
+            painter.drawText(QPointF(-length * after, drop), name)
+        else:
+            painter.drawText(QPointF(-length / 2, 2 * drop * after), name)
         painter.restore()
 
 

@@ -57,6 +57,7 @@ class Chart(Plot):
         self._worker = LatestWorker(self)
         workspace.selection.changed.connect(self.redraw)
         workspace.highlight.changed.connect(self.redraw)
+        workspace.sceneChanged.connect(self.redraw)  # the clusters may have new names
 
     @property
     def looks(self) -> Palette:

@@ -19,7 +19,7 @@ from clustviz.ui.kit.text import Text, caption
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.widgets import button, check_box, column, label, row
 from clustviz.ui.pages.cells import matrix_cells, offer_cells
-from clustviz.ui.pages.grid import Grid, draw_grid
+from clustviz.ui.pages.grid import Grid, draw_grid, draw_key, fill
 from clustviz.ui.pages.page import Chart, is_on_screen
 from clustviz.ui.plot.palette import blend
 from clustviz.ui.plot.pointer import Pointer
@@ -98,9 +98,11 @@ class HeatMap(Chart):
         box, clusters = grid.box, self.looks.colours(self._labels)
         beside = QRectF(box.right() + 2, box.top(), strip, box.height())
         below = QRectF(box.left(), box.bottom() + 2, box.width(), strip)
-        _fill(sketch, clusters[rows, None], beside)
-        _fill(sketch, clusters[None, columns], below)
-        _draw_key(sketch, heat, below.translated(0, strip + theme().pixels(8)))
+        fill(sketch, clusters[rows, None], beside)
+        fill(sketch, clusters[None, columns], below)
+        ramp = blend(theme().accent, theme().surface, np.linspace(0, 1, 64))
+        ends = msg("near, 0"), msg("{distance}, far", distance=number(heat.farthest, 3))
+        draw_key(sketch, ramp, *ends, (box.center().x(), below.bottom() + theme().pixels(12)))
         self._draw_focus(sketch, grid)
 
     def hover(self, pointer: Pointer | None) -> Text | None:
@@ -187,21 +189,6 @@ class HeatMap(Chart):
                 grid.outline(sketch, (row, 0), (row, grid.columns - 1), colour)
             elif 0 <= last < grid.columns:
                 grid.outline(sketch, (row, last), (row, last), colour)
-
-
-def _fill(sketch: Sketch, colours: np.ndarray, area: QRectF) -> None:
-    one, other = sketch.view.to_places([area.topLeft().toTuple(), area.bottomRight().toTuple()])
-    sketch.image(colours, one, other)
-
-
-def _draw_key(sketch: Sketch, heat: Heat, line: QRectF) -> None:
-    half = theme().pixels(45)
-    bar = QRectF(line.center().x() - half, line.top(), 2 * half, line.height())
-    _fill(sketch, blend(theme().accent, theme().surface, np.linspace(0, 1, 64)[None]), bar)
-    left, right = sketch.view.to_places([[x, bar.center().y()] for x in (bar.left(), bar.right())])
-    far = msg("{distance}, far", distance=number(heat.farthest, 3))
-    sketch.text(left, msg("near, 0"), theme().muted, anchor=(1, 0.5), offset=(-6, 0), size=11)
-    sketch.text(right, far, theme().muted, anchor=(0, 0.5), offset=(6, 0), size=11)
 
 
 class MatrixPage(QWidget):

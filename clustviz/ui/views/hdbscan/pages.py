@@ -13,7 +13,7 @@ from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import msg
 from clustviz.core.timeline import NOISE
 from clustviz.data.scaling import Scaling
-from clustviz.ui.kit.text import Text
+from clustviz.ui.kit.text import Text, shortened
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.pages.page import Chart, Page, Tab, with_detail
 from clustviz.ui.plot import shapes
@@ -120,7 +120,8 @@ class CondensedChart(Chart):
                 own = np.flatnonzero(band.branches == cluster)
                 _fill(sketch, band, np.flatnonzero(band.branches > cluster), faded(colour, 0.3))
                 _fill(sketch, band, own, colour)
-                _label(sketch, band, own, tree.stability[cluster])
+                name = palette.names.get(int(tree.numbers[cluster]))
+                _label(sketch, band, own, tree.stability[cluster], name)
             if len(compared := np.flatnonzero(band.branches == detail.compared)):
                 sketch.curve(_outline(band, compared), theme().ink, 1.5, fill=faded(theme().ink, 0))
 
@@ -187,7 +188,7 @@ def _fill(sketch: Sketch, band: Band, segments: Ints, colour: Colour) -> None:
         sketch.curve(_outline(band, segments), None, fill=colour)
 
 
-def _label(sketch: Sketch, band: Band, segments: Ints, stability: float) -> None:
+def _label(sketch: Sketch, band: Band, segments: Ints, stability: float, name: str | None) -> None:
     """Only on a branch that is large enough not to be hidden by it."""
     if len(segments):
         first, last = segments[[0, -1]]
@@ -195,7 +196,8 @@ def _label(sketch: Sketch, band: Band, segments: Ints, stability: float) -> None
         size = np.array([right - left, -band.bottoms[last] - top]) * sketch.view.scale
         roomy = (size >= np.multiply(_ROOM_FOR_A_NUMBER, theme().zoom)).all()
         if roomy and top > sketch.view.low[1]:
-            text = msg("S = {stability}", stability=shown(stability))
+            text = str(msg("S = {stability}", stability=shown(stability)))
+            text = f"{shortened(name)}\n{text}" if name else text
             place = [(left + right) / 2, top]
             sketch.text(place, text, anchor=(0.5, 0), offset=(0, 10), size=10, boxed=True)
 

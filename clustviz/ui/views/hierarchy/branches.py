@@ -5,7 +5,7 @@ A branch belongs to a node: it rises from the node to its parent's height, then 
 
 import numpy as np
 
-from clustviz.algorithms.tree.hierarchy import Hierarchy
+from clustviz.algorithms.tree.hierarchy import Hierarchy, TreeDetail
 from clustviz.core.arrays import Flags, Floats, Ints
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot.pointer import Pointer
@@ -15,6 +15,12 @@ from clustviz.ui.views.hierarchy.sideways import SidewaysView
 
 _MOST_THICK = 1200  # branches; Qt is slow to draw more at any width but 1
 _REACH = 7  # pixels
+
+
+def grown(detail: TreeDetail, nodes: Ints) -> Flags:
+    """Whether these merges or splits have happened, or else the run is over."""
+    merged = nodes < 2 * len(detail.tree) - detail.count
+    return np.asarray((merged != detail.downwards) | detail.done)
 
 
 class Branches:

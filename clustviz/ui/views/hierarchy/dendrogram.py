@@ -5,16 +5,16 @@ from PySide6.QtCore import Qt, QVariantAnimation
 
 from clustviz.algorithms.contract import N_CLUSTERS
 from clustviz.algorithms.tree.hierarchy import Cut
-from clustviz.core.arrays import Flags, Ints
+from clustviz.core.arrays import Ints
 from clustviz.core.messages import msg, number
-from clustviz.ui.kit.text import Text
+from clustviz.ui.kit.text import Text, shortened
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Sketch
 from clustviz.ui.state.workspace import END, Workspace
 from clustviz.ui.views.hierarchy import leaves
-from clustviz.ui.views.hierarchy.branches import Branches
+from clustviz.ui.views.hierarchy.branches import Branches, grown
 from clustviz.ui.views.hierarchy.tree_chart import TreeChart
 
 _GRIP = 6  # pixels
@@ -55,6 +55,7 @@ class Dendrogram(TreeChart):
         leaves.draw_names(sketch, self.names)
         self._draw_inversions(sketch)
         self._draw_focus(sketch)
+        self._draw_cluster_names(sketch, labels)
         self._draw_cut(sketch)
         self._draw_latest(sketch)
 
@@ -64,12 +65,6 @@ class Dendrogram(TreeChart):
             left, right = sketch.view.low[0], sketch.view.high[0]
             sketch.rectangle([left, low], [right, high], faded(theme().accent, 0.06))
 
-    def _grown(self, nodes: Ints) -> Flags:
-        """Whether these merges or splits have happened, or else the run is over."""
-        detail = self.detail
-        merged = nodes < 2 * len(self.tree) - detail.count
-        return np.asarray((merged != detail.downwards) | detail.done)
-
     def _draw_branches(self, sketch: Sketch, labels: Ints) -> None:
         tree, branches = self.tree, self.branches
         unmade = 2 * len(tree) - self.detail.count  # the first node that is not within a cluster
@@ -78,9 +73,9 @@ class Dendrogram(TreeChart):
             labels[tree.layout.order[branches.starts]],
             tree.layout.numbers[branches.nodes],
         )
-        grown, coloured = self._grown(branches.parents), branches.nodes < unmade
+        made, coloured = grown(self.detail, branches.parents), branches.nodes < unmade
         if self.detail.row is not None:  # drawn apart
-            grown &= branches.parents != len(tree) + self.detail.row
+            made &= branches.parents != len(tree) + self.detail.row
         colours, within = self.looks.colours(own), branches.parents < unmade
         width = 1.8 if sketch.view.scale[0] > 5 else 1
         for branch in branches.unsplit() if self.detail.done else ():
@@ -89,16 +84,28 @@ class Dendrogram(TreeChart):
             tip = tree.layout.centres[node], tree.heights[node]
             colour = faded(int(colours[branch]), 0.45)
             sketch.curve([(start - 0.5, 0), tip, (stop - 0.5, 0)], None, fill=colour)
-        branches.draw(sketch, grown & ~within, theme().muted, width)
-        for colour in np.unique(colours[grown & coloured]).tolist():
-            chosen = grown & coloured & (colours == colour)
+        branches.draw(sketch, made & ~within, theme().muted, width)
+        for colour in np.unique(colours[made & coloured]).tolist():
+            chosen = made & coloured & (colours == colour)
             branches.draw(sketch, chosen & within, faded(colour, 1), width)
             branches.draw_uprights(sketch, chosen & ~within, faded(colour, 1), width)
+
+    def _draw_cluster_names(self, sketch: Sketch, labels: Ints) -> None:
+        """The names that the user has given, each where its cluster's branches meet."""
+        tree, looks, branches = self.tree, self.looks, self.branches
+        unmade = 2 * len(tree) - self.detail.count
+        nodes = branches.nodes[(branches.nodes < unmade) & (branches.parents >= unmade)]
+        for node in nodes.tolist() if looks.names else ():
+            k = int(labels[tree.layout.members(node)[0]])
+            place = tree.layout.centres[node], tree.heights[node]
+            if k in looks.names and sketch.view.box.contains(*sketch.view.to_pixels(place)):
+                self._label(sketch, place, shortened(looks.names[k]), looks.colour(k).name())
 
     def _draw_inversions(self, sketch: Sketch) -> None:
         tree = self.tree
         nodes = len(tree) + tree.inversions
-        nodes = nodes[self._grown(nodes) & (tree.layout.sizes[nodes] * sketch.view.scale[0] >= 12)]
+        wide = tree.layout.sizes[nodes] * sketch.view.scale[0] >= 12
+        nodes = nodes[grown(self.detail, nodes) & wide]
         places = np.column_stack([tree.layout.centres[nodes], tree.heights[nodes]])
         sketch.marks(places[:200], theme().red, shapes.WEDGE, 9, rim=theme().surface)
 
@@ -106,7 +113,7 @@ class Dendrogram(TreeChart):
         if self.detail.row is None:
             return
         tree, node = self.tree, len(self.tree) + self.detail.row
-        if self._grown(np.array(node)):
+        if grown(self.detail, np.array(node)):
             moving = self._growing.state() is QVariantAnimation.State.Running
             share = self._growing.currentValue() if moving and not sketch.exporting else 1
             self.branches.draw_growing(sketch, node, share, self.detail.downwards)
@@ -135,7 +142,7 @@ class Dendrogram(TreeChart):
             inside = before[branches.stops] - before[branches.starts]
             sizes = branches.stops - branches.starts
             chosen = inside == 1 if len(places) == 1 else (inside == sizes) & (sizes < len(places))
-            chosen &= self._grown(branches.parents)
+            chosen &= grown(self.detail, branches.parents)
             branches.draw(sketch, chosen, colour, 2.4 if sketch.view.scale[0] > 5 else 1.5)
             if len(places) == 1:
                 sketch.marks([places[0], 0], colour, shapes.RING, 14)
@@ -163,7 +170,7 @@ class Dendrogram(TreeChart):
 
     def _node_at(self, pointer: Pointer) -> int | None:
         order, place = self.tree.layout.order, round(pointer.place[0])
-        node = self.branches.node_at(pointer, self._grown(self.branches.parents))
+        node = self.branches.node_at(pointer, grown(self.detail, self.branches.parents))
         if node is None and 0 <= place < len(order) and len(pointer.within([place, 0], _GRIP)):
             return int(order[place])  # a leaf that has no branch yet
         return node

@@ -17,6 +17,7 @@ from clustviz.ui.kit.widgets import button, check_box, column, label, row, show_
 from clustviz.ui.pages.page import Page, Tab, is_on_screen, with_detail
 from clustviz.ui.state.workspace import END, Workspace
 from clustviz.ui.views.hierarchy.dendrogram import Dendrogram
+from clustviz.ui.views.hierarchy.heat_page import HeatMapPage, has_cells
 from clustviz.ui.views.hierarchy.matrix import MatrixPage, has_matrix
 from clustviz.ui.views.hierarchy.sideways import SIDEWAYS
 
@@ -104,4 +105,5 @@ class TreePage(QWidget):
 PAGES = (
     Page("dendrogram", Tab.STEPS, msg("Dendrogram"), TreePage, with_detail(TreeDetail)),
     Page("blackboard", Tab.STEPS, msg("Matrix"), MatrixPage, has_matrix, rank=1),
+    Page("heat-map", Tab.QUALITY, msg("Heat map"), HeatMapPage, has_cells, rank=4),
 )

@@ -151,9 +151,8 @@ class TreeChart(Chart):
         box.setLimits(xMin=x[0], xMax=x[1], minXRange=x[2], yMin=y[0], yMax=y[1], minYRange=y[2])
         self.fit()
         if sideways and is_on_screen(self) and count + 1 > self._lines(self._smallest_type):
-            self._show_leaves(
-                -self._margin, max(self._lines(theme().pixels(_LINE)), _FEWEST_LEAVES)
-            )
+            lines = self._lines(theme().pixels(_LINE))
+            self._show_leaves(-self._margin, max(lines, _FEWEST_LEAVES))
         self._first_range, self._laying_out = self.leaf_range, False
         self._follow_zoom()
         self.redraw()
@@ -166,9 +165,7 @@ class TreeChart(Chart):
         places = leaves.places_between(tree, low, high)
         per_leaf, smallest = self.view.scale[0], self._smallest_type
         room = _NAMES_BESIDE * size.width() if self.sideways else _NAMES_BELOW * size.height()
-        self.names = leaves.fit_names(
-            tree, places, per_leaf, room, self._smallest_type, self.sideways
-        )
+        self.names = leaves.fit_names(tree, places, per_leaf, room, smallest, self.sideways)
         depth = math.ceil(self.names.depth) + 3
         self.frame.setContentsMargins(*((10, 6, depth, 2) if self.sideways else (2, 6, 8, depth)))
         top = _HEADROOM * min(self._tallest_in_view(places), self._tallest_so_far())

@@ -13,9 +13,8 @@ from clustviz.playback.state import PlayerState
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.pages.cells import matrix_cells, offer_cells
-from clustviz.ui.pages.grid import Grid, brief, draw_grid
+from clustviz.ui.pages.grid import Grid, brief, draw_grid, signed_colours
 from clustviz.ui.pages.page import Chart
-from clustviz.ui.plot.palette import blend
 from clustviz.ui.plot.pointer import Pointer
 from clustviz.ui.plot.sketch import Sketch
 from clustviz.ui.state.workspace import Workspace
@@ -23,14 +22,6 @@ from clustviz.ui.state.workspace import Workspace
 _CELL, _MARGINS = (46, 15), (95, 68)  # pixels: the least for a loading, and for names and note
 _ROOMY = 5  # columns, up to which covariances have four digits
 _CROWDED = 8  # columns, above which they may not fit at all
-
-
-def signed_colours(values: Floats) -> np.ndarray:
-    """The accent above 0 and red below, as strong as the value is large."""
-    sizes = np.abs(values) / (np.abs(values).max() or 1)
-    return np.where(
-        values < 0, *(blend(theme().window, hue, sizes) for hue in (theme().red, theme().accent))
-    )
 
 
 class Matrix(NamedTuple):

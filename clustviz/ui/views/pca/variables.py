@@ -5,9 +5,9 @@ from clustviz.core.messages import msg
 from clustviz.ui.canvas.overlay import DrawContext, Entry, Overlay
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import theme
+from clustviz.ui.pages.grid import signed_colours
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.sketch import Cloud
-from clustviz.ui.views.pca.matrices import signed_colours
 
 _MOST_DESCRIBED = 3  # components
 
