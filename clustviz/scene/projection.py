@@ -153,10 +153,18 @@ def _on_columns(space: Space, names: list[str]) -> Projection:
     return _linear(space, tuple(names), coordinates, np.zeros(len(basis)), basis, titles, ticks)
 
 
+def components_of(space: Space) -> Axes:
+    def find() -> Axes:
+        mean, centred = centre(space.prepared.points)
+        # Under the same name as in PCA, which then need not repeat the work.
+        return Axes(mean, *space.memo("covariance", None, Covariance(centred).eigendecomposition))
+
+    return space.memo("components", None, find)
+
+
 def _on_components(space: Space, numbers: list[int]) -> Projection:
-    mean, centred = centre(space.prepared.points)
-    # Under the same name as in PCA, which then need not repeat the work.
-    axes = Axes(mean, *space.memo("covariance", None, Covariance(centred).eigendecomposition))
+    axes = components_of(space)
+    mean, centred = axes.mean, space.prepared.points - axes.mean
     found = [number - 1 for number in numbers if number <= len(axes.components)]
     basis, shares = np.zeros((len(mean), len(numbers))), np.zeros(len(numbers))
     basis[:, : len(found)], shares[: len(found)] = axes.components[found].T, axes.shares[found]

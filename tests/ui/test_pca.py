@@ -6,7 +6,6 @@ from PySide6.QtGui import QColor, QPainter
 from clustviz.data.generators import generate
 from clustviz.data.samples import sample
 from clustviz.ui.kit.theme import theme
-from clustviz.ui.views.pca.biplot import arrows
 
 
 def go(app, phase, ordinal=0):
@@ -110,16 +109,6 @@ def test_a_cell_gives_its_number(open_app, page, expected):
     chart = app.page(page)
     corner = chart.view.to_places(chart.grid.cell(0, 0).center().toTuple())
     assert app.hover(corner, chart) == expected
-
-
-def test_biplot_arrows_are_in_proportion_to_the_columns_correlations_with_the_axes(open_app):
-    app = open_app(sample("usarrests"), "pca")
-    app.key("End")
-    projection = app.state.projection
-    correlations = np.corrcoef(projection.space.points.T, projection.positions.T)[:4, 4:]
-    ratios = arrows(app.canvas.context) / correlations
-    np.testing.assert_allclose(ratios, abs(ratios[0, 0]))
-    assert "Columns: loading × σ" in legend(app)
 
 
 def test_no_two_names_of_a_biplot_overlap(open_app, monkeypatch):

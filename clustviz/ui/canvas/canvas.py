@@ -13,6 +13,7 @@ from clustviz.core.messages import msg
 from clustviz.playback.state import PlayerState
 from clustviz.scene.projection import Projection
 from clustviz.ui.canvas import annotations, colouring, legend, motion, panes
+from clustviz.ui.canvas.biplot import Biplot
 from clustviz.ui.canvas.camera import Camera
 from clustviz.ui.canvas.captions import draw_captions
 from clustviz.ui.canvas.depth import in_depth, turning
@@ -144,7 +145,10 @@ class Canvas(Plot):
         self.overlay.under(sketch, context)
         for layer in self._in_depth(context):
             sketch.cloud(layer)
+        biplot = Biplot.of_clusters(context)
+        biplot.draw_arrows(sketch)
         self.overlay.over(sketch, context)
+        biplot.draw_names(sketch)
         new_rows = draw_new_rows(sketch, context)
         annotations.draw_focus(sketch, context, points)
         self.tool.draw(sketch, context)
@@ -272,7 +276,8 @@ class Canvas(Plot):
         context = self.context
         assert context is not None
         if self._styled is None:
-            self._styled = colouring.style_points(context, self.overlay)
+            points, entries = colouring.style_points(context, self.overlay)
+            self._styled = points, entries + Biplot.of_clusters(context).legend()
         return self._styled
 
     def _glide_on(self, glide: float) -> None:

@@ -20,14 +20,17 @@ from clustviz.ui.pages.distances.matrix import BY_CLUSTER
 from clustviz.ui.pages.page import Tab
 from clustviz.ui.panels.chart_tabs import all_pages
 from clustviz.ui.state.workspace import Workspace
+from clustviz.ui.views.hierarchy.heat_map import IN_CLUSTER_ORDER
+from clustviz.ui.views.hierarchy.sideways import SIDEWAYS
 
 
 def vocabulary() -> Vocabulary:
     switches = {switch for overlay in all_overlays().values() for switch in overlay.switches}
+    page_switches = BY_CLUSTER, IN_CLUSTER_ORDER, SIDEWAYS
     return Vocabulary(
         [page.name for page in all_pages()],
         [tool.name for tool in TOOLS],
-        sorted({switch.name for switch in (*switches, CLASSES, GRID, NAMES, BY_CLUSTER)}),
+        sorted({switch.name for switch in (*switches, CLASSES, GRID, NAMES, *page_switches)}),
     )
 
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from clustviz.core.messages import Message, msg
 from clustviz.scene.document import is_drawing
 from clustviz.scene.projection import Projection
+from clustviz.ui.canvas.biplot import BIPLOT, can_have_biplot
 from clustviz.ui.canvas.canvas import overlay_for
 from clustviz.ui.canvas.colouring import CLASSES, classes_switch, colour_column
 from clustviz.ui.canvas.grid import GRID, can_have_grid
@@ -23,6 +24,7 @@ _ONLY_IN_A_PLANE = msg(
 )
 _NO_EVEN_STEPS = msg("A grid needs axes with even steps. Remove the transform to see it.")
 _ONLY_FLAT = msg("A grid needs a flat picture. Leave 3D to see it.")
+_ONLY_ON_COMPONENTS = msg("Put principal components on the axes to see it.")
 _ONLY_ROWS = msg("Each point is a column now. Cluster the rows to colour them by a column.")
 
 
@@ -45,6 +47,8 @@ class SwitchPanel(QWidget):
         if state.frame is None and state.error is None and self._boxes:
             return  # no flicker while a run computes
         switches = list(overlay_for(state).switches)
+        if projection and can_have_biplot(projection) and state.run.setup.algorithm.finds_clusters:
+            switches.append(BIPLOT)
         if projection and has_room_for_names(projection):
             switches.append(NAMES)
         if NAMES in switches or self._workspace.is_on(GRID):  # few points, to be counted by hand
@@ -76,6 +80,8 @@ class SwitchPanel(QWidget):
 def _why_not(switch: Switch, projection: Projection | None) -> Message | None:
     if switch.planar and not (projection and projection.is_whole):
         return _ONLY_IN_A_PLANE
+    if switch.name == BIPLOT.name and not (projection and can_have_biplot(projection)):
+        return _ONLY_ON_COMPONENTS
     if switch is GRID and projection and projection.box:
         return _ONLY_FLAT
     return (

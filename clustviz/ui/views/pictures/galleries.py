@@ -17,8 +17,8 @@ from clustviz.data.preparation import sample_of
 from clustviz.playback.state import PlayerState
 from clustviz.scene.centres import centres_of
 from clustviz.ui.kit.theme import theme
+from clustviz.ui.pages.grid import signed_colours
 from clustviz.ui.plot.palette import Palette, blend
-from clustviz.ui.views.pca.matrices import signed_colours
 from clustviz.ui.views.pictures.tiles import Tile
 
 _MOST_CENTRES = 30
