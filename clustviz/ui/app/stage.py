@@ -21,7 +21,8 @@ from clustviz.ui.state.workspace import Workspace
 
 _GAP = 8
 _MAIN_SHARE, _LARGER_SHARE = 0.62, 0.7  # of the width; the larger is for a lesson or two canvases
-_SHORT = 520  # pixels
+_SMALLER_SHARE = 0.55  # of a narrow stage, or the page would have too little
+_NARROW, _SHORT = 850, 520  # pixels
 _SECOND_SHARE = 0.62  # of the side's height, above the whole explanation
 
 
@@ -76,6 +77,7 @@ class Stage(QSplitter):
     @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self._share_width(self._workspace.layout)
         self._fit_explanation()
 
     def _arrange(self) -> None:
@@ -110,7 +112,9 @@ class Stage(QSplitter):
 
     def _share_width(self, layout: Layout) -> None:
         is_comparing = len(self._workspace.scene.panes) > 1 and not layout.favours_page
-        share = _LARGER_SHARE if self._course.lesson or is_comparing else _MAIN_SHARE
+        share = _SMALLER_SHARE if self.width() < theme().pixels(_NARROW) else _MAIN_SHARE
+        if self._course.lesson or is_comparing:
+            share = _LARGER_SHARE
         if share != self._main_share:  # or else the user's own drag stays
             self._main_share = share
             _divide(self, share)

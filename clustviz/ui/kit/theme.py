@@ -1,5 +1,6 @@
 """Colours and sizes. Widgets read `theme()` when they are built or painted."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
@@ -95,6 +96,8 @@ PRINT = Theme(
     is_grey=True,
 )
 
+_LENGTH = re.compile(r"\b(\d+)px")
+
 _current = LIGHT
 
 
@@ -138,8 +141,10 @@ def apply_theme(window: QWidget) -> None:
     }.items():
         palette.setColor(role, QColor(colour))
     window.setPalette(palette)
+    rules = (RESOURCES / "window.qss").read_text("utf-8")
+    zoomed = _LENGTH.sub(lambda length: f"{int(int(length[1]) * chosen.zoom) or 1}px", rules)
     window.setStyleSheet(
-        Template((RESOURCES / "window.qss").read_text("utf-8")).substitute(
+        Template(zoomed).substitute(
             {field.name: getattr(chosen, field.name) for field in fields(chosen)},
             icons=(RESOURCES / "icons").as_posix(),
             small=chosen.pixels(12),

@@ -18,6 +18,7 @@ from clustviz.ui.state.workspace import Workspace
 
 _MOST_HEIGHT = 0.42  # of the window; a longer text scrolls
 _NARROW = 380  # pixels: in less width, the type is smaller
+_ROOM_FOR_A_NAME = 265  # on the button that leads on
 
 
 class LessonBar(QFrame):
@@ -92,6 +93,10 @@ class LessonBar(QFrame):
         )
         if rules != self.styleSheet():
             self.setStyleSheet(rules)
+        has_room, styles = self.width() >= theme().pixels(_ROOM_FOR_A_NAME), Qt.ToolButtonStyle
+        style = styles.ToolButtonTextBesideIcon if has_room else styles.ToolButtonIconOnly
+        for onward in self._onward:
+            onward.setToolButtonStyle(style)
         self._fit_text()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

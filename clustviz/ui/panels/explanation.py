@@ -58,7 +58,9 @@ class Explanation(QFrame):
         (brief, lines), line = self._form, theme().pixels(_LINE)
         height = line * lines
         if brief:
-            self._longest = max(self._longest, self.sentence.heightForWidth(self.width() - _SIDES))
+            self._longest = max(
+                self._longest, self.sentence.heightForWidth(self.width() - theme().pixels(_SIDES))
+            )
             height = max(height, min(self._longest, line * _MOST_LINES))
         self.setMinimumHeight(height + _PADDING)
         self.setMaximumHeight(height + _PADDING if brief else ANY_SIZE)

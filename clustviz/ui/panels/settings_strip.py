@@ -115,7 +115,7 @@ def _make_compact(field: Field, parameter: Parameter) -> None:
     if isinstance(field, ChoiceField):
         box = field.box
         texts = map(box.itemText, range(box.count()))
-        width = max(map(box.fontMetrics().horizontalAdvance, texts)) + 42
+        width = max(map(box.fontMetrics().horizontalAdvance, texts)) + pixels(42)
         box.setFixedWidth(min(width, pixels(_LONGEST_CHOICE)))
         box.view().setMinimumWidth(width)
     else:

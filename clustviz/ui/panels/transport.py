@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy
 
 from clustviz.core.messages import Message, msg, number
 from clustviz.playback.player import Player
-from clustviz.ui.kit.fields import Slider
+from clustviz.ui.kit.fields import SLIDER_HANDLE, Slider
 from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.text import caption
 from clustviz.ui.kit.theme import theme
@@ -26,7 +26,6 @@ from clustviz.ui.kit.widgets import (
 from clustviz.ui.state.workspace import END, START, Workspace
 
 _SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
-_HANDLE = 14  # pixels
 _ROOM_FOR_NAMES = 1060  # pixels: in less width, only Step keeps its name
 
 
@@ -39,7 +38,8 @@ class Scrubber(Slider):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if self.marked is not None and self.maximum():
-            x = _HANDLE / 2 + (self.width() - _HANDLE) * self.marked / self.maximum()
+            handle = theme().pixels(SLIDER_HANDLE)
+            x = handle / 2 + (self.width() - handle) * self.marked / self.maximum()
             with QPainter(self) as painter:
                 painter.fillRect(QRectF(x - 1.5, 0, 3, self.height()), QColor(theme().red))
 
