@@ -12,11 +12,14 @@ from clustviz.core.messages import Message, msg
 from clustviz.core.parameters import Boolean, Choice, ChoiceOrPoints, Integer, Number, Parameter
 from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.text import Text, tooltip
+from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.widgets import check_box, column, combo_box, forbid_item
 
 BY_HAND = "by hand"
 
 Edit = Callable[[Any, Hashable], object]  # takes the new value, and the gesture that set it
+
+SLIDER_HANDLE = 14  # pixels, as in window.qss
 
 _SLIDER_STEPS = 200
 
@@ -37,7 +40,8 @@ class Slider(QSlider):
     @guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.isSliderDown():
-            x, span = round(event.position().x()) - 7, self.width() - 14
+            handle = theme().pixels(SLIDER_HANDLE)
+            x, span = round(event.position().x() - handle / 2), self.width() - handle
             self.setValue(QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), x, span))
 
     @guarded
