@@ -29,9 +29,6 @@ class Clusterer:
     def labels(self, space: Space) -> Ints:
         algorithm, values = self.algorithm, self.values
         checkpoint()
-        labels = algorithm.labels_only(space, values) if algorithm.labels_only else None
-        if labels is not None:
-            return labels
         own = {parameter.name: values[parameter.name] for parameter in algorithm.parameters}
         story = algorithm.run(space, values[SEED.name], **own)
         try:
@@ -52,7 +49,7 @@ class Clusterer:
                     results.append(trial(index))
             return results
 
-        if not self.algorithm.labels_only or space.points.size > _MOST_IN_PARALLEL:
+        if not self.algorithm.is_light or space.points.size > _MOST_IN_PARALLEL:
             return some(0, count)
         return [result for part in in_slices(some, count, _WORK_OF_A_TRIAL) for result in part]
 

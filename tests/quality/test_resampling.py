@@ -6,22 +6,17 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.spatial.distance import cdist
-from sklearn.cluster import KMeans
 from sklearn.metrics import calinski_harabasz_score, davies_bouldin_score
 
 import clustviz
-from clustviz.algorithms.kmeans.labels_only import labels_only
 from clustviz.algorithms.registry import ALGORITHMS
-from clustviz.api.inputs import parse_inputs
 from clustviz.cli import main
 from clustviz.core.jobs import Cancelled, Job
 from clustviz.core.messages import RESOURCES
 from clustviz.data.generators import generate
-from clustviz.quality.agreement import adjusted_rand
 from clustviz.quality.gap import Gap
 from clustviz.quality.stability import best_jaccard
-from clustviz.scene.run import Run
-from tests.benchmarks.harness import blobs, inertia
+from tests.benchmarks.harness import blobs
 from tests.quality.test_sweep import COUNTED, POINTS
 
 IRIS = RESOURCES / "samples" / "iris.csv"
@@ -154,17 +149,12 @@ def test_resampling_reports_progress_and_can_be_cancelled():
     assert job.progress < 0.4
 
 
-def test_k_means_without_a_story_finds_clusters_as_good():
-    def labels(points, count):
-        run = Run(*parse_inputs(points, "kmeans", None, None, {"n_clusters": count}))
-        return labels_only(run.prepare(), run.setup.values)
-
-    assert adjusted_rand(labels(POINTS * 1e30 + 1e33, 4), np.arange(120) // 30) == 1
-    noise = np.random.default_rng(0).random((500, 11))
-    theirs = KMeans(7, n_init=10, random_state=0).fit(noise).inertia_
-    assert inertia(noise, labels(noise, 7)) == pytest.approx(theirs, rel=0.01)
-    assert labels(np.vstack([POINTS, [1e12, 0]]), 5) is None  # too fine for single precision
-    assert labels(np.array([1.0, 1, 2, 2]), 3) is None
+@pytest.mark.parametrize("init", ["k-means++", "random"])
+def test_a_start_costs_the_same_whether_or_not_its_steps_are_recorded(init):
+    points = np.random.default_rng(0).random((500, 11))
+    settings = {"n_clusters": 7, "init": init, "n_init": 4}
+    played = [clustviz.run(points, "kmeans", start=i, **settings).inertia for i in range(1, 5)]
+    assert clustviz.run(points, "kmeans", **settings).start_inertias.tolist() == played
 
 
 def test_the_commands_print_what_python_gives(capsys):

@@ -3,8 +3,7 @@
 import numpy as np
 
 from clustviz.algorithms.contract import Algorithm, Story, require_distinct
-from clustviz.algorithms.kmeans.clusters import Clusters, History
-from clustviz.algorithms.kmeans.labels_only import labels_only
+from clustviz.algorithms.kmeans.clusters import Clusters, History, unrecorded_cost
 from clustviz.algorithms.kmeans.outcome import outcome_of
 from clustviz.algorithms.kmeans.parameters import (
     PARAMETERS,
@@ -62,17 +61,27 @@ def kmeans(
         with progress_between(attempt / n_init, (attempt + 1) / n_init):
             if isinstance(init, str):
                 rng = np.random.default_rng([seed, attempt])
-                picks = choose_centres(space.points, n_clusters, init, rng, medians, candidates)
+                picks = choose_centres(
+                    space.points, n_clusters, init, rng, medians, candidates, space.columns
+                )
                 centres = space.points[[pick.point for pick in picks]]
             else:
                 picks, centres = [], given_centres(space, init, n_clusters)
-            history = lloyd(space.points, centres, max_iter, medians)
-        best = history.cost < min(costs, default=np.inf) * (1 - _SAME_COST)
+            history = None  # the steps are needed only for the start that is played
+            cost = unrecorded_cost(space.points, centres, max_iter, medians) if n_init > 1 else None
+            if cost is None:
+                history = lloyd(space.points, centres, max_iter, medians)
+                cost = history.cost
+        best = cost < min(costs, default=np.inf) * (1 - _SAME_COST)
         if attempt == 0 or (best if start is None else attempt + 1 == start):
-            played = attempt, picks, history
-        costs.append(history.cost)
+            played = attempt, picks, centres, history
+        costs.append(cost)
 
-    replay = Replay(space, init if isinstance(init, str) else None, tuple(costs), *played)
+    attempt, picks, centres, history = played
+    history = history or lloyd(space.points, centres, max_iter, medians)
+    replay = Replay(
+        space, init if isinstance(init, str) else None, tuple(costs), attempt, picks, history
+    )
     if not replay.history.converged:
         yield msg("The limit of {n} iterations was reached before convergence.", n=max_iter)
     yield from replay.chapters()
@@ -90,6 +99,6 @@ ALGORITHM = Algorithm(
     check_compatible=check_compatible,
     is_random=starts_at_random,
     count="n_clusters",
-    labels_only=labels_only,
+    is_light=True,
     fine_steps=msg("Half-steps"),
 )

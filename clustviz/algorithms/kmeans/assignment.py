@@ -27,7 +27,6 @@ class _Centres(NamedTuple):
     medians: bool
     drifts: Floats  # the most that a margin in each cluster can have shrunk since the start
     separations: Floats  # between each pair of centres
-    neighbours: Ints  # for each, all centres from near to far
 
 
 class _Points(NamedTuple):
@@ -36,55 +35,48 @@ class _Points(NamedTuple):
     safe_until: Floats  # the drift at which each point's margin is used up
 
 
+def cost_per_point(centres: Floats) -> int:
+    """The work of one assignment, as `in_slices` counts it."""
+    return 2 + centres.size // 8
+
+
 class Assignment:
     """A tie goes to the centre with the lowest number."""
 
     def __init__(self, points: Floats, centres: Floats, medians: bool) -> None:
         self.labels = np.zeros(len(points), np.int32)
-        self._points = _Points(points, self.labels, np.full(len(points), -np.inf))
+        self._points, self._safe_until = points, np.full(len(points), -np.inf)
         self._centres, self._medians = centres, medians
         self._drifts = np.zeros(len(centres))
         self._screened = not medians and is_worth_screening(points, centres)
 
     def assign_to(self, centres: Floats) -> tuple[Ints, Ints]:
         """Assign to these centres. Returns the points that changed, and the clusters they left."""
-        separations = np.empty((len(centres), len(centres)))
-        _measure_centres(centres, self._centres, self._medians, self._drifts, separations)
-        layout = _Centres(
-            centres, self._medians, self._drifts, separations, separations.argsort(axis=1)
-        )
+        apart = measure_centres(centres, self._centres, self._medians, self._drifts)
         # The first time, no point has a cluster yet.
         if screened := self._screened and centres is not self._centres:
             self._screen.set_centres(centres)
         self._centres = centres
+        state = self._points, self.labels, self._safe_until, centres, self._medians, self._drifts
 
-        def reassign(start: int, stop: int) -> Ints:
-            labels, uncertain = self.labels[start:stop], np.empty(stop - start, bool)
-            _mark_uncertain(labels, self._points.safe_until[start:stop], self._drifts, uncertain)
+        def part(start: int, stop: int) -> Ints:
+            flags = uncertain(self.labels[start:stop], self._safe_until[start:stop], self._drifts)
             if screened:
-                self._screen.confirm(start, uncertain)
-            to_measure = uncertain.nonzero()[0]
-            moves = np.empty((2, len(to_measure)), np.int32)
-            batches = np.empty((len(centres), _BATCH), np.uint32)
-            sizes = np.zeros(len(centres), np.uint32)
-            scratch = np.empty((centres.shape[1] + 4, min(_BATCH, len(to_measure))))
-            count = _reassign(
-                self._points, layout, start, to_measure, moves, batches, sizes, scratch
-            )
-            return moves[:, :count]
+                self._screen.confirm(start, flags)
+            return reassign(*state, apart, start, flags)
 
-        cost_per_point = 2 + centres.size // 8
         with one_thread() if screened else nullcontext():
-            changed, left = np.hstack(in_slices(reassign, len(self.labels), cost_per_point))
-        return changed, left
+            parts = in_slices(part, len(self.labels), cost_per_point(centres))
+        moves = parts[0] if len(parts) == 1 else np.hstack(parts)
+        return moves[0], moves[1]
 
     @cached_property
     def _screen(self) -> Screen:
-        return Screen(self._points.positions, self.labels, self._drifts, self._points.safe_until)
+        return Screen(self._points, self.labels, self._drifts, self._safe_until)
 
     def force(self, point: int, cluster: int) -> None:
         self.labels[point] = cluster
-        self._points.safe_until[point] = -np.inf
+        self._safe_until[point] = -np.inf
 
 
 @kernel(inline=True)
@@ -92,11 +84,13 @@ def _as_distance(cost: float, medians: bool) -> float:
     return cost if medians else np.sqrt(cost)
 
 
-@kernel
-def _measure_centres(
-    now: Floats, before: Floats, medians: bool, drifts: Floats, separations: Floats
-) -> None:
-    """A margin shrinks by at most its own centre's shift plus the largest shift of any other."""
+@kernel(allocate=True)
+def measure_centres(now: Floats, before: Floats, medians: bool, drifts: Floats) -> Floats:
+    """Add to the drifts, and return the distances between the centres.
+
+    A margin shrinks by at most its own centre's shift plus the largest shift of any other.
+    """
+    separations = np.empty((len(now), len(now)))
     largest = second = 0.0
     for k in range(len(now)):
         shift = _as_distance(cost(now[k], before[k], medians), medians)
@@ -106,12 +100,45 @@ def _measure_centres(
         drifts[k] += shift + (second if shift == largest else largest)
         for other in range(len(now)):
             separations[k, other] = _as_distance(cost(now[k], now[other], medians), medians)
+    return separations
 
 
-@kernel
-def _mark_uncertain(labels: Ints, safe_until: Floats, drifts: Floats, uncertain: Flags) -> None:
+@kernel(allocate=True)
+def uncertain(labels: Ints, safe_until: Floats, drifts: Floats) -> Flags:
+    """Whether each point's margin is used up."""
+    flags = np.empty(len(labels), np.bool_)
     for i in range(len(labels)):  # an unsigned index spares the test for counting from the end
-        uncertain[i] = safe_until[i] <= drifts[np.uint32(labels[i])] * _SLACK
+        flags[i] = safe_until[i] <= drifts[np.uint32(labels[i])] * _SLACK
+    return flags
+
+
+@kernel(allocate=True)
+def reassign(
+    positions: Floats,
+    labels: Ints,
+    safe_until: Floats,
+    centres: Floats,
+    medians: bool,
+    drifts: Floats,
+    separations: Floats,
+    start: int,
+    flags: Flags,
+) -> Ints:
+    """Measure the flagged points. Returns two rows: those that changed, and what they left."""
+    to_measure, count = np.empty(len(flags) + 1, np.int32), 0
+    for i in range(len(flags)):
+        to_measure[count] = i
+        count += flags[i]
+    points, layout = (
+        _Points(positions, labels, safe_until),
+        _Centres(centres, medians, drifts, separations),
+    )
+    moves = np.empty((2, count), np.int32)
+    batches, sizes = np.empty((len(centres), _BATCH), np.uint32), np.empty(len(centres), np.uint32)
+    sizes.fill(0)
+    scratch = np.empty((centres.shape[1] + 4, _BATCH))
+    changed = _reassign(points, layout, start, to_measure[:count], moves, batches, sizes, scratch)
+    return moves[:, :changed]
 
 
 @kernel
@@ -167,14 +194,11 @@ def _assign_batch(
     radius = _as_distance(radius, medians) * _SLACK
 
     beyond = np.inf  # every centre that is not measured is at least this far from the batch
-    for k in centres.neighbours[own]:
+    for k in range(len(centres.positions)):
         separation = centres.separations[own, k]
-        if (
-            separation > 2 * radius
-        ):  # by the triangle inequality, this centre and later ones are too far
-            beyond = separation - radius
-            break
-        if k != own:
+        if separation > 2 * radius:  # by the triangle inequality, this centre is too far
+            beyond = min(beyond, separation - radius)
+        elif k != own:
             fill_costs(centres.positions[k], columns, medians, costs)
             for j in range(size):
                 new, old, holder = costs[j], best[j], nearest[j]

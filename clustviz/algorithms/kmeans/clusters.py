@@ -5,12 +5,20 @@ from enum import Enum, auto
 
 import numpy as np
 
-from clustviz.algorithms.kmeans.assignment import Assignment
+from clustviz.algorithms.kmeans.assignment import (
+    Assignment,
+    cost_per_point,
+    measure_centres,
+    reassign,
+    uncertain,
+)
 from clustviz.algorithms.kmeans.costs import cost, own_costs
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.jit.kernel import kernel
 
 _NO_POINTS = np.empty(0, np.int32)
+_MOST_UNRECORDED = 200_000  # work in one iteration; more is better shared among the cores
+_LONGEST_UNRECORDED = 1000  # iterations, since a kernel cannot be cancelled
 
 
 class StepKind(Enum):
@@ -94,7 +102,7 @@ class Clusters:
 
     def refill_empty(self) -> None:
         """Each empty cluster takes the point farthest from its own centre, as in scikit-learn."""
-        for empty in np.flatnonzero(self.sizes == 0).tolist():
+        for empty in (self.sizes == 0).nonzero()[0].tolist():
             self._relocate(empty)
 
     def history(self, max_iter: int) -> History:
@@ -127,6 +135,54 @@ class Clusters:
     def _record(self, kind: StepKind, decrease: float, changed: Ints = _NO_POINTS) -> None:
         step = HalfStep(kind, self.iteration, self.centres, decrease, changed, self.labels[changed])
         self.half_steps.append(step)
+
+
+def unrecorded_cost(points: Floats, centres: Floats, max_iter: int, medians: bool) -> float | None:
+    """The J at which `Clusters` would end, or None if only `Clusters` can tell.
+
+    On small data, recording the steps takes longer than making them, and only one start is played.
+    """
+    if medians or len(points) * cost_per_point(centres) > _MOST_UNRECORDED:
+        return None
+    centres, labels = centres.copy(), np.zeros(len(points), np.int32)
+    drifts, sizes = np.zeros(len(centres)), np.zeros(len(centres))
+    state = np.full(len(points), -np.inf), drifts, np.zeros(centres.shape), sizes, centres.copy()
+    if not _converge(points, centres, labels, medians, min(max_iter, _LONGEST_UNRECORDED), *state):
+        return None
+    return float(own_costs(points, centres, labels, medians).sum())
+
+
+@kernel(allocate=True)
+def _converge(
+    points: Floats,
+    centres: Floats,
+    labels: Ints,
+    medians: bool,
+    max_iter: int,
+    safe_until: Floats,
+    drifts: Floats,
+    sums: Floats,
+    sizes: Floats,
+    before: Floats,
+) -> bool:
+    """Call the kernels of `Clusters` in its order. It gives up at an empty cluster or the limit."""
+    for iteration in range(max_iter + 1):
+        apart = measure_centres(centres, before, medians, drifts)
+        flags = uncertain(labels, safe_until, drifts)
+        moves = reassign(points, labels, safe_until, centres, medians, drifts, apart, 0, flags)
+        if iteration == 0:
+            _add_up(points, labels, sums, sizes)
+        elif moves.shape[1] == 0:
+            return True
+        else:
+            _transfer(points, centres, medians, labels, moves[0], moves[1], sums, sizes)
+        for k in range(len(centres)):
+            if sizes[k] == 0:
+                return False
+            for feature in range(centres.shape[1]):
+                before[k, feature] = centres[k, feature]
+                centres[k, feature] = sums[k, feature] / sizes[k]
+    return False
 
 
 @kernel

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from clustviz.algorithms.kmeans.costs import fill_costs, least_costs
-from clustviz.core.arrays import Floats
+from clustviz.core.arrays import Floats, Ints
 from clustviz.core.blocks import row_major
+from clustviz.core.jit.kernel import kernel
 from clustviz.core.jobs import in_slices
 
 
@@ -25,40 +26,65 @@ def choose_centres(
     rng: np.random.Generator,
     medians: bool = False,
     candidates: int | None = None,
+    columns: Floats | None = None,
 ) -> list[Pick]:
-    """`count` different points; the data must have that many."""
+    """`count` different points; the data must have that many. `columns` is its transpose."""
     if method == "random":
         return _at_random(points, count, rng)
     candidates = candidates or 2 + int(math.log(count))
     picks = [Pick(int(rng.integers(len(points))), 1 / len(points))]
+    columns = row_major(points.T) if columns is None else columns
     weights = least_costs(points, points[[picks[0].point]], medians)
-    columns = row_major(points.T)
-    while len(picks) < count:
-        running = np.cumsum(weights)
+    drawn = np.empty(1 if method == "farthest" else candidates, np.intp)
+    for draws in rng.random((count - 1, len(drawn))):
+        total = _draw(weights, draws, drawn)
         if method == "farthest":
-            drawn = [int(weights.argmax())]
-        else:
-            draws = rng.random(candidates) * running[-1]
-            drawn = np.searchsorted(running[:-1], draws, side="right").tolist()
-        new_costs = _costs_with(points[drawn], columns, medians, weights)
-        best = int(new_costs.sum(axis=1).argmin())
+            drawn[0] = weights.argmax()
+        new_costs = _costs_with(points, drawn, columns, medians, weights)
+        best = new_costs.sum(axis=1).argmin()
         weight = float(weights[drawn[best]])
-        picks.append(Pick(drawn[best], weight / (running[-1] or 1.0), weight, len(drawn)))
+        picks.append(Pick(int(drawn[best]), weight / (total or 1.0), weight, len(drawn)))
         weights = new_costs[best]
     return picks
 
 
-def _costs_with(candidates: Floats, columns: Floats, medians: bool, weights: Floats) -> Floats:
-    """For each candidate, every point's least cost if it became a centre."""
-    new_costs = np.empty((len(candidates), len(weights)))
+@kernel(allocate=True)
+def _draw(weights: Floats, draws: Floats, drawn: Ints) -> float:
+    """Turn each draw from 0 to 1 into a point, in proportion to weight. Returns the total."""
+    running, total = np.empty(len(weights)), 0.0
+    for point in range(len(weights)):
+        total += weights[point]
+        running[point] = total
+    for i in range(len(draws)):
+        passed = 0
+        for point in range(len(weights) - 1):
+            passed += running[point] <= draws[i] * total
+        drawn[i] = passed
+    return total
+
+
+def _costs_with(
+    points: Floats, drawn: Ints, columns: Floats, medians: bool, weights: Floats
+) -> Floats:
+    """For each drawn candidate, every point's least cost if it became a centre."""
+    new_costs = np.empty((len(drawn), len(weights)))
 
     def fill(start: int, stop: int) -> None:
-        for candidate, costs in zip(candidates[start:stop], new_costs[start:stop], strict=True):
-            fill_costs(candidate, columns, medians, costs)
-            np.minimum(costs, weights, out=costs)
+        _fill_least(points, drawn[start:stop], columns, medians, weights, new_costs[start:stop])
 
-    in_slices(fill, len(candidates), columns.size / 2)
+    in_slices(fill, len(drawn), columns.size / 2)
     return new_costs
+
+
+@kernel
+def _fill_least(
+    points: Floats, drawn: Ints, columns: Floats, medians: bool, weights: Floats, out: Floats
+) -> None:
+    for place in range(len(drawn)):
+        costs = out[place]
+        fill_costs(points[drawn[place]], columns, medians, costs)
+        for i in range(len(costs)):
+            costs[i] = min(costs[i], weights[i])
 
 
 def _at_random(points: Floats, count: int, rng: np.random.Generator) -> list[Pick]:

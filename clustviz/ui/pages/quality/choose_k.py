@@ -3,7 +3,7 @@
 from functools import partial
 from itertools import zip_longest
 
-from PySide6.QtGui import QHideEvent
+from PySide6.QtGui import QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from clustviz.algorithms.contract import N_CLUSTERS
@@ -20,7 +20,9 @@ from clustviz.scene.rerunning import sweep_of, with_count, with_gap
 from clustviz.scene.run import Run
 from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.latest_worker import LatestWorker
+from clustviz.ui.kit.magnify import magnification
 from clustviz.ui.kit.text import tooltip
+from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.widgets import (
     button,
     check_box,
@@ -43,7 +45,8 @@ _ABOUT_EXTRA = msg("Add Calinski–Harabasz, Davies–Bouldin and the gap statis
 _ABOUT_GAP = msg(
     "The gap statistic chooses the first K that is within one standard error (the bar) of the next."
 )
-_MOST_CHARTS, _MOST_STACKED = 6, 3
+_MOST_CHARTS = 6
+_ROOM_FOR_TWO, _LOWEST_OF_MANY = 360, 84  # pixels
 _BEYOND = 2  # how far the sweep goes past the K in use
 _LONGEST_CATCH_UP = 30  # for a K farther from the sweep than this, another begins near it
 
@@ -70,7 +73,7 @@ class SweepPage(QWidget):
         self._worker = LatestWorker(self)
         self._state = workspace.state
         self._asked: tuple[object, ...] = ()
-        self._span = range(0)
+        self._span, self._placed = range(0), (0, 0)
         self._criteria: list[Criterion] = []
         self._refusal: Message | None = None
         self._grid = QGridLayout()
@@ -78,12 +81,12 @@ class SweepPage(QWidget):
         for index, chart in enumerate(self.charts):
             self._grid.addWidget(chart, index, 0)
             offer_cells(chart, self._cells)
-        texts = self.verdict, self.agreement, self.gap, self.notes
-        content = column(self._grid, *texts, spacing=3)
+        content = column(self._grid, self.notes, spacing=3)
         content.setStretch(0, 1)
-        self.setLayout(
-            column(scrolling(framed(content)), row(self.extended, None, self.more), spacing=0)
-        )
+        footer = self.verdict, self.agreement, self.gap, row(self.extended, None, self.more)
+        layout = column(scrolling(framed(content)), *footer, spacing=2)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
         workspace.sceneChanged.connect(self._follow_switch)
 
     def refresh(self, state: PlayerState) -> None:
@@ -114,6 +117,15 @@ class SweepPage(QWidget):
     @guarded
     def hideEvent(self, event: QHideEvent) -> None:
         self._worker.drop()
+
+    @guarded
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._is_extended and self._placed[1] != 1 + self._is_wide:
+            self._show()
+
+    @property
+    def _is_wide(self) -> bool:
+        return self.width() >= theme().pixels(_ROOM_FOR_TWO) * magnification(self)
 
     @property
     def _remaining(self) -> range:
@@ -200,22 +212,26 @@ class SweepPage(QWidget):
         # Empty charts keep their places, or the page would flicker while a point is dragged.
         basic = [by for by in curves.scores or self._criteria if by not in _EXTRA]
         criteria = [*basic, *_EXTRA] if basic and self._is_extended else basic
-        across = 1 if len(criteria) <= _MOST_STACKED else 2
-        if len(criteria) != len(self._criteria):
+        across = 2 if self._is_extended and self._is_wide else 1
+        if (len(criteria), across) != self._placed:
             self._place_charts(len(criteria), across)
         self._criteria = criteria
         for index, (chart, criterion) in enumerate(zip_longest(self.charts, criteria)):
             chart.setVisible(criterion is not None)
             if criterion is not None:
-                chart.show_curve(curves, criterion, span, across > 1 or index == len(criteria) - 1)
+                chart.show_curve(
+                    curves, criterion, span, self._is_extended or index == len(criteria) - 1
+                )
         width = max(chart.y_axis.fixedWidth for chart in self.charts)
         for chart in self.charts:  # so that each K lines up
             chart.y_axis.setWidth(width)
 
     def _place_charts(self, count: int, across: int) -> None:
         """A last chart without a neighbour takes the whole width."""
+        self._placed = count, across
         for index, chart in enumerate(self.charts):
             self._grid.removeWidget(chart)
+            chart.setMinimumSize(1, theme().pixels(_LOWEST_OF_MANY) if self._is_extended else 1)
             self._grid.setRowStretch(index, int(index * across < count))
             if index < count:
                 line, place = divmod(index, across)

@@ -21,7 +21,6 @@ from clustviz.ui.state.workspace import END, Workspace
 _HEADING = 27  # pixels above a curve
 _TICK_ROOM = 190  # pixels that the axis is told it has, so that even a low chart gets two ticks
 _ROOM_FOR_A_K = 22  # pixels
-_LOWEST = 84  # pixels
 
 
 def count_in_use(run: Run) -> int | None:
@@ -39,7 +38,6 @@ class CurveChart(Chart):
         self.x_axis.whole_numbers = True
         self.frame.setContentsMargins(2, 0, 4, 0)
         self._span = range(1, 2)
-        self.setMinimumSize(1, theme().pixels(_LOWEST))
         self.box.sigResized.connect(self.arrange)
 
     def show_curve(self, curves: Curves, criterion: Criterion, span: range, lowest: bool) -> None:

@@ -30,7 +30,7 @@ from clustviz.ui.pages.quality.naming import NAME_CLUSTERS, ask_for_names
 from clustviz.ui.state.workspace import Workspace
 
 _DEEPEST_CONTRAST = 1.5  # standard deviations
-_LONGEST_CELL = 8  # characters of a category
+_LONGEST_CELL, _LONGEST_NAME = 8, 24  # characters of a category, and of a cluster's name
 _KEY = msg("Means in original units. Colour is above average, grey below.")
 _KEY_IN_GREY = msg("Means in original units. Shaded cells are above average.")
 
@@ -100,7 +100,8 @@ class ProfilesPage(FramePage[Verdict]):
         palette = self.workspace.palette(state)
         lines = (
             f"<tr><td style='color: {palette.colour(k).name()}; white-space: pre'>"
-            f"<b>{rich(palette.name(k))}</b>  </td><td>{rich(summary)}</td></tr>"
+            f"<b>{rich(shortened(str(palette.name(k)), _LONGEST_NAME))}</b>  </td>"
+            f"<td>{rich(summary)}</td></tr>"
             for k, summary in zip(sheet.labels.tolist(), summaries, strict=True)
         )
         self.summaries.setText(f"<table>{''.join(lines)}</table>")

@@ -33,7 +33,7 @@ from clustviz.ui.plot.sketch import Sketch
 from clustviz.ui.state.workspace import Workspace
 
 _ROW, _AXIS = 40, 50  # heights in pixels
-_MOST_UNASKED = 100_000  # coordinates, for an algorithm that is quick to repeat
+_MOST_UNASKED = 20_000  # coordinates, for an algorithm that is quick to repeat
 _INVITATION = msg(
     "To see whether the clusters would come back in another sample, the algorithm is run again "
     "many times. This may take a while."
@@ -120,9 +120,7 @@ class StabilityPage(QWidget):
         run = state.run
         if self._run is None and run.outcome:
             self._run, work = run, partial(stability_of, run)
-            is_quick = (
-                run.setup.algorithm.labels_only and run.prepare().points.size <= _MOST_UNASKED
-            )
+            is_quick = run.setup.algorithm.is_light and run.prepare().points.size <= _MOST_UNASKED
             if is_quick or not is_on_screen(self):
                 self.work.run(work)
             else:
