@@ -76,8 +76,7 @@ class Algorithm:
     count: str | None = None  # the parameter that sets the number of clusters
     fine_steps: Message | None = None  # names the switch for resting on every frame
     fine_by_default: bool = False
-    # For resampling: the labels without a story, from any thread. With None, `run` is used.
-    labels_only: Callable[[Space, Values], Ints | None] | None = None
+    is_light: bool = False  # quick and small in memory, so that resampling runs several at once
 
 
 def require_distinct(space: Space, count: int) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from clustviz.algorithms.registry import ALGORITHMS
-from clustviz.api.judging import scores, stability
+from clustviz.api.judging import scores
 from clustviz.core.errors import InputError
 from clustviz.core.files import replacing
 from clustviz.core.jit.cache import Store, digest, own_folder, prune
@@ -62,7 +62,6 @@ def _tasks() -> Iterator[Callable[[], object]]:
     for name in dict.fromkeys([*_MOST_TAUGHT, *ALGORITHMS]):
         yield partial(_play, Table.of_points(random.random(_SHAPES[0])), Setup.of(name))
     yield rasteriser.compile_now
-    yield partial(stability, random.random(_SHAPES[0]), resamples=1)
     for setup, shape in product(_variants(), _SHAPES):
         points = random.random(shape)
         binary = setup.measure.domain is Domain.BINARY
