@@ -120,7 +120,8 @@ def leaves_of(tree: Hierarchy | None, items: Ints) -> Ints:
 def _as_clustered(prepared: Prepared, rows: Ints, column: int) -> Floats:
     if prepared.axes:  # the points are scores on components
         return np.asarray(prepared.columns[column].values[prepared.rows[rows]])
-    return prepared.points[column, rows] if prepared.by_columns else prepared.points[rows, column]
+    table = prepared.points.T if prepared.by_columns else prepared.points
+    return np.asarray(table[rows, column])
 
 
 def _ward(points: Floats) -> Hierarchy | None:

@@ -16,10 +16,10 @@ from clustviz.ui.plot.palette import blend
 from clustviz.ui.plot.pointer import Pointer
 from clustviz.ui.plot.sketch import Colour, Sketch
 
-_SIZES = (14, 13, 12, 11, 10, 9, 8)  # of numbers: the first that fits is used
-_NAME_SIZE, _SMALLEST_NAME, _GAP = 11, 8, 5
+_SIZES = (20, 18, 16, 14, 13, 12, 11, 10, 9, 8)  # of numbers: the first that fits is used
+_SMALLEST_NAME, _NAME_SIZE, _LARGEST_NAME, _GAP = 8, 11, 16, 5
 _NAMES_SHARE = 0.28  # the most of the width, or the height, that names may take
-_SMALLEST_SPELT, _LARGEST_CELL = 11, 64
+_SMALLEST_SPELT, _LARGEST_CELL = 11, 110
 
 
 @dataclass(frozen=True)
@@ -97,17 +97,20 @@ def draw_grid(
     square: bool = False,
     area: QRectF | None = None,
     names_after: bool = False,
+    magnified: float = 1,
 ) -> Grid:
     """Fill `area`, in pixels, or else the whole view: hide the plot's axes.
 
     `colours` is packed ARGB in the shape of `values`, as from `blend`. Row 0 is at the top.
     With `names_after`, names are on the right and below, and the cells take all the other room.
+    A chart that is `magnified` can use smaller type for names, and so shows more of them.
     """
     rows, columns = values.shape
     room = (area or sketch.view.box).adjusted(2, 2, -2, -2)
     spacing = 0.85 * np.array([room.height() / rows, room.width() / columns]) / theme().zoom
-    named = (spacing >= _SMALLEST_NAME) & [len(row_names) > 0, len(column_names) > 0]
-    size = int(spacing[named].min(initial=_NAME_SIZE))  # smaller type names more rows
+    named = (spacing >= _SMALLEST_NAME / magnified) & [len(row_names) > 0, len(column_names) > 0]
+    largest_name = np.clip(spacing.min() / 6, _NAME_SIZE, _LARGEST_NAME)
+    size = int(spacing[named].min(initial=largest_name))
     metrics, gap = QFontMetricsF(sketch.font(size)), theme().pixels(_GAP)
     side = _elided(row_names, metrics, room.width()) if named[0] else []
     top = _elided(column_names, metrics, room.height()) if named[1] else []
@@ -170,10 +173,10 @@ def _draw_numbers(
     longest = max(texts, key=len)
     for size in _SIZES:
         metrics = QFontMetricsF(sketch.font(size))
-        gap = 1 + size - _SIZES[-1]  # smaller type is better than numbers that run together
+        gap = 1 + 2 * (size - _SIZES[-1])  # smaller type is better than numbers that run together
         if (
             metrics.horizontalAdvance(longest) + gap <= cell.width()
-            and metrics.height() <= cell.height() + 2
+            and metrics.height() + 2 * max(size - 12, 0) <= cell.height() + 2
         ):
             break
     else:

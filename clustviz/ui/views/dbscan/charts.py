@@ -26,6 +26,7 @@ _ABOVE_STABLE = 1.6  # times that ε, to show where its clusters merge
 _PADDING = 0.03
 _SCORE_WIDTH = 0.9  # of the chart, for the highest score
 _TALLEST = 4  # times the knee: a far outlier must not flatten the rest of the curve
+_ROOM_FOR_A_COUNT = 170  # pixels of width
 
 
 class EpsChart(Chart):
@@ -203,7 +204,7 @@ class KDistanceChart(EpsChart):
             core=np.count_nonzero(replay.visits.core),
             n=len(replay.space),
         )
-        if not self.state.is_last:
+        if not self.state.is_last or view.box.width() < theme().pixels(_ROOM_FOR_A_COUNT):
             text = msg("ε = {eps}", eps=replay.eps)
         sketch.text([view.low[0], eps], text, anchor=(0, 1), offset=(12, -9), bold=True, boxed=True)
         if not sketch.exporting:

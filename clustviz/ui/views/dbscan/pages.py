@@ -3,13 +3,15 @@
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from clustviz.algorithms.dbscan.parameters import KNEE, STABLE
 from clustviz.algorithms.dbscan.story import Expansion
 from clustviz.core.messages import msg
 from clustviz.playback.state import PlayerState
 from clustviz.ui.kit.fields import Slider
+from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.widgets import button, column, label, row
 from clustviz.ui.pages.page import Page, Tab, with_detail
@@ -17,6 +19,7 @@ from clustviz.ui.state.workspace import END, Workspace
 from clustviz.ui.views.dbscan.charts import ClusterCountChart, KDistanceChart
 
 _SLIDER_REACH = 40
+_ONE_ROW = 340  # pixels of width for two charts, and for the controls side by side
 
 
 class DBSCANPage(QWidget):
@@ -36,13 +39,26 @@ class DBSCANPage(QWidget):
         charts = row(self.chart, self.counts, spacing=0)
         charts.setStretch(0, 2)
         charts.setStretch(1, 1)
-        controls = row(self._least, self.slider, *self.rules.values())
-        self.setLayout(column(charts, controls, spacing=2))
+        self._controls = row(row(self._least, self.slider), row(*self.rules.values()), spacing=2)
+        self._controls.setStretch(0, 1)
+        layout = column(charts, self._controls, spacing=2)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+
+    @guarded
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._use_room()
+
+    def _use_room(self) -> None:
+        """The counts wait for the end, since they tell how many clusters the run will find."""
+        is_narrow, directions = self.width() < theme().pixels(_ONE_ROW), QBoxLayout.Direction
+        self.counts.setVisible(self.counts.state.is_last and not is_narrow)
+        self._controls.setDirection(directions.TopToBottom if is_narrow else directions.LeftToRight)
 
     def refresh(self, state: PlayerState) -> None:
         least = state.detail_as(Expansion).replay.min_samples
         self.counts.refresh(state)
-        self.counts.setVisible(state.is_last)  # it shows how many clusters the run will find
+        self._use_room()
         self.chart.refresh(state)
         self._least.setText(str(msg("minPts = {least}", least=least)))
         values = state.run.setup.values

@@ -7,12 +7,13 @@ import numpy as np
 from PySide6.QtCore import QRectF, Signal
 
 from clustviz.algorithms.tree.hierarchy import TreeDetail
-from clustviz.core.arrays import Ints
+from clustviz.core.arrays import Floats, Ints
 from clustviz.core.document import Table
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg, number
 from clustviz.core.timeline import UNASSIGNED, unassigned
 from clustviz.scene.heat_map import Cells, Trees, leaves_of
+from clustviz.ui.kit.magnify import magnification
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.pages.cells import offer_cells
@@ -142,6 +143,7 @@ class HeatMap(Chart):
             _names(table.name_across, across),
             area=area,
             names_after=True,
+            magnified=magnification(self),
         )
         cells = grid.box
         beside = QRectF(cells.left() - strip - 2, cells.top(), strip, cells.height())
@@ -153,7 +155,7 @@ class HeatMap(Chart):
             heat_margins.draw_tree(sketch, self.trees.across, columns, above, False, None)
         else:
             heat_margins.draw_clusters(sketch, grid, self.labels[points], self.looks, margin)
-        ramp = signed_colours(np.linspace(1, -1, 65))
+        ramp = _shades(np.linspace(-1, 1, 65))
         ends = msg("z = {z}", z=-_DEEPEST), msg("z = {z}", z=_DEEPEST)
         draw_key(sketch, ramp, *ends, (box.center().x(), box.bottom() - strip))
         self._draw_focus(sketch, grid)
@@ -222,10 +224,17 @@ def _names(name: Callable[[int], str], items: Ints) -> list[str]:
     return list(map(name, items.tolist())) if len(items) <= _MOST_NAMED else []
 
 
+def _shades(shares: Floats) -> np.ndarray:
+    """From blue at -1 to red at 1. In black and white, darker must always mean higher."""
+    if theme().is_grey:
+        return blend(theme().surface, theme().muted, (shares + 1) / 2)
+    return signed_colours(-shares, 1)
+
+
 def _colours(table: Cells, points: Ints, across: Ints) -> np.ndarray:
-    """Red above the mean and blue below it; greys for categories, and yellow where missing."""
+    """Categories are grey, and missing values yellow."""
     scores = table.scores(points, across)
     shares = (np.nan_to_num(scores) / _DEEPEST).clip(-1, 1)
     greys = blend(theme().line, theme().muted, 0.5 + shares * 0.8)
-    colours = np.where(table.are_categories(points, across), greys, signed_colours(-shares, 1))
+    colours = np.where(table.are_categories(points, across), greys, _shades(shares))
     return np.where(np.isnan(scores), np.uint32(faded(theme().warning, 0.45).rgba()), colours)

@@ -23,7 +23,8 @@ from clustviz.ui.state.workspace import Workspace
 _LINE, _ROW, _HEADING = 17, 19, 40  # pixels: of working, of the matrix, and of its column names
 _CELL = 28  # pixels of width that a whole number needs
 _WIDE, _MATRIX_SHARE = 1.8, 0.56  # on a page this much wider than high, the working is beside
-_LONGEST_NAME, _TYPE = 14, 11
+_LONGEST_NAME = 14  # characters
+_TYPE, _LARGEST_TYPE = 11, 14
 
 
 class MatrixPage(Chart):
@@ -121,15 +122,18 @@ class MatrixPage(Chart):
         return f"d({self._names[row]}, {self._names[column]}) = {distance}"
 
 
-def _extent(sketch: Sketch, line: str, width: float) -> float:
+def _extent(sketch: Sketch, line: str, width: float, size: int = _TYPE) -> float:
     """The height of a line, which wraps if it must."""
-    metrics, room = QFontMetricsF(sketch.font(_TYPE)), QRectF(0, 0, width, 1e4)
+    metrics, room = QFontMetricsF(sketch.font(size)), QRectF(0, 0, width, 1e4)
     return metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, line).height() + 3
 
 
 def _draw_lines(sketch: Sketch, lines: list[str], area: QRectF) -> None:
     """Each line is whole. If some have no room, the last one says so."""
-    bottoms = np.cumsum([_extent(sketch, line, area.width()) for line in lines])
+    for size in range(_LARGEST_TYPE, _TYPE - 1, -1):
+        bottoms = np.cumsum([_extent(sketch, line, area.width(), size) for line in lines])
+        if bottoms.max(initial=0) <= area.height():
+            break
     if lines and bottoms[-1] > area.height() + 2:
         count = int(np.searchsorted(bottoms, area.height() + 2 - theme().pixels(_LINE), "right"))
         more = plural(

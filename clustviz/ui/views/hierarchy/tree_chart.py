@@ -23,7 +23,7 @@ _FEWEST_LEAVES = 6  # that zooming in leaves in view
 _Y_AXIS, _X_AXIS = 70, 50  # pixels that each takes from the leaves, with the margins
 _LINE, _SMALLEST_TYPE = 13, 9  # pixels for each name: in a tree that scrolls, and at the least
 _MOST_SCROLLED = 60  # leaves; a larger tree is first shown whole, unless it nearly fits
-_NAMES_BELOW, _NAMES_BESIDE = 0.3, 0.6  # the most of the chart that names may take
+_NAMES_BELOW, _NAMES_BESIDE = 0.4, 0.6  # the most of the chart that names may take
 _WHEEL_STEP = 40  # eighths of a degree for each leaf
 
 
@@ -118,7 +118,8 @@ class TreeChart(Chart):
             return chosen
         count, smallest = len(self.tree), self._smallest_type
         most = self._lines(smallest) - 1
-        if count > (max(_MOST_SCROLLED, 1.5 * most) if is_on_screen(self) else most):
+        scrolled = np.clip(_MOST_SCROLLED, 1.5 * most, 2.5 * most)  # a glimpse would hide the shape
+        if count > (scrolled if is_on_screen(self) else most):
             return False
         per_leaf = (self.frame.width() - theme().pixels(_Y_AXIS)) / (1.02 * count)
         room = _NAMES_BELOW * self.frame.height()

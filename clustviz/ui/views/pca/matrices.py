@@ -19,7 +19,7 @@ from clustviz.ui.plot.pointer import Pointer
 from clustviz.ui.plot.sketch import Sketch
 from clustviz.ui.state.workspace import Workspace
 
-_CELL, _MARGINS = (46, 15), (95, 68)  # pixels: the least for a loading, and for names and note
+_CELL, _MARGINS = (44, 15), (80, 68)  # pixels: the least for a loading, and for names and note
 _ROOMY = 5  # columns, up to which covariances have four digits
 _CROWDED = 8  # columns, above which they may not fit at all
 
@@ -126,6 +126,8 @@ class LoadingsChart(MatrixChart):
             note = msg(
                 "The {n} of {all} columns with the largest loadings.", n=len(shown), all=len(names)
             )
+        elif loadings.shape[1] < detail.found:
+            note = msg("The first {n} of {all} components.", n=across, all=detail.found)
         else:
             note = msg(
                 "Each column is an eigenvector of length 1, with its largest loading positive."
