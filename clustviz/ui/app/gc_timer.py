@@ -6,6 +6,7 @@ the crowd of long-lived objects, mostly imported modules, is frozen out of it.
 """
 
 import gc
+from itertools import starmap
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -48,5 +49,13 @@ class GcTimer(QObject):
 
 def _collect() -> None:
     gc.collect()
-    if len(gc.get_objects()) > _CROWD:
+    if _count_objects() > _CROWD:
         gc.freeze()
+
+
+def _count_objects() -> int:
+    """The list is made and dropped in one call, during which no other thread can run.
+
+    Otherwise it might hold a tuple that a worker is still building, which is a SystemError there.
+    """
+    return next(map(len, starmap(gc.get_objects, [()])))
