@@ -44,9 +44,10 @@ class Comparison(QObject):
 
 def _judge(first: Run, second: Run) -> Verdict:
     runs = first, second
+    if not all(run.setup.algorithm.finds_clusters for run in runs):
+        return Verdict(second, None, msg("Agreement is measured only between two clusterings."))
     if (
         first.table is not second.table
-        or not all(run.setup.algorithm.finds_clusters for run in runs)
         or first.setup.values["cluster"] != second.setup.values["cluster"]
     ):
         return Verdict(second, None, msg("These two do not group the same things."))
