@@ -99,7 +99,6 @@ def test_a_renamed_column_keeps_its_transform(shop):
     write(shop, "cost\n")
     assert (shop.values["transform"], shop.problem) == ((("cost", "log"),), None)
     shop.view.go_to(0, 2)
-    shop.view.parent().commands.refresh()
     shop.trigger("delete_column")
     assert (cells(shop)[0], shop.values["transform"]) == ("Kim 007", None)
 

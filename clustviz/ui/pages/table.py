@@ -44,7 +44,6 @@ class TablePage(QWidget):
         self.rows, self.commands = self.view.rows, RowCommands(self.view, workspace)
         self._sorted: Ints = np.empty(0, np.intp)
         self.hint, self._count = label(style="note"), label(style="note", wrap=False)
-        self._count.setMinimumWidth(1)
         self.only_selected = check_box(msg("Only the selection"), lambda _: self._list())
         self.leave_out = button("", self._toggle_left_out)
         menu = button(f"{msg('Edit')} ▾", lambda: None)
@@ -56,7 +55,8 @@ class TablePage(QWidget):
         header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)
         header.sortIndicatorChanged.connect(self._sort)
-        self._footer = framed(row(self._count, self.leave_out, None, self.only_selected, menu))
+        self._for_selection = framed(row(self.only_selected, None, self.leave_out))
+        self._footer = framed(column(self._for_selection, row(self._count, None, menu), spacing=2))
         busy = Progress(self.view.edits.worker, msg("Working…"))
         self.setLayout(column(self.view, self.hint, busy, self._footer, spacing=4))
         workspace.selection.changed.connect(self._follow_selection)
@@ -91,6 +91,7 @@ class TablePage(QWidget):
     def _show_table(self, table: Table) -> None:
         rows, before = self.rows, self.rows.table
         rows.table, rows.left_out = table, np.isin(np.arange(len(table)), table.excluded)
+        rows.is_matrix = is_named_matrix(table)
         renamed = [c.name for c in table.columns] != [c.name for c in before.columns]
         if renamed or len(table) != len(before):
             self._worker.cancel()
@@ -105,7 +106,7 @@ class TablePage(QWidget):
         self._invite_typing(table, before)
 
     def _invite_typing(self, table: Table, before: Table) -> None:
-        is_matrix = is_named_matrix(table)
+        is_matrix = self.rows.is_matrix
         is_begun = table.same_units and table.source is None and len(table) <= _FEW_ROWS
         how = _HOW_TO_TYPE_A_MATRIX if is_matrix else _HOW_TO_TYPE_POINTS
         show_lines(self.hint, [how] if is_begun and is_on_screen(self) else [])
@@ -155,7 +156,7 @@ class TablePage(QWidget):
         self.commands.refresh()
         leaves = self.commands.leave_out.isEnabled()
         self.leave_out.setText(caption(msg("Leave out") if leaves else msg("Bring back")))
-        self.leave_out.setVisible(bool(selected))
+        self._for_selection.setVisible(bool(selected))
         self.view.viewport().update()
 
     def _follow_selection(self) -> None:

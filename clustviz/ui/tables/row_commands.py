@@ -41,7 +41,7 @@ class RowCommands(QMenu):
             "delete_column", msg("Delete the column"), lambda: edits.delete_column(self._column)
         )
         self._delete = self._add("delete_rows", msg("Delete the selected rows"), edits.delete_rows)
-        self.aboutToShow.connect(self.refresh)
+        view.selectionModel().currentChanged.connect(self.refresh)
         for widget in (view, view.horizontalHeader()):
             widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         view.customContextMenuRequested.connect(self._pop_up)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from clustviz.core.arrays import Ints
 from clustviz.core.messages import msg
 from clustviz.core.timeline import LEFT_OUT, UNASSIGNED
-from clustviz.ui.kit.text import tooltip
+from clustviz.ui.kit.text import shortened, tooltip
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot.palette import Palette
 from clustviz.ui.plot.shapes import outline
@@ -39,6 +39,7 @@ class Rows(Cells):
         self.order: Ints = np.empty(0, np.intp)
         self.labels: Ints = np.empty(0, np.intp)
         self.palette = Palette()
+        self.is_matrix = False  # its rows are headed by their names, like its columns
         self.selected = self.highlighted = self.left_out = np.empty(0, bool)
 
     def text(self, line: int, column: int) -> str:
@@ -69,7 +70,10 @@ class Rows(Cells):
         return flags | Qt.ItemFlag.ItemIsEditable if index.column() else flags
 
     def row_title(self, row: int) -> str:
-        return super().row_title(int(self.order[row])) if row < len(self.order) else _SPARE
+        if row >= len(self.order):
+            return _SPARE
+        row = int(self.order[row])
+        return shortened(self.table.row_name(row), 12) if self.is_matrix else super().row_title(row)
 
     def cell(self, row: int, column: int, role: int) -> Any:
         if self._is_spare(row, column):

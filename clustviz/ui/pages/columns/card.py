@@ -29,6 +29,11 @@ _CHOICE = Choice(
 _BARS_HEIGHT = 44  # pixels
 
 
+def breakable(name: str) -> str:
+    """A column's name, which may go on to a new line after an underscore."""
+    return shortened(name).replace("_", "_\N{ZERO WIDTH SPACE}")
+
+
 class _Bars(QWidget):
     def __init__(self) -> None:
         super().__init__()
@@ -55,8 +60,7 @@ class ColumnCard(QFrame):
         super().__init__()
         self.setObjectName("card")
         self._transform, self._name, self._suggested = transform, "", NO_TRANSFORM
-        self.title, self.about = label(wrap=False), label(style="note")
-        self.title.setMinimumWidth(1)
+        self.title, self.about = label(), label(style="note")
         self.title.setStyleSheet("font-weight: 600")
         self.choice = ChoiceField(_CHOICE, self._choose)
         self.choice.setFixedWidth(theme().pixels(128))
@@ -80,7 +84,7 @@ class ColumnCard(QFrame):
     ) -> None:
         """`why_fixed` says why the column cannot be transformed, if it cannot."""
         self._name, self._suggested = shown.name, suggested
-        self.title.setText(shortened(shown.name))
+        self.title.setText(breakable(shown.name))
         self.title.setToolTip(tooltip(shown.name))
         self.choice.show_value(transform.name)
         self.choice.setEnabled(why_fixed is None)
@@ -91,7 +95,7 @@ class ColumnCard(QFrame):
         self.bars.update()
         for end, value in zip((self.low, self.high), summary.ends or ("", ""), strict=True):
             end.setText(shortened(value, 16) if isinstance(value, str) else number(value))
-        spacing = msg("spaced by {transform}", transform=transform.label)
+        spacing = msg("{transform} scale", transform=transform.label)
         self.scale.setText(str(spacing) if summary.is_transformed else "")
         self.about.setText("\n".join(map(str, summary.sentences)))
         advice = msg("Strongly skewed: use {transform}", transform=suggested.label)

@@ -100,7 +100,7 @@ class ColumnsPage(QWidget):
             suggested = logs.get(shown.name, NO_TRANSFORM)
             card.show_column(shown, summary, transform, suggested, self._why_fixed(shown))
         self._logs = {name: log.name for name, log in logs.items()}
-        every = msg("Take the logarithm of all {n} strongly skewed columns", n=len(logs))
+        every = msg("Take the log of all {n} skewed columns", n=len(logs))
         self.take_logs.setText(caption(every))
         self.take_logs.setVisible(len(logs) > 1 and is_on_screen(self))
         first, last = self._first + 1, self._first + len(look.cards)

@@ -5,8 +5,8 @@ from functools import partial
 from itertools import permutations
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontMetricsF
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QTextOption
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from clustviz.core.arrays import Floats, Ints
@@ -21,6 +21,7 @@ from clustviz.scene.scene import Scene
 from clustviz.ui.kit.text import Text, caption, shortened
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.kit.widgets import button, column, label, row
+from clustviz.ui.pages.columns.card import breakable
 from clustviz.ui.pages.page import Chart, is_on_screen
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.pointer import Pointer
@@ -92,7 +93,8 @@ class ScatterMatrix(Chart):
         self._cloud: Cloud | None = None
 
     def arrange(self) -> None:
-        prepared, plots = self.state.run.prepare().prepared, self.plots
+        assert self.state.projection is not None
+        prepared, plots = self.state.projection.space.prepared, self.plots
         columns = _chosen(self.workspace.scene, prepared)
         if plots is None or plots.prepared is not prepared or plots.columns != columns:
             plots = self.plots = _Plots.of(prepared, columns)
@@ -138,12 +140,16 @@ class ScatterMatrix(Chart):
 
     def _draw_name(self, sketch: Sketch, plots: _Plots, place: int) -> None:
         """With the least value at the lower left, and the greatest at the upper right."""
-        room = sketch.view.scale[0] * (1 - 4 * _GAP)
-        metrics = QFontMetricsF(sketch.font(11, bold=True))
-        name = shortened(plots.columns[place].name)
-        name = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room)
-        sketch.text([place + 0.5, -place - 0.5], name, size=11, bold=True)
-        if -sketch.view.scale[1] < 3.5 * metrics.height():
+        corners = sketch.view.to_pixels([[place + _GAP, -place], [place + 1 - _GAP, -place - 1]])
+        area = QRectF(*(QPointF(*corner) for corner in corners))
+        name = breakable(plots.columns[place].name)
+        metrics = QFontMetricsF(sketch.font(11 if area.width() > 90 else 10))
+        wrapping = QTextOption(Qt.AlignmentFlag.AlignCenter)
+        wrapping.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        sketch.painter.setPen(theme().ink)
+        sketch.painter.drawText(area, name, wrapping)
+        lines = np.ceil(metrics.horizontalAdvance(name) / max(0.85 * area.width(), 1))
+        if area.height() < (lines + 2.5) * metrics.height():
             return
         shown, values = plots.columns[place], plots.values[place]
         for end, value in enumerate((np.fmin.reduce(values), np.fmax.reduce(values))):
@@ -170,7 +176,7 @@ class ScatterMatrixPage(QWidget):
 
     def refresh(self, state: PlayerState) -> None:
         self.chart.refresh(state)
-        count = len(state.run.prepare())
+        count = len(state.projection.space) if state.projection else 0
         sample = msg("Showing {n} of the {all} points.", n=_MOST_POINTS, all=count)
         self._note.setText(str(sample) if count > _MOST_POINTS else "")
         self._choose.setVisible(is_on_screen(self))
