@@ -55,11 +55,12 @@ def test_k_means_offers_k_medoids(open_app):
 def test_what_needs_coordinates_is_disabled_with_the_reason(open_app):
     app = open_app(LOWER)
     for control in (
-        *map(app.action, ("place", "spray", "centres", "predict")),
+        *map(app.action, ("place", "spray", "predict")),
         app.widget("scale"),
     ):
         assert not control.isEnabled()
         assert "needs coordinates" in control.toolTip()
+    assert not app.action("centres").isEnabled() and "K-medoids" in app.action("centres").toolTip()
     assert "need coordinates" in app.page("measures").text.toPlainText()
 
 

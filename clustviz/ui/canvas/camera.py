@@ -31,6 +31,7 @@ class Camera(QObject):
     def follow(self, context: DrawContext | None) -> None:
         earlier, self._context = self._context, context
         if context is None:
+            self._plot.set_titles("", "")
             return
         if earlier and earlier.projection is context.projection and not self._expecting:
             return

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 from clustviz.algorithms.custom.loading import CodeNotChosen
 from clustviz.core.errors import InputError
 from clustviz.core.messages import Message, msg
+from clustviz.data.table_edits import is_blank
 from clustviz.playback.player import STOPPED
 from clustviz.playback.state import PlayerState
 from clustviz.ui.kit.text import caption
@@ -59,7 +60,8 @@ class Banner(QFrame):
 
     def _follow(self, state: PlayerState) -> None:
         """A run's error is shown once, so stepping does not bring it back after Dismiss."""
-        error = state.error if len(state.run.table) else None  # an empty canvas is no fault
+        is_empty = not len(state.run.table) or is_blank(state.run.table)
+        error = None if is_empty else state.error  # an empty canvas is no fault
         if error and error is not self._run_error:
             self._show(error)
         elif not error and self._error is self._run_error:
