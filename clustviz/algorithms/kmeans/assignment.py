@@ -136,7 +136,7 @@ def reassign(
     moves = np.empty((2, count), np.int32)
     batches, sizes = np.empty((len(centres), _BATCH), np.uint32), np.empty(len(centres), np.uint32)
     sizes.fill(0)
-    scratch = np.empty((centres.shape[1] + 4, _BATCH))
+    scratch = np.empty((centres.shape[1] + 4, min(_BATCH, count)))
     changed = _reassign(points, layout, start, to_measure[:count], moves, batches, sizes, scratch)
     return moves[:, :changed]
 
