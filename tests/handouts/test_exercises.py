@@ -15,7 +15,7 @@ from sklearn.metrics import adjusted_rand_score
 import clustviz
 from clustviz.cli import main
 from clustviz.handouts.exercises.sheets import exercise_set
-from clustviz.handouts.exercises.variants import KINDS, variants
+from clustviz.handouts.exercises.variants import COUNT, KINDS, variants
 from tests.handouts.reading import pdf_pages
 
 
@@ -92,6 +92,13 @@ def test_the_seed_decides_the_variants_and_they_all_differ():
 
     assert drawn(1) == drawn(1) != drawn(2)
     assert len(set(drawn(1))) == 30
+
+
+def test_there_are_enough_tidy_pca_problems_for_the_largest_count():
+    rng = np.random.default_rng(0)
+    problems = filter(None, (KINDS["pca"].attempt(rng) for _ in range(3000)))
+    shapes = {frozenset(map(tuple, each.points - each.points.mean(axis=0))) for each in problems}
+    assert len(shapes) > COUNT.high
 
 
 def test_the_command_writes_a_page_for_each_student_and_overwrites_nothing(qapp, tmp_path, capsys):

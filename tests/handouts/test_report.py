@@ -95,6 +95,12 @@ def test_it_justifies_k_with_the_numbers_that_python_gives(flowers, tmp_path):
     assert indices == pytest.approx(clustviz.stability(flowers).jaccard, abs=0.005)
 
 
+def test_a_table_that_cannot_be_made_gives_its_reason(tmp_path):
+    result = clustviz.run(np.arange(40.0).reshape(20, 2), "kmeans", n_clusters=20)
+    text = written(result, tmp_path, include="stability")
+    assert "100 of the 100 samples could not be clustered" in text
+
+
 def test_pca_of_a_matrix(tmp_path):
     matrix = pd.DataFrame([[5, 2], [2, 2]], index=["u", "v"], columns=["u", "v"])
     text = written(clustviz.run(matrix, "pca"), tmp_path)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from clustviz.algorithms.pca.story import Principal
+from clustviz.core.errors import InputError
 from clustviz.core.jobs import progress_between
 from clustviz.core.messages import Message, msg
 from clustviz.documents import Block, NumberStyle, Request, Text
@@ -25,7 +26,7 @@ def report(subject: Subject, items: Sequence[Item], plan: ReportPlan) -> Draft:
     figures: list[Part] = []
     for done, item in enumerate(chosen):
         with progress_between(done / len(chosen), (done + 1) / len(chosen)):
-            parts = list(item.make(subject))
+            parts = _made(item, subject)
         if item is SUMMARIES:
             summaries = parts
         elif item.is_figure:
@@ -43,6 +44,14 @@ def report(subject: Subject, items: Sequence[Item], plan: ReportPlan) -> Draft:
             *section(msg("Notes"), _paragraphs(plan.notes)),
         ],
     )
+
+
+def _made(item: Item, subject: Subject) -> list[Part]:
+    """A table that turns out to be impossible gives its reason, and the report goes on."""
+    try:
+        return list(item.make(subject))
+    except InputError as refusal:
+        return [Text(refusal.message)]
 
 
 def usual_title(run: Run) -> Message:

@@ -5,7 +5,7 @@ import numpy as np
 from clustviz.core.messages import msg
 from clustviz.handouts.exercises.kind import Kind, Problem, grid_points, pairwise_distances
 
-_POINTS, _CLUSTERS, _SMALLEST_CLUSTER = 6, 2, 2
+_POINTS, _CLUSTERS = 6, 2
 
 _GIVEN = {
     "single": msg("Use agglomerative clustering with single linkage and Manhattan distance."),
@@ -19,17 +19,19 @@ _TASKS = (
 
 
 def attempt(rng: np.random.Generator) -> Problem | None:
+    from scipy.cluster import hierarchy  # much quicker than a run, for rejecting points
+
     points = grid_points(rng, _POINTS)
     linkage = str(rng.choice(list(_GIVEN)))
     distances = pairwise_distances(points, points, order=1)[np.triu_indices(_POINTS, 1)]
-    if len(np.unique(np.sort(distances)[:4])) < 4:  # this spares most of the runs that would tie
+    if len(np.unique(np.sort(distances)[:4])) < 4:
         return None
+    tree = hierarchy.linkage(distances, linkage)
+    # Under these linkages each height is the distance of some pair. If of just one, nothing ties.
+    has_no_tie = all((distances == height).sum() == 1 for height in tree[:, 2])
+    is_balanced = tree[-1, :2].min() >= _POINTS  # the last merge takes in no single point
     settings = {"linkage": linkage, "n_clusters": _CLUSTERS, "metric": "manhattan", "scale": "none"}
     problem = Problem(points, "agglomerative", settings, _GIVEN[linkage], _TASKS)
-    answer = problem.answer()
-    # Under these linkages each height is the distance of some pair. If of just one, nothing ties.
-    has_no_tie = all((distances == height).sum() == 1 for height in answer["tree"][:, 2])
-    is_balanced = np.bincount(answer["labels"]).min() >= _SMALLEST_CLUSTER
     return problem if has_no_tie and is_balanced else None
 
 

@@ -5,7 +5,8 @@ import numpy as np
 from clustviz.core.messages import msg
 from clustviz.handouts.exercises.kind import LARGEST, Kind, Problem
 
-_POINTS, _FARTHEST = 5, 4  # from the mean, along either axis
+_POINTS = 5
+_FARTHEST = 5  # from the mean, along either axis; 4 would allow fewer than 500 variants
 _DRAWS = 1000  # few sets of points are tidy, so many are tried at once
 _SETTINGS = {"n_components": 2, "scale": "none"}
 
