@@ -47,6 +47,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type hint
         self._compiler = Worker(self)
         self._is_moved_by_hand = False
         self.box.sigRangeChangedManually.connect(self._note_move)
+        self.box.childGroup.hide()  # it is empty, and moving it during a paint would cause another
         self.box.disableAutoRange()
         self.box.setMouseEnabled(zoom_x, zoom_y)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
