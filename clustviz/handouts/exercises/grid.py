@@ -9,7 +9,8 @@ _INK, _RULE = "#444444", "#c8c8c8"
 
 def blank_grid() -> Figure:
     start, end = _MARGIN, _MARGIN + LARGEST * _CELL
-    parts = []
+    size = end + _MARGIN
+    parts = [f'<rect width="{size}" height="{size}" fill="white"/>']  # also in the dark theme
     for tick in range(LARGEST + 1):
         x, y = start + tick * _CELL, end - tick * _CELL
         parts += [
@@ -22,7 +23,6 @@ def blank_grid() -> Figure:
         _label("x", end + 20, end + 4),
         _label("y", start, start - 17),
     ]
-    size = end + _MARGIN
     svg = (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {size} {size}" '
         f'font-family="sans-serif" font-size="11">{"".join(parts)}</svg>'

@@ -102,7 +102,7 @@ def contents(charts: Sequence[Chart]) -> list[Item]:
     """A page of the window that is itself a table gives way to the table of the same name."""
     taken = {item.name for item in _TABLES}
     points = partial(_figure, None, msg("The points at the end of the run."))
-    figures = [Item("points", msg("Scatter plot"), points, is_figure=True)]
+    figures = [Item("points", msg("Points on the canvas"), points, is_figure=True)]
     for place, chart in enumerate(each for each in charts if each.name not in taken):
         make = partial(_figure, chart.name, chart.title)
         usual = _always if chart.is_own and not place else _USUAL_CHARTS.get(chart.name, _never)

@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from clustviz.core.messages import Message, msg
 from clustviz.scene.run import Run
 from clustviz.ui.files.choosing import name_for
 from clustviz.ui.files.exporter import Exporter
+from clustviz.ui.kit.text import caption
 from clustviz.ui.state.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -26,12 +27,14 @@ class DocumentCommands:
     def __init__(self, window: QWidget, workspace: Workspace, exporter: Exporter) -> None:
         self._window, self._workspace, self._exporter = window, workspace, exporter
 
-    def actions(self, item: Callable[..., QAction]) -> list[QAction]:
+    def actions(self, bar: QWidget, item: Callable[..., QAction]) -> list[QAction]:
+        exercises = QMenu(caption(msg("Exercises")), bar)  # so that the menu fits a small screen
+        exercises.addAction(item(msg("Make exercises…"), self.ask_for_exercises, name="exercises"))
+        exercises.addAction(item(msg("Practice problem…"), self.practise, name="practice"))
         return [
             item(msg("Write a report…"), self.ask_for_report, name="report"),
             item(msg("Export the worked solution…"), self.ask_for_solution, name="solution"),
-            item(msg("Make exercises…"), self.ask_for_exercises, name="exercises"),
-            item(msg("Practice problem…"), self.practise, name="practice"),
+            exercises.menuAction(),
         ]
 
     def ask_for_report(self) -> None:

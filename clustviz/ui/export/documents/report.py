@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
 from clustviz.core.messages import msg
@@ -42,6 +43,7 @@ class ReportDialog(Dialog):
         self.title.textEdited.connect(lambda text: self._change("title", text))
         self.notes.setAccessibleName(str(msg("Your notes")))
         self.notes.setPlaceholderText(str(msg("What do the results mean? The scene keeps this.")))
+        self.notes.moveCursor(QTextCursor.MoveOperation.End)
         self.notes.setTabChangesFocus(True)
         self.notes.textChanged.connect(lambda: self._change("notes", self.notes.toPlainText()))
         writing = column(
