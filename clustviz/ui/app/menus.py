@@ -82,8 +82,8 @@ class MenuBar(QMenuBar):
                     "Ctrl+P",
                     name="picture",
                 ),
+                *self._services.handouts.actions(self, item),
             ],
-            self._services.handouts.actions(item),
             [leave],
         )
 

@@ -4,7 +4,15 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter, QPicture
-from PySide6.QtWidgets import QAbstractButton, QFrame, QScrollArea, QSlider, QTableView, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QFrame,
+    QLayout,
+    QScrollArea,
+    QSlider,
+    QTableView,
+    QWidget,
+)
 
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
@@ -73,7 +81,7 @@ class OffscreenRenderer(QFrame):
             raise
         usual = self._theme.pixels(_HEIGHT_ALONE if alone else _LAYOUT_HEIGHT)
         least = size if life_size else QSize(usual, usual)
-        self.setFixedSize(size.scaled(least, Qt.AspectRatioMode.KeepAspectRatioByExpanding))
+        self.resize(size.scaled(least, Qt.AspectRatioMode.KeepAspectRatioByExpanding))
         with using_theme(self._theme):
             self.show()
             _finish_layouts()
@@ -177,7 +185,10 @@ class OffscreenRenderer(QFrame):
         self._sentence.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._sentence.setFixedHeight(theme().pixels(58))
         self._sentence.hide()
-        self.setLayout(column(plots, self._sentence, margin=10))
+        whole = column(plots, self._sentence, margin=10)
+        # A fixed size would also hold, but Qt warns on every change of one without a screen.
+        whole.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self.setLayout(whole)
 
     def _still(self, glide: float) -> QImage:
         frame = self._workspace.state.frame
@@ -220,12 +231,12 @@ class OffscreenRenderer(QFrame):
         for area in areas if height < tallest else ():  # else a bar shows that there is more
             area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         if self._may_grow:
-            self.setFixedHeight(height)
+            self.resize(self.width(), height)
             self._size = QSize(
                 self._size.width(), round(height * self._size.width() / self.width())
             )
         else:
-            self.setFixedSize(round(height * self._size.width() / self._size.height()), height)
+            self.resize(round(height * self._size.width() / self._size.height()), height)
         _finish_layouts()
 
     def _paint_on(self, device: QImage | QPicture, medium: Medium) -> None:
