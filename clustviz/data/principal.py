@@ -38,7 +38,8 @@ def principal_axes(points: Floats) -> Axes:
 
 def centre(points: Floats) -> tuple[Floats, Floats]:
     """The mean, and the points minus it. A constant column becomes exactly 0."""
-    centred = points - points[0]
+    # numpy is slow along short rows, so a few columns are stored one after another.
+    centred = np.subtract(points, points[0], order="F" if points.shape[1] < 5 else "C")
     shift = np.ones(len(points)) @ centred / len(points)
     centred -= shift
     return points[0] + shift, centred

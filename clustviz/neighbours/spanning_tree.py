@@ -88,10 +88,10 @@ def spanning_tree(space: MeasuredPoints, core: Floats | None = None) -> tuple[In
         chosen, leader = work[:, :components]
         components = _join(forest, tree.order, chosen, leader, ends[made:], lengths[made:])
     checkpoint()
-    return _sorted(ends, lengths)
+    return shortest_first(ends, lengths)
 
 
-def _sorted(ends: Ints, lengths: Floats) -> tuple[Ints, Floats]:
+def shortest_first(ends: Ints, lengths: Floats) -> tuple[Ints, Floats]:
     """Equal lengths go in order of their ends."""
     order = lengths.argsort()
     checkpoint()

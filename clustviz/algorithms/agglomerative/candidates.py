@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustviz.core.arrays import Floats, Ints
+from clustviz.core.arrays import Flags, Floats, Ints
 from clustviz.core.jit.kernel import kernel
 
 _NEVER = 2**62
@@ -27,14 +27,26 @@ class Candidates(NamedTuple):
 
     @staticmethod
     def of(count: int) -> "Candidates":
-        clusters, distances = np.arange(count), np.full(count, np.inf)
-        searched, changed = np.zeros((2, count), np.int64)
+        records = np.zeros((count, 4), np.int64)  # so that one fetch from memory serves all four
+        distances, partners, searched, changed = records[:, 0].view(float), *records.T[1:]
+        distances[:], partners[:] = np.inf, np.arange(count)
         merges = np.empty((count - 1, 2), np.int64), np.empty(count - 1), np.zeros(1, np.int64)
-        return Candidates(distances, clusters, searched, changed, np.tile(clusters, 2), *merges)
+        return Candidates(distances, partners, searched, changed, np.tile(partners, 2), *merges)
 
     @property
     def remaining(self) -> int:
         return len(self.distances) - int(self.merged[0])
+
+    def are_stale(self, clusters: Ints) -> Flags:
+        """Whether each one's candidate is out of date, or it has none yet."""
+        partners = self.partners[clusters]
+        stale: Flags = (self.changed[partners] > self.searched[clusters]) | (partners == clusters)
+        return stale
+
+    def set_partners(self, clusters: Ints, partners: Ints, distances: Floats) -> None:
+        """The queue must be built again afterwards."""
+        self.searched[clusters] = self.merged[0]
+        self.distances[clusters], self.partners[clusters] = distances, partners
 
 
 @kernel

@@ -9,12 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustviz.algorithms.agglomerative.candidates import Candidates
+from clustviz.algorithms.agglomerative.candidates import Candidates, build_queue, record_merge
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.jit.kernel import kernel
-from clustviz.core.jobs import checkpoint
+from clustviz.core.jobs import checkpoint, in_slices
 from clustviz.distance.formulas import Rule, fill_squared
 from clustviz.neighbours.kdtree import build_tree, padded
+
+_BATCH = 10_000  # merges, between two chances to cancel
 
 
 class _Clusters(NamedTuple):
@@ -71,9 +73,8 @@ class CentroidIndex:
             np.empty_like(candidates.partners),
         )
         places[names] = np.arange(count)
-        start, stop, child, parent = np.array(
-            [tree.start, tree.stop, tree.child, tree.parent], np.int64
-        )
+        links = np.column_stack([tree.start, tree.stop, tree.child, tree.parent])  # fetched as one
+        start, stop, child, parent = links.T
         self._clusters = _Clusters(ward, tree.columns, sizes, names, leaves, places)
         self._nodes = _Nodes(start, stop, child, parent, np.zeros((len(child), 2 * width + 2)))
         self._candidates = candidates
@@ -81,17 +82,45 @@ class CentroidIndex:
         checkpoint()
         _fit_all(self._clusters, self._nodes)
 
-    def search(self, start: int, stop: int) -> None:
-        _search_all(self._clusters, self._nodes, self._candidates, self._scratch(), start, stop)
+    def __len__(self) -> int:
+        return len(self._clusters.names)
+
+    def find_partners(self, *, report: bool = False) -> None:
+        """For all the clusters whose candidates are out of date."""
+        clusters, candidates, places = self._clusters, self._candidates, self._occupied()
+
+        def search(start: int, stop: int) -> None:
+            stale = places[start:stop][candidates.are_stale(clusters.names[places[start:stop]])]
+            partners, distances = np.empty(len(stale), np.int64), np.empty(len(stale))
+            _search_all(clusters, self._nodes, self._scratch(), stale, partners, distances)
+            candidates.set_partners(clusters.names[stale], partners, distances)
+
+        in_slices(search, len(places), self.cost, report=report, uneven=True)
+        build_queue(candidates)
+
+    def merge_mutual_pairs(self) -> None:
+        """Merge the clusters that are each other's nearest, before their turn comes.
+
+        Under Ward linkage no union is nearer to a cluster than both of its parts were, so nothing
+        can come between such a pair. All candidates must be up to date.
+        """
+        names, partners = self._clusters.names[self._occupied()], self._candidates.partners
+        firsts = names[(names < partners[names]) & (partners[partners[names]] == names)]
+        for batch in np.array_split(firsts, 1 + len(firsts) // _BATCH):
+            checkpoint()
+            _merge_all(self._clusters, self._nodes, self._candidates, batch, partners[batch])
 
     def for_kernels(self) -> Centroids:
         return Centroids(self._clusters, self._nodes, self._scratch())
 
     def survivors(self) -> tuple[Floats, Floats, Ints]:
         """Their centroids, sizes and names."""
-        _, columns, sizes, names, leaves, _ = self._clusters
-        kept = np.flatnonzero(np.arange(len(leaves)) < self._nodes.stop[leaves])
+        _, columns, sizes, names, _, _ = self._clusters
+        kept = self._occupied()
         return np.ascontiguousarray(columns[:, kept].T), sizes[kept], names[kept]
+
+    def _occupied(self) -> Ints:
+        return np.flatnonzero(np.arange(len(self)) < self._nodes.stop[self._clusters.leaves])
 
     def _scratch(self) -> _Scratch:
         tree, height = self._tree, self._tree.depth + 2
@@ -103,15 +132,22 @@ class CentroidIndex:
 def _search_all(
     clusters: _Clusters,
     nodes: _Nodes,
-    candidates: Candidates,
     scratch: _Scratch,
-    start: int,
-    stop: int,
+    places: Ints,
+    partners: Ints,
+    distances: Floats,
 ) -> None:
-    for name in clusters.names[start:stop]:
-        candidates.partners[name], candidates.distances[name] = nearest_centroid(
-            clusters, nodes, scratch, name
-        )
+    for i, place in enumerate(places):
+        partners[i], distances[i] = nearest_centroid(clusters, nodes, scratch, place)
+
+
+@kernel
+def _merge_all(
+    clusters: _Clusters, nodes: _Nodes, candidates: Candidates, firsts: Ints, seconds: Ints
+) -> None:
+    for i, a in enumerate(firsts):
+        merge_centroids(clusters, nodes, a, seconds[i])
+        record_merge(candidates, a, seconds[i], candidates.distances[a])
 
 
 @kernel(inline=True)
@@ -126,15 +162,14 @@ def _beats(distance: float, name: float, best: float, partner: float) -> bool:
 
 @kernel
 def nearest_centroid(
-    clusters: _Clusters, nodes: _Nodes, scratch: _Scratch, name: int
+    clusters: _Clusters, nodes: _Nodes, scratch: _Scratch, place: int
 ) -> tuple[int, float]:
     """The nearest other cluster (the earliest of equals) and the square of its distance."""
-    ward, columns, sizes, names, leaves, places = clusters
+    ward, columns, sizes, names, leaves, _ = clusters
     centre, distances, stack, bounds = scratch
-    place, width = places[name], len(centre)
-    for feature in range(width):
+    for feature in range(len(centre)):
         centre[feature] = columns[feature, place]
-    size, partner, best = sizes[place], name, np.inf
+    size, partner, best = sizes[place], names[place], np.inf
 
     # Its own leaf comes first, and then the other child of each node on the way to the root.
     stack[0], bounds[0] = leaves[place], 0.0

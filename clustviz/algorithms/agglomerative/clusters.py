@@ -34,15 +34,17 @@ from clustviz.algorithms.agglomerative.matrix import (
 )
 from clustviz.core.arrays import Floats, Ints, unit_above
 from clustviz.core.jit.kernel import kernel
-from clustviz.core.jobs import checkpoint, in_slices, progress_between
+from clustviz.core.jobs import checkpoint, progress_between
 from clustviz.core.messages import msg
 from clustviz.distance.limits import require_at_most
+from clustviz.neighbours.spanning_tree import shortest_first
 from clustviz.space import Space
 
 Jitter = Callable[[tuple[int, ...]], Floats]  # gives tiny random amounts, in an array of a shape
 
 _WIDEST_FOR_SEARCH = 24  # columns; with more, a kd-tree may rule nothing out
 _FEWEST_REINDEXED = 500  # clusters
+_MOST_CACHED = 10_000  # clusters
 _WORK_PER_BATCH = 15_000_000
 _FIRST_SEARCH = 0.25  # its share of the progress
 
@@ -99,9 +101,8 @@ def _find_partner(
     if matrix is not None:
         partner, distance = nearest_in_row(matrix, candidates, a)
     if centroids is not None:
-        partner, distance = nearest_centroid(
-            centroids.clusters, centroids.nodes, centroids.scratch, a
-        )
+        clusters, nodes, scratch = centroids
+        partner, distance = nearest_centroid(clusters, nodes, scratch, clusters.places[a])
     set_partner(candidates, a, partner, distance)
 
 
@@ -126,12 +127,14 @@ class Agglomeration:
 
     def merges(self) -> tuple[Ints, Floats]:
         """A point from either side of each merge, and its height."""
-        heights = self._candidates.heights
+        ends, heights = self._candidates.ends, self._candidates.heights
+        if self._linkage.rule == WARD and len(self._space) > _MOST_CACHED:  # some merged early
+            ends, heights = shortest_first(ends, heights)
         if self._unit is not None:
             heights = np.sqrt(heights) * self._unit
         if self._linkage.rule != CENTROID:  # only rounding can make these heights fall
             heights = np.maximum.accumulate(heights)
-        return self._candidates.ends, heights
+        return ends, heights
 
     def _by_matrix(self) -> Iterator[tuple[Clusters, int]]:
         space, candidates = self._space, self._candidates
@@ -152,18 +155,28 @@ class Agglomeration:
         sizes, names = np.ones(len(space)), np.arange(len(space))
         index = CentroidIndex(space.rule, ward, candidates, points / self._unit, sizes, names)
         with progress_between(0, _FIRST_SEARCH):
-            in_slices(index.search, len(space), index.cost, report=True, uneven=True)
-        build_queue(candidates)
-        while (half := candidates.remaining // 2) > _FEWEST_REINDEXED:
-            yield from self._down_to(
-                half, Clusters(candidates, None, index.for_kernels()), index.cost
-            )
-            index = CentroidIndex(space.rule, ward, candidates, *index.survivors())
-        yield from self._down_to(1, Clusters(candidates, None, index.for_kernels()), index.cost)
+            index.find_partners(report=True)
+        while (remaining := candidates.remaining) > 1:
+            # Successive merges lie far apart, which is slow once the clusters outgrow the cache.
+            # Work whose order does not matter is then done in rounds, in the kd-tree's order.
+            many = remaining > _MOST_CACHED
+            if many and ward:
+                index.merge_mutual_pairs()
+            until = remaining * 5 // 6 if remaining > _FEWEST_REINDEXED else 1
+            clusters = Clusters(candidates, None, index.for_kernels())
+            yield from self._down_to(until, clusters, index.cost)
+            if _FEWEST_REINDEXED < candidates.remaining < len(index) / 2:
+                index = CentroidIndex(space.rule, ward, candidates, *index.survivors())
+            if many:
+                self._report()
+                index.find_partners()
 
     def _down_to(
         self, fewest: int, clusters: Clusters, cost: float
     ) -> Iterator[tuple[Clusters, int]]:
         while (remaining := self._candidates.remaining) > fewest:
-            checkpoint(1 - (1 - _FIRST_SEARCH) * remaining / len(self._space))
+            self._report()
             yield clusters, max(fewest, remaining - 1 - int(_WORK_PER_BATCH // cost))
+
+    def _report(self) -> None:
+        checkpoint(1 - (1 - _FIRST_SEARCH) * self._candidates.remaining / len(self._space))

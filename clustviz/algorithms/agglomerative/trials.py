@@ -13,7 +13,8 @@ from clustviz.algorithms.tree.ties import trials_for
 from clustviz.core.arrays import Floats, Ints
 
 _JITTER = 1e-11  # of a typical height: above rounding, and far below any real difference
-_ALWAYS_TRIED = 500  # points; larger data that has ties also has repeated heights
+_ALWAYS_TRIED = 30  # different points; more that have ties also have repeated distances
+_MOST_COMPARED = 500  # points; more that have ties also have repeated heights
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,8 +28,8 @@ class Trials:
     def __iter__(self) -> Iterator[Hierarchy]:
         heights = np.sort(self.tree.linkage[:, 2])
         heights = heights[heights > 0]
-        repeats = _has_repeats(heights)
-        if not len(heights) or not (repeats or len(self.tree) <= _ALWAYS_TRIED):
+        repeats = _has_repeats(heights) or self._has_repeated_distances()
+        if not len(heights) or not (repeats or len(heights) < _ALWAYS_TRIED):
             return
         size, unchanged = _JITTER * heights[len(heights) // 2], 0
         for number in trials_for(self.tree):
@@ -37,12 +38,16 @@ class Trials:
             yield (trial := self._built[number])
             unchanged += np.array_equal(trial.layout.children, self.tree.layout.children)
             # The first two trials are opposite, so nearly any tie changes one of them.
-            if number == 1 and unchanged == 2 and not (repeats or self._has_tied_distances()):
+            if number == 1 and unchanged == 2 and not repeats:
                 return
 
-    def _has_tied_distances(self) -> bool:
-        pairs = np.triu_indices(len(self.tree), 1)
-        return _has_repeats(np.sort(small_matrix(self.tree.space)[pairs]))
+    def _has_repeated_distances(self) -> bool:
+        """Copies of a point count once, because they merge first, and in any order alike."""
+        if len(self.tree) > _MOST_COMPARED:
+            return False
+        matrix = small_matrix(self.tree.space)
+        first = matrix.argmin(axis=1) == np.arange(len(matrix))
+        return _has_repeats(np.sort(matrix[np.triu(np.outer(first, first), 1)]))
 
     def _build(self, number: int, size: float) -> Hierarchy:
         def jitter(shape: tuple[int, ...]) -> Floats:

@@ -4,13 +4,13 @@ import io
 import re
 from functools import lru_cache, partial
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from clustviz.core.arrays import Ints
-from clustviz.data.reading.cells import all_fit_floats
+from clustviz.data.reading.cells import all_fit_floats, objects
 from clustviz.data.reading.grids import Run
 from clustviz.data.reading.kinds import Notation
 from clustviz.data.reading.limits import MOST_CELLS
@@ -30,6 +30,14 @@ class _Pieces(io.TextIOBase):
 
     def read(self, size: int | None = -1) -> str:
         return next(self._pieces, "")
+
+
+class _Span(NamedTuple):
+    """Where a block lies in the text, and how many rows it holds."""
+
+    start: int
+    stop: int
+    rows: int
 
 
 class BlockParser:
@@ -76,9 +84,10 @@ class BlockParser:
         odd = any(pd.isna(cell) or self._separator in str(cell) for cell in run[0][lone])
         if odd or self._may_lose_zeros(block):
             return None
+        span = _Span(start, stop, len(run[0]))
         shown = (None if cells.dtype == float or all_fit_floats(cells) else cells for cells in run)
-        written = (partial(self._written, (start, stop), *column) for column in enumerate(shown))
-        return Run(run, [Part(len(run[0]), cells) for cells in written])
+        written = (partial(self._written, span, *column) for column in enumerate(shown))
+        return Run(run, [Part(span.rows, cells) for cells in written])
 
     def _split(self, block: str, **options: Any) -> list[np.ndarray]:
         # A first row of the right width makes pandas refuse longer ones, and not cut them short.
@@ -92,15 +101,20 @@ class BlockParser:
         )
         return [cells.to_numpy()[1:] for _, cells in frame.items()]
 
-    def texts(self, start: int, stop: int) -> list[np.ndarray]:
+    def texts(self, span: _Span) -> list[np.ndarray]:
         """Every cell of a block that `parse` has taken, as it is written."""
-        block = self._text[start:stop]
+        block = self._text[span.start : span.stop]
+        lines = block.replace("\r\n", "\n").removesuffix("\n")
+        if not (self._padded or '"' in lines or "\r" in lines):  # Python splits these far faster
+            cells = lines.replace("\n", self._separator).split(self._separator)
+            if lines.count("\n") + 1 == span.rows == len(cells) / self._width:  # no blank or short
+                return list(objects(cells).reshape(span.rows, -1).T)
         return self._split(block, dtype=object, na_filter=False, skipinitialspace=self._padded)
 
     def _written(
-        self, span: tuple[int, int], column: int, shown: np.ndarray | None, rows: Ints, exact: bool
+        self, span: _Span, column: int, shown: np.ndarray | None, rows: Ints, exact: bool
     ) -> np.ndarray | None:
-        cells = _recent_texts(self, *span)[column] if exact else shown
+        cells = _recent_texts(self, span)[column] if exact else shown
         return None if cells is None else cells[rows]
 
     def _may_be_huge(self, block: str) -> bool:

@@ -1,0 +1,34 @@
+"""The cells of a text that is read in blocks, as they are given back."""
+
+import numpy as np
+import pytest
+
+from clustviz.data.reading import read_text
+from clustviz.scene.stored_table import describe_table
+
+ROWS = 1000
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("lines", "cells"),
+    [
+        (["a b,1.50, 2"], ["a b", "1.50", " 2"]),
+        (['"a,b",1.50,2'], ["a,b", "1.50", "2"]),
+        (["a,1.50"], ["a", "1.50", ""]),
+        (["", "a,1.50"], ["a", "1.50", ""]),
+        (["a,1.50,2", "", "", ""], ["a", "1.50", "2"]),
+    ],
+)
+def test_a_late_row_comes_back_as_it_was_written(end, lines, cells):
+    table = read_text(end.join(["name,x,n", *["Kim,0.5,1", "Lee,1.5,2"] * (ROWS // 2), *lines]))
+    assert len(table) == ROWS + 1
+    assert [column.written.cells(np.array([ROWS]))[0] for column in table.columns] == cells
+
+
+def test_a_second_save_has_the_edits_made_since_the_first():
+    table = read_text("x,y\n" + "1.50,2.50\n" * ROWS)
+    assert describe_table(table).columns[0].written == ["1.50"] * ROWS
+    x, y = describe_table(table.with_cells(np.array([0]), {"x": [3.0]})).columns
+    assert x.written == [None, *["1.50"] * (ROWS - 1)]
+    assert y.written == ["2.50"] * ROWS
