@@ -137,11 +137,12 @@ def typed_cells(column: Cells, rows: slice) -> list[Any]:
 
 
 def _numbers(values: Floats) -> list[Any]:
-    """Most are fractions, which are plain as they are."""
-    cells = values.tolist()
-    for row in np.flatnonzero(~(np.abs(np.modf(values)[0]) > 0)).tolist():
-        cells[row] = _plain(cells[row])
-    return list(cells)
+    """As `_plain` gives them, for a whole array."""
+    cells, odd = values.astype(object), ~np.isfinite(values)
+    whole = (np.trunc(values) == values) & (np.abs(values) < 1e15)
+    cells[whole] = values[whole].astype(np.int64)
+    cells[odd] = list(map(_plain, cells[odd]))
+    return list(cells.tolist())
 
 
 def _plain(cell: Any) -> Any:

@@ -4,6 +4,7 @@ import datetime
 import math
 from dataclasses import replace
 from typing import Annotated, Any
+from weakref import WeakKeyDictionary
 
 import msgspec
 import numpy as np
@@ -29,6 +30,9 @@ _DATES: dict[str, type] = {
 _Cell = (
     None | bool | int | float | str | tuple[str, str]
 )  # the pair is a kind of date, and its text
+
+# Comparing a million rows takes a second, and the recovery copy is saved after every change.
+_compared: WeakKeyDictionary[Column, list[_Cell] | None] = WeakKeyDictionary()
 
 
 class _Column(msgspec.Struct, omit_defaults=True):
@@ -74,13 +78,12 @@ def describe_table(table: Table) -> StoredTable:
 
 def _written(table: Table) -> list[list[_Cell] | None]:
     """For each column, the cells that its values would not give back, and None for the others."""
+    new = {c: c.written for c in table.columns if c.written and c not in _compared}
     stored: dict[Column, list[_Cell]] = {}
-    for rows in in_batches(table.columns) if any(c.written for c in table.columns) else ():
+    for rows in in_batches(list(new)):
         numbers = np.arange(rows.start, rows.stop)
-        for column in table.columns:
-            if column.written is None:
-                continue
-            cells = column.written.cells(numbers)
+        for column, written in new.items():
+            cells = written.cells(numbers)
             for at in np.flatnonzero(
                 cells != np.array(spelt_values(column, rows), object)
             ).tolist():
@@ -88,7 +91,8 @@ def _written(table: Table) -> list[list[_Cell] | None]:
                     if column not in stored:
                         stored[column] = [None] * len(table)
                     stored[column][rows.start + at] = cell
-    return list(map(stored.get, table.columns))
+    _compared.update({column: stored.get(column) for column in new})
+    return list(map(_compared.get, table.columns))
 
 
 def _stored(cell: Any, column: Column, row: int) -> _Cell:
