@@ -1,4 +1,4 @@
-"""Build the installers for one system into dist/. Needs only Python 3.11 or later.
+"""Build the installers for one system into dist/. Needs only Python 3.11 to 3.15.
 
 python packaging/build.py linux     a .deb and a portable tarball, on Debian or Ubuntu
 python packaging/build.py windows   a setup.exe, on Windows or under wine on Debian

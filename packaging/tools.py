@@ -108,6 +108,8 @@ def exercise(program: Command, folder: Path) -> None:
     for suffix, start in {"png": b"\x89PNG", "svg": b"<?xml", "gif": b"GIF89a"}.items():
         clustviz("render", "표.clustviz", f"render.{suffix}")
         require((folder / f"render.{suffix}").read_bytes().startswith(start), f"No {suffix} came.")
+    clustviz("exercises", "kmeans", "문제", "--count", "1")
+    require(any(folder.glob("문제/*.pdf")), "No exercise sheet came.")
     print(clustviz("--self-test"), flush=True)
     compiled = [file.name for file in folder.glob("home/cache/kernels/*/*")]
     require(not compiled, f"The warm-up missed these kernels or argument types: {compiled}")

@@ -26,7 +26,8 @@ jobs:
             runner: ubuntu-latest
             container: python:3.11-bookworm
           - { system: windows, runner: windows-latest }
-          - { system: macos, runner: macos-latest }
+          # Likewise the app needs a macOS as new as the builder's, so not the latest one.
+          - { system: macos, runner: macos-15 }
     defaults:
       run:
         shell: bash

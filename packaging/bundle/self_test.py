@@ -3,20 +3,29 @@
 import sys
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
+import pyreadstat
 import xlsxwriter
+from PIL import Image
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QAction, QFontMetrics, QImage
 from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit
 
 import clustviz
 from clustviz.algorithms.registry import ALGORITHMS
+from clustviz.core.document import Formula
 from clustviz.data.generators import generate
+from clustviz.data.samples import sample
 from clustviz.lessons.reader import shipped
 from clustviz.playback.worker import Worker
+from clustviz.scene.projection import TSNE
+from clustviz.ui.app.manual import Manual
+from clustviz.ui.pages.working import WorkingPage
 from clustviz.ui.panels.chart_tabs import all_pages
 
 _PATIENCE = 300  # seconds
@@ -42,12 +51,9 @@ class SelfTest:
             for action in ("step", "step", "finish"):
                 self._trigger(action)
             assert self.workspace.state.is_last, name
-            for page in all_pages():
-                if page.applies(self.workspace.state):
-                    self.workspace.show_page(page.name)
-                    self._wait()
+            self._show_every_page()
         self.workspace.change(algorithm="kmeans")
-        for _ in range(2):  # matching two panes' clusters is the one use of SciPy
+        for _ in range(2):
             self.workspace.toggle_comparison()
             self._wait()
 
@@ -58,12 +64,54 @@ class SelfTest:
                 sheet.write_row(index, 0, cells)
         lines = (",".join(map(str, cells)) for cells in [_NAMES, *_ROWS])
         Path("학생 명단.csv").write_text("\n".join(lines), "cp949")
-        for name in ("학생 명단.xlsx", "학생 명단.csv"):
+        pyreadstat.write_sav(pd.DataFrame(_ROWS, columns=_NAMES), "학생 명단.sav")
+        for name in ("학생 명단.xlsx", "학생 명단.sav", "학생 명단.csv"):
             self.window.files.open(name)
             self._wait()
             table = self.workspace.scene.table
             assert Path(table.source.origin).name == name
             assert np.array_equal(np.column_stack([table[n].values for n in _NAMES]), _ROWS)
+
+    def views(self) -> None:
+        """Three dimensions, and the t-SNE map."""
+        self.workspace.open_table(sample("iris"))
+        for name, axes in {"3d": (1, 2, 3), "tsne": TSNE}.items():
+            self.workspace.propose(replace(self.workspace.scene, axes=axes))
+            self._wait()
+            self._trigger("finish")
+            shown = self.workspace.state.projection
+            assert shown and shown.axes == axes
+            assert self.window.grab().save(f"{name}.png")
+
+    def photo(self) -> None:
+        pixels = np.zeros((48, 64, 3), np.uint8)
+        pixels[:, :32, 0] = pixels[:24, :, 2] = 255
+        Image.fromarray(pixels).save("사진.jpg")
+        self.window.files.open("사진.jpg")
+        self._wait()
+        self._trigger("finish")
+        assert self.workspace.scene.table.photo and len(self.workspace.state.labels) == 48 * 64
+        self._show_every_page()
+
+    def formula(self) -> None:
+        self._trigger("step")
+        self.workspace.show_page("working")
+        self._wait()
+        page = self.window.findChild(WorkingPage)
+        assert page and any(isinstance(block, Formula) for block in page.view.sheet.blocks)
+        assert self.window.grab().save("formula.png")
+
+    def stability(self) -> None:
+        assert clustviz.stability(sample("iris"), "kmeans", n_clusters=2, resamples=3).fields
+
+    def documents(self) -> None:
+        result = clustviz.run("학생 명단.csv", "kmeans", n_clusters=2)
+        result.solution("풀이.pdf", language="ko")
+        pdf = Path("풀이.pdf").read_bytes()
+        assert b"<%X>" % ord("군") in pdf, "The PDF's fonts have no Hangul."
+        assert b"STIXTwoMath" in pdf, "The PDF lacks the font of the mathematics."
+        result.report("보고서.html", include="all")
+        assert "몸무게" in Path("보고서.html").read_text("utf-8")
 
     def own_algorithm(self) -> None:
         self.window.services.algorithm_files.create(Path("내 알고리즘.py"))
@@ -97,6 +145,15 @@ class SelfTest:
         self._wait(Path("picture.png").exists)
         assert QImage("picture.png").size() == QSize(900, 600)
 
+    def manual(self) -> None:
+        self._trigger("manual")
+        manual = self.window.findChild(Manual)
+        assert manual
+        manual.search.setText("SmartScreen")
+        assert manual.text.textCursor().selectedText() == "SmartScreen"
+        assert manual.grab().save("manual.png")
+        manual.accept()
+
     def about(self) -> None:
         self._trigger("about")
         dialog = QApplication.activeModalWidget()
@@ -105,6 +162,12 @@ class SelfTest:
         assert "numba: " in text.toPlainText()
         assert dialog.grab().save("about.png")
         dialog.accept()
+
+    def _show_every_page(self) -> None:
+        for page in all_pages():
+            if page.applies(self.workspace.state):
+                self.workspace.show_page(page.name)
+                self._wait()
 
     def _trigger(self, name: str) -> None:
         action = self.window.findChild(QAction, name)
@@ -135,11 +198,13 @@ class SelfTest:
 
 def main() -> None:
     test = SelfTest()
-    checks = [test.algorithms, test.own_algorithm, test.files, test.lessons]
-    checks += [test.korean, test.picture, test.about]
+    checks = [test.algorithms, test.own_algorithm, test.views, test.photo, test.files]
+    checks += [test.formula, test.stability, test.documents, test.lessons]
+    checks += [test.korean, test.picture, test.manual, test.about]
     try:
         for check in checks:
+            start = time.monotonic()
             check()
-            print("Passed:", check.__name__, flush=True)
+            print(f"Passed: {check.__name__} ({time.monotonic() - start:.0f} s)", flush=True)
     finally:
         test.window.close()
