@@ -28,6 +28,7 @@ from tests.benchmarks.harness import Row, blobs, fastest, inertia, race
 
 SMALL = 300
 K = 8
+BUDGET = 0.1  # seconds for the repeats of one piece of work, as there are so many
 
 
 def uniform(rows, columns):
@@ -166,13 +167,13 @@ CONTESTS = {
     "PCA": (_pca, 100_000, 100_000),
     "Silhouette": (_silhouette, 5_000, 4_000),
 }
-AWKWARD = [(uniform, 2), (uniform, 50), (duplicates, 2), (duplicates, 8), (sorted_rows, 8)]
+AWKWARD = [(uniform, 50), (duplicates, 2), (sorted_rows, 8)]
 
 
 def contest(name, kind, points):
     work = f"{name}, {kind} {len(points):,} x {points.shape[1]}"
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        return race(work, *CONTESTS[name][0](points), budget=0.4)
+        return race(work, *CONTESTS[name][0](points), budget=BUDGET)
 
 
 def small_rows():
@@ -201,7 +202,7 @@ def growth_rows():
     for name, (make, _, size) in CONTESTS.items():
         works = [make(blobs(rows, 2))[0] for rows in (size, 10 * size)]
         works[0]()  # compiling is measured apart
-        time, more_time = (fastest(work, budget=0.4)[0] for work in works)
+        time, more_time = (fastest(work, budget=BUDGET)[0] for work in works)
         memory, more_memory = map(_peak_megabytes, works)
         growth = f"{more_time / time:.0f}x the time, {more_memory / memory:.0f}x the memory"
         yield Row(
@@ -231,7 +232,7 @@ def file_rows(folder, size):
         "Save a scene": partial(result.save, scene),
         "Open a scene": partial(read_scene, scene),
     }.items():
-        yield Row(f"{work}, {shape}", fastest(action, budget=0.4)[0])
+        yield Row(f"{work}, {shape}", fastest(action, budget=BUDGET)[0])
 
 
 def _python(folder, *arguments):

@@ -1,4 +1,4 @@
-"""Through the window: exporting pictures, and saving and opening scenes."""
+"""Through the window: exporting pictures and documents, and saving and opening scenes."""
 
 import tempfile
 from pathlib import Path
@@ -21,16 +21,36 @@ def _exporting(window, path, where):
     )
 
 
-def _keeping(count, folder):
+def _saving(work, window, act, path):
     from PySide6.QtWidgets import QFileDialog
 
+    with patch.object(QFileDialog, "getSaveFileName", return_value=(str(path), "")):
+        return waited(work, window, act, until=path.exists)
+
+
+def _report(window):
+    """With the contents that the dialog suggests."""
+    from clustviz.ui.export.documents.report import ReportDialog
+
+    window.services.handouts.ask_for_report()
+    window.findChild(ReportDialog).go.click()
+
+
+def _keeping(count, folder):
     window = opened(blobs(count, 2), "kmeans", n_clusters=10, n_init=1, max_iter=12)
     settle(window, window.workspace.player.seek, -1)
     where, scene = f"{count:,} points", folder / f"{count}.clustviz"
-    for suffix in (".png", ".svg", ".gif"):
+    for suffix in (".png", ".svg", ".pdf", ".gif"):
         yield from _exporting(window, scene.with_suffix(suffix), where)
-    with patch.object(QFileDialog, "getSaveFileName", return_value=(str(scene), "")):
-        yield from waited(f"Save a scene in the window, {where}", window, window.documents.save)
+    documents = {
+        "solution": window.services.handouts.ask_for_solution,
+        "report": lambda: _report(window),
+    }
+    for name, act in documents.items():
+        yield from _saving(
+            f"Export the {name}, {where}", window, act, folder / f"{name}{count}.pdf"
+        )
+    yield from _saving(f"Save a scene in the window, {where}", window, window.documents.save, scene)
     yield from waited(f"Open a scene and rerun it, {where}", window, window.files.open, scene)
     window.close()
 

@@ -1,4 +1,4 @@
-"""The first runs after a launch, and the Linux bundle (if it is built) against the source."""
+"""From starting Python to the window, to the first possible step, and to each other first run."""
 
 import json
 import os
@@ -6,76 +6,57 @@ import subprocess
 import sys
 import tempfile
 import time
-from functools import partial
 from pathlib import Path
 
-import numpy as np
+from PySide6.QtWidgets import QApplication
 
-from tests.benchmarks.harness import Row, blobs, race
+import clustviz
+from tests.benchmarks.harness import Row
+from tests.benchmarks.painting import settle, slowest
 
 ROOT = Path(__file__).parents[2]
-SOURCE = [sys.executable, "-m", "clustviz"]
-BUNDLE = ROOT / "build/linux/bundle/clustviz/clustviz"
-LARGE = {"kmeans": "n_clusters=20", "gmm": "n_components=10", "hdbscan": "min_cluster_size=100"}
+
+
+def _launch(bytecode, *words, **variables):
+    """With compiled bytecode, as after an installation, whatever the environment says."""
+    command = [sys.executable, "-E", f"-Xpycache_prefix={bytecode}", "-m", __name__]
+    arguments = [*command, str(time.time()), *words]
+    return json.loads(subprocess.check_output(arguments, cwd=ROOT, env=os.environ | variables))
 
 
 def rows():
-    with tempfile.TemporaryDirectory() as home:
-        yield from _first_runs("Very first launch from source", home)
-        _launch([*SOURCE, "warm-up"], home)
-        yield from _first_runs("Later launch", home)
-        if BUNDLE.exists():
-            np.save(data := Path(home, "blobs.npy"), blobs(200_000, 2))
-            yield from _against_source("Installed, as shipped", data, Path(home, "installed"), home)
-            _launch([BUNDLE, "warm-up"], Path(home, "installed"))
-            yield from _against_source("Installed, warmed up", data, Path(home, "installed"), home)
+    """No warm-up runs behind the window, so the very first launch is at its worst."""
+    with tempfile.TemporaryDirectory() as bytecode, tempfile.TemporaryDirectory() as home:
+        _launch(bytecode, "all")  # so that the bytecode and the kernels are there
+        first, later = _launch(bytecode, CLUSTVIZ_HOME=home), [_launch(bytecode) for _ in range(3)]
+        others = _launch(bytecode, "all")
+    for event, seconds in first.items():
+        yield Row(f"Very first launch from source: {event}", seconds)
+    for event in first:
+        yield Row(f"Later launch: {event}", min(times[event] for times in later))
+    yield from slowest(Row(event, others[event]) for event in others.keys() - first.keys())
 
 
-def _launch(command, home):
-    variables = {"CLUSTVIZ_HOME": str(home), "QT_QPA_PLATFORM": "offscreen"}
-    return subprocess.check_output(command, cwd=ROOT, env=os.environ | variables)
-
-
-def _first_runs(title, home):
-    """With no warm-up behind the window, so at worst."""
-    times = json.loads(_launch([sys.executable, "-m", __name__, str(time.time())], home))
-    return [Row(f"{title}: {event}", seconds) for event, seconds in times.items()]
-
-
-def _against_source(title, data, installed_home, source_home):
-    for algorithm, setting in LARGE.items():
-        words = ["run", data, algorithm, setting]
-        yield race(
-            f"{title}: `clustviz run` {algorithm}, 200,000 x 2",
-            partial(_launch, [BUNDLE, *words], installed_home),
-            {"from source": partial(_launch, [*SOURCE, *words], source_home)},
-            lambda ours, theirs: ours == theirs,
-        )
-
-
-def _time_the_window(launched):
-    import clustviz
-    from clustviz.algorithms.registry import ALGORITHMS
+def _time_the_window(launched, with_others):
+    def note_the_first_frame():
+        window.repaint()
+        times.setdefault("the first step is possible", time.time() - launched)
 
     window = clustviz.show(block=False)
-    from PySide6.QtWidgets import QApplication
-
-    def since(start):
-        while window.workspace.player.busy or not window.workspace.state.frame:
-            QApplication.processEvents()
-            time.sleep(0.001)
-        window.repaint()
-        return time.time() - start
-
     QApplication.processEvents()
-    times = {"the window is up": time.time() - launched, "K-means is ready": since(launched)}
-    for name in list(ALGORITHMS)[1:]:
+    times = {"the window is up": time.time() - launched}
+    window.frameChanged.connect(note_the_first_frame)
+    times["longest pause"] = settle(window, until=lambda: window.workspace.state.frame)
+
+    from clustviz.algorithms.registry import ALGORITHMS
+
+    for name in list(ALGORITHMS)[1:] if with_others else ():
         start = time.time()
-        window.workspace.change(algorithm=name)
-        times[f"first {name}, 300 points"] = since(start)
+        settle(window, lambda name=name: window.workspace.change(algorithm=name))
+        times[f"First {name} after a later launch, 300 points"] = time.time() - start
     window.close()
     return times
 
 
 if __name__ == "__main__":
-    print(json.dumps(_time_the_window(float(sys.argv[1]))))
+    print(json.dumps(_time_the_window(float(sys.argv[1]), "all" in sys.argv)))

@@ -1,37 +1,44 @@
-"""A step with each chart page on top: to the painted frame, and the pauses while it catches up."""
+"""Every page on top in turn: opening it, a step to the painted frame, and the pauses meanwhile."""
 
 import numpy as np
 
 from clustviz.data.table import Column, Role, Table
 from tests.benchmarks.harness import Row, blobs
-from tests.benchmarks.painting import opened, settle, typical
+from tests.benchmarks.painting import RUNS, opened, settle, slowest, typical
 
-_KMEANS = {"n_clusters": 20, "n_init": 1, "max_iter": 40}
-_CLUSTERING_PAGES = "sweep silhouette profiles classes pair measures distance-matrix table"
+_FEW, _MANY = 30, 100_000
+_LARGE_RUNS = "kmeans", "agglomerative", "pca"
 
 
-def _turning(count, algorithm, width, settings, pages):
+def _turning(count, algorithm, settings, seen):
+    """The pages that no earlier algorithm had, and its own Working page."""
     from clustviz.ui.panels.chart_tabs import all_pages
 
-    table = Table.of_points(blobs(count, width))
+    table = Table.of_points(blobs(count, 4))
     classes = Column("class", np.arange(count) % 5, role=Role.LABEL)
     window = opened(Table((*table.columns, classes), same_units=True), algorithm, **settings)
     workspace, player = window.workspace, window.workspace.player
-    positions = np.linspace(
-        len(player.step_ends) // 2, len(player.step_ends) - 1, 8, dtype=int
-    ).tolist()
-    for page in pages:
+    last = len(player.step_ends) - 1
+    positions = dict.fromkeys(np.linspace(last // 2, last, 5, dtype=int).tolist())
+    for page in all_pages():
         player.seek(-1)
-        pause = settle(window, workspace.show_page, page)
-        pause = max(pause, *(settle(window, player.go_to, position) for position in positions[:3]))
-        assert next(p for p in all_pages() if p.name == page).applies(workspace.state), page
-        where = f"the page `{page}` on top, {count:,} points"
-        yield Row(f"Step with {where}", typical(player.go_to, dict.fromkeys(positions)))
-        yield Row(f"Longest pause with {where}", pause)
+        if page.applies(workspace.state) and (page not in seen or page.name == "working"):
+            seen.add(page)
+            pauses = [settle(window, workspace.show_page, page.name)]
+            pauses += [settle(window, player.go_to, at) for at in list(positions)[:2]]
+            where = f"the page `{page.name}` on top, {algorithm}, {count:,} points"
+            step = typical(player.go_to, positions)
+            yield Row(f"Step with {where}", step), Row(f"Longest pause with {where}", max(pauses))
     window.close()
 
 
 def rows():
-    for count in (300, 100_000):
-        yield from _turning(count, "kmeans", 2, _KMEANS, _CLUSTERING_PAGES.split())
-        yield from _turning(count, "pca", 8, {}, ["loadings", "rebuild", "covariance"])
+    small = {name: {} for name, *_ in RUNS}
+    large = {name: settings for name, settings, _ in RUNS if name in _LARGE_RUNS}
+    for count, runs in ((_FEW, small), (_MANY, large)):
+        seen = set()
+        timings = [pair for run in runs.items() for pair in _turning(count, *run, seen)]
+        steps, pauses = zip(*timings, strict=True)
+        median = float(np.median([step.ours for step in steps]))
+        yield Row(f"Step with a page on top, median of {len(steps)}, {count:,} points", median)
+        yield from slowest(steps) + slowest(pauses)

@@ -18,10 +18,10 @@ RUNS = [
     ("divisive", {"method": "bisecting", "n_clusters": 20}, (100_000,)),
     ("dbscan", {"eps": 0.1, "min_samples": 10}, (100_000, 1_000_000)),
     ("hdbscan", {"min_cluster_size": 200, "min_samples": 10}, (100_000,)),
-    ("gmm", {"n_components": 10, "max_iter": 20}, (100_000, 1_000_000)),
+    ("gmm", {"n_components": 10, "max_iter": 20}, (100_000,)),
     ("spectral", {"n_clusters": 5}, (100_000,)),
     ("pca", {}, (100_000, 1_000_000)),
-    ("tsne", {"max_iter": 300, "perplexity": 10}, (100_000,)),
+    ("tsne", {"max_iter": 100, "perplexity": 10}, (100_000,)),
     ("autoencoder", {"n_components": 1, "epochs": 15}, (100_000,)),
 ]
 
@@ -59,20 +59,28 @@ def waited(work, window, *action, **condition):
     return Row(work, time.perf_counter() - start), Row(f"{work}: longest pause", pause)
 
 
+def slowest(rows, count=3):
+    return sorted(rows, key=lambda row: -row.ours)[:count]
+
+
 def typical(act, arguments):
+    return statistics.median(_painted(act, arguments))
+
+
+def _painted(act, arguments):
     times = []
     for argument in arguments:
         start = time.perf_counter()
         act(argument)
         flush()
         times.append(time.perf_counter() - start)
-    return statistics.median(times)
+    return times
 
 
 def opened(points, algorithm, **settings):
     window = clustviz.show(points, algorithm, block=False, **settings)
     window.resize(1366, 768)
-    settle(window)
+    settle(window, until=lambda: not window.workspace.player.busy)
     return window
 
 
@@ -92,7 +100,7 @@ def stock(count):
         item.setBrush(brushes[rng.integers(20, size=count)])
         plot.viewport().repaint()
 
-    seconds = typical(recolour, range(3))
+    seconds = typical(recolour, range(3 if count <= 100_000 else 1))
     plot.close()
     return seconds
 
@@ -101,9 +109,11 @@ def _stepping(name, settings, count):
     window = opened(blobs(count, 2), name, **settings)
     player = window.workspace.player
     positions = np.linspace(1, len(player.step_ends) - 1, 15, dtype=int).tolist()
-    seconds = typical(player.go_to, dict.fromkeys(positions))
+    times = _painted(player.go_to, dict.fromkeys(positions))
     window.close()
-    return Row(f"Step or scrub, {name}, {count:,} points", seconds, STOCK, stock(count))
+    where = f"{name}, {count:,} points"
+    yield Row(f"Step or scrub, {where}", statistics.median(times), STOCK, stock(count))
+    yield Row(f"Slowest step, {where}", max(times))
 
 
 def _handling(count):
@@ -141,4 +151,4 @@ def rows():
         yield from _handling(count)
     for name, settings, counts in RUNS:
         for count in counts:
-            yield _stepping(name, settings, count)
+            yield from _stepping(name, settings, count)

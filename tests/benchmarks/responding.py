@@ -1,9 +1,5 @@
-"""How soon the window appears, how long it ever pauses, and how soon work is cancelled."""
+"""How long the window pauses while a large run computes, and how soon work is cancelled."""
 
-import os
-import subprocess
-import sys
-import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -11,57 +7,15 @@ from clustviz.core.jobs import Job
 from clustviz.data.table import Table
 from clustviz.scene.run import Run
 from clustviz.scene.setup import Setup
-from tests.benchmarks.harness import Row, blobs, fastest
+from tests.benchmarks.harness import Row, blobs
 from tests.benchmarks.painting import RUNS, opened, settle
-
-_LEAVE_ONCE_PAINTED = """
-import os
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication
-import pyqtgraph as pg
-paint = pg.GraphicsView.paintEvent
-def painted(self, event):
-    paint(self, event)
-    QTimer.singleShot(0, lambda: os._exit(0))
-pg.GraphicsView.paintEvent = painted
-"""
-_BARE = "a = QApplication([]); p = pg.PlotWidget(); p.resize(1366, 768); p.show(); a.exec()"
-_OURS = "from clustviz.cli import main; main([])"
-_FIRST_STEP = """
-import clustviz
-from tests.benchmarks.painting import settle
-window = clustviz.show(block=False)
-window.repaint()
-print(settle(window))
-window.close()
-"""
-
-
-def _python(code, **environment):
-    command, settings = [sys.executable, "-c", code], {**os.environ, **environment}
-    return subprocess.run(command, check=True, env=settings, capture_output=True, text=True).stdout
-
-
-def _launching():
-    ours, bare = (
-        fastest(lambda code=code: _python(_LEAVE_ONCE_PAINTED + code), budget=6)[0]
-        for code in (_OURS, _BARE)
-    )
-    yield Row("Launch to the painted window", ours, "a bare pyqtgraph window", bare)
-    with tempfile.TemporaryDirectory() as empty:
-        for launch in ("very first launch (compiling)", "later launch"):
-            seconds, pause = fastest(
-                lambda: _python(_FIRST_STEP, XDG_CACHE_HOME=empty), budget=1e-9
-            )
-            yield Row(f"Launch to K-means ready, {launch}", seconds)
-            yield Row(f"Longest pause of the event loop, {launch}", float(pause))
 
 
 def _slowest_cancel(run_of):
     """The worst of cancelling at several moments of a run."""
     worst = 0.0
     with ThreadPoolExecutor(1) as thread:
-        for delay in (0.02, 0.1, 0.3, 0.8):
+        for delay in (0.02, 0.1, 0.4):
             job = Job()
             future = thread.submit(job.do, run_of().compute)
             time.sleep(delay)
@@ -73,7 +27,6 @@ def _slowest_cancel(run_of):
 
 
 def rows():
-    yield from _launching()
     window = opened(None, "kmeans")
     for name, settings, counts in RUNS:
         table, setup = Table.of_points(blobs(counts[-1], 2)), Setup.of(name, **settings)

@@ -7,7 +7,7 @@ import tracemalloc
 from tests.benchmarks.harness import Row, blobs
 from tests.benchmarks.painting import flush, opened, settle
 
-_SECONDS = 3
+_SECONDS = 2
 
 
 def _spray(window, seconds):
