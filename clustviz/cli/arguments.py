@@ -129,10 +129,14 @@ def reading_options(arguments: argparse.Namespace) -> dict[str, Any]:
     return _flags(arguments, OPTIONS) | {name: v for name, _, v in pairs if name in _READING}
 
 
-def read_table(arguments: argparse.Namespace) -> Table:
-    return with_progress(
-        msg("Reading"), lambda: reading.read(arguments.file, **reading_options(arguments))
-    )
+def read_table(arguments: argparse.Namespace, *, sample_photo: bool = False) -> Table:
+    def read() -> Table:
+        if sample_photo:
+            return reading.read_source(reading.for_window(arguments.file, **options))
+        return reading.read(arguments.file, **options)
+
+    options = reading_options(arguments)
+    return with_progress(msg("Reading"), read)
 
 
 def settings(arguments: argparse.Namespace) -> dict[str, Any]:

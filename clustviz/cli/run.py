@@ -30,6 +30,7 @@ from clustviz.core.timeline import cluster_name
 from clustviz.data.preparation import SCALE
 from clustviz.data.table import Table
 from clustviz.distance.measures import MEASURES, Measure
+from clustviz.export import photo
 from clustviz.handouts.draft import check_document_name
 from clustviz.scene.run import Run
 from clustviz.scene.snapshot import SCENE_SUFFIX
@@ -100,7 +101,8 @@ def _run_table(arguments: Namespace) -> tuple[Table, Result]:
             msg("{problem}. See “{command} --help”.", problem=problem, command="clustviz run")
         )
     given = settings(arguments)
-    table = read_table(arguments)
+    repaints = Path(arguments.output or "").suffix.lower() == photo.SUFFIX
+    table = read_table(arguments, sample_photo=repaints)  # every pixel is repainted all the same
     return table, with_progress(msg("Running"), lambda: run(table, arguments.algorithm, **given))
 
 

@@ -62,12 +62,12 @@ class Stop:
     def is_fine(self, setup: Setup) -> bool:
         return setup.algorithm.fine_by_default if self.fine is None else self.fine
 
-    def snapshot(self) -> Snapshot:
-        """Slow for a step's number or phase, as only the run can say which frame that is."""
+    def snapshot(self, runs: Collection[Run] = ()) -> Snapshot:
+        """Only a run can say which frame a step is. It is computed, unless it is among `runs`."""
         panes = self.place.scene.panes
         if self.step is None:
             return self.place
-        frames = [self._frame(setup, self.step) for setup in panes]
+        frames = [self._frame(setup, self.step, runs) for setup in panes]
         if frames == [None] * len(panes):
             raise InputError(msg("The run has no step “{step}”.", step=self.step))
         return replace(self.place, steps=tuple(-1 if at is None else at for at in frames))
@@ -84,10 +84,12 @@ class Stop:
             frame = _ENDS[step] if step in _ENDS else self._frame_of(run, step)
         return len(run.timeline) + frame if frame and frame < 0 else frame
 
-    def _frame(self, setup: Setup, step: int | str) -> int | None:
+    def _frame(self, setup: Setup, step: int | str, runs: Collection[Run]) -> int | None:
         if step in _ENDS:
             return _ENDS[step]
-        run = Run(self.place.scene.table, setup)
+        table = self.place.scene.table
+        finished = (r for r in runs if r.outcome and (r.table, r.setup) == (table, setup))
+        run = next(finished, None) or Run(table, setup)
         run.compute()
         return self._frame_of(run, step)
 

@@ -50,7 +50,7 @@ def rows():
         folder = Path(name)
         for path in (folder / "photo.png", jpeg := folder / "photo.jpg"):
             photo.save(path, quality=92, compress_level=1)
-            yield waited(f"Open 12 megapixels, {path.suffix}", window, window.files.open, path)[0]
+            yield from waited(f"Open 12 megapixels, {path.suffix}", window, window.files.open, path)
         yield waited("Repaint it with K = 16", window, lambda: workspace.change(n_clusters=16))[0]
         yield waited("Repaint it at another step", window, workspace.player.seek, 20)[0]
         window.close()

@@ -97,6 +97,17 @@ def test_a_step_is_an_end_a_phase_or_the_number_on_the_counter(stops, entry, pha
     assert run.timeline.phase(snapshot.steps[0]).name == phase
 
 
+def test_a_finished_run_is_not_computed_again_to_find_a_step(stops, monkeypatch):
+    stop = stops('step = "update"')[0]
+    scene, expected = stop.place.scene, stop.snapshot().steps
+    same, other = Run(scene.table, scene.setup), Run(scene.table, Setup.of("pca"))
+    for run in (same, other):
+        run.compute()
+    assert stop.snapshot([other]).steps == expected
+    monkeypatch.delattr(Run, "prepare")
+    assert stop.snapshot([other, same]).steps == expected
+
+
 def test_a_pane_without_the_step_shows_its_end_but_one_must_have_it(stops):
     shared, missing = stops('compare.algorithm = "pca"\nstep = "update"', 'step = "merge"')
     assert shared.snapshot().steps == (5, -1)

@@ -6,6 +6,7 @@ the crowd of long-lived objects, mostly imported modules, is frozen out of it.
 """
 
 import gc
+import sys
 from itertools import starmap
 
 from PySide6.QtCore import QObject, QTimer
@@ -14,6 +15,7 @@ _INTERVAL_MS = 400
 _STIRRING = 20  # new objects; with fewer, nothing has happened
 _CROWD = 20_000  # objects, which take a few milliseconds to look through
 _THAW_EVERY = 100  # collections
+_LULL = 25  # ticks; the time between two steps of a lecture is often shorter
 
 
 class GcTimer(QObject):
@@ -21,7 +23,8 @@ class GcTimer(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._since_thaw = 0
+        self._since_thaw = self._quiet_ticks = 0
+        self._modules = len(sys.modules)
         self._timer = QTimer(self, interval=_INTERVAL_MS)
         self._timer.timeout.connect(self._tick)
         self._timer.start()
@@ -38,12 +41,17 @@ class GcTimer(QObject):
                 gc.enable()
 
     def _tick(self) -> None:
-        if gc.get_count()[0] >= _STIRRING:
+        new_objects, modules = gc.get_count()[0], len(sys.modules)
+        has_imported, self._modules = modules > self._modules, modules
+        self._quiet_ticks = 0 if new_objects >= _STIRRING else self._quiet_ticks + 1
+        if new_objects > _CROWD and has_imported:  # a large library, which holds no garbage
+            gc.freeze()
+        elif new_objects >= _STIRRING:
             self._since_thaw += 1
             _collect()
-        elif self._since_thaw >= _THAW_EVERY:  # slow, so it waits until nothing is happening
+        elif self._since_thaw >= _THAW_EVERY and self._quiet_ticks >= _LULL:
             self._since_thaw = 0
-            gc.unfreeze()
+            gc.unfreeze()  # looking through everything is slow, so it waits for a lull
             _collect()
 
 

@@ -101,10 +101,11 @@ class Course(QObject):
     def _go_to(self, lesson: Lesson, index: int) -> None:
         self._destination = lesson
         index = self._heading_for = max(0, min(index, len(lesson.stops) - 1))
+        runs = [player.state.run for player in self._workspace.players]
 
         def prepare() -> Snapshot:
             formula_blocks(lesson.stops[index].formula)  # so that a mistake in it is reported
-            return lesson.stops[index].snapshot()
+            return lesson.stops[index].snapshot(runs)
 
         self._loader.start(
             prepare,

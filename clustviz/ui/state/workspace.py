@@ -172,9 +172,9 @@ class Workspace(QObject):
         steps = (*snapshot.steps, START, START)
         for pane, player in enumerate(self.players):
             player.load(self._request(pane), steps[pane])
+        self.set_layout(snapshot.layout)  # first, or a new page would be styled twice
         if snapshot.page:
             self.show_page(snapshot.page)
-        self.set_layout(snapshot.layout)
         self.opened.emit()
         return True
 

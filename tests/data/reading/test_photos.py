@@ -12,6 +12,7 @@ from sklearn.metrics import pairwise_distances_argmin
 
 import clustviz
 from clustviz.algorithms.registry import ALGORITHMS
+from clustviz.cli import main
 from clustviz.data.reading import limits
 from clustviz.scene.storage import read_scene
 
@@ -135,3 +136,13 @@ def test_edited_pixels_are_saved_as_edited(tmp_path):
     table = clustviz.load(saved(tmp_path / "a.png")).with_cells(np.array([7]), {"red": [0.5]})
     clustviz.run(table, "kmeans").save(tmp_path / "a.clustviz")
     assert read_scene(tmp_path / "a.clustviz").scene.table["red"].values[7] == 0.5
+
+
+def test_the_command_line_repaints_a_large_photo_from_a_sample(tmp_path, capsys):
+    photo = saved(tmp_path / "photo.png", Image.fromarray(PIXELS).resize((200, 150)))
+    run, out = ["run", str(photo), "kmeans", "n_init=1", "--output"], tmp_path / "out.png"
+    assert main([*run, str(out)]) == 0 and Image.open(out).size == (200, 150)
+    assert "sample of 20,000 of the photo's 30,000 pixels" in capsys.readouterr().out
+    for words in ([str(out), "--pixels", "30000"], [str(tmp_path / "rows.csv")]):
+        assert main([*run, *words]) == 0
+        assert "Read 30,000 rows" in capsys.readouterr().out
