@@ -11,8 +11,10 @@ import clustviz
 from clustviz.cli import main
 from clustviz.core.messages import RESOURCES
 
-ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+ROOT = Path(__file__).resolve().parent.parent
+MANUAL = ROOT / "docs"
+PAGES = [ROOT / "README.md", *sorted(MANUAL.rglob("*.md"))]
+LINK = re.compile(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)")
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
@@ -23,7 +25,7 @@ def examples(page):
             yield text
         else:
             commands = re.findall(
-                r"^clustviz (\w+ [a-z]+\.(?:csv|clustviz) .*)", text, re.MULTILINE
+                r"^clustviz (\w+ [a-z]+\.(?:csv|clustviz|jpg) .*)", text, re.MULTILINE
             )
             yield from map(shlex.split, commands)
 
@@ -44,7 +46,25 @@ def test_the_examples_run(page, qapp, tmp_path, monkeypatch):
             assert main(example) == 0, example
 
 
+def anchors(page):
+    """As a git host makes them from the headings."""
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", page.read_text("utf-8")), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def links(page):
+    """The file and the anchor of each link or picture."""
+    for path, anchor in LINK.findall(page.read_text("utf-8")):
+        yield (page.parent / path).resolve() if path else page, anchor
+
+
 @pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for target, anchor in links(page):
+        assert target.exists()
+        assert not anchor or anchor in anchors(target), target
+
+
+def test_an_index_lists_every_page():
+    listed = {target for index in MANUAL.rglob("README.md") for target, _ in links(index)}
+    assert set(MANUAL.rglob("*.md")) <= listed
