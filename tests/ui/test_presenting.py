@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QSize, QUrl
+from PySide6.QtGui import QTextDocument
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton
 
@@ -143,7 +144,9 @@ def test_an_opened_table_shows_its_result_and_so_does_the_next_algorithm(open_ap
 def test_help_opens_the_manual_with_its_links_and_search(app):
     app.trigger("manual")
     manual = app.window.findChild(Manual)
-    assert manual.text.toPlainText().startswith("User guide")
+    assert manual.text.toPlainText().startswith("Start here")
+    picture = manual.text.document().resource(QTextDocument.ImageResource, "images/window.png")
+    assert 400 < picture.width() <= manual.text.viewport().width()
     manual.text.anchorClicked.emit(QUrl("lessons.md#phases"))
     assert manual.contents.currentItem().text() == "Lessons"
     assert manual.text.verticalScrollBar().value() > 0

@@ -1,26 +1,29 @@
 """The manual, read from the Markdown pages that are installed with clustviz."""
 
+import re
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import (
     QColor,
     QDesktopServices,
+    QImage,
     QKeySequence,
     QTextCharFormat,
     QTextCursor,
+    QTextDocument,
     QTextTable,
 )
 from PySide6.QtWidgets import QLineEdit, QListWidget, QTextBrowser, QWidget
 
-from clustviz.core.messages import RESOURCES, language, msg
+from clustviz.core.messages import LANGUAGES, RESOURCES, language, msg
 from clustviz.ui.kit.dialogs import Dialog
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.widgets import action, column, named, row
 
-_FIRST_PAGES = "guide", "lessons", "files"
-_LAST_PAGES = "install", "limits", "performance", "architecture", "translating"
+_CODE = QTextCharFormat.Property.BlockCodeFence
 _LIST_WIDTH = 240
+_MARGINS = 80  # of the dialog and the page, with the scroll bar
 
 
 def manual_folder() -> Path:
@@ -30,12 +33,12 @@ def manual_folder() -> Path:
 
 
 def manual_pages() -> dict[Path, str]:
-    """Each page and its text, in reading order. Those in the user's language come first."""
+    """Each page and its text, in the index's order. Those in the user's language come first."""
+    index = (manual_folder() / "README.md").read_text("utf-8")
 
-    def place(page: Path) -> tuple[bool, int, Path]:
-        order = (*_FIRST_PAGES, None, *_LAST_PAGES)
-        rank = order.index(page.stem if page.stem in order else None)
-        return page.parent.name != language(), rank, page
+    def place(page: Path) -> tuple[bool, bool, int]:
+        folder = page.parent.name
+        return folder != language(), folder in LANGUAGES, index.find(page.name)
 
     pages = sorted(manual_folder().resolve().rglob("*.md"), key=place)
     return {page: page.read_text("utf-8") for page in pages}
@@ -73,9 +76,22 @@ class Manual(Dialog):
             return
         self._page = list(self._pages)[index]
         self.text.setMarkdown(self._pages[self._page])
+        self._load_pictures()
         self._style_tables()
         self._style_text()
         self._find_next()
+
+    def _load_pictures(self) -> None:
+        """Qt would neither look beside the page nor shrink a picture smoothly."""
+        ratio = self.devicePixelRatioF()
+        width = round((self.width() - self.contents.width() - _MARGINS) * ratio)
+        for name in re.findall(r"!\[.*?\]\((.+?)\)", self._pages[self._page]):
+            picture = QImage(self._page.parent / name)
+            picture = picture.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+            picture.setDevicePixelRatio(ratio)
+            self.text.document().addResource(
+                QTextDocument.ResourceType.ImageResource, name, picture
+            )
 
     def _style_tables(self) -> None:
         for table in self.text.document().rootFrame().childFrames():
@@ -99,6 +115,8 @@ class Manual(Dialog):
             if spacing.headingLevel():
                 spacing.setTopMargin(theme().pixels(18))
                 spacing.setBottomMargin(theme().pixels(6))
+            elif not (QTextCursor(block).currentTable() or spacing.hasProperty(_CODE)):
+                spacing.setBottomMargin(theme().pixels(8))
             QTextCursor(block).setBlockFormat(spacing)
             for span in block.textFormats():
                 if span.format.isAnchor():  # Qt's own blue is unreadable in the dark theme
