@@ -147,6 +147,8 @@ def main(arguments: list[str]) -> int:
         return subprocess.call([programs / "python", "-m", "clustviz", *arguments])
     extra, commands = TASKS[arguments[0]]
     prepare(extra, environment)
+    if arguments[0] == "test":
+        install_system_packages(["poppler-utils"])  # without it, the tests that read PDFs skip
     statuses = [
         subprocess.call([programs / program, *rest, *arguments[1:]], cwd=ROOT)
         for program, *rest in commands

@@ -24,4 +24,7 @@ jobs:
           python-version: ${{ matrix.python }}
       - if: matrix.runner == 'ubuntu-latest' && matrix.python == '3.11'
         run: python packaging/launch.py lint
+      # Some tests read PDFs with poppler. On Linux the launcher installs it.
+      - if: runner.os == 'macOS'
+        run: brew install poppler
       - run: python packaging/launch.py test
