@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import Qt, QVariantAnimation
 from PySide6.QtGui import QResizeEvent, QShowEvent
 
+from clustviz.core.blas import one_thread
 from clustviz.core.discovery import declared_in
 from clustviz.core.messages import msg
 from clustviz.playback.state import PlayerState
@@ -228,7 +229,8 @@ class Canvas(Plot):
     def _follow_angles(self) -> None:
         if self.context and self.context.projection.box:
             self.hold_glide(1.0)
-            self.context, self._journey = self._context_of(self.context.state), None
+            with one_thread():  # on a busy machine, waiting for the others costs a whole frame
+                self.context, self._journey = self._context_of(self.context.state), None
             self._move_points(self.context.projection)
 
     def _in_depth(self, context: DrawContext) -> list[Cloud]:
