@@ -14,8 +14,8 @@ from clustviz.data.preparation import Prepared, typical_value
 from clustviz.data.table import Column, Table
 
 
-def prepare_new_rows(prepared: Prepared, new: Table, missing: str) -> tuple[Ints, Floats]:
-    """The rows of `new` that can be used, and their points. Columns are matched by name."""
+def usable_new_rows(prepared: Prepared, new: Table, missing: str) -> tuple[Ints, Floats]:
+    """The rows of `new` that can be used, and their values. Columns are matched by name."""
     if prepared.by_columns or not prepared.columns:
         raise InputError(msg("New rows can be added only to a clustering of rows by their values."))
     have = {column.name for column in new.columns}
@@ -41,7 +41,7 @@ def prepare_new_rows(prepared: Prepared, new: Table, missing: str) -> tuple[Ints
     for cells, column, transform in zip(values, columns, prepared.scaling.transforms, strict=False):
         if len(bad := untransformable(cells, transform)):
             raise InputError(about_bad_cell(new, column, transform, int(rows[bad[0]])))
-    return rows, prepared.from_original(np.ascontiguousarray(values.T))
+    return rows, np.ascontiguousarray(values.T)
 
 
 def _coded_like(column: Column, new: Table) -> Column:

@@ -8,7 +8,7 @@ import numpy as np
 
 from clustviz.core.messages import Message, msg, number, plural
 from clustviz.core.parameters import SEED, Choice, Parameter
-from clustviz.data.preparation import SCALE
+from clustviz.data.preparation import SCALE, unscaled
 from clustviz.data.table import Column
 from clustviz.distance.measures import METRIC
 from clustviz.documents import Block, Content, Math, Request, Table, Text
@@ -39,7 +39,7 @@ def describe_data(run: Run) -> Message:
 
 
 def data_table(run: Run, request: Request) -> Iterator[Block]:
-    """The values as they were given. Of a large table, only some rows and columns."""
+    """The values that the run starts from. Of a large table, only some rows and columns."""
     space = run.prepare()
     prepared = space.prepared
     if prepared.by_columns:
@@ -53,8 +53,15 @@ def data_table(run: Run, request: Request) -> Iterator[Block]:
         yield Table(["", *names], [[name, *line] for name, line in zip(names, cells, strict=True)])
     else:
         columns = prepared.columns[:MOST_COLUMNS]
-        lines = [[run.table.row_name(row), *(_cell(c, row) for c in columns)] for row in rows]
-        yield Table([msg("Point"), *(column.name for column in columns)], lines)
+        lines = [[_cell(column, row) for column in columns] for row in rows]
+        if prepared.added_noise:
+            noisy = unscaled(prepared, MOST_COLUMNS)[shown]
+            lines = [[*map(request.numbers.suited_to(noisy.ravel()).decimal, x)] for x in noisy]
+        yield Table(
+            [msg("Point"), *(column.name for column in columns)],
+            [[name, *line] for name, line in zip(names, lines, strict=True)],
+            msg("The values after the noise was added.") if prepared.added_noise else "",
+        )
     if len(rows) < len(prepared.rows) or len(prepared.columns) > MOST_COLUMNS:
         yield Text(msg("Only a part of the data is shown."), note=True)
 

@@ -21,7 +21,7 @@ from clustviz.quality.criteria import (
     SQUARES,
     Criterion,
     cost_criterion,
-    score_text,
+    score_texts,
 )
 from clustviz.quality.gap import Gap
 from clustviz.quality.scatter import Scatter, has_means
@@ -133,7 +133,8 @@ class Curves:
         elif self.gap and self.gap.chosen == 0 and self.gap.rises:
             sentences.append(
                 msg(
-                    "The gap statistic stops at its first peak, but is highest at K = {k}.",
+                    "The gap statistic's rule stops at K = 1 only because K = 2 is no better. "
+                    "The gap is clearly highest at K = {k}.",
                     k=self.counts[np.nanargmax(self.gap.values)],
                 )
             )
@@ -143,10 +144,10 @@ class Curves:
         """A row for each K, with `mark` after each criterion's choice."""
         columns: dict[Message | str, list[str]] = {"K": list(map(str, self.counts))}
         for by, scores in self.scores.items():
-            best, pairs = self.best(by), zip(self.counts, scores, strict=True)
-            columns[by.label] = [score_text(score) + mark * (k == best) for k, score in pairs]
+            best, pairs = self.best(by), zip(self.counts, score_texts(scores), strict=True)
+            columns[by.label] = [text + mark * (k == best) for k, text in pairs]
         if self.gap:
-            columns[msg("Standard error")] = list(map(score_text, self.gap.errors))
+            columns[msg("Standard error")] = score_texts(self.gap.errors.tolist())
         return Table(list(columns), list(zip(*columns.values(), strict=True)))
 
 

@@ -1,6 +1,6 @@
 """The scores by which a number of clusters is chosen, and how each one chooses."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +15,15 @@ _CLEAR_BEND = 0.1
 
 def score_text(score: float) -> str:
     return "–" if np.isnan(score) else number(score)
+
+
+def score_texts(scores: Sequence[float]) -> list[str]:
+    """For a column of a table, with one number of decimals unless they are tiny or huge."""
+    largest = np.fmax.reduce(np.abs(scores), initial=0)
+    if not 1e-3 <= largest < 1e12:
+        return list(map(score_text, scores))
+    decimals = int(np.clip(3 - np.floor(np.log10(largest)), 0, 4))
+    return ["–" if np.isnan(score) else f"{score:,.{decimals}f}" for score in scores]
 
 
 def _highest(scores: Floats) -> int | None:
@@ -51,6 +60,7 @@ class Criterion:
     reading: Message  # how to read its chart
     choose: Callable[[Floats], int | None] | None = None  # None if the scores alone cannot
     least_range: tuple[float, ...] = ()  # that its axis shows, so that small changes look small
+    least_extent: float = 0  # the same, for a score that has no natural zero
 
 
 def cost_criterion(label: Message) -> Criterion:
@@ -73,5 +83,5 @@ GAP = Criterion(
     msg("Gap statistic"),
     msg("gap statistic"),
     msg("Bars: one standard error"),
-    least_range=(0, 0.3),
+    least_extent=0.3,
 )

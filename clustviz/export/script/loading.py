@@ -18,7 +18,7 @@ from clustviz.data.reading.options import NO_HEADER, SEPARATORS, Source, header_
 from clustviz.data.table import Column
 from clustviz.scene.run import Run
 
-_MOST_PASTED_VALUES = 5000
+MOST_PASTED_VALUES = 5000
 _LAST_DIGIT = 1e-14  # pandas may round the last digit of a long number differently
 
 
@@ -43,7 +43,7 @@ def load_points(script: Script, run: Run, data_file: Path | None) -> None:
         with replacing(data_file) as stream:
             np.savetxt(stream, values, "%.17g", ",")
         script.add(f"X = np.loadtxt({str(data_file)!r}, delimiter=',', ndmin=2)")
-    elif values.size > _MOST_PASTED_VALUES:
+    elif values.size > MOST_PASTED_VALUES:
         raise TooLargeToPaste(msg("The data is too large to paste: save it for the script"))
     else:
         script.add(f"X = {literal(values)}")

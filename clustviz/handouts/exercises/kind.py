@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from clustviz.core.arrays import Floats
-from clustviz.core.messages import Message
+from clustviz.core.messages import Message, msg
 from clustviz.data import table as tables
 from clustviz.documents import Request
 from clustviz.handouts.draft import Part, Subject
@@ -37,7 +37,8 @@ class Problem:
         count = len(self.points)
         kind, role = tables.Kind.TEXT, tables.Role.IDENTIFIER
         names = tables.Column("name", np.arange(count, dtype=float), kind, role, (*NAMES[:count],))
-        return tables.Table((names, *map(tables.Column, "xy", self.points.T)), same_units=True)
+        columns = names, *map(tables.Column, "xy", self.points.T)
+        return tables.Table(columns, msg("Practice problem"), same_units=True)
 
     @cached_property
     def run(self) -> Run:

@@ -11,18 +11,13 @@ from clustviz.handouts.report.cells import MOST_ROWS, rows_note
 from clustviz.handouts.report.data import spaced
 from clustviz.quality.choose_k import Curves
 from clustviz.quality.gap import REFERENCES
-from clustviz.scene.rerunning import stability_of, sweep_of, with_gap
-
-_COUNTS = 10  # values of K to try
+from clustviz.scene.rerunning import counts_to_try, stability_of, sweep_of, with_gap
 
 
 def criteria(subject: Subject) -> Iterator[Block]:
-    """For the first values of K, or for those around the run's own if that is larger."""
     run = subject.run
-    own = len(set(run.timeline[-1].labels.tolist()))
-    first = 1 if own <= _COUNTS else own - _COUNTS // 2
     with progress_between(0, 0.1):
-        *_, curves = sweep_of(run, range(first, first + _COUNTS), Curves())
+        *_, curves = sweep_of(run, counts_to_try(run), Curves())
     notes = [msg("A star marks the K that each criterion chooses."), *curves.notes]
     if curves.within:
         with progress_between(0.1, 1):
@@ -33,7 +28,7 @@ def criteria(subject: Subject) -> Iterator[Block]:
                 n=REFERENCES.default,
             )
         )
-    yield Text(spaced(curves.conclusion))
+    yield from map(Text, curves.conclusion)
     yield curves.table()
     yield Text(spaced(notes), note=True)
 

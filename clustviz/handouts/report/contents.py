@@ -11,6 +11,7 @@ from clustviz.handouts.draft import Chart, Part, Picture, Subject
 from clustviz.handouts.report import checks, tables
 from clustviz.handouts.report.data import column_summaries
 from clustviz.scene.report_plan import ReportPlan
+from clustviz.scene.scene import MORE_CRITERIA
 
 _FEW_POINTS = 60  # so that naming every member is useful
 _QUICK_POINTS = 2000  # so that running the algorithm many more times takes only a moment
@@ -83,6 +84,14 @@ def _is_quick(subject: Subject) -> bool:
     return run.setup.custom is None and len(run.prepare()) <= _QUICK_POINTS
 
 
+def _has_criteria(subject: Subject) -> bool:
+    return subject.scene.switches.get(MORE_CRITERIA, False) and _is_quick(subject)
+
+
+def _is_light(subject: Subject) -> bool:
+    return subject.run.setup.algorithm.is_light and _is_quick(subject)
+
+
 _USUAL_CHARTS = {"silhouette": _always, "sweep": _is_quick}
 
 SUMMARIES = Item("summaries", msg("Summary of the columns"), column_summaries, (_COLUMNS,))
@@ -91,8 +100,8 @@ _TABLES = (
     Item("means", msg("Means by cluster"), tables.means, (_CLUSTERS, _COLUMNS, _ROWS)),
     Item("members", msg("Members"), tables.members, (_CLUSTERS,), _is_small),
     Item("classes", msg("Known classes"), tables.classes, (_CLUSTERS, _ROWS, _CLASSES)),
-    Item("criteria", msg("Criteria for K"), checks.criteria, (_CLUSTERS, _COUNT), _never),
-    Item("stability", msg("Stability"), checks.stability, (_CLUSTERS, _NOT_ALL_NOISE), _never),
+    Item("criteria", msg("Criteria for K"), checks.criteria, (_CLUSTERS, _COUNT), _has_criteria),
+    Item("stability", msg("Stability"), checks.stability, (_CLUSTERS, _NOT_ALL_NOISE), _is_light),
     Item("outliers", msg("Outliers"), tables.outliers, (_SCORES,), _never),
     Item("new-rows", msg("New rows"), tables.new_rows, (_NEW_ROWS,)),
 )

@@ -110,7 +110,7 @@ def new_rows(subject: Subject) -> Iterator[Block]:
         columns |= {name: alike(values[:count]) for name, values in found.columns.items()}
     else:
         columns[msg("Cluster")] = [*map(subject.cluster_name, found.labels[:count].tolist())]
-    yield Text(found.rule)
+    yield from map(Text, found.explanation)
     yield Table(list(columns), list(zip(*columns.values(), strict=True)))
     yield from rows_note(len(found.table))
 

@@ -14,7 +14,7 @@ from clustviz.data.table import Column, Kind, Table
 from clustviz.playback.state import PlayerState
 from clustviz.scene.cluster_names import with_name_column
 from clustviz.scene.prediction import Prediction
-from clustviz.ui.kit.widgets import button, column, framed, label, row
+from clustviz.ui.kit.widgets import button, column, framed, label, row, show_lines
 from clustviz.ui.pages.page import Page, Tab, is_on_screen
 from clustviz.ui.state.workspace import Workspace
 from clustviz.ui.tables.views import Cells, fit_columns, set_up
@@ -49,7 +49,7 @@ class NewRowsPage(QWidget):
 
     def _follow(self) -> None:
         prediction = self._workspace.new_rows.prediction
-        self.rule.setText(str(self._sentence()))
+        show_lines(self.rule, self._sentences())
         self._buttons.setVisible(is_on_screen(self))
         self.clear.setVisible(self._workspace.scene.new_rows is not None)
         self.export.setVisible(prediction is not None)
@@ -63,11 +63,11 @@ class NewRowsPage(QWidget):
         run = self._workspace.state.run
         return self._workspace.scene.names.in_result(run) if run.outcome else {}
 
-    def _sentence(self) -> Message:
+    def _sentences(self) -> list[Message]:
         outcome = self._workspace.new_rows.outcome
         if outcome is None:
-            return _INVITATION if self._workspace.scene.new_rows is None else msg("Working…")
-        return outcome.message if isinstance(outcome, InputError) else outcome.rule
+            return [_INVITATION if self._workspace.scene.new_rows is None else msg("Working…")]
+        return [outcome.message] if isinstance(outcome, InputError) else outcome.explanation
 
     def _clear(self) -> None:
         self._workspace.propose(replace(self._workspace.scene, new_rows=None))

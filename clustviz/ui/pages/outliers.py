@@ -1,6 +1,6 @@
 """The rows in order of their outlier score, sharing the canvas's selection."""
 
-from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,15 +9,17 @@ from PySide6.QtWidgets import QTableView, QWidget
 
 from clustviz.algorithms.outliers import Outliers
 from clustviz.core.arrays import Floats, Ints
-from clustviz.core.messages import msg, number
-from clustviz.core.timeline import cluster_name
+from clustviz.core.messages import msg
 from clustviz.playback.state import PlayerState
+from clustviz.quality.criteria import score_texts
 from clustviz.scene.run import Run
 from clustviz.ui.kit.latest_worker import LatestWorker
 from clustviz.ui.kit.widgets import button, column, label, row
 from clustviz.ui.pages.page import Page, Tab, is_on_screen
+from clustviz.ui.plot.palette import Palette
 from clustviz.ui.state.workspace import Workspace
 from clustviz.ui.tables.edits import set_left_out
+from clustviz.ui.tables.rows import mark_icon
 from clustviz.ui.tables.views import LEFT, RIGHT, Data, Grid, fit_columns, set_up
 
 _MOST_LISTED = 1000
@@ -27,20 +29,26 @@ _Flag = QItemSelectionModel.SelectionFlag
 
 class _Ranking(Grid):
     points: Ints = np.empty(0, np.intp)  # the most unusual first
-    names: Mapping[int, str] | None = None  # of the clusters
+    palette = Palette()  # of the clusters at the end of the run
 
     def show(self, run: Run, points: Ints, scores: Floats) -> None:
-        self.points, self._scores, self._labels = points, scores, run.compute().labels
+        self.points, self._labels = points, run.compute().labels
         self._name = run.prepare().prepared.point_name
+        self._scores = score_texts(scores.tolist())
         self.reshape(len(points), len(_HEADINGS) - (self._labels is None))
 
     def cell(self, row: int, column: int, role: int) -> Any:
         point = int(self.points[row])
-        if role != Data.DisplayRole:
-            return self.heading(column, role) if role == Data.TextAlignmentRole else None
+        if role == Data.TextAlignmentRole:
+            return self.heading(column, role)
         if column == 2 and self._labels is not None:
-            return str(cluster_name(int(self._labels[point]), self.names))
-        return number(self._scores[row]) if column else self._name(point)
+            k, palette = int(self._labels[point]), self.palette
+            if role == Data.DecorationRole:
+                return mark_icon(palette.colour(k).rgba(), palette.shape(k))
+            return str(palette.name(k)) if role == Data.DisplayRole else None
+        if role != Data.DisplayRole:
+            return None
+        return self._scores[row] if column else self._name(point)
 
     def heading(self, column: int, role: int) -> Any:
         if role == Data.TextAlignmentRole:
@@ -74,7 +82,8 @@ class OutliersPage(QWidget):
         run = state.run
         outliers = run.compute().outliers
         assert outliers is not None
-        self.ranking.names = self._workspace.scene.names.in_result(run)
+        names = self._workspace.scene.names.in_result(run)
+        self.ranking.palette = replace(self._workspace.palette(state), names=names)
         self.view.viewport().update()
 
         def show(ranked: tuple[Ints, Floats]) -> None:

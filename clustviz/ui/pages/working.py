@@ -88,4 +88,6 @@ def _has_frame(state: PlayerState) -> bool:
     return state.frame is not None
 
 
-PAGES = (Page("working", Tab.STEPS, msg("Working"), WorkingPage, _has_frame, rank=90),)
+PAGES = (
+    Page("working", Tab.STEPS, msg("Working"), WorkingPage, _has_frame, rank=90, explains=True),
+)

@@ -20,7 +20,7 @@ _SPARE = "+"
 
 
 @cache
-def _mark_icon(colour: int, shape: int) -> QIcon:
+def mark_icon(colour: int, shape: int) -> QIcon:
     picture = QPixmap(64, 64)
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:
@@ -102,5 +102,5 @@ class Rows(Cells):
         if role == Data.DisplayRole:
             return "" if label == UNASSIGNED else self.palette.short_name(label)
         if role == Data.DecorationRole and label != LEFT_OUT:
-            return _mark_icon(self.palette.colour(label).rgba(), self.palette.shape(label))
+            return mark_icon(self.palette.colour(label).rgba(), self.palette.shape(label))
         return None

@@ -151,6 +151,8 @@ class RowsView(QTableView):
             self._choose(index.row(), QApplication.keyboardModifiers())
 
     def _enter(self, index: Index) -> None:
+        if not self.isVisible():  # Qt also reports a scroll under a pointer that is on another page
+            return
         if not QApplication.mouseButtons():
             self._workspace.highlight.set_rows(self.rows.order[index.row() :][: self.linked])
         elif index.row() != self._anchor or not QApplication.keyboardModifiers():

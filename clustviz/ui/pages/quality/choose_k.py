@@ -16,6 +16,7 @@ from clustviz.quality.choose_k import Curves
 from clustviz.quality.criteria import CALINSKI_HARABASZ, DAVIES_BOULDIN, GAP, Criterion
 from clustviz.quality.gap import NO_MEANS
 from clustviz.quality.scatter import has_means
+from clustviz.scene import scene
 from clustviz.scene.rerunning import sweep_of, with_count, with_gap
 from clustviz.scene.run import Run
 from clustviz.ui.kit.guard import guarded
@@ -39,7 +40,7 @@ from clustviz.ui.pages.quality.curve_chart import CurveChart, count_in_use
 from clustviz.ui.pages.quality.long_work import LongWork
 from clustviz.ui.state.workspace import Switch, Workspace
 
-MORE_CRITERIA = Switch("more_criteria", msg("More criteria"))
+MORE_CRITERIA = Switch(scene.MORE_CRITERIA, msg("More criteria"))
 _EXTRA = CALINSKI_HARABASZ, DAVIES_BOULDIN, GAP
 _ABOUT_EXTRA = msg("Add Calinski–Harabasz, Davies–Bouldin and the gap statistic.")
 _ABOUT_GAP = msg(

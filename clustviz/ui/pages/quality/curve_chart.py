@@ -52,6 +52,8 @@ class CurveChart(Chart):
         known = self._error_bars()[..., 1].ravel()
         known = np.append(known, self.criterion.least_range) if len(known) else known
         low, high = (known.min(), known.max()) if len(known) else (0, 1)
+        spare = max(self.criterion.least_extent - (high - low), 0) / 2 if len(known) else 0
+        low, high = low - spare, high + spare
         extent = (high - low) or abs(high) or 1
         for step, ticks in self.y_axis.tickValues(low, low + extent, theme().pixels(_TICK_ROOM)):
             texts = self.y_axis.tickStrings(ticks, 1, step)

@@ -87,6 +87,7 @@ class NamingDialog(Dialog):
         fields = list(self.fields.values())
         for field, following in zip(fields, [*fields[1:], self.go], strict=True):
             self.setTabOrder(field, following)
+        fields[0].show()  # or it could not take the focus yet
         fields[0].setFocus()
 
     def _apply(self) -> None:
