@@ -208,7 +208,7 @@ def prepare(
         rows, values = rows[kept], values[:, kept]
     if noise := added_noise or 0.0:
         notes.append(msg("Noise with σ = {sigma} is added to every value.", sigma=noise))
-        values = values + np.random.default_rng(0).normal(0, noise, values.shape)
+        values = values + _noise(noise, values.shape)
 
     transforms = apply_transforms(values, table, columns, rows, transform) if transform else ()
     scaling = Scaling.fit(values, scale)
@@ -241,6 +241,20 @@ def prepare(
     points = row_major(points)
     made = points, scale, scaling, axes, by_columns, tuple(notes), dropped, noise
     return Prepared(table, tuple(columns), rows, *made)
+
+
+def unscaled(prepared: Prepared, count: int) -> Floats:
+    """The rows in use in their first few columns, filled in and with any noise, but no more."""
+    missing = "skip" if np.isnan(prepared.points).any() else "median"
+    plain = prepare(prepared.table, prepared.columns[:count], scale="none", missing=missing)
+    values = plain.points[np.searchsorted(plain.rows, prepared.rows).clip(max=len(plain.rows) - 1)]
+    sigma = prepared.added_noise
+    return values + _noise(sigma, values.T.shape).T if sigma else values
+
+
+def _noise(sigma: float, shape: tuple[int, ...]) -> Floats:
+    """A column's noise does not depend on the columns after it."""
+    return np.random.default_rng(0).normal(0, sigma, shape)
 
 
 def sample_of(count: int, size: int) -> Ints:

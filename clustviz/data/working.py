@@ -10,7 +10,7 @@ from clustviz.core.arrays import Floats
 from clustviz.core.mathematics import MOST_TERMS
 from clustviz.core.messages import msg
 from clustviz.data.column_transforms import NO_TRANSFORM, ColumnTransform
-from clustviz.data.preparation import Prepared, prepare
+from clustviz.data.preparation import Prepared, unscaled
 from clustviz.documents import (
     Block,
     Content,
@@ -77,11 +77,7 @@ def preparation(prepared: Prepared, request: Request) -> Iterator[Block]:
 
 def _columns(prepared: Prepared, request: Request) -> Iterator[Block]:
     chosen, count = prepared.columns[:MOST_COLUMNS], len(prepared.rows)
-    missing = "skip" if np.isnan(prepared.points).any() else "median"
-    unscaled = prepare(prepared.table, chosen, scale="none", missing=missing)
-    raw = unscaled.points[
-        np.searchsorted(unscaled.rows, prepared.rows).clip(max=len(unscaled.rows) - 1)
-    ]
+    raw = unscaled(prepared, MOST_COLUMNS)
     if prepared.by_columns:  # the selected points are not rows
         request = replace(request, selected=())
     shown = request.shown(count)

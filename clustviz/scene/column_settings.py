@@ -1,4 +1,4 @@
-"""Keeping the settings that name columns true, when columns are renamed or deleted."""
+"""Keeping the settings that name columns or rows true, when those are renamed or deleted."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -9,9 +9,17 @@ from clustviz.data.table import Table
 from clustviz.distance.gower import ASYMMETRIC_COLUMNS, WEIGHTS
 from clustviz.scene.scene import Scene
 from clustviz.scene.setup import Setup
+from clustviz.scene.typed_start import following_names
 
 
 def with_edited_table(scene: Scene, table: Table) -> Scene:
+    edited = _following_columns(scene, table)
+    return replace(
+        edited, panes=tuple(following_names(p, scene.table, table) for p in edited.panes)
+    )
+
+
+def _following_columns(scene: Scene, table: Table) -> Scene:
     """For an edit that has renamed columns in their places, or else added or deleted some."""
     old, new = ([column.name for column in each.columns] for each in (scene.table, table))
     if old == new:
@@ -23,7 +31,7 @@ def with_edited_table(scene: Scene, table: Table) -> Scene:
         axes = tuple(names.get(axis, axis) if isinstance(axis, str) else axis for axis in axes)
     setups = scene.panes if is_renamed else edited.panes  # a new name spoils no typed start
     panes = tuple(_renamed(setup, names, is_renamed) for setup in setups)
-    return replace(edited, panes=panes, axes=axes)
+    return replace(edited, panes=panes, axes=axes, colour_by=names.get(scene.colour_by or ""))
 
 
 def _renamed(setup: Setup, names: Mapping[str, str], same_places: bool) -> Setup:

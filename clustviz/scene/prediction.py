@@ -7,9 +7,9 @@ import numpy as np
 from clustviz.algorithms.prediction import Predictor, by_nearest_row
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.errors import InputError
-from clustviz.core.messages import Message, msg
+from clustviz.core.messages import Message, msg, plural
 from clustviz.core.timeline import LEFT_OUT
-from clustviz.data.new_rows import prepare_new_rows
+from clustviz.data.new_rows import usable_new_rows
 from clustviz.data.table import Table
 from clustviz.distance.points import missing_rule
 from clustviz.scene.run import Run
@@ -20,13 +20,24 @@ class Prediction:
     run: Run
     table: Table  # the new rows
     rows: Ints  # those that could be used; the others have missing values
-    points: Floats  # one for each of `rows`, prepared like the data
+    unscaled: Floats  # one line for each of `rows`, in the columns that are used
+    points: Floats  # the same, prepared like the data
     values: np.ndarray  # for every new row: its cluster, or else its coordinates
     rule: Message
 
     @property
     def labels(self) -> Ints | None:
         return self.values if self.values.ndim == 1 else None
+
+    @property
+    def explanation(self) -> list[Message]:
+        """The rule, and why it passes over any rows."""
+        note = plural(
+            "{n} new row is left out, because it has a missing value.",
+            "{n} new rows are left out, because they have missing values.",
+            n=len(self.table) - len(self.rows),
+        )
+        return [self.rule, note] if len(self.rows) < len(self.table) else [self.rule]
 
     @property
     def columns(self) -> dict[str, np.ndarray]:
@@ -39,8 +50,9 @@ class Prediction:
 def predict(run: Run, new: Table) -> Prediction:
     predictor, setup = predictor_of(run), run.setup
     missing = missing_rule(setup.measure, setup.values["missing"])
-    rows, points = prepare_new_rows(run.prepare().prepared, new, missing)
-    outcome = run.compute()
+    prepared, outcome = run.prepare().prepared, run.compute()
+    rows, unscaled = usable_new_rows(prepared, new, missing)
+    points = prepared.from_original(unscaled)
     values: np.ndarray
     if outcome.labels is None:
         values = np.full((len(new), len(outcome.coordinates)), np.nan)
@@ -48,7 +60,7 @@ def predict(run: Run, new: Table) -> Prediction:
         values = np.full(len(new), LEFT_OUT)
     if len(rows):
         values[rows] = predictor.predict(points)
-    return Prediction(run, new, rows, points, values, predictor.rule)
+    return Prediction(run, new, rows, unscaled, points, values, predictor.rule)
 
 
 def predictor_of(run: Run) -> Predictor:

@@ -17,6 +17,15 @@ from clustviz.quality.stability import RESAMPLES, Bootstrap, bootstrap
 from clustviz.scene.run import Run
 from clustviz.scene.setup import Setup
 
+_COUNTS = 10  # values of K to try
+
+
+def counts_to_try(work: Run) -> range:
+    """The first values of K, or those around the finished run's own if that is larger."""
+    own = len(set(work.timeline[-1].labels.tolist()))
+    first = 1 if own <= _COUNTS else own - _COUNTS // 2
+    return range(first, first + _COUNTS)
+
 
 def sweep_of(
     work: Run, counts: Sequence[int], so_far: sweeping.Curves, sample: int = widths.SAMPLE_SIZE

@@ -11,6 +11,8 @@ from clustviz.scene.projection import AxesChoice
 from clustviz.scene.report_plan import ReportPlan
 from clustviz.scene.setup import Setup
 
+MORE_CRITERIA = "more_criteria"  # the switch of Choose K, which reports and scripts also follow
+
 
 @dataclass(frozen=True)
 class Scene:

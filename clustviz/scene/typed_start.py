@@ -32,6 +32,26 @@ def start_at(prepared: Prepared, point: int, as_row: bool) -> str | int | tuple[
     return tuple(float(f"{x:.15g}") for x in prepared.to_original(prepared.points[point]))
 
 
+def following_names(setup: Setup, before: Table, after: Table) -> Setup:
+    """With the new name of each starting point that an edit of the table has renamed."""
+    parameter, start = start_parameter(setup), given_start(setup)
+    same_shape = (len(before), len(before.columns)) == (len(after), len(after.columns))
+    if parameter is None or not same_shape:
+        return setup
+
+    def follow(name: str) -> str:
+        if setup.values["cluster"] == "columns":
+            pairs = zip(before.columns, after.columns, strict=True)
+            return next((new.name for old, new in pairs if old.name == name), name)
+        rows = before.rows_called(name)
+        new = after.row_name(int(rows[0])) if len(rows) == 1 else name
+        return new if len(after.rows_called(new)) == 1 else name
+
+    moved = tuple(follow(each) if isinstance(each, str) else each for each in start)
+    settings: dict[str, Any] = {parameter.name: list(moved)}
+    return setup if moved == start else setup.changed(**settings)
+
+
 def start_without_names(prepared: Prepared, setup: Setup) -> dict[str, list[Any]]:
     """The setting for a bare array of the points in use, whose rows have no names."""
     parameter, start = start_parameter(setup), given_start(setup)

@@ -74,3 +74,13 @@ def test_the_command_line_writes_korean_html_that_needs_no_other_file_and_pdf(tm
     assert not re.search(r'(src|href)="(?!data:|#)', html)
     assert main([*words, str(tmp_path / "s.pdf")]) == 0
     assert pdf_pages(tmp_path / "s.pdf")[0].startswith("K-means: worked solution")
+
+
+def test_added_noise_is_in_the_values_that_the_working_starts_from(tmp_path):
+    result = clustviz.run(POINTS, "kmeans", n_clusters=2, added_noise=2, scale="zscore")
+    used = POINTS.to_numpy() + np.random.default_rng(0).normal(0, 2, (2, 6)).T
+    text = written(result, tmp_path)
+    listed = [numbers(row) for row in table_after(text, "## Question").values()]
+    np.testing.assert_allclose(listed, used, atol=0.005)
+    scaled = table_after(text, "## Preparation")
+    np.testing.assert_allclose(numbers(row[0] for row in scaled.values()), used[:, 0], atol=0.005)

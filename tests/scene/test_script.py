@@ -8,11 +8,11 @@ import pandas as pd
 import pytest
 
 import clustviz
-from clustviz.api.inputs import parse_inputs
+from clustviz.api.inputs import as_table, parse_inputs
 from clustviz.core.messages import RESOURCES
 from clustviz.data.samples import sample
 from clustviz.distance.measures import MEASURES, Domain
-from clustviz.export.script import TooLargeToPaste, script_for
+from clustviz.export.script import Analyses, TooLargeToPaste, script_for
 from clustviz.scene.run import Run
 from tests.benchmarks.harness import blobs
 
@@ -146,3 +146,36 @@ def test_a_column_name_stays_a_string(metric):
     _, namespace, _ = both(pd.DataFrame(POINTS, columns=names), "dbscan", metric)
     assert namespace["columns"] == names
     assert "hit" not in namespace
+
+
+MIXED = pd.DataFrame({"size": POINTS[:, 0], "kind": np.where(POINTS[:, 1] > 15, "big", "small")})
+SHOPS = pd.DataFrame(np.exp(POINTS / 5), columns=["a", "b", "c"])
+
+
+@pytest.mark.parametrize(
+    ("data", "algorithm", "settings"),
+    [
+        (SHOPS, "kmeans", {"transform": {"b": "log"}, "exclude": [0, 7], "scale": "robust"}),
+        (SHOPS, "kmeans", {"init": SHOPS.to_numpy()[:4], "reduce": 2}),
+        (MIXED, "kmedoids", {"metric": "gower"}),
+    ],
+)
+def test_what_was_asked_about_the_result_is_repeated(data, algorithm, settings):
+    result, new = clustviz.run(data, algorithm, **settings), data[::-9]
+    gap = algorithm == "kmeans" and "init" not in settings
+    analyses = Analyses(("outliers", "sweep", "stability"), gap, as_table(new))
+    run = Run(*parse_inputs(data, algorithm, result.metric, None, _without(settings, "metric")))
+    exec(script_for(run, analyses=analyses), found := {})
+    assert found["same"]
+    np.testing.assert_array_equal(found["assigned"], result.predict(new))
+    scores = result.outlier_scores
+    np.testing.assert_allclose(found["result"].outlier_scores, scores[~np.isnan(scores)])
+    stability = clustviz.stability(data, algorithm, **settings)
+    np.testing.assert_allclose(found["stability"].jaccard, stability.jaccard)
+    sweep = clustviz.sweep(data, algorithm, gap=gap, **_without(settings, "init"))
+    np.testing.assert_allclose(found["sweep"].silhouette, sweep.silhouette)
+    assert (found["sweep"].gap_k, found["sweep"].conclusion) == (sweep.gap_k, sweep.conclusion)
+
+
+def _without(settings, name):
+    return {key: value for key, value in settings.items() if key != name}

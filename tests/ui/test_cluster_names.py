@@ -108,3 +108,10 @@ def test_names_reach_exports_scenes_and_the_command_line(tmp_path, capsys):
     assert '"1":"=1+1"' in capsys.readouterr().out.replace(" ", "")
     with pytest.raises(clustviz.InputError, match="no cluster 3"):
         result.with_names(["a", "b", "c", "d"])
+
+
+def test_typing_goes_into_the_first_name(named):
+    named.key("F2")
+    dialog = next(d for d in named.window.findChildren(NamingDialog) if d.isVisible())
+    assert dialog.focusWidget() is dialog.fields[0]
+    dialog.reject()

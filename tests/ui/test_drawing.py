@@ -14,7 +14,7 @@ from clustviz.scene.storage import read_scene, write_scene
 from clustviz.ui.canvas.grid import grid_spacing
 from clustviz.ui.kit.theme import DARK, LIGHT, PRINT, theme, using_theme
 from clustviz.ui.plot.labels import draw_labels
-from clustviz.ui.plot.palette import Palette
+from clustviz.ui.plot.palette import Palette, ramp
 from clustviz.ui.plot.sketch import Medium, Sketch
 
 
@@ -166,3 +166,13 @@ def test_the_grid_has_a_line_at_every_whole_number(open_app):
     assert grid_spacing(app.canvas.context.projection, app.canvas.view).tolist() == [1, 1]
     assert not is_blank((5, 2.5))
     assert is_blank((5.5, 2.5))
+
+
+def test_colours_follow_the_transform_of_their_column(open_app):
+    table = Table((Column("x", np.arange(3.0)), Column("pay", np.array([1.0, 100, 10_000]))))
+    app = open_app(table, "kmeans", n_clusters=2, transform={"pay": "log"})
+    colour_by(app, "pay")
+    assert app.canvas.points.colours[1] == ramp(theme().ramp, np.array([0.5]))[0]
+    entry = app.canvas.legend_items[0].entry
+    assert (entry.scale.low, entry.scale.high) == ("1", "10,000")
+    assert "ln(x)" in legend(app.canvas)[0]

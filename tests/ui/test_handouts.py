@@ -94,6 +94,12 @@ def test_exercises_go_in_a_new_folder(app, target):
     assert len(pdf_pages(folder / "questions.pdf")) == 2
 
 
+def test_the_fields_for_exercises_are_not_squeezed(app):
+    dialog = opened(app, "exercises", ExercisesDialog)
+    assert dialog.form.height() >= dialog.form.sizeHint().height()
+    dialog.reject()
+
+
 def test_cancelled_exercises_leave_nothing(app, target):
     make_exercises(app, 20)
     progress = shown(app, Publishing)
@@ -119,3 +125,4 @@ def test_a_practice_problem_is_revealed_in_steps_and_leaves_the_work_alone(app):
     points = dialog.problem.points
     app.press(dialog.to_canvas)
     assert app.table["x"].values.tolist() == points[:, 0].tolist()
+    assert app.window.windowTitle().startswith("Practice problem")

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QCursor, QGuiApplication
 from PySide6.QtTest import QTest
 
 from clustviz.scene.storage import read_scene, write_scene
@@ -56,3 +56,25 @@ def test_the_top_outlier_is_selected_on_the_canvas_and_left_out(open_app):
     assert (app.state.labels[6], page.ranking.rowCount()) == (-2, 6)
     app.workspace.selection.set_rows([0])
     assert [index.data() for index in page.view.selectionModel().selectedRows()] == ["A"]
+
+
+def test_a_row_with_a_missing_value_is_explained_and_the_script_assigns_the_rest(open_app):
+    app = open_app(DATA, "kmeans", n_clusters=2)
+    app.page("outliers")
+    page = paste(app, "pay\tage\n1.5\t19\n7\t\n9\t70\n")
+    assert "1 new row is left out, because it has a missing value." in page.rule.text()
+    app.trigger("script")
+    exec(QGuiApplication.clipboard().text().split("try:")[0], found := {})
+    assert found["assigned"].tolist() == app.state.labels[[0, 3]].tolist()
+    assert found["result"].outlier_scores.argmax() == 6
+
+
+def test_a_click_on_an_outlier_does_not_drag_over_the_hidden_table(open_app):
+    app = open_app(np.random.default_rng(0).normal(size=(300, 2)), "kmeans")
+    app.page("table")
+    page = app.page("outliers")
+    for line in range(3):
+        spot = page.view.visualRect(page.ranking.index(line, 0)).center()
+        QCursor.setPos(page.view.viewport().mapToGlobal(spot))
+        QTest.mouseClick(page.view.viewport(), Qt.MouseButton.LeftButton, pos=spot)
+        assert app.workspace.selection.rows.tolist() == [page.ranking.points[line]]

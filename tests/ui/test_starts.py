@@ -68,3 +68,13 @@ def test_a_click_chooses_a_point_in_3d_and_in_a_layout(open_app, axes):
     app.canvas.hold_glide(1)
     app.click(app.canvas.context.projection.positions[7])
     assert app.values["init"] == (tuple(points[7]),)
+
+
+@pytest.mark.parametrize("algorithm", ["kmeans", "kmedoids"])
+def test_a_start_follows_its_row_to_a_new_name(open_app, exercise, algorithm):  # noqa: F811
+    app = open_app(exercise, algorithm, init=["A", "D"])
+    app.page("table").view.edits.typing_into(3, 1)("Depot")
+    app.settle()
+    assert (app.values["init"], app.problem) == (("A", "Depot"), None)
+    app.trigger("undo")
+    assert app.values["init"] == ("A", "D")

@@ -126,3 +126,10 @@ def test_a_new_kind_of_step_starts_at_its_top(open_app):
         bar.setValue(40)
         app.key("Right")
         assert bar.value() == place
+
+
+def test_the_working_takes_the_room_of_the_pseudocode(app):
+    tabs = app.window.chart_tabs
+    before = tabs.height()
+    app.page("working")
+    assert tabs.height() > before + 60

@@ -155,7 +155,9 @@ class Stage(QSplitter):
             is_wanted = is_alone or (is_stepping and layout.is_filled)
         self.explanation.setHidden(not is_wanted)
         self.chart_tabs.set_folded(is_alone)
-        brief = (tab is not Tab.STEPS or layout.is_filled or in_a_lesson) and not is_alone
+        page = self.chart_tabs.page
+        needs_room = tab is not Tab.STEPS or (page is not None and page.explains)
+        brief = (needs_room or layout.is_filled or in_a_lesson) and not is_alone
         self.explanation.set_brief(brief, lines=2 if layout.is_filled else 3)
         if brief != self._was_brief:
             self._was_brief = brief

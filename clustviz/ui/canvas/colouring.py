@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import msg, told_apart
 from clustviz.core.timeline import UNASSIGNED
+from clustviz.data.column_transforms import NO_TRANSFORM, ColumnTransform, untransformable
 from clustviz.data.photo import OPAQUE, packed
 from clustviz.data.preparation import Prepared
 from clustviz.data.reading.photos import colours_of
@@ -90,7 +91,7 @@ def _by(column: Column, prepared: Prepared, has_clusters: bool) -> _Colouring:
     missing = np.isnan(values)
     is_amount = column.holds_numbers and column.kind is Kind.NUMERIC and not missing.all()
     if is_amount and column is not prepared.table.classes:
-        colouring = _by_amount(column, values)
+        colouring = _by_amount(column, values, _transform_of(column, prepared))
     else:
         colouring = _by_category(column, values, has_clusters)
     if missing.any():
@@ -100,11 +101,20 @@ def _by(column: Column, prepared: Prepared, has_clusters: bool) -> _Colouring:
     return colouring
 
 
-def _by_amount(column: Column, values: Floats) -> _Colouring:
+def _transform_of(column: Column, prepared: Prepared) -> ColumnTransform:
+    pairs = zip(prepared.columns, prepared.scaling.transforms, strict=False)
+    return next((transform for each, transform in pairs if each.name == column.name), NO_TRANSFORM)
+
+
+def _by_amount(column: Column, values: Floats, transform: ColumnTransform) -> _Colouring:
+    """The colours are spaced as the column's axis is, and their ends read in its own units."""
+    ends, name = told_apart(np.nanmin(values), np.nanmax(values)), column.name
+    if transform is not NO_TRANSFORM and not len(untransformable(values, transform)):
+        values = transform.forward(values)
+        name = str(msg("{name}, on a scale of {transform}", name=name, transform=transform.label))
     low, high = np.nanmin(values), np.nanmax(values)
     shares = np.nan_to_num((values / 2 - low / 2) / (high / 2 - low / 2 or 1))  # halves stay finite
-    entry = scale_entry(column.name, theme().ramp, *told_apart(low, high))
-    return _Colouring(ramp(theme().ramp, shares), None, [entry])
+    return _Colouring(ramp(theme().ramp, shares), None, [scale_entry(name, theme().ramp, *ends)])
 
 
 def _by_category(column: Column, values: Floats, has_clusters: bool) -> _Colouring:

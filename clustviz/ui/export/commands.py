@@ -17,6 +17,7 @@ from clustviz.export.rows import export_rows
 from clustviz.playback.player import Player
 from clustviz.playback.worker import Worker
 from clustviz.scene.run import Run
+from clustviz.scene.scene import MORE_CRITERIA
 from clustviz.ui.canvas.canvas import Canvas
 from clustviz.ui.export.request import NARROW, WIDE, Content, PictureRequest
 from clustviz.ui.files.choosing import name_for
@@ -139,7 +140,9 @@ class ExportCommands(QObject):
             elif path := self._exporter.ask_path(error.message, "data.csv", "CSV (*.csv)"):
                 self._write_script(run, path)
 
-        write = partial(script.script_for, run, data, self._workspace.scene.names)
+        scene, pages = self._workspace.scene, tuple(self._workspace.wanted_pages)
+        analyses = script.Analyses(pages, scene.switches.get(MORE_CRITERIA, False), scene.new_rows)
+        write = partial(script.script_for, run, data, scene.names, analyses)
         self._script_writer.start(write, self._put_on_clipboard, failed)
 
     def stop(self) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from enum import Enum, auto
 
 from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QDialog,
     QFrame,
@@ -17,6 +18,7 @@ from PySide6.QtWidgets import (
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
 from clustviz.playback.worker import Worker, close_workers
+from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.text import Text, caption
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.widgets import button, label, named, row, run_command
@@ -34,8 +36,16 @@ class Dialog(QDialog):
         self.setWindowTitle(str(title))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setPalette(window.palette())
+        self._fits_content = not height
         wanted = QSize(theme().pixels(width), theme().pixels(height))
         self.resize(wanted.boundedTo(self.screen().availableSize() - WINDOW_FRAME))
+
+    @guarded
+    def showEvent(self, event: QShowEvent) -> None:
+        """Qt's least height ignores text that wraps, which would then squeeze the fields."""
+        if self._fits_content:
+            self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
+        super().showEvent(event)
 
     def cancel_or(self, go: QPushButton) -> QHBoxLayout:
         """The last row of a dialog. Enter presses `go`."""

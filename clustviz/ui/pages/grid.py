@@ -112,10 +112,12 @@ def draw_grid(
     largest_name = np.clip(spacing.min() / 6, _NAME_SIZE, _LARGEST_NAME)
     size = int(spacing[named].min(initial=largest_name))
     metrics, gap = QFontMetricsF(sketch.font(size)), theme().pixels(_GAP)
-    side = _elided(row_names, metrics, room.width()) if named[0] else []
-    top = _elided(column_names, metrics, room.height()) if named[1] else []
+    side = _elided(row_names, metrics, _NAMES_SHARE * room.width()) if named[0] else []
     left = _widest(side, metrics) + gap if side else 0
-    upright = _widest(top, metrics) + gap > (room.width() - left) / columns * (1 - square * 0.15)
+    across = (room.width() - left) / columns * (1 - square * 0.15) - gap
+    longest = max(across, _NAMES_SHARE * room.height())  # whichever way leaves more of a name
+    top = _elided(column_names, metrics, longest) if named[1] else []
+    upright = longest > across and _widest(top, metrics) > across
     above = (_widest(top, metrics) if upright else metrics.height()) + gap if top else 0
 
     margins = (0, 0, left, above) if names_after else (left, above, 0, 0)
@@ -134,8 +136,8 @@ def draw_grid(
     return grid
 
 
-def _elided(names: Sequence[Text], metrics: QFontMetricsF, room: float) -> list[str]:
-    longest, mode = _NAMES_SHARE * room, Qt.TextElideMode.ElideRight
+def _elided(names: Sequence[Text], metrics: QFontMetricsF, longest: float) -> list[str]:
+    mode = Qt.TextElideMode.ElideRight
     return [metrics.elidedText(" ".join(str(name).split()), mode, longest) for name in names]
 
 

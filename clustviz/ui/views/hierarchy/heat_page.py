@@ -60,7 +60,7 @@ class HeatMapPage(QWidget):
         for shown, count in ((chart.down, len(chart.labels)), (chart.across, table.width)):
             if len(shown) < count:
                 notes.append(msg("A random {n} of {all} are shown.", n=len(shown), all=count))
-        if len(chart.down) > _MOST_WHOLE:
+        if len(chart.down) > _MOST_WHOLE and is_on_screen(self):
             notes.append(msg("Zoom in to see every row."))
         return notes
 
