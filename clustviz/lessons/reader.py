@@ -75,6 +75,7 @@ class _Entry(_Method, kw_only=True):
     step: Annotated[int, Meta(ge=0)] | str | None = None
     fine: bool | Literal["auto"] | None = None
     show: dict[str, bool] = msgspec.field(default_factory=dict)
+    colour_by: str | None = None
     page: str | None = None
     layout: Layout | None = None
     tool: str | None = None
@@ -241,6 +242,9 @@ def _beside(folder: Path, name: str) -> Path:
 def _changed(scene: Scene, entry: _Entry) -> Scene:
     if entry.columns is not None:
         scene = scene.with_table(scene.table.with_features(entry.columns))
+    if entry.colour_by is not None:
+        name = scene.table[entry.colour_by].name if entry.colour_by else None
+        scene = replace(scene, colour_by=name)
     scene = replace(scene, axes=_axes(scene, entry))
     first, *others = _applied(scene.panes[0], entry), *scene.panes[1:]
     if entry.compare is False:

@@ -64,7 +64,7 @@ def test_the_form_the_code_and_the_pages(opened):
         app.page(name)
     app.choose("algorithm", "kmeans")
     app.choose("algorithm", "mine.py")
-    assert (app.sentence, app.problem) == ("Start.", None)
+    assert (app.sentence, app.problem) == ("0.0 False 0", None)  # still at the end
 
 
 def test_saving_runs_it_again_and_mistakes_keep_the_steps(opened, path):

@@ -89,6 +89,8 @@ class KeyArbiter(QObject):
         if isinstance(line, QLineEdit):
             if event.key() in _ERASING or any(map(event.matches, _EDITING)):
                 return True
+            if line is control and event.text() == "-" and not self._is_command(event):
+                return True  # it may begin a number, as a digit does
             typing = self._in_use or line.isModified()
             return typing and event.key() not in _NEVER_TYPED and not self._is_command(event)
         return self._in_use and any(

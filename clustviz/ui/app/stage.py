@@ -67,7 +67,11 @@ class Stage(QSplitter):
         self._main_share = 0.0
         self._was_brief: bool | None = None
         self._is_page_named = False  # by the lesson's stop, or since then by the user
-        for signal in (workspace.layoutChanged, workspace.sceneChanged, self.chart_tabs.tabChanged):
+        for signal in (
+            workspace.layoutChanged,
+            workspace.sceneChanged,
+            self.chart_tabs.pageChanged,
+        ):
             signal.connect(self._arrange)
         workspace.frameChanged.connect(self._fit_explanation)
         workspace.pageWanted.connect(self._prefer_page)
@@ -148,17 +152,17 @@ class Stage(QSplitter):
         """
         layout, in_a_lesson = self._workspace.layout, self._course.lesson is not None
         tab = Tab.STEPS if layout is Layout.CANVAS else self.chart_tabs.tab
-        is_wanted, is_alone = tab in (Tab.STEPS, Tab.QUALITY), False
-        if in_a_lesson and self.height() < theme().pixels(_SHORT):
+        page, is_short = self.chart_tabs.page, self.height() < theme().pixels(_SHORT)
+        is_wanted, is_alone = tab is Tab.STEPS or (tab is Tab.QUALITY and not is_short), False
+        if in_a_lesson and is_short:
             is_stepping = tab is Tab.STEPS and not self._workspace.player.is_at_end
             is_alone = is_stepping and layout is Layout.USUAL and not self._is_page_named
             is_wanted = is_alone or (is_stepping and layout.is_filled)
         self.explanation.setHidden(not is_wanted)
         self.chart_tabs.set_folded(is_alone)
-        page = self.chart_tabs.page
-        needs_room = tab is not Tab.STEPS or (page is not None and page.explains)
+        needs_room = tab is not Tab.STEPS or (page is not None and page.needs_height)
         brief = (needs_room or layout.is_filled or in_a_lesson) and not is_alone
-        self.explanation.set_brief(brief, lines=2 if layout.is_filled else 3)
+        self.explanation.set_brief(brief, lines=2 if layout.is_filled or is_short else 3)
         if brief != self._was_brief:
             self._was_brief = brief
             _divide(self._lower_side, 1 - _SECOND_SHARE / 4 if brief else _SECOND_SHARE)

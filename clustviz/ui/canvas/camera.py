@@ -7,8 +7,11 @@ from clustviz.core.arrays import Floats
 from clustviz.ui.canvas import framing
 from clustviz.ui.canvas.new_rows import new_row_places
 from clustviz.ui.canvas.overlay import DrawContext
+from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot.plot import Plot
 from clustviz.ui.state.workspace import Workspace
+
+_AXIS_TITLES = 18  # pixels below a box in 3D
 
 
 class Camera(QObject):
@@ -89,13 +92,14 @@ class Camera(QObject):
             self._look_at(mine.from_units(np.array(view)))
 
     def _fit(self, context: DrawContext) -> None:
-        places = context.projection.positions
+        places, below = context.projection.positions, 0
         if box := context.projection.box:
-            places = framing.while_turning(box, self._workspace.angles)
+            places, below = framing.while_turning(box, self._workspace.angles), _AXIS_TITLES
         elif context.projection.came_from is not None:
             places = np.vstack([places, context.projection.came_from])
         places = np.vstack([places, new]) if len(new := new_row_places(context)) else places
-        self._look_at(framing.around(places, self._plot.view.box, context.headroom, 0))
+        margins = context.headroom, theme().pixels(below)
+        self._look_at(framing.around(places, self._plot.view.box, *margins))
 
     def _share_view(self) -> None:
         if self._context and not self._context.is_on_data_axes:

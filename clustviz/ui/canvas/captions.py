@@ -15,6 +15,8 @@ from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot.sketch import Sketch
 
+_ROOM_FOR_A_HINT = 240  # pixels of height
+
 
 def draw_captions(sketch: Sketch, context: DrawContext, pane: int) -> None:
     view, scene, top = sketch.view, context.workspace.scene, 0.0
@@ -22,18 +24,19 @@ def draw_captions(sketch: Sketch, context: DrawContext, pane: int) -> None:
         colour = theme().accent if pane == scene.active and not sketch.exporting else theme().muted
         name = _name_among(context.state.run.setup, scene.panes, context)
         top = _write(sketch, name, top, colour, bold=True).height() + 12
-    if caption := context.projection.caption:
+    if caption := context.caption:
         if QFontMetricsF(sketch.font()).horizontalAdvance(str(caption)) > view.box.width() - 32:
             caption = context.projection.brief_caption or caption
         _write(sketch, caption, top, theme().muted)
-    if context.projection.box and not sketch.exporting and len(scene.panes) == 1:
+    has_room = view.box.height() > theme().pixels(_ROOM_FOR_A_HINT)
+    if context.projection.box and has_room and not sketch.exporting and len(scene.panes) == 1:
         hint = msg("Drag to turn. Hold Shift to select.")
         sketch.text(
             view.corner,
             hint,
             theme().muted,
             anchor=(0, 0),
-            offset=(16, context.headroom + 2),
+            offset=(8, context.headroom + 2),
             size=11,
         )
     if not len(context.projection.positions):

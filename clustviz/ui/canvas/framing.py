@@ -10,7 +10,6 @@ from clustviz.ui.kit.theme import theme
 
 _BLANK = 5.0  # half the width of the view on no points
 _AIR = 0.05  # around the points, as a share of their extent
-_ROOM_FOR_LABELS = 1.1
 _SIDE = 12  # pixels at every side
 
 
@@ -31,7 +30,7 @@ def while_turning(box: Box, angles: Angles) -> Floats:
     """Two corners of the plane between which the box stays while it is turned left and right."""
     x, y, z = box.half_sides
     across, tilt = np.hypot(x, z), np.radians(abs(angles.above))
-    up = (across * np.sin(tilt) + y * np.cos(tilt)) * _ROOM_FOR_LABELS
+    up = across * np.sin(tilt) + y * np.cos(tilt)
     return np.array([[-across, -up], [across, up]])
 
 

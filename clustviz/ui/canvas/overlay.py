@@ -147,8 +147,15 @@ class DrawContext:
     @property
     def headroom(self) -> int:
         """The pixels at the top that the pane's name and the caption take."""
-        lines = (len(self.workspace.players) > 1) + (self.projection.caption is not None)
+        lines = (len(self.workspace.players) > 1) + (self.caption is not None)
         return lines * theme().pixels(TEXT_LINE)
+
+    @property
+    def caption(self) -> Message | None:
+        """What the picture leaves out. Three columns in 3D leave out nothing."""
+        shown = self.projection
+        has_three = len(shown.space.prepared.names) == shown.space.points.shape[1] == 3
+        return None if shown.box and has_three else shown.caption
 
     def shows(self, switch: Switch) -> bool:
         possible = switch not in self.concealed and (self.projection.is_whole or not switch.planar)

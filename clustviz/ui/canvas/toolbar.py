@@ -47,7 +47,7 @@ class Toolbar(QWidget):
 
     @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """Where the names do not all fit, the last tools show only their icons."""
+        """Where the names do not all fit, the last tools show only their icons, or all do."""
         styles = Qt.ToolButtonStyle
         for button in self._buttons:
             button.setToolButtonStyle(styles.ToolButtonTextBesideIcon)
@@ -56,4 +56,7 @@ class Toolbar(QWidget):
                 sum(each.sizeHint().width() + _SPACING for each in self._buttons)
                 > self.width() + _SPACING
             ):
+                button.setToolButtonStyle(styles.ToolButtonIconOnly)
+        if self._buttons[len(TOOLS) // 2].toolButtonStyle() == styles.ToolButtonIconOnly:
+            for button in self._buttons:
                 button.setToolButtonStyle(styles.ToolButtonIconOnly)

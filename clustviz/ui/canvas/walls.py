@@ -3,17 +3,18 @@
 from itertools import product
 
 import numpy as np
-from PySide6.QtGui import QFontMetricsF
+from PySide6.QtGui import QFontMetricsF, QTransform
 
 from clustviz.core.arrays import Floats
 from clustviz.scene.box import Angles, Box
-from clustviz.ui.kit.text import shortened
+from clustviz.ui.kit.text import shortened, without_remark
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot.sketch import Sketch
 from clustviz.ui.plot.ticks import in_units, round_ticks, tick_texts
 
 _SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
 _TICK_ROOM, _SHORTEST_AXIS, _GAP = 48, 24, 6  # pixels
+_LEAST_SPACING = 16  # pixels between two numbers
 _LONGEST_TITLE = 30
 
 
@@ -58,23 +59,32 @@ def _label(sketch: Sketch, box: Box, screen: Floats, axis: int, ticks: dict[floa
     anchor = tuple(0.5 - np.clip(away * 2, -1, 1) / 2)
     half = box.half_sides[axis] * screen[axis]
     sketch.lines(edge - half, edge + half, theme().muted)
-    for offset, text in ticks.items():
+    unit = np.hypot(*screen[axis]) * sketch.view.scale[0]
+    is_crowded = (np.diff(list(ticks)) * unit < theme().pixels(_LEAST_SPACING)).any()
+    for offset, text in list(ticks.items())[:: 2 if is_crowded else 1]:
         place = edge + offset * screen[axis]
         sketch.text(place, text, theme().muted, anchor=anchor, offset=tuple(away * _GAP), size=11)
     metrics = QFontMetricsF(sketch.font(11))
     size = max(map(metrics.horizontalAdvance, ticks.values()), default=0), metrics.height()
     beyond = away * (2 * _GAP + np.abs(away) @ size)
-    _write_along(sketch, sketch.view.to_pixels(edge) + beyond, along, away, str(box.titles[axis]))
+    title = shortened(str(box.titles[axis]), _LONGEST_TITLE)
+    length = 2 * box.half_sides[axis] * unit
+    if QFontMetricsF(sketch.font(12, bold=True)).horizontalAdvance(title) > length:
+        title = without_remark(title)  # or it would run into the next one
+    _write_along(sketch, sketch.view.to_pixels(edge) + beyond, along, away, title)
 
 
-def _write_along(sketch: Sketch, pixel: Floats, along: Floats, away: Floats, title: str) -> None:
-    """Parallel to the edge, and never upside down. A single letter is easier to read upright."""
-    painter, text = sketch.painter, shortened(title, _LONGEST_TITLE)
-    metrics = QFontMetricsF(sketch.font(12, bold=True))
+def _write_along(sketch: Sketch, pixel: Floats, along: Floats, away: Floats, text: str) -> None:
+    """Parallel to the edge, in view and never upside down. A single letter stays upright."""
+    painter, metrics = sketch.painter, QFontMetricsF(sketch.font(12, bold=True))
     degrees = (90 - np.degrees(np.arctan2(along[1], along[0]))) % 180 - 90
+    degrees = 0 if len(text) == 1 else -90 if abs(degrees) > 89 else degrees
+    turned = QTransform().rotate(degrees).mapRect(metrics.boundingRect(text))
+    half, edges = np.array(turned.size().toTuple()) / 2, np.array(sketch.view.edges(0))
+    middle = pixel + away * metrics.height() / 2
     painter.save()
-    painter.translate(*(pixel + away * metrics.height() / 2))
-    painter.rotate(0 if len(text) == 1 else -90 if abs(degrees) > 89 else degrees)
+    painter.translate(*middle.clip(edges[:2] + half, edges[2:] - half))
+    painter.rotate(degrees)
     painter.setPen(theme().muted)
     painter.drawText(
         round(-metrics.horizontalAdvance(text) / 2), round(metrics.xHeight() / 2), text

@@ -1,6 +1,7 @@
 """Getting text into Qt as text: a column named `age<30` or `R&D` is not markup."""
 
 import html
+import re
 
 from clustviz.core.messages import Message
 
@@ -13,6 +14,11 @@ def shortened(name: str, most: int = _LONGEST_NAME) -> str:
     """On one line of at most so many characters."""
     name = " ".join(name.split())
     return name if len(name) <= most else name[: most - 1] + "…"
+
+
+def without_remark(title: str) -> str:
+    """Such as PC1, for PC1 (73% of the variance)."""
+    return re.sub(r" \([^()]*\)$", "", title)
 
 
 def rich(text: Text) -> str:

@@ -21,8 +21,8 @@ class LessonsMenu(QMenu):
         self.addAction(
             action(owner, msg("Open a lesson…"), course.ask_to_open, "Ctrl+L", name="open_lesson")
         )
-        self.addSeparator()
-        self.addActions(bar.menu_actions)
+        self._open_lesson = self.addMenu(caption(msg("This lesson")))
+        self._open_lesson.addActions(bar.menu_actions)
         self.addSeparator()
         add = action(
             owner,
@@ -35,13 +35,15 @@ class LessonsMenu(QMenu):
             owner, msg("Edit this lesson…"), building.edit_open_lesson, name="edit_lesson"
         )
         builder = action(owner, msg("Lesson builder…"), building.show_builder, name="builder")
-        self.addActions([add, self._edit, builder])
+        self._open_lesson.addAction(self._edit)
+        self.addActions([add, builder])
         self.aboutToShow.connect(self._list_shipped)
         course.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        self._edit.setEnabled(self._course.lesson is not None)
+        for item in (self._edit, self._open_lesson.menuAction()):
+            item.setEnabled(self._course.lesson is not None)
 
     def _list_shipped(self) -> None:
         """Not before they are wanted, so that the window appears sooner."""

@@ -1,6 +1,7 @@
 """The middle of the window: the tools, one canvas for each pane, and the banner."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from clustviz.core.messages import msg
@@ -8,6 +9,8 @@ from clustviz.scene.document import is_drawing
 from clustviz.ui.canvas.axes_chooser import AxesChooser
 from clustviz.ui.canvas.canvas import TOOLS, Canvas
 from clustviz.ui.canvas.toolbar import Toolbar
+from clustviz.ui.kit.guard import guarded
+from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.widgets import action, button, button_for, column, framed, icon, label, row
 from clustviz.ui.panels.banner import Banner
 from clustviz.ui.panels.toast import Toast
@@ -15,6 +18,7 @@ from clustviz.ui.panels.view_buttons import ViewButtons
 from clustviz.ui.state.workspace import Workspace
 
 _ZOOM_STEP = 1.4
+_SHORT = 330  # pixels: in less height, the choice of axes would leave too little for the points
 
 
 class CanvasArea(QFrame):
@@ -80,6 +84,10 @@ class CanvasArea(QFrame):
             notice.setHidden(hidden)
         self.banner.place()
 
+    @guarded
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._offer_axes()
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
             self.banner.place()
@@ -88,7 +96,7 @@ class CanvasArea(QFrame):
     def _refresh(self) -> None:
         self._match_panes()
         self._toolbar.refresh(self.canvas)
-        self.axes.refresh(self.canvas.context)
+        self._offer_axes()
         self._show_lock()
         for name, bar in self.bars.items():
             bar.setVisible(name == self.canvas.tool.name)
@@ -96,6 +104,10 @@ class CanvasArea(QFrame):
         self.agreement.setVisible(len(self.canvases) > 1)
         self.agreement.setText(str(verdict.sentence) if verdict else " ")
         self.to_difference.setVisible(bool(verdict and verdict.difference))
+
+    def _offer_axes(self) -> None:
+        is_cramped = self._workspace.layout.favours_page and self.height() < theme().pixels(_SHORT)
+        self.axes.refresh(None if is_cramped else self.canvas.context)
 
     def _show_difference(self) -> None:
         workspace = self._workspace

@@ -39,7 +39,7 @@ def all_pages() -> list[Page]:
 
 
 class ChartTabs(QFrame):
-    tabChanged = Signal()
+    pageChanged = Signal()
 
     def __init__(self, workspace: Workspace, buttons: ViewButtons) -> None:
         super().__init__()
@@ -97,7 +97,7 @@ class ChartTabs(QFrame):
             for page in all_pages():
                 if page.name == name:
                     self.chooser.show_tab(page.tab)
-        self.tabChanged.emit()
+        self.pageChanged.emit()
         self._refresh()
 
     def _drop_hidden(self) -> None:
@@ -122,7 +122,8 @@ class ChartTabs(QFrame):
         if not offered and workspace.player.busy and QApplication.mouseButtons():
             return  # a slow rerun must not take the chart from under a drag
         wanted = [page for name in workspace.wanted_pages for page in offered if page.name == name]
-        shown = self.page = next(iter(wanted + offered), None)
+        earlier, shown = self.page, next(iter(wanted + offered), None)
+        self.page = shown
         self.chooser.offer(pages, None if self._is_folded else shown)
         if shown is None:
             self._nothing.setText(str(_WAITING if workspace.player.busy else _NOTHING))
@@ -133,3 +134,5 @@ class ChartTabs(QFrame):
                 self._stack.addWidget(self._widgets[shown])
             self._widgets[shown].refresh(state)
             self._stack.setCurrentWidget(self._widgets[shown])
+        if shown is not earlier:
+            self.pageChanged.emit()

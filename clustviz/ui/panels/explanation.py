@@ -1,8 +1,8 @@
 """What just happened: the sentence, its formula and its line of pseudocode."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QLabel
+from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy
 
 from clustviz.core.messages import Message, msg
 from clustviz.playback.state import PlayerState
@@ -33,8 +33,18 @@ class Explanation(QFrame):
         self.formula = FormulaLabel()
         self._summary = label(style="note")
         self._code = column(spacing=0)
-        self._details = framed(column(self._summary, self.formula, self._code))
-        content = column(self.sentence, None, self._details)
+        self._current: QLabel | None = None
+        self._listing = framed(column(None, self._summary, self._code))
+        self.code_view = scrolling(self._listing)  # by itself, so that the sentence stays in view
+        self.code_view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.code_view.setMinimumHeight(theme().pixels(_LINE))
+        for part in (self._listing, self.code_view.viewport()):
+            part.installEventFilter(self)
+        details = column(self.formula, self.code_view)
+        details.setStretchFactor(self.code_view, 1)
+        self._details = framed(details)
+        content = column(self.sentence, self._details)
+        content.setStretchFactor(self._details, 1)
         content.setContentsMargins(8, 4, 8, 4)
         self.setLayout(column(scrolling(framed(content)), margin=3))
         workspace.frameChanged.connect(self._refresh)
@@ -52,6 +62,17 @@ class Explanation(QFrame):
         if event.size().width() != event.oldSize().width():
             self._longest = 0
             self._fit()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            QTimer.singleShot(0, self, self._show_current_line)  # once the lines have their places
+        return False
+
+    def _show_current_line(self) -> None:
+        if self._current:
+            self.code_view.ensureWidgetVisible(self._current, 0, 0)
+        else:
+            self.code_view.verticalScrollBar().setValue(0)
 
     def _fit(self) -> None:
         """It only grows during a run, so that the picture beside it does not jump at each step."""
@@ -78,6 +99,8 @@ class Explanation(QFrame):
         self._summary.setText(str(setup.algorithm.summary))
         self._summary.setVisible(not phase.formula)
         self._write(setup.algorithm.pseudocode(setup.measure, setup.values))
+        self._current = next((line for n, line in enumerate(self.lines) if n == phase.line), None)
+        self._show_current_line()
         for number, line in enumerate(self.lines):
             if line.property("current") != (number == phase.line):
                 line.setProperty("current", number == phase.line)

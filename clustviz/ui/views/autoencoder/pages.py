@@ -29,14 +29,17 @@ class LossChart(ProgressChart):
 
     def arrange(self) -> None:
         super().arrange()
+        self.set_margins(theme().pixels(20))
         epochs = self.state.detail_as(Training).replay.epochs
         self.set_view([0, 0], [epochs, 1.1 * max(self._series.y.max(), self.pca_error)], 0.03)
 
     def draw(self, sketch: Sketch) -> None:
         sketch.level(self.pca_error, theme().red, dashed=True)
         super().draw(sketch)
+
+    def draw_footer(self, sketch: Sketch) -> None:
         key = msg("Dashed: PCA, with E = {error}", error=self.pca_error)
-        sketch.text(sketch.view.high, key, theme().red, anchor=(1, 0), boxed=True)
+        sketch.text([0.5, 0.5], key, theme().red)
 
 
 def _has_model(state: PlayerState) -> bool:

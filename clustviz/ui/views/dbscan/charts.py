@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetricsF
 
 from clustviz.algorithms.dbscan.choosing_eps import usual_min_samples
 from clustviz.algorithms.dbscan.frontier import TOLERANCE
@@ -26,7 +27,7 @@ _ABOVE_STABLE = 1.6  # times that ε, to show where its clusters merge
 _PADDING = 0.03
 _SCORE_WIDTH = 0.9  # of the chart, for the highest score
 _TALLEST = 4  # times the knee: a far outlier must not flatten the rest of the curve
-_ROOM_FOR_A_COUNT = 170  # pixels of width
+_SHORT = 200  # pixels: on a lower chart, a label of two lines would cover the curve
 
 
 class EpsChart(Chart):
@@ -94,7 +95,7 @@ class ClusterCountChart(EpsChart):
         sketch.level(eps, theme().red, 2)
         text = plural("{n} cluster", "{n} clusters", n=self._replay.clusters)
         place = [sketch.view.high[0], eps]
-        sketch.text(place, text, anchor=(1, 1), offset=(-8, -9), bold=True, boxed=True)
+        sketch.text(place, text, anchor=(1, 0), offset=(-8, 14), bold=True, boxed=True)
 
     def _draw_counts(self, sketch: Sketch, stability: Stability) -> None:
         ceiling, best = 2 * sketch.view.high[1], stability.best
@@ -112,7 +113,8 @@ class ClusterCountChart(EpsChart):
         if best is not None:
             place = [stability.clusters[np.searchsorted(stability.eps, best)], best]
             sketch.marks(place, theme().ink, shapes.STAR, 15, rim=theme().surface)
-            sketch.text(place, msg("most stable"), theme().muted, anchor=(0, 0), offset=(8, 4))
+            words = msg("most stable")
+            sketch.text(place, words, theme().muted, anchor=(0.5, 1), offset=(0, -16), boxed=True)
 
     def hover(self, pointer: Pointer | None) -> Text | None:
         return msg(
@@ -204,7 +206,9 @@ class KDistanceChart(EpsChart):
             core=np.count_nonzero(replay.visits.core),
             n=len(replay.space),
         )
-        if not self.state.is_last or view.box.width() < theme().pixels(_ROOM_FOR_A_COUNT):
+        width = QFontMetricsF(sketch.font(bold=True)).horizontalAdvance(str(text))
+        is_cramped = width > view.box.width() - 32 and view.box.height() < theme().pixels(_SHORT)
+        if not self.state.is_last or is_cramped:
             text = msg("ε = {eps}", eps=replay.eps)
         sketch.text([view.low[0], eps], text, anchor=(0, 1), offset=(12, -9), bold=True, boxed=True)
         if not sketch.exporting:

@@ -41,8 +41,11 @@ class ReconstructionPage(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.pictures, self.errors = Pictures(workspace), ErrorChart(workspace)
-        self.pictures.setFixedHeight(theme().pixels(132))
-        self.setLayout(column(self.pictures, self.errors, spacing=0))
+        layout = column(self.pictures, self.errors, spacing=0)
+        layout.setStretch(0, 2)
+        layout.setStretch(1, 3)
+        self.setLayout(layout)
+        self.pictures.setMinimumHeight(theme().pixels(96))
 
     def refresh(self, state: PlayerState) -> None:
         self.errors.refresh(state)

@@ -17,6 +17,14 @@ def _has_pictures(state: PlayerState) -> bool:
 
 
 PAGES = (
-    Page("photo", Tab.STEPS, msg("Photo"), PhotoPage, _has_photo, rank=-10),
-    Page("pictures", Tab.STEPS, msg("Pictures"), PicturesPage, _has_pictures, rank=5),
+    Page("photo", Tab.STEPS, msg("Photo"), PhotoPage, _has_photo, rank=-10, needs_height=True),
+    Page(
+        "pictures",
+        Tab.STEPS,
+        msg("Pictures"),
+        PicturesPage,
+        _has_pictures,
+        rank=5,
+        needs_height=True,
+    ),
 )

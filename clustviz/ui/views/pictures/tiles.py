@@ -17,6 +17,7 @@ from clustviz.ui.plot.viewport import Viewport
 from clustviz.ui.state.workspace import Workspace
 
 _GAP, _CAPTION, _CAPTION_WIDTH = 8, 18, 110  # pixels
+_FEW = 3
 
 
 class Tile(NamedTuple):
@@ -46,7 +47,10 @@ class Tiles(Chart):
         tiles, view = self.tiles(), sketch.view
         places, metrics = corners(tiles, view), QFontMetricsF(sketch.font())
         pitch = np.diff(np.unique(places[:, 0, 0])).min(initial=1) * view.scale[0] - 4
-        is_tight = any(metrics.horizontalAdvance(str(tile.caption)) > pitch for tile in tiles)
+        widths = [metrics.horizontalAdvance(str(tile.caption)) for tile in tiles]
+        is_tight = any(w > pitch for w, tile in zip(widths, tiles, strict=True) if tile.brief)
+        if len(tiles) <= _FEW:  # a long caption may use what its short neighbours leave
+            pitch = min(1.3 * pitch, max(pitch, 2 * pitch - sorted([0, 0, *widths])[-2]))
         for tile, (one, other) in zip(tiles, places, strict=True):
             width = float((other - one)[0] * view.scale[0])
             dots = width * sketch.painter.deviceTransform().m11()
