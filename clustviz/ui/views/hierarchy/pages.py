@@ -71,9 +71,11 @@ class TreePage(QWidget):
     def _show_findings(self) -> None:
         """What is true of the whole tree is said only once the run has ended."""
         tree, done = self.chart.tree, self.chart.detail.done
-        self.suggest.setVisible(done and tree.suggestion is not None)
-        self.suggest.setText(caption(msg("Largest gap: K = {k}", k=tree.suggestion)))
-        notes = []
+        gap = msg("Largest gap: K = {k}", k=tree.suggestion)
+        has_gap, interactive = done and tree.suggestion is not None, is_on_screen(self)
+        self.suggest.setVisible(has_gap and interactive)
+        self.suggest.setText(caption(gap))
+        notes = [gap] * (has_gap and not interactive)  # a picture has no buttons
         if done and tree.cophenetic is not None:
             notes.append(msg("Cophenetic correlation: {r:.3f}", r=tree.cophenetic))
         if np.any(done | (tree.inversions < len(tree) - self.chart.detail.count)):
