@@ -36,7 +36,7 @@ def test_unset_preparation_says_what_it_means(app):
 
 def test_the_charts_of_a_sweep_line_up_and_a_click_shows_the_result(open_app):
     app = open_app(generate("blobs", count=1000))
-    cost, silhouette, _ = app.page("sweep").charts
+    cost, silhouette, *_ = app.page("sweep").charts
     assert cost.view.box.left() == silhouette.view.box.left()
     app.click([4, silhouette.view.low[1] / 2 + silhouette.view.high[1] / 2], silhouette)
     assert (app.values["n_clusters"], app.state.is_last) == (4, True)

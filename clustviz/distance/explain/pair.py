@@ -24,6 +24,7 @@ from clustviz.documents import Content, Formula, Marked, Math, Table, joined, te
 _MOST_ROWS = 64
 _MOST_ITEMS = 3
 _MOST_EXPANDED = 4  # coordinates that are put into the definition one by one
+_MOST_CRAMPED = 2  # with decimals on a narrow page, as a root cannot break over lines
 
 # The whole formula, the term for one coordinate, and what goes between the terms.
 _EXPANSIONS = {
@@ -58,7 +59,9 @@ class WorkedPair:
     def is_expanded(self) -> bool:
         """Whether `calculation` has every coordinate in it, so that it needs no table."""
         space = self.write.space
-        is_short = space.points.shape[1] <= _MOST_EXPANDED and np.isfinite(space.rule.order)
+        is_cramped = self.alone and bool(np.mod(self._coordinates, 1).any())
+        most = _MOST_CRAMPED if is_cramped else _MOST_EXPANDED
+        is_short = space.points.shape[1] <= most and np.isfinite(space.rule.order)
         return space.measure.name in _EXPANSIONS and bool(is_short)
 
     def calculation(self) -> Iterator[Formula]:

@@ -84,6 +84,7 @@ class _Word:
     space: float  # before it, unless it begins a line
     run: int  # counts the places where a line may break; words of one run stay together
     line: int  # counts the places where it must
+    clause: int  # counts the wide gaps in a formula, where a break is best
 
 
 def set_lines(
@@ -94,17 +95,26 @@ def set_lines(
     for _, words in groupby(_words(content, type_, display), lambda word: word.line):
         placed: list[tuple[float, Box]] = []
         x = 0.0
-        for _, together in groupby(words, lambda word: word.run):
-            run = list(together)
-            if placed and x + sum(word.space + word.box.width for word in run) > width + 0.01:
+        for run, needed, begins_clause in _runs(words):
+            if placed and x + needed > width + 0.01:
                 lines.append(_line(placed, type_).fitted(width))
-                placed, x = [], hanging
+                placed, x = [], 0 if begins_clause else hanging
             for word in run:
                 x += word.space if placed else 0
                 placed.append((x, word.box))
                 x += word.box.width
         lines.append(_line(placed, type_).fitted(width))
     return lines
+
+
+def _runs(words: Iterator[_Word]) -> Iterator[tuple[list[_Word], float, bool]]:
+    """Each run, the room that it needs, and whether it begins a clause, which then needs it all."""
+    for _, same_clause in groupby(words, lambda word: word.clause):
+        clause = list(same_clause)
+        for index, (_, together) in enumerate(groupby(clause, lambda word: word.run)):
+            run = list(together)
+            needed = sum(word.space + word.box.width for word in (run if index else clause))
+            yield run, needed, not index
 
 
 def _line(placed: list[tuple[float, Box]], type_: Type) -> Box:
@@ -116,14 +126,16 @@ def _line(placed: list[tuple[float, Box]], type_: Type) -> Box:
 
 
 def _words(content: Content, type_: Type, display: bool) -> Iterator[_Word]:
-    space, run, line = 0.0, 0, 0
+    space, run, line, clause = 0.0, 0, 0, 0
     for span in spans(content):
         for part in _parts(span, type_, display):
             if isinstance(part, Box):
-                yield _Word(replace(part, points=part.points or span.points), space, run, line)
+                box = replace(part, points=part.points or span.points)
+                yield _Word(box, space, run, line, clause)
                 space = 0
             else:
                 space, run, line = space + part.width, run + part.may_break, line + part.must_break
+                clause += part.ends_clause
 
 
 @dataclass(frozen=True)
@@ -131,6 +143,7 @@ class _Gap:
     width: float = 0
     may_break: bool = True
     must_break: bool = False
+    ends_clause: bool = False
 
 
 def _parts(span: Span, type_: Type, display: bool) -> Iterator[Box | _Gap]:
@@ -140,7 +153,8 @@ def _parts(span: Span, type_: Type, display: bool) -> Iterator[Box | _Gap]:
                 yield _Gap(must_break=True)
             for index, piece in enumerate(line):
                 if index:
-                    yield _Gap(piece.space * type_.for_math.size, piece.breaks)
+                    gap = piece.space * type_.for_math.size
+                    yield _Gap(gap, piece.breaks, ends_clause=display and piece.space >= 1)
                 yield replace(_piece(piece, type_, display), points=piece.points)
         return
     type_ = type_.strong if span.strong else type_

@@ -36,7 +36,7 @@ class Page:
     make: Callable[[Workspace], Any]
     applies: Callable[[PlayerState], bool]
     rank: int = 0
-    explains: bool = False  # the step, at length, so the pseudocode below gives it the room
+    needs_height: bool = False  # so much that the pseudocode gives way to it
 
 
 def with_detail(kind: type) -> Callable[[PlayerState], bool]:

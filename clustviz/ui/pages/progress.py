@@ -16,6 +16,7 @@ from clustviz.ui.plot.sketch import Sketch
 from clustviz.ui.state.workspace import Workspace
 
 _MOST_DOTS = 60
+_LABEL_HEIGHT = 32  # pixels
 _FIRST_SPAN = 4  # of the horizontal axis, which doubles whenever the run outgrows it
 
 
@@ -70,7 +71,9 @@ class ProgressChart(Chart):
             now = places[reached - 1]
             sketch.marks(now, theme().surface, size=13)
             sketch.marks(now, theme().accent, marks[reached - 1], 12)
-            sketch.text(now, number(now[1]), anchor=(0, 1), offset=(14, -10), bold=True, boxed=True)
+            is_at_top = view.to_pixels(now)[1] - view.box.top() < theme().pixels(_LABEL_HEIGHT)
+            anchor, offset = ((0, 0), (14, 14)) if is_at_top else ((0, 1), (14, -10))
+            sketch.text(now, number(now[1]), anchor=anchor, offset=offset, bold=True, boxed=True)
 
     def cells(self) -> Table:
         series, (x, y) = self._series, self.places.T

@@ -89,5 +89,5 @@ def _has_frame(state: PlayerState) -> bool:
 
 
 PAGES = (
-    Page("working", Tab.STEPS, msg("Working"), WorkingPage, _has_frame, rank=90, explains=True),
+    Page("working", Tab.STEPS, msg("Working"), WorkingPage, _has_frame, rank=90, needs_height=True),
 )

@@ -81,8 +81,9 @@ class DataPanel(QWidget):
 
     def _refresh(self) -> None:
         table = self._workspace.scene.table
-        self._source.setText(caption(f" {_elided(self._source, table.name, 185)}"))
-        self._source.setToolTip(tooltip(table.name))
+        name = table.name or msg("Your data")
+        self._source.setText(caption(f" {_elided(self._source, name, 185)}"))
+        self._source.setToolTip(tooltip(name))
         self._size.setText(str(plural("{n} row", "{n} rows", n=len(table))))
         self._show_origin(table)
         self._show_columns(table)

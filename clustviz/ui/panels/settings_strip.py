@@ -20,7 +20,7 @@ from clustviz.ui.panels.method import edit_setting, invalid_metrics, invalid_opt
 from clustviz.ui.state.workspace import Workspace
 
 _GAP = 12
-_NUMBER_WIDTH, _AUTOMATIC_WIDTH, _SLIDER_WIDTH, _LONGEST_CHOICE = 62, 112, 96, 215
+_NUMBER_WIDTH, _AUTOMATIC_WIDTH, _SLIDER_WIDTH, _LONGEST_CHOICE = 62, 112, 96, 230
 
 
 class SettingsStrip(QWidget):

@@ -5,22 +5,24 @@ from collections.abc import Sequence
 from typing import Any
 
 import pyqtgraph as pg
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontMetricsF
 
 from clustviz.data.scaling import Scaling
-from clustviz.ui.kit.text import Text, rich, shortened
+from clustviz.ui.kit.text import Text, rich, shortened, without_remark
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot.ticks import in_units, round_ticks, tick_texts
 
 _LONGEST_TITLE = 60
 _USUAL_WIDTH, _BESIDE_TICKS = 58, 28  # pixels
+_OVERHANG = 12  # pixels by which a title may be longer than its axis
 
 
 class Axis(pg.AxisItem):  # type: ignore[misc]  # pyqtgraph has no type hints
     def __init__(self, side: str) -> None:
         self._units = Scaling.times(1)
         self.whole_numbers = False
-        self._title = ""
+        self._title = self.shown_title = ""
         super().__init__(side, pen=theme().line, textPen=theme().muted, maxTickLength=4)
         font = QFont()
         font.setPixelSize(theme().pixels(11))
@@ -42,11 +44,26 @@ class Axis(pg.AxisItem):  # type: ignore[misc]  # pyqtgraph has no type hints
                     self.setWidth(needed)
 
     def set_title(self, title: Text) -> None:
-        text = str(title)
-        if text != self._title:
+        if (text := str(title)) != self._title:
             self._title = text
-            style = {"color": theme().muted, "font-size": f"{theme().pixels(12)}px"}
-            self.setLabel(rich(shortened(text, _LONGEST_TITLE)), **style)
+            self.resizeEvent()  # which also centres it
+
+    def resizeEvent(self, event: Any = None) -> None:
+        self._fit_title()
+        super().resizeEvent(event)
+
+    def _fit_title(self) -> None:
+        """A title that is too long loses its remark in brackets first, and then its end."""
+        font, text = QFont(), shortened(self._title, _LONGEST_TITLE)
+        font.setPixelSize(theme().pixels(12))
+        metrics = QFontMetricsF(font)
+        room = (self.height() if self.orientation == "left" else self.width()) + _OVERHANG
+        if metrics.horizontalAdvance(text) > room:
+            text = metrics.elidedText(without_remark(text), Qt.TextElideMode.ElideRight, room)
+        if (text := text or "…" * bool(self._title)) != self.shown_title:
+            self.shown_title = text
+            style = {"color": theme().muted, "font-size": f"{font.pixelSize()}px"}
+            self.setLabel(rich(text), **style)
 
     def set_units(self, units: Scaling) -> None:
         """Ticks read in the units of the one column that this scaling came from."""
@@ -56,7 +73,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]  # pyqtgraph has no type hints
     def tickValues(self, low: float, high: float, pixels: float) -> list[Any]:
         low, high = sorted((low, high))
         room = theme().pixels(48 if self.orientation == "left" else 64)
-        count = max(pixels / room, 2)
+        count = max(pixels / room, 2 if pixels >= room else 1)
         step, places = round_ticks(self._units, low, high, count, self.whole_numbers)
         return [(step, places)] if places else []
 

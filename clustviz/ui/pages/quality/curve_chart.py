@@ -20,7 +20,7 @@ from clustviz.ui.state.workspace import END, Workspace
 
 _HEADING = 27  # pixels above a curve
 _TICK_ROOM = 190  # pixels that the axis is told it has, so that even a low chart gets two ticks
-_ROOM_FOR_A_K = 22  # pixels
+_ROOM_FOR_A_K, _ROOM_FOR_A_TICK = 22, 13  # pixels
 
 
 def count_in_use(run: Run) -> int | None:
@@ -55,11 +55,14 @@ class CurveChart(Chart):
         spare = max(self.criterion.least_extent - (high - low), 0) / 2 if len(known) else 0
         low, high = low - spare, high + spare
         extent = (high - low) or abs(high) or 1
-        for step, ticks in self.y_axis.tickValues(low, low + extent, theme().pixels(_TICK_ROOM)):
-            texts = self.y_axis.tickStrings(ticks, 1, step)
-            self.y_axis.setTicks([list(zip(ticks, texts, strict=True)) if len(known) else []])
         heading, foot = theme().pixels(_HEADING), theme().pixels(9)
         per_pixel = extent / max(self.box.height() - heading - foot, 1)
+        for step, all_ticks in self.y_axis.tickValues(
+            low, low + extent, theme().pixels(_TICK_ROOM)
+        ):
+            ticks = all_ticks[:: 1 + int(theme().pixels(_ROOM_FOR_A_TICK) * per_pixel / step)]
+            texts = self.y_axis.tickStrings(ticks, 1, step)
+            self.y_axis.setTicks([list(zip(ticks, texts, strict=True)) if len(known) else []])
         self.set_view(
             [self._span[0] - 0.5, low - foot * per_pixel],
             [self._span[-1] + 0.3 * every + 0.3, low + extent + heading * per_pixel],

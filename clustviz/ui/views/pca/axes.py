@@ -29,6 +29,8 @@ RESIDUALS = Switch("residuals", msg("Residuals"), default=True)
 
 _MOST_AXES = 3
 _LABEL_HEIGHT = 32  # pixels
+_LABEL_REACH = 24, 16  # pixels from its middle, within which it covers a point
+_FURTHER = np.arange(0, 50, 8)  # pixels by which a label may move along its axis
 _SHORTEST = 12  # pixels; a shorter axis points out of the screen
 
 
@@ -89,7 +91,7 @@ class AxesOverlay(Overlay):
                 half = -half  # or the caption would cover the label
             if k == 0 and context.projection.box is None:
                 draw_through(sketch, centre, half, faded(theme().red, 0.5))
-            self._draw_axis(sketch, centre, half * (1 if k < known else context.glide), k)
+            self._draw_axis(sketch, context, half * (1 if k < known else context.glide), k)
         if detail.stage >= Stage.CENTRED:
             sketch.marks(centre, theme().ink, shapes.PLUS, 12, rim=theme().surface)
 
@@ -115,18 +117,24 @@ class AxesOverlay(Overlay):
             lines.append(msg("Distance from its reconstruction: {distance}", distance=distance))
         return lines
 
-    def _draw_axis(self, sketch: Sketch, centre: Floats, half: Floats, k: int) -> None:
+    def _draw_axis(self, sketch: Sketch, context: DrawContext, half: Floats, k: int) -> None:
+        centre = centre_of(context)
         sketch.lines(centre - half, centre + half, _colour(k), 3)
         keep_clear_of_line(sketch, *sketch.view.to_pixels([centre - half, centre + half]))
         outward = np.sign(half) * (np.abs(half) > np.abs(half).max() / 2) * [1, -1]
+        end = centre + half
+        if context.projection.box is None and half.any():  # in 3D, it would jump about
+            end = _clear_of_points(
+                sketch, thinned(context.projection.positions), end, half, outward
+            )
         sketch.text(
-            centre + half,
+            end,
             f"PC{k + 1}",
             _colour(k),
             anchor=tuple(0.5 - outward / 2),
             offset=tuple(outward * 12),
             bold=True,
-            boxed=sketch.view.box.contains(*sketch.view.to_pixels(centre + half)),
+            boxed=sketch.view.box.contains(*sketch.view.to_pixels(end)),
         )
 
     def _sliding(self, context: DrawContext) -> Floats:
@@ -151,6 +159,19 @@ class AxesOverlay(Overlay):
                 places += centre_of(context) - axes.mean @ mapping
             self._reconstructed = dict([*list(self._reconstructed.items())[-1:], (key, places)])
         return self._reconstructed[key]
+
+
+def _clear_of_points(
+    sketch: Sketch, places: Floats, end: Floats, half: Floats, outward: Floats
+) -> Floats:
+    """The first place from the end of an axis onwards where its label covers the fewest points."""
+    view, reach = sketch.view, np.multiply(_LABEL_REACH, theme().zoom)
+    ends = end + _FURTHER[:, None] * half / np.hypot(*(half * view.scale))
+    middles = view.to_pixels(ends) + outward * reach
+    covered = (np.abs(view.to_pixels(places) - middles[:, None]) < reach).all(axis=2).sum(axis=1)
+    left, top, right, bottom = view.edges(0)
+    is_inside = ((middles - reach > (left, top)) & (middles + reach < (right, bottom))).all(axis=1)
+    return np.asarray(ends[np.where(is_inside, covered, np.inf).argmin()])
 
 
 def _drops_onto_line(detail: Principal) -> bool:
