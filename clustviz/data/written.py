@@ -61,7 +61,7 @@ class Written:
         places = self._places_of(rows)
         owners = np.searchsorted(self._starts, places, side="right") - 1
         cells = np.full(len(rows), None)
-        for owner in np.unique(owners[places != _EDITED]):
+        for owner in np.flatnonzero(np.bincount(owners[places != _EDITED])):
             wanted = owners == owner
             cells[wanted] = self.parts[owner].cells(places[wanted] - self._starts[owner], exact)
         return cells

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 from time import perf_counter
 
+from openTSNE import TSNE as OpenTSNE
 from sklearn.datasets import load_digits
 from sklearn.manifold import TSNE
 from sklearn.neighbors import NearestNeighbors
@@ -12,15 +13,14 @@ from sklearn.neighbors import NearestNeighbors
 import clustviz
 from tests.benchmarks.harness import Row, blobs, race
 
-PEERS = {"scikit-learn": lambda points: TSNE(random_state=0, n_jobs=-1).fit_transform(points)}
+PEERS = {
+    "scikit-learn": lambda points: TSNE(random_state=0, n_jobs=-1).fit_transform(points),
+    "openTSNE": lambda points: OpenTSNE(n_iter=750, n_jobs=-1, random_state=0).fit(points),
+}
 with suppress(ImportError):  # it is built for x86 processors only
     from sklearnex.manifold import TSNE as IntelTSNE
 
     PEERS["scikit-learn-intelex"] = lambda points: IntelTSNE(random_state=0).fit_transform(points)
-with suppress(ImportError):
-    from openTSNE import TSNE as OpenTSNE
-
-    PEERS["openTSNE"] = lambda points: OpenTSNE(n_iter=750, n_jobs=-1, random_state=0).fit(points)
 
 
 def _kept(points, layout):

@@ -87,7 +87,7 @@ class CentroidIndex:
 
     def find_partners(self, *, report: bool = False) -> None:
         """For all the clusters whose candidates are out of date."""
-        clusters, candidates, places = self._clusters, self._candidates, self._occupied()
+        clusters, candidates, places = self._clusters, self._candidates, self._without_copies()
 
         def search(start: int, stop: int) -> None:
             stale = places[start:stop][candidates.are_stale(clusters.names[places[start:stop]])]
@@ -104,7 +104,7 @@ class CentroidIndex:
         Under Ward linkage no union is nearer to a cluster than both of its parts were, so nothing
         can come between such a pair. All candidates must be up to date.
         """
-        names, partners = self._clusters.names[self._occupied()], self._candidates.partners
+        names, partners = self._clusters.names[self._without_copies()], self._candidates.partners
         firsts = names[(names < partners[names]) & (partners[partners[names]] == names)]
         for batch in np.array_split(firsts, 1 + len(firsts) // _BATCH):
             checkpoint()
@@ -121,6 +121,11 @@ class CentroidIndex:
 
     def _occupied(self) -> Ints:
         return np.flatnonzero(np.arange(len(self)) < self._nodes.stop[self._clusters.leaves])
+
+    def _without_copies(self) -> Ints:
+        """Copies of a point share one partner, so they are left to merge one at a time."""
+        places = self._occupied()
+        return places[self._candidates.distances[self._clusters.names[places]] > 0]
 
     def _scratch(self) -> _Scratch:
         tree, height = self._tree, self._tree.depth + 2

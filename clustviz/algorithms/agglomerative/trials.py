@@ -28,8 +28,9 @@ class Trials:
     def __iter__(self) -> Iterator[Hierarchy]:
         heights = np.sort(self.tree.linkage[:, 2])
         heights = heights[heights > 0]
-        repeats = _has_repeats(heights) or self._has_repeated_distances()
-        if not len(heights) or not (repeats or len(heights) < _ALWAYS_TRIED):
+        small = len(self.tree) <= _MOST_COMPARED
+        repeats = _has_repeats(heights) or (small and self._has_repeated_distances())
+        if not len(heights) or not (repeats or (small and len(heights) < _ALWAYS_TRIED)):
             return
         size, unchanged = _JITTER * heights[len(heights) // 2], 0
         for number in trials_for(self.tree):
@@ -43,8 +44,6 @@ class Trials:
 
     def _has_repeated_distances(self) -> bool:
         """Copies of a point count once, because they merge first, and in any order alike."""
-        if len(self.tree) > _MOST_COMPARED:
-            return False
         matrix = small_matrix(self.tree.space)
         first = matrix.argmin(axis=1) == np.arange(len(matrix))
         return _has_repeats(np.sort(matrix[np.triu(np.outer(first, first), 1)]))
