@@ -131,15 +131,15 @@ def restore_table(saved: StoredTable, numbers: bytes | None, photo: Photo | None
 
 def _column(saved: _Column, values: np.ndarray) -> Column:
     known = values[~np.isnan(values)]
-    if saved.levels and not np.isin(known, np.arange(len(saved.levels))).all():
+    if saved.levels and (known != np.rint(known).clip(0, len(saved.levels) - 1)).any():
         raise ValueError(
             msg("column “{name}” holds a category that it does not list", name=saved.name)
         )
     written = None
     if saved.written is not None:
-        cells = (
-            msgspec.convert(cell[1], _DATES[cell[0]]) if isinstance(cell, tuple) else cell
-            for cell in saved.written
-        )
-        written = Written.of(np.fromiter(cells, object, len(values)))
+        cells = np.fromiter(saved.written, object, len(values))
+        for row in np.flatnonzero(cells).tolist():  # most are None
+            if isinstance(cell := cells[row], tuple):
+                cells[row] = msgspec.convert(cell[1], _DATES[cell[0]])
+        written = Written.of(cells)
     return Column(saved.name, values, saved.kind, saved.role, saved.levels, written, saved.heading)
