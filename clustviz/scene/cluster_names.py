@@ -34,6 +34,10 @@ class ClusterName:
         """For this many rows. Those that were added later were not clustered at the time."""
         return np.frombuffer(self.membership.ljust(count, bytes([_NOT_CLUSTERED])), np.uint8)
 
+    def moved(self, count: int, earlier: Ints) -> Self:
+        """For an edited table, given where each of its rows was among `count` earlier ones."""
+        return replace(self, membership=self.codes(count)[earlier].tobytes())
+
     def match(self, prepared: Prepared, labels: Ints) -> tuple[int, float] | None:
         """The cluster that clearly has the same members, and its Jaccard index."""
         if self.of_columns != prepared.by_columns:
@@ -81,16 +85,15 @@ class ClusterNames:
         """The names for the next version of the table. Other data starts without names."""
         if after.identity is not before.identity:
             return replace(self, given=())
-        if not self.given or len(after) >= len(before):
-            return self
-        rows = _earlier_rows(before, after)
-        moved = (
-            name
-            if name.of_columns
-            else replace(name, membership=name.codes(len(before))[rows].tobytes())
-            for name in self.given
-        )
-        return replace(self, given=tuple(moved))
+        given = self.given
+        if given and len(after) < len(before):
+            rows = _earlier_rows(before, after)
+            given = tuple(n if n.of_columns else n.moved(len(before), rows) for n in given)
+        if given and (count := len(before.columns)) != len(after.columns):
+            places = {column.name: place for place, column in enumerate(before.columns)}
+            columns = np.array([places.get(column.name, count) for column in after.columns])
+            given = tuple(n.moved(count + 1, columns) if n.of_columns else n for n in given)
+        return replace(self, given=given)
 
 
 def with_name_column(

@@ -6,6 +6,7 @@ from typing import Any
 
 from clustviz.data.column_transforms import TRANSFORM
 from clustviz.data.table import Table
+from clustviz.data.table_edits import with_headings
 from clustviz.distance.gower import ASYMMETRIC_COLUMNS, WEIGHTS
 from clustviz.scene.scene import Scene
 from clustviz.scene.setup import Setup
@@ -31,7 +32,16 @@ def _following_columns(scene: Scene, table: Table) -> Scene:
         axes = tuple(names.get(axis, axis) if isinstance(axis, str) else axis for axis in axes)
     setups = scene.panes if is_renamed else edited.panes  # a new name spoils no typed start
     panes = tuple(_renamed(setup, names, is_renamed) for setup in setups)
-    return replace(edited, panes=panes, axes=axes, colour_by=names.get(scene.colour_by or ""))
+    colour_by = names.get(scene.colour_by or "")
+    new_rows = scene.new_rows and _with_renamed_columns(scene.new_rows, names)
+    return replace(edited, panes=panes, axes=axes, colour_by=colour_by, new_rows=new_rows)
+
+
+def _with_renamed_columns(rows: Table, names: Mapping[str, str]) -> Table:
+    """New rows are matched to the data by their headings, so those follow too."""
+    old = [column.name for column in rows.columns]
+    new = [names.get(name, name) for name in old]
+    return with_headings(rows, 0, new) if new != old and len({*new}) == len(new) else rows
 
 
 def _renamed(setup: Setup, names: Mapping[str, str], same_places: bool) -> Setup:

@@ -64,6 +64,8 @@ def predict(run: Run, new: Table) -> Prediction:
 
 
 def predictor_of(run: Run) -> Predictor:
+    if not run.setup.measure.has_coordinates:
+        raise InputError(msg("A matrix does not hold the values of rows, so it takes no new rows."))
     outcome = run.compute()
     if outcome.predictor:
         return outcome.predictor
