@@ -57,7 +57,7 @@ def _judge(first: Run, second: Run) -> Verdict:
         return Verdict(second, None, msg("These two have no rows in common."))
     alike = matching(other, one)
     sentence = msg(
-        "At the end, {share:.0%} of the points are in matching clusters. "
+        "At the end, the two agree on {share:.0%} of the points. "
         "Adjusted Rand index: {index:.3f} (1 is identical, 0 is chance).",
         share=1 - len(differing_rows(one, other)) / both.sum(),
         index=adjusted_rand(one, other),
