@@ -57,8 +57,9 @@ def data_table(run: Run, request: Request) -> Iterator[Block]:
         if prepared.added_noise:
             noisy = unscaled(prepared, MOST_COLUMNS)[shown]
             lines = [[*map(request.numbers.suited_to(noisy.ravel()).decimal, x)] for x in noisy]
+        corner = msg("Row") if prepared.by_columns else msg("Point")
         yield Table(
-            [msg("Point"), *(column.name for column in columns)],
+            [corner, *(column.name for column in columns)],
             [[name, *line] for name, line in zip(names, lines, strict=True)],
             msg("The values after the noise was added.") if prepared.added_noise else "",
         )

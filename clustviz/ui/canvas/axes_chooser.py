@@ -61,7 +61,7 @@ class AxesChooser(QWidget):
             self.hide()
             return
         prepared = shown.space.prepared
-        self.setVisible(len(prepared.names) > 2 or shown.basis is None)
+        self.setVisible(len(prepared.names) > 2 or shown.basis is None or shown.is_on_components)
         self.setEnabled(context.plane is None)
         self.setToolTip(tooltip(_OWN_AXES) if context.plane else "")
         axes = shown.axes if isinstance(shown.axes, tuple) else ()

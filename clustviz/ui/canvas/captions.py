@@ -41,7 +41,8 @@ def draw_captions(sketch: Sketch, context: DrawContext, pane: int) -> None:
         )
     if not len(context.projection.positions):
         invitation = msg("Click or spray to place points, or drop a table here")
-        sketch.text((view.low + view.high) / 2, invitation, theme().muted, size=15)
+        wraps = QFontMetricsF(sketch.font(15)).horizontalAdvance(str(invitation)) > view.box.width()
+        sketch.text((view.low + view.high) / 2, invitation, theme().muted, size=15, boxed=wraps)
 
 
 def draw_verdict(sketch: Sketch, context: DrawContext, text: Text) -> None:

@@ -9,10 +9,12 @@ from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import msg, told_apart
 from clustviz.core.timeline import UNASSIGNED
 from clustviz.data.column_transforms import NO_TRANSFORM, ColumnTransform, untransformable
+from clustviz.data.matrix import require_square
 from clustviz.data.photo import OPAQUE, packed
 from clustviz.data.preparation import Prepared
 from clustviz.data.reading.photos import colours_of
 from clustviz.data.table import Column, Kind, Table
+from clustviz.space import Space
 from clustviz.ui.canvas.overlay import (
     MOST_ENTRIES,
     DrawContext,
@@ -67,7 +69,7 @@ def style_points(context: DrawContext, overlay: Overlay) -> tuple[Cloud, list[En
         return points, legend
     has_clusters = context.state.run.setup.algorithm.finds_clusters
     key = column, has_clusters, theme()
-    colouring = space.memo("colouring", key, lambda: _by(column, space.prepared, has_clusters))
+    colouring = space.memo("colouring", key, lambda: _by(column, space, has_clusters))
     points.colours = colouring.colours
     if colouring.shapes is not None:
         points.shapes, legend = colouring.shapes, [] if has_clusters else legend
@@ -86,8 +88,18 @@ def _is_about_colour(entry: Entry) -> bool:
     return entry.scale is not None or QColor(entry.colour) == QColor(theme().faint)
 
 
-def _by(column: Column, prepared: Prepared, has_clusters: bool) -> _Colouring:
-    values = column.values[prepared.rows]
+def _values_of(column: Column, space: Space) -> Floats:
+    """In a matrix, an empty cell has the value across the diagonal."""
+    prepared = space.prepared
+    if space.given:
+        columns = require_square(prepared.table).among(prepared.rows).columns
+        if column in columns:
+            return space.given.values[:, columns.index(column)]
+    return column.values[prepared.rows]
+
+
+def _by(column: Column, space: Space, has_clusters: bool) -> _Colouring:
+    prepared, values = space.prepared, _values_of(column, space)
     missing = np.isnan(values)
     is_amount = column.holds_numbers and column.kind is Kind.NUMERIC and not missing.all()
     if is_amount and column is not prepared.table.classes:
