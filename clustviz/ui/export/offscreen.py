@@ -37,6 +37,7 @@ _LAYOUT_HEIGHT = 600  # whatever the pixels, so that type keeps its size against
 _HEIGHT_ALONE = 480  # of a page, whose type is then about as large against it as on screen
 _TALLEST_PAGE = 4000
 _TALLEST_SHRUNK = 1000  # beyond which the type would be too small to read
+_MOST_SVG_MARKS = 20_000  # more would make an SVG that nothing opens
 _MOST_STILLS = 90
 _MOST_WITH_GLIDES = 24
 _GLIDE_MS, _LAST_MS = 70, 2500
@@ -113,11 +114,11 @@ class OffscreenRenderer(QFrame):
         image.setDevicePixelRatio(1)
         return image
 
-    def svg(self) -> Generator[float, None, Callable[[], bytes]]:
+    def svg(self, most_marks: int = _MOST_SVG_MARKS) -> Generator[float, None, Callable[[], bytes]]:
         """Paints in two turns, and returns the rest of the work, which any thread can do."""
         self._arrange()
         # Painted directly, each clip would lack its widget's offset and hide what it should show.
-        crowds, recording = Crowds(), QPicture()
+        crowds, recording = Crowds(most_marks), QPicture()
         self._paint_on(recording, Medium(exporting=True, crowds=crowds))
         yield 0.5
         drawing = vector.as_svg(recording, self, self._workspace.scene.setup.algorithm.label)

@@ -22,11 +22,11 @@ from clustviz.ui.plot.viewport import Viewport
 
 Colour = str | QColor
 
+MOST_PDF_MARKS = 5000
+
 _FEW_MARKS = 1000  # drawn one by one, as paths
 _FEW_PLAIN_MARKS = 120
-_MOST_PDF_MARKS = 5000
-_PDF_RESOLUTION = 4  # dots to a pixel, for more marks than that
-_MOST_VECTOR_MARKS = 20_000  # more would make an SVG that nothing opens
+_PDF_RESOLUTION = 4  # dots to a pixel, for marks that are too many to be paths
 
 
 @dataclass(frozen=True)
@@ -207,7 +207,7 @@ class Sketch:
         count, view, painter = len(cloud.places), self.view, self.painter
         if (self._crowds or self._vector) and not self._is_crowd(cloud):
             self._trace(painter, cloud)
-        elif self._crowds and count <= _MOST_VECTOR_MARKS:
+        elif self._crowds and count <= self._crowds.most_marks:
             self._crowds.add(painter, self._in_view(cloud), cloud.size * theme().zoom)
         elif count > _FEW_MARKS and not (rasteriser.is_compiled() or self.exporting):
             self.incomplete = True
@@ -222,7 +222,7 @@ class Sketch:
     def _is_crowd(self, cloud: Cloud) -> bool:
         """Stamps, and an SVG's crowds, have no rims but are much quicker than paths."""
         if self._vector:
-            return len(cloud.places) > _MOST_PDF_MARKS
+            return len(cloud.places) > MOST_PDF_MARKS
         quick = bool(self._crowds) if self.exporting else rasteriser.is_compiled()
         plain = quick and cloud.rim is None
         return len(cloud.places) > (_FEW_PLAIN_MARKS if plain else _FEW_MARKS)

@@ -34,7 +34,8 @@ class Marks(NamedTuple):
 class Crowds:
     """Painting leaves a placeholder for each crowd, and `fill_in` replaces them on any thread."""
 
-    def __init__(self) -> None:
+    def __init__(self, most_marks: int) -> None:
+        self.most_marks = most_marks  # a larger crowd is drawn as a bitmap
         self._crowds: list[tuple[Marks, dict[int, str]]] = []  # with each shape's outline
 
     def add(self, painter: QPainter, marks: Marks, size: float) -> None:
