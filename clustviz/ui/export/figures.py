@@ -15,6 +15,7 @@ from clustviz.ui.export.pictures import at_once
 from clustviz.ui.kit.theme import LIGHT
 from clustviz.ui.pages.page import Page, Tab
 from clustviz.ui.panels.chart_tabs import all_pages
+from clustviz.ui.plot.sketch import MOST_PDF_MARKS
 
 _WIDTH_OF_TEXT = 870  # in a figure's pixels, which makes its type a little smaller than the text's
 _ASPECT = 0.64  # low enough for a step's working and its figure to share a page
@@ -59,7 +60,7 @@ def draw_pictures(pictures: Iterable[Picture], drawn: dict[Picture, bytes]) -> I
                 renderer.show_frame(picture.frame)
                 while not renderer.is_ready(_PATIENCE):
                     yield
-                drawn[picture] = at_once(renderer.svg())()
+                drawn[picture] = at_once(renderer.svg(MOST_PDF_MARKS))()
                 yield
         finally:
             renderer.dispose()
