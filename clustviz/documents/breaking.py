@@ -42,7 +42,9 @@ def lines_of(math: Math) -> tuple[tuple[Piece, ...], ...]:
         term, space, breaks = "", _GAPS.get(token, 0.25), not is_sign
         if is_sign:
             space = 0.28 if token in _RELATIONS else 0.22
-            lines[-1].append(Piece(Math(token), _SIGNS[token], space, True))
+            # Of several statements in a row, each keeps its subject and its sign together.
+            is_held = token in _RELATIONS and bool(lines[-1]) and lines[-1][-1].space >= 1
+            lines[-1].append(Piece(Math(token), _SIGNS[token], space, not is_held))
         elif token == r"\\":
             lines.append([])
     return tuple(tuple(line) for line in lines if line)

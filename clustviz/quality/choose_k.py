@@ -133,8 +133,8 @@ class Curves:
         elif self.gap and self.gap.chosen == 0 and self.gap.rises:
             sentences.append(
                 msg(
-                    "The gap statistic's rule stops at K = 1 only because K = 2 is no better. "
-                    "The gap is clearly highest at K = {k}.",
+                    "The gap statistic's rule stops at K = 1, because K = 2 is no better, "
+                    "but the gap is highest at K = {k}.",
                     k=self.counts[np.nanargmax(self.gap.values)],
                 )
             )

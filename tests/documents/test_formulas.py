@@ -43,3 +43,8 @@ def test_an_algorithms_formulas_typeset(algorithm):
     assert formulas - {""}
     for latex in formulas:
         check(latex)
+
+
+def test_a_statement_in_a_row_is_not_parted_from_its_subject():
+    (pieces,) = lines_of(Math(r"a = 1, \quad b = 2 = 3"))
+    assert [piece.breaks for piece in pieces if piece.text == "="] == [True, False, True]

@@ -62,6 +62,8 @@ def _preparation(run: Run) -> Iterator[Message]:
         )
     if values["sample"] == len(prepared.rows) < len(run.table):
         yield msg("A random sample of {n} rows was drawn.", n=len(prepared.rows))
+    if prepared.added_noise:
+        yield msg("Noise with σ = {sigma} is added to every value.", sigma=prepared.added_noise)
     transforms = prepared.scaling.transforms
     for transform in dict.fromkeys(each for each in transforms if each is not NO_TRANSFORM):
         pairs = zip(prepared.columns, transforms, strict=True)
@@ -120,7 +122,8 @@ def _code(run: Run) -> list[str]:
 def _literal(value: Any) -> str:
     """A list is broken between its items, so that a narrow page need not break a name."""
     if isinstance(value, list | tuple):
-        return pformat(list(value), width=_CODE_WIDTH, compact=True).replace("\n", "\n       ")
+        width = _CODE_WIDTH if repr(value).isascii() else _CODE_WIDTH * 2 // 3  # Hangul is wider
+        return pformat(list(value), width=width, compact=True).replace("\n", "\n       ")
     return repr("inf" if value == np.inf else value)
 
 
