@@ -249,7 +249,7 @@ def unscaled(prepared: Prepared, count: int) -> Floats:
     plain = prepare(prepared.table, prepared.columns[:count], scale="none", missing=missing)
     values = plain.points[np.searchsorted(plain.rows, prepared.rows).clip(max=len(plain.rows) - 1)]
     sigma = prepared.added_noise
-    return values + _noise(sigma, values.T.shape).T if sigma else values
+    return np.asarray(values + _noise(sigma, values.T.shape).T if sigma else values)
 
 
 def _noise(sigma: float, shape: tuple[int, ...]) -> Floats:

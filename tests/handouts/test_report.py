@@ -155,3 +155,15 @@ def test_korean_lasts_for_one_report_and_the_command_line_writes_one(flowers, tm
     assert "Converged" in str(result.steps[-1].message)
     assert main(["run", "flowers.csv", "pca", "--report", "r.md", "--include", "scree"]) == 0
     assert "Figure 1. Scree" in (tmp_path / "r.md").read_text("utf-8")
+
+
+def test_korean_names_stay_whole_in_the_code_and_a_quick_run_is_tested_for_stability(tmp_path):
+    names = [
+        f"{crime} {stage}"
+        for crime in ("살인", "강도", "절도", "폭력")
+        for stage in ("발생", "검거")
+    ]
+    data = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 8)), columns=names)
+    text = written(clustviz.run(data, "kmeans", added_noise=0.5), tmp_path)
+    assert max(len(line.encode("cp949")) for line in code_in(text).splitlines()) <= 80
+    assert "Mean Jaccard index" in text and "Noise with σ = 0.5" in text

@@ -70,8 +70,8 @@ def test_a_rule_that_stops_at_one_does_not_deny_clear_clusters():
     assert (sweep.gap_k, sweep.stands_out) == (1, True)
     assert sweep.conclusion.splitlines()[1:] == [
         "4 of the 5 criteria agree on K = 3. The rest choose K = 1 (gap statistic).",
-        "The gap statistic's rule stops at K = 1 only because K = 2 is no better. "
-        "The gap is clearly highest at K = 3.",
+        "The gap statistic's rule stops at K = 1, because K = 2 is no better, "
+        "but the gap is highest at K = 3.",
     ]
 
 

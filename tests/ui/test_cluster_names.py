@@ -1,4 +1,5 @@
 import sys
+from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from clustviz.cli import main
 from clustviz.data.generators import generate
 from clustviz.export.script import script_for
 from clustviz.scene.storage import read_scene
+from clustviz.ui.export.pictures import render
 from clustviz.ui.pages.quality.naming import NamingDialog
 
 LINE = np.array([0, 1, 2, 3, 20, 21, 22, 23, 50, 51, 58, 59.0])
@@ -115,3 +117,23 @@ def test_typing_goes_into_the_first_name(named):
     dialog = next(d for d in named.window.findChildren(NamingDialog) if d.isVisible())
     assert dialog.focusWidget() is dialog.fields[0]
     dialog.reject()
+
+
+def words_on(app, page, tmp_path):
+    app.page(page)
+    render(app.workspace.snapshot(), tmp_path / "chart.svg", None, None, chart=True, dark=False)
+    return {text.strip() for text in ElementTree.parse(tmp_path / "chart.svg").getroot().itertext()}
+
+
+def test_names_stand_beside_the_tree_of_a_heat_map(open_app, tmp_path):
+    app = open_app(np.column_stack([LINE, LINE % 7]), "agglomerative", n_clusters=3)
+    app.trigger("finish")
+    name(app, {0: "Low", 1: "Middle", 2: "High"})
+    assert {"Low", "Middle", "High"} <= words_on(app, "heat-map", tmp_path)
+
+
+def test_names_are_whole_above_a_low_table_that_has_room(open_app, tmp_path):
+    app = open_app(pd.DataFrame({"x": LINE, "class": list("aaaabbbbbbbb")}), init=STARTS)
+    app.trigger("finish")
+    name(app, {0: "Shops", 1: "Hotels", 2: "Bars"})
+    assert {"Shops", "Hotels"} <= words_on(app, "classes", tmp_path)

@@ -87,6 +87,7 @@ def test_the_gallery_starts_on_the_algorithm_in_use(open_app):
     app.trigger("gallery")
     gallery = app.window.findChild(Gallery)
     assert gallery.focusWidget().proposal.setup.algorithm_name == "dbscan"
+    assert gallery.height() < app.window.height()
     gallery.reject()
 
 

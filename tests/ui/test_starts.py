@@ -4,11 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtTest import QTest
 
 from clustviz.export.script import script_for
 from clustviz.ui.canvas.grid import GRID
+from clustviz.ui.canvas.marks import STAR
+from clustviz.ui.plot import labels
 from tests.test_given_starts import POINTS, exercise  # noqa: F401
 
 
@@ -78,3 +80,16 @@ def test_a_start_follows_its_row_to_a_new_name(open_app, exercise, algorithm):  
     assert (app.values["init"], app.problem) == (("A", "Depot"), None)
     app.trigger("undo")
     assert app.values["init"] == ("A", "D")
+
+
+def test_names_of_points_keep_off_the_centres(open_app, exercise, monkeypatch):  # noqa: F811
+    app, drawn = open_app(exercise, "kmeans", init=["A", "D", "G"]), []
+    place = labels._placed
+    monkeypatch.setattr(labels, "_placed", lambda *given: drawn.append(place(*given)) or drawn[-1])
+    app.canvas.redraw()
+    app.settle()
+    (names, hidden), reach = drawn[-1], STAR * 0.6
+    assert (len(names), hidden) == (len(POINTS), 0)
+    for x, y in app.canvas.view.to_pixels(POINTS[[0, 3, 6]]):
+        star = QRectF(x - reach, y - reach, 2 * reach, 2 * reach).adjusted(1, 1, -1, -1)
+        assert not any(area.intersects(star) for _, area, _ in names)

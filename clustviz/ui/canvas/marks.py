@@ -7,11 +7,12 @@ from clustviz.data.preparation import sample_of
 from clustviz.ui.canvas.overlay import DrawContext
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot import shapes
-from clustviz.ui.plot.labels import keep_clear_of_line
+from clustviz.ui.plot.labels import keep_clear_of_line, keep_clear_of_marks
 from clustviz.ui.plot.sketch import Colour, Sketch
 
 STAR = 22  # pixels
 
+_FEW_CENTRES = 60  # with more, there are too many points to name
 _AMPLE_ROOM = 170  # pixels across, for each centre
 _MOST_RINGS = 1000
 _FEW_SPOKES, _MOST_SPOKES = 100, 1500
@@ -40,6 +41,8 @@ def draw_centres(
     sketch.marks(places, theme().surface, shape, size * 1.65)
     sketch.marks(places, theme().ink, shape, size * 1.3)
     sketch.marks(places, colours, shape, size * 0.85)
+    if len(places) <= _FEW_CENTRES:
+        keep_clear_of_marks(sketch, sketch.view.to_pixels(places), theme().pixels(size * 1.2))
 
 
 def draw_spokes(sketch: Sketch, context: DrawContext, hubs: Floats) -> None:

@@ -36,7 +36,7 @@ class Dialog(QDialog):
         self.setWindowTitle(str(title))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setPalette(window.palette())
-        self._fits_content = not height
+        self._fits_content = bool(width) and not height  # with neither, it sizes itself
         wanted = QSize(theme().pixels(width), theme().pixels(height))
         self.resize(wanted.boundedTo(self.screen().availableSize() - WINDOW_FRAME))
 

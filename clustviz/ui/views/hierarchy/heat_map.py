@@ -128,11 +128,12 @@ class HeatMap(Chart):
             sketch.text((sketch.view.low + sketch.view.high) / 2, msg("Working…"), theme().muted)
             return
         (rows, columns), box, strip = self._block(), sketch.view.box, theme().pixels(_STRIP)
+        left = top = names = 0.0
         if self.trees:
             left, top = _TREE_SHARE * box.size().toTuple() * [1, self.trees.across is not None]
-        else:
-            left, top = heat_margins.names_width(sketch, self.labels, self.looks), 0
-        area = box.adjusted(left + strip + 2, top, 0, -theme().pixels(_KEY))
+        if not self.trees or (self.own_tree and self.looks.names):
+            names = heat_margins.names_width(sketch, self.labels, self.looks)
+        area = box.adjusted(left + names + strip + 2, top, 0, -theme().pixels(_KEY))
         points = self._drawn_down = self.down[_one_for_each_pixel(rows, area.height())]
         across = self._drawn_across = self.across[_one_for_each_pixel(columns, area.width())]
         grid = self.grid = draw_grid(
@@ -151,9 +152,11 @@ class HeatMap(Chart):
         fill(sketch, self.looks.colours(self.labels[points])[:, None], beside)
         if self.trees:
             above = QRectF(cells.left(), box.top(), cells.width(), cells.top() - box.top() - 2)
-            heat_margins.draw_tree(sketch, self.trees.down, rows, margin, True, self.own_tree)
+            branches = margin.adjusted(0, 0, -names, 0)
+            heat_margins.draw_tree(sketch, self.trees.down, rows, branches, True, self.own_tree)
             heat_margins.draw_tree(sketch, self.trees.across, columns, above, False, None)
-        else:
+            margin.setLeft(branches.right())
+        if names:
             heat_margins.draw_clusters(sketch, grid, self.labels[points], self.looks, margin)
         ramp = _shades(np.linspace(-1, 1, 65))
         ends = msg("z = {z}", z=-_DEEPEST), msg("z = {z}", z=_DEEPEST)
