@@ -1,4 +1,4 @@
-"""From what a caller passes to a table and a checked setup."""
+"""Turning a caller's arguments into a table and a checked setup."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -20,7 +20,7 @@ Method = str | os.PathLike[str] | Callable[..., Any]  # a name, or the user's ow
 
 
 def load(path: str | os.PathLike[str], **options: Any) -> Table:
-    """Read a table. `encoding`, `separator`, `decimal`, `header` and `sheet` override detection."""
+    """Read a table. Options such as `encoding`, `separator` and `header` override detection."""
     return reading.read(path, **options)
 
 
@@ -38,7 +38,7 @@ def as_table(data: Any) -> Table:
 def parse_inputs(
     data: Any, algorithm: Method, metric: str | None, columns: Columns, settings: dict[str, Any]
 ) -> tuple[Table, Setup]:
-    """Refuses what the window would only set aside: here, the caller asked for it by name."""
+    """A metric or a column that cannot be used is refused, whereas the window ignores it."""
     settings = dict(settings)
     exclude = settings.pop("exclude", None)
     table = as_table(data)
@@ -55,8 +55,8 @@ def parse_inputs(
         if unusable := [c.name for c in table.features if not usable(c, setup.measure)]:
             raise InputError(
                 msg(
-                    "{metric} distance needs numbers, which these columns do not hold: {names}. "
-                    "The Gower metric can use them.",
+                    "{metric} distance needs numbers, but these columns are not numeric: {names}. "
+                    "Use the Gower metric, or leave them out.",
                     metric=setup.measure.label,
                     names=unusable,
                 )

@@ -1,4 +1,4 @@
-"""From what a caller gives as labels to a cluster number for each point."""
+"""Turning the labels that a caller gives into a cluster number for each point."""
 
 from dataclasses import dataclass, replace
 from typing import Any, cast
@@ -50,7 +50,7 @@ def labelling(
     prepared = space.prepared
     column = as_column(table, labels, len(space) if prepared.by_columns else len(table))
     values = column.values if prepared.by_columns else column.values[prepared.rows]
-    numbers = np.fmax(values, LEFT_OUT)  # a gap, too, leaves its row out
+    numbers = np.fmax(values, LEFT_OUT)  # a missing value also leaves its row out
     if len(odd := numbers[(numbers != numbers.round()) | (numbers > _LARGEST_LABEL)]):
         raise InputError(msg("Labels must be whole numbers or words, not {value}.", value=odd[0]))
     return Labelling(space, numbers.astype(np.int64), space.notes, column.levels)
@@ -65,7 +65,7 @@ def _computed(work: Run) -> Labelling:
 
 
 def setting_aside(table: Table, labels: Any) -> Table:
-    """A column that is named as labels or classes is not measured as well."""
+    """The column that holds the labels or the classes must not be a feature too."""
     if isinstance(labels, str):
         return table.with_columns([replace(table[labels], role=Role.IGNORED)])
     return table

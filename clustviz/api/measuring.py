@@ -18,7 +18,7 @@ LARGEST_MATRIX = 20_000
 
 
 def measured(data: Any, metric: str | None, columns: Columns, settings: dict[str, Any]) -> Space:
-    """The data under a measure. Only the measure's and the preparation's settings are taken."""
+    """The data as a Space. Only the settings of the metric and of the preparation are accepted."""
     measure = METRICS[METRIC.parse(metric or METRIC.default)]
     owner = msg("{metric} distance", metric=measure.label)
     given = {name: value for name, value in settings.items() if name != "exclude"}

@@ -8,7 +8,7 @@ import pandas as pd
 
 from clustviz.api.publishing import renderer
 from clustviz.core.errors import InputError
-from clustviz.data.export import typed_cells
+from clustviz.data.export import sheet_cells
 from clustviz.data.table import Column, Kind, Role, distinct_names
 from clustviz.documents import Block, Figure, Marked, Text
 from clustviz.documents.html import to_fragment
@@ -51,6 +51,6 @@ def _cells(column: Column) -> Any:
         codes = np.nan_to_num(values, nan=-1).astype(int)
         return pd.Categorical.from_codes(codes, column.levels, column.kind is Kind.ORDINAL)
     if column.levels or column.role is Role.IDENTIFIER:  # a code such as 007 stays as written
-        return typed_cells(column, slice(0, len(values)))
+        return sheet_cells(column, slice(0, len(values)))
     is_whole = (np.abs(values) < 2**53).all() and not (values % 1).any()
     return values.astype(np.int64 if is_whole else float)

@@ -20,13 +20,17 @@ from clustviz.distance.measures import METRIC
 
 _SETTINGS = (METRIC, *preparation.PARAMETERS, SEED)
 _READING = {option.name for option in OPTIONS}
-_COMPLAINTS = {  # argparse makes them in English only
+_ARGPARSE_ERRORS = {  # argparse makes them in English only
     r"the following arguments are required: (?P<names>.*)": msg("Missing arguments: {names}"),
     r"unrecognized arguments: (?P<names>.*)": msg("Unknown arguments: {names}"),
     r"argument (?P<name>\S+): expected one argument": msg("{name} needs a value"),
     r"argument (?P<name>\S+): ignored explicit argument .*": msg("{name} takes no value"),
     r"argument (?P<name>\S+): invalid [\w ]+: (?P<value>'.*?').*": msg("{name} cannot be {value}"),
 }
+
+
+def usage_error(problem: Message | str, command: str) -> InputError:
+    return InputError(msg("{problem}. See “{command} --help”.", problem=problem, command=command))
 
 
 class OutputPath(str):
@@ -54,12 +58,10 @@ class Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         problem: Message | str = message
-        for pattern, complaint in _COMPLAINTS.items():
+        for pattern, translatable in _ARGPARSE_ERRORS.items():
             if found := re.fullmatch(pattern, message):
-                problem = replace(complaint, values=found.groupdict())
-        raise InputError(
-            msg("{problem}. See “{command} --help”.", problem=problem, command=self.prog)
-        )
+                problem = replace(translatable, values=found.groupdict())
+        raise usage_error(problem, self.prog)
 
     def add(self, name: str, meaning: Message | str, **options: Any) -> None:
         group = self._flags if name.startswith("-") else self._plain
@@ -83,11 +85,15 @@ def protect_inputs(arguments: argparse.Namespace) -> None:
 
 
 def add_language(parser: Parser) -> None:
-    parser.add("--language", msg("The language of all text."), choices=list(LANGUAGES))
+    parser.add(
+        "--language", msg("The language of messages and documents."), choices=list(LANGUAGES)
+    )
 
 
 def add_json(parser: Parser) -> None:
-    parser.add("--json", msg("Print JSON, for programs."), action="store_true")
+    parser.add(
+        "--json", msg("Print the result as JSON, for other programs to read."), action="store_true"
+    )
 
 
 def add_file(parser: Parser, **options: Any) -> None:
@@ -98,7 +104,7 @@ def add_file(parser: Parser, **options: Any) -> None:
 def add_settings(parser: Parser, *, seeded: bool = True) -> None:
     parser.add("values", msg("Parameters, such as n_clusters=4."), metavar="NAME=VALUE", nargs="*")
     parser.add("--exclude", msg("Rows to leave out, by name or by position from 0."), metavar="A,B")
-    parser.add("--columns", msg("The columns to use, with commas between."), metavar="A,B")
+    parser.add("--columns", msg("The columns to use, separated by commas."), metavar="A,B")
     _add_flags(parser, [setting for setting in _SETTINGS if seeded or setting is not SEED])
     parser.set_defaults(seed=None)
 
@@ -118,7 +124,7 @@ def _add_flags(parser: Parser, parameters: Iterable[Parameter]) -> None:
             parser.add(other, argparse.SUPPRESS)
 
 
-def _flags(arguments: argparse.Namespace, parameters: Iterable[Parameter]) -> dict[str, Any]:
+def _given_flags(arguments: argparse.Namespace, parameters: Iterable[Parameter]) -> dict[str, Any]:
     values = {parameter.name: getattr(arguments, parameter.name) for parameter in parameters}
     return {name: value for name, value in values.items() if value is not None}
 
@@ -126,7 +132,7 @@ def _flags(arguments: argparse.Namespace, parameters: Iterable[Parameter]) -> di
 def reading_options(arguments: argparse.Namespace) -> dict[str, Any]:
     """From flags such as --header 2, or from pairs such as header=2."""
     pairs = (pair.partition("=") for pair in getattr(arguments, "values", ()))
-    return _flags(arguments, OPTIONS) | {name: v for name, _, v in pairs if name in _READING}
+    return _given_flags(arguments, OPTIONS) | {name: v for name, _, v in pairs if name in _READING}
 
 
 def read_table(arguments: argparse.Namespace, *, sample_photo: bool = False) -> Table:
@@ -141,7 +147,7 @@ def read_table(arguments: argparse.Namespace, *, sample_photo: bool = False) -> 
 
 def settings(arguments: argparse.Namespace) -> dict[str, Any]:
     """The keyword arguments for the Python interface."""
-    values = _flags(arguments, _SETTINGS)
+    values = _given_flags(arguments, _SETTINGS)
     if arguments.exclude is not None:
         values["exclude"] = arguments.exclude
     for pair in arguments.values:

@@ -5,7 +5,7 @@ from argparse import Namespace
 import numpy as np
 
 from clustviz.cli.arguments import Command, Parser, add_file, add_json, read_table
-from clustviz.cli.output import print_grid, print_json, printable
+from clustviz.cli.output import print_grid, print_json, print_paragraph
 from clustviz.core.messages import msg, number
 from clustviz.data.table import KINDS, ROLES, Column
 
@@ -31,7 +31,7 @@ def _act(arguments: Namespace) -> None:
         ]
         print_json({"rows": len(table), "columns": columns, "notes": table.notes})
         return
-    print(*map(printable, table.notes), "", sep="\n")
+    print_paragraph(table.notes)
     heading = [msg("Column"), msg("Kind"), msg("Role"), msg("Missing"), msg("Mean")]
     rows = [
         [

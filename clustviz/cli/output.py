@@ -86,8 +86,13 @@ def print_notes(notes: Iterable[Message | str]) -> None:
         print(printable(note), file=sys.stderr)
 
 
+def print_paragraph(lines: Iterable[object]) -> None:
+    """One to a line, and then a blank line."""
+    print(*map(printable, lines), "", sep="\n")
+
+
 def printable(text: object) -> str:
-    """Control characters in a file must not steer the terminal."""
+    """Without control characters, so that text from a file cannot control the terminal."""
     return "".join(" " if unicodedata.category(c) == "Cc" else c for c in str(text))
 
 

@@ -13,7 +13,7 @@ def _declare(parser: Parser) -> None:
     parser.add("scene", msg("The scene to draw."), metavar="SCENE.clustviz")
     parser.add(
         "picture",
-        msg("A .png, .svg or .pdf of the saved step, or a .gif of the run."),
+        msg("The file to write: .png, .svg or .pdf for the saved step, or .gif for the whole run."),
         metavar="OUT",
         type=OutputPath,
     )

@@ -22,8 +22,9 @@ from clustviz.cli.arguments import (
     read_table,
     reading_options,
     settings,
+    usage_error,
 )
-from clustviz.cli.output import print_grid, print_json, printable, with_progress
+from clustviz.cli.output import print_grid, print_json, print_paragraph, printable, with_progress
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg, number
 from clustviz.core.timeline import cluster_name
@@ -40,17 +41,20 @@ _LONGEST_SHOWN = 200
 
 def _declare(parser: Parser) -> None:
     add_file(parser)
-    choices = msg("{names}. A scene needs none.", names=" | ".join([*METHOD.options, "MINE.py"]))
+    choices = msg(
+        "{names}. Leave it out if FILE is a saved scene.",
+        names=" | ".join([*METHOD.options, "MINE.py"]),
+    )
     parser.add("algorithm", choices, metavar="ALGORITHM", nargs="?")
     add_settings(parser)
     add_json(parser)
-    parser.add("--explain", msg("Print each step's sentence."), action="store_true")
+    parser.add("--explain", msg("Print the explanation of each step."), action="store_true")
     parser.add(
         "--output", msg("Write the rows with their cluster."), metavar="LABELS.csv", type=OutputPath
     )
     parser.add(
         "--assign",
-        msg("With --output, write these new rows with their cluster instead."),
+        msg("Assign the rows of this file to the clusters, and write them to the --output file."),
         metavar="NEW.csv",
     )
     parser.add(
@@ -80,11 +84,14 @@ def _declare(parser: Parser) -> None:
     )
     parser.add(
         "--include",
-        msg("With --report, the names of its figures and tables, or all."),
+        msg("The names of the figures and tables to put in the report, or “all”."),
         metavar="NAME,…",
     )
     parser.add(
-        "--save", msg("Write a scene for the window."), metavar="SCENE.clustviz", type=OutputPath
+        "--save",
+        msg("Save the run as a scene, which the window can open."),
+        metavar="SCENE.clustviz",
+        type=OutputPath,
     )
     owners: list[Algorithm | Measure] = [*ALGORITHMS.values(), *MEASURES.values()]
     parser.epilog = "\n".join(
@@ -96,10 +103,7 @@ def _declare(parser: Parser) -> None:
 
 def _run_table(arguments: Namespace) -> tuple[Table, Result]:
     if arguments.algorithm is None:
-        problem = msg("Missing arguments: {names}", names="ALGORITHM")
-        raise InputError(
-            msg("{problem}. See “{command} --help”.", problem=problem, command="clustviz run")
-        )
+        raise usage_error(msg("Missing arguments: {names}", names="ALGORITHM"), "clustviz run")
     given = settings(arguments)
     repaints = Path(arguments.output or "").suffix.lower() == photo.SUFFIX
     table = read_table(arguments, sample_photo=repaints)  # every pixel is repainted all the same
@@ -163,9 +167,7 @@ def _summarise(table: Table, result: Result) -> None:
         scale=SCALE.options[result.scale],
         metric=result.setup.measure.label if algorithm.takes_metric else msg("none"),
     )
-    print(
-        *map(printable, [*table.notes, how, *result.notes, result.steps[-1].message]), "", sep="\n"
-    )
+    print_paragraph([*table.notes, how, *result.notes, result.steps[-1].message])
     if algorithm.finds_clusters:
         labels, sizes = np.unique(result.labels, return_counts=True)
         names = [cluster_name(k, result.cluster_names) for k in labels]

@@ -13,7 +13,7 @@ from clustviz.cli.arguments import (
     read_table,
     settings,
 )
-from clustviz.cli.output import print_grid, print_json, printable, with_progress
+from clustviz.cli.output import print_grid, print_json, print_paragraph, with_progress
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg, number
 from clustviz.quality.criteria import score_text
@@ -32,14 +32,16 @@ def _declare(parser: Parser) -> None:
 def _act(arguments: Namespace) -> None:
     given = {"classes": arguments.classes, **settings(arguments)}
     if "labels" in given:
-        raise InputError(msg("Name the algorithm or the column straight after the file."))
+        raise InputError(
+            msg("Give the algorithm or the column right after the file name, without “labels=”.")
+        )
     table = read_table(arguments)
     result = with_progress(msg("Running"), lambda: scores(table, arguments.labels, **given))
     notes = [*table.notes, *result.notes]
     if arguments.json:
         print_json(result.fields | {"notes": notes})
         return
-    print(*map(printable, notes), "", sep="\n")
+    print_paragraph(notes)
     _print_clusters(result)
     _print_means(result)
     _print_agreement(result)
@@ -73,4 +75,6 @@ def _print_agreement(result: Scores) -> None:
         print_grid([["", *result.classes], *([c["name"], *map(number, n)] for c, n in counted)])
 
 
-COMMAND = Command("scores", msg("Judge a clustering, and profile its clusters."), _declare, _act)
+COMMAND = Command(
+    "scores", msg("Evaluate a clustering, and describe each cluster."), _declare, _act
+)

@@ -1,4 +1,4 @@
-"""`clustviz stability`: how well each cluster comes back in bootstrap samples."""
+"""`clustviz stability`: how well each cluster is found again in bootstrap samples."""
 
 from argparse import Namespace
 
@@ -14,7 +14,7 @@ from clustviz.cli.arguments import (
     read_table,
     settings,
 )
-from clustviz.cli.output import print_grid, print_json, printable, with_progress
+from clustviz.cli.output import print_grid, print_json, print_paragraph, with_progress
 from clustviz.core.messages import msg
 from clustviz.quality.stability import RESAMPLES
 
@@ -36,11 +36,14 @@ def _act(arguments: Namespace) -> None:
         print_json(result.fields | {"notes": notes})
         return
     clusters = result.bootstrap.table()
-    print(*map(printable, notes), "", sep="\n")
+    print_paragraph(notes)
     print_grid([clusters.header, *clusters.rows])
     print("", result.conclusion, result.bootstrap.method, sep="\n")
 
 
 COMMAND = Command(
-    "stability", msg("Test whether each cluster comes back in resampled data."), _declare, _act
+    "stability",
+    msg("Test whether each cluster is found again in bootstrap samples."),
+    _declare,
+    _act,
 )

@@ -14,7 +14,7 @@ from clustviz.cli.arguments import (
     read_table,
     settings,
 )
-from clustviz.cli.output import print_grid, print_json, printable, with_progress
+from clustviz.cli.output import print_grid, print_json, print_paragraph, with_progress
 from clustviz.core.messages import msg
 from clustviz.quality.gap import REFERENCES
 
@@ -40,7 +40,7 @@ def _act(arguments: Namespace) -> None:
         print_json(result.fields | {"notes": notes})
         return
     table_of_scores = result.curves.table()
-    print(*map(printable, notes), "", sep="\n")
+    print_paragraph(notes)
     print_grid([table_of_scores.header, *table_of_scores.rows])
     print("", result.conclusion, sep="\n")
     if result.elbow is not None:

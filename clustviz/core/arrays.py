@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.signedinteger[Any]]
-Places = NDArray[np.uint32]  # unsigned, which spares a kernel the test for counting from the end
+Places = NDArray[np.uint32]  # unsigned, so that a kernel need not test for a negative index
 Flags = NDArray[np.bool_]
 
 _Array = TypeVar("_Array", bound=np.ndarray)

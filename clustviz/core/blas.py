@@ -1,4 +1,4 @@
-"""Keeping matrix work off BLAS's own threads.
+"""Stopping BLAS, the library behind NumPy's matrix products, from using its own threads.
 
 They cannot be cancelled, and gain nothing on small or thin matrices. They spin afterwards, on the
 cores that our own threads need, and on a busy machine they wait for each other thousands of times.
@@ -19,7 +19,7 @@ _limiting = threading.Lock()  # the limit is global, and only the thread that se
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """BLAS leaves each product to the thread that asks. A second user shares the first's limit."""
+    """BLAS works only on the thread that calls it. A second caller shares the first's limit."""
     with ExitStack() as stack:
         if _limiting.acquire(blocking=False):
             stack.callback(_limiting.release)
@@ -28,5 +28,5 @@ def one_thread() -> Iterator[None]:
 
 
 def factorising(size: int) -> AbstractContextManager[None]:
-    """For factorising matrices whose shorter side has this size."""
+    """One thread for factorising a small matrix. `size` is the length of its shorter side."""
     return one_thread() if size <= _SMALL else nullcontext()

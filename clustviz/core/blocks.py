@@ -26,7 +26,7 @@ def in_blocks(work: Callable[[slice], T], rows: int, width: int) -> list[T]:
 
 
 def copied(array: np.ndarray) -> Floats:
-    """A matrix as floats, row by row. Of a transposed one, it is quicker than numpy's copy."""
+    """A row-major copy as floats. For a transposed matrix, this is quicker than NumPy's copy."""
     out = np.empty(array.shape)
     target, source = (out.T, array.T) if len(array) < array.shape[1] else (out, array)
     in_blocks(
@@ -40,10 +40,10 @@ def row_major(array: Floats) -> Floats:
 
 
 def some_rows(array: Floats) -> Floats:
-    """Enough to tell what is typical."""
+    """Up to 64 evenly spaced rows, which are enough to estimate a typical value."""
     return array[:: 1 + len(array) // 64]
 
 
 def evened(items: Ints) -> Ints:
-    """Items whose work falls steadily, with the two ends alternating so that slices are alike."""
+    """First, last, second, and so on. If the work per item falls, slices then get equal work."""
     return np.column_stack([items, items[::-1]]).ravel()[: len(items)]

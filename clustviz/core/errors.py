@@ -23,17 +23,18 @@ _SYSTEM_REASONS: dict[int | None, Message] = {
 
 @dataclass(frozen=True)
 class Remedy:
-    """A way out that the window offers as one click: settings as `Setup.changed` takes them."""
+    """A fix that the window offers as a button: settings as `Setup.changed` takes them."""
 
     label: Message
     settings: Mapping[str, Any]
-    typed: bool = False  # whether those who have no button are told what to type
+    typed: bool = False  # whether the command line and Python suggest these settings too
 
 
 class InputError(ValueError):
     """The data or the settings cannot be used.
 
-    `message` names the cause in the window's words, and `typed` for those who type their settings.
+    `message` is for the window. `typed` is for the command line and Python, and so it names
+    settings as they are typed.
     """
 
     def __init__(

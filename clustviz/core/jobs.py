@@ -24,11 +24,11 @@ _span: ContextVar[tuple[float, float]] = ContextVar("span", default=(0.0, 1.0))
 
 
 class Cancelled(Exception):
-    """Unwinds work whose result nobody wants any more."""
+    """Raised at a checkpoint, to stop the work of a job that was cancelled."""
 
 
 class Job:
-    """A handle that one thread keeps on the work of another."""
+    """Lets one thread follow and cancel the work of another."""
 
     def __init__(self) -> None:
         self.cancelled = False
@@ -93,22 +93,26 @@ def in_slices(
     waiting = deque(enumerate(pairwise(count * edge // slices for edge in range(slices + 1))))
     results: dict[int, T] = {}
 
-    def take_turns() -> None:
+    def work_through_slices() -> None:
         try:
-            while turn := _next_of(waiting):
+            while item := _next_of(waiting):
+                index, (start, stop) = item
                 checkpoint(len(results) / slices if report else None)
-                results[turn[0]] = work(*turn[1])
+                results[index] = work(start, stop)
         finally:
             waiting.clear()  # after a failure, the others stop too
 
-    helpers = [_pool.submit(copy_context().run, take_turns) for _ in range(min(slices, CORES) - 1)]
+    futures = [
+        _pool.submit(copy_context().run, work_through_slices) for _ in range(min(slices, CORES) - 1)
+    ]
     try:
-        take_turns()
+        work_through_slices()
     finally:
-        started = [helper for helper in helpers if not helper.cancel()]  # the rest could deadlock
+        # Waiting for one that has not started could deadlock.
+        started = [future for future in futures if not future.cancel()]
         wait(started)
-    for helper in started:
-        helper.result()
+    for future in started:
+        future.result()
     return [results[index] for index in range(slices)]
 
 

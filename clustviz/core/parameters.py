@@ -45,7 +45,7 @@ class Parameter:
         )
 
     def complaint(self, message: Message) -> InputError:
-        """With `{name}` as the window shows it, and as it is typed."""
+        """An error in which `{name}` is the label in the window, and the typed name elsewhere."""
         shown, typed = (
             replace(message, values={**message.values, "name": name})
             for name in (self.label, self.name)
@@ -135,7 +135,9 @@ class ChoiceOrPoints(Choice):
         places = [point for point in points if isinstance(point, tuple)]
         are_numbers = all(place and np.isfinite(place).all() for place in places)
         if not points or not are_numbers or len(set(map(len, places))) > 1:
-            raise self.refusal(value, msg("names of rows, or rows of numbers, all of one length"))
+            raise self.refusal(
+                value, msg("names of rows, or points that all have the same number of coordinates")
+            )
         return points
 
 
@@ -201,8 +203,8 @@ def resolve(parameters: Iterable[Parameter], given: Values, owner: Message) -> d
         if isinstance(parameter, ChoiceOrPoints) and isinstance(values[name], tuple):
             counter = declared[parameter.counted_by]
             values[counter.name] = counter.parse(given.get(counter.name) or len(values[name]))
-        if rival := parameter.replaces:
-            if given.get(rival) is not None:
-                raise InputError(msg("Set {one} or {other}, not both.", one=rival, other=name))
-            values[rival] = None
+        if replaced := parameter.replaces:
+            if given.get(replaced) is not None:
+                raise InputError(msg("Set {one} or {other}, not both.", one=replaced, other=name))
+            values[replaced] = None
     return values

@@ -9,7 +9,7 @@ _LONGEST_VALUE = 30  # characters
 
 
 def brief(thing: Any) -> str:
-    """Of a dataclass. A field that holds a long value is only named."""
+    """The repr of a dataclass. A field with a long value appears by its name alone."""
     parts = []
     for field in fields(thing):
         if field.repr and (value := getattr(thing, field.name)) is not None:

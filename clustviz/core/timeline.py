@@ -69,7 +69,7 @@ class Frame(Generic[Detail]):
 
 
 class StepEnds(Enum):
-    """Where in a chapter a whole Step comes to rest. A fine step rests on every frame."""
+    """Which frames of a chapter the Step button stops at. Fine steps stop at every frame."""
 
     EACH = auto()
     LAST = auto()
@@ -129,13 +129,13 @@ class Timeline:
         return np.flatnonzero(np.repeat(in_phase, lengths))
 
     def step_ends(self, is_complete: bool = True) -> Ints:
-        """The frames at which a whole Step rests. They include the first, and a run's last."""
-        rests = np.zeros(len(self), bool)
+        """The frames that the Step button stops at. They include the first, and a run's last."""
+        is_end = np.zeros(len(self), bool)
         declared = np.concatenate(self._step_ends[:])
-        rests[declared[declared < len(rests)]] = True
-        rests[-1] |= is_complete
-        rests[0] = True
-        return np.flatnonzero(rests)
+        is_end[declared[declared < len(is_end)]] = True
+        is_end[-1] |= is_complete
+        is_end[0] = True
+        return np.flatnonzero(is_end)
 
     def _locate(self, index: int) -> tuple[Chapter, int]:
         index = range(len(self))[index]

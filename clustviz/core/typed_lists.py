@@ -11,18 +11,18 @@ class TypedList(tuple[Any, ...]):
 
     def __str__(self) -> str:
         line = io.StringIO()
-        csv.writer(line, lineterminator="").writerow(map(_spelt, self))
+        csv.writer(line, lineterminator="").writerow(map(_as_text, self))
         return line.getvalue()
 
 
-def _spelt(item: Any) -> str:
+def _as_text(item: Any) -> str:
     if isinstance(item, tuple):
-        return ":".join(map(_spelt, item))
+        return ":".join(map(_as_text, item))
     return item if isinstance(item, str) else f"{item:.15g}"
 
 
 def items_of(value: Any) -> list[Any]:
-    """Of a collection, or of text with commas between, quoted as in CSV."""
+    """The items of a collection, or of comma-separated text that is quoted as in CSV."""
     if isinstance(value, str):
         return [item.strip() for line in csv.reader(value.splitlines()) for item in line]
     if hasattr(value, "items"):

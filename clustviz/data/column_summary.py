@@ -29,15 +29,16 @@ class Summary:
 
 
 def summarise(table: Table, column: Column, transform: ColumnTransform) -> Summary:
-    """Of the rows that are not left out. Only the histogram's bars follow the transform."""
+    """Only rows that are not left out count. The transform changes only the histogram's bars."""
     values = _known_values(table, column)
     missing = len(table) - len(table.excluded) - len(values)
-    gaps = plural("{n} value is missing.", "{n} values are missing.", n=missing)
-    gaps = gaps if missing else msg("No value is missing.")
+    about_missing = msg("No value is missing.")
+    if missing:
+        about_missing = plural("{n} value is missing.", "{n} values are missing.", n=missing)
     if not len(values):
-        return Summary(np.zeros(0, np.intp), None, [gaps])
+        return Summary(np.zeros(0, np.intp), None, [about_missing])
     if column.levels:
-        return _of_categories(column, values, gaps)
+        return _of_categories(column, values, about_missing)
     size = np.abs(values).max() or 1  # so that no square overflows
     about = msg(
         "Mean {mean}, median {median}, standard deviation {deviation}.",
@@ -47,7 +48,7 @@ def summarise(table: Table, column: Column, transform: ColumnTransform) -> Summa
     )
     is_transformed = transform is not NO_TRANSFORM and transform.takes(values).all()
     bars = _histogram(transform.forward(values) if is_transformed else values)
-    return Summary(bars, (values.min(), values.max()), [about, gaps], is_transformed)
+    return Summary(bars, (values.min(), values.max()), [about, about_missing], is_transformed)
 
 
 def suggested_log(table: Table, column: Column) -> ColumnTransform:
@@ -88,7 +89,7 @@ def _histogram(values: Floats) -> Ints:
     return np.histogram(_shares(values), count, (0, 1))[0]
 
 
-def _of_categories(column: Column, values: Floats, gaps: Message) -> Summary:
+def _of_categories(column: Column, values: Floats, about_missing: Message) -> Summary:
     """Ranks keep their order. Other categories go from the most common to the least."""
     counts = np.bincount(values.astype(np.intp), minlength=len(column.levels))
     order = np.argsort(-counts, kind="stable")
@@ -101,5 +102,5 @@ def _of_categories(column: Column, values: Floats, gaps: Message) -> Summary:
     )
     shown = np.arange(len(counts)) if column.kind is Kind.ORDINAL else order[:_MOST_BARS]
     return Summary(
-        counts[shown], (column.levels[shown[0]], column.levels[shown[-1]]), [about, gaps]
+        counts[shown], (column.levels[shown[0]], column.levels[shown[-1]]), [about, about_missing]
     )

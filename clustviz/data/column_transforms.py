@@ -26,7 +26,7 @@ class ColumnTransform:
 
 
 def _signed_square(roots: Floats) -> Floats:
-    """An axis goes on below zero, where the plain square would turn back."""
+    """The inverse of √x, which keeps the sign so that an axis can continue below zero."""
     return roots * np.abs(roots)
 
 
@@ -50,9 +50,8 @@ class TransformChoice(Parameter):
         if isinstance(value, str) and value.lower() in TRANSFORMS:
             return value.lower()
         pairs = split_pairs(items_of(value))
-        if not all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in pairs) or not all(
-            str(name).strip().lower() in TRANSFORMS for _, name in pairs
-        ):
+        are_pairs = all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in pairs)
+        if not are_pairs or any(str(name).strip().lower() not in TRANSFORMS for _, name in pairs):
             expected = msg("one of {options}, or COLUMN:NAME pairs", options=" | ".join(TRANSFORMS))
             raise self.refusal(value, expected)
         return TypedList((str(column).strip(), str(name).strip().lower()) for column, name in pairs)
@@ -61,7 +60,10 @@ class TransformChoice(Parameter):
 TRANSFORM = TransformChoice(
     "transform",
     msg("Transform"),
-    msg("Apply log, log1p or sqrt before scaling, to every feature or as COLUMN:NAME pairs."),
+    msg(
+        "Apply log, log1p or sqrt before scaling. Give one for all features, or one "
+        "for each column, as in income:log,age:sqrt."
+    ),
     None,
 )
 
@@ -121,7 +123,7 @@ def untransformable(cells: Floats, transform: ColumnTransform) -> Ints:
 
 def about_bad_cell(table: Table, column: Column, transform: ColumnTransform, row: int) -> Message:
     return msg(
-        "{transform} cannot be taken of {value}, which is in row {row} of “{name}”.",
+        "{transform} is not defined for {value}, which is in row {row} of “{name}”.",
         transform=transform.label,
         value=column.values[row],
         row=table.row_name(row),

@@ -39,7 +39,7 @@ _PLAIN_NUMBERS = re.compile(r"(?:-?[\d.]*+(?:[eE][-+]?\d++)?\0)*+")
 def write_table(
     path: str | os.PathLike[str], table: Table, extra: Mapping[str, np.ndarray]
 ) -> None:
-    """The table's rows and columns, then `extra`. Where names clash, the extra column gives way."""
+    """The table's rows and columns, then `extra`. Where names clash, the extra one is renamed."""
     names = distinct_names([*(column.name for column in table.columns), *extra])
     if any(column.heading != "" for column in table.columns):  # the source had a header
         for place, column in enumerate(table.columns):
@@ -59,7 +59,7 @@ def write_rows(
         raise InputError(msg("Tables are written as .csv, .tsv or .xlsx, not {end}.", end=suffix))
     with replacing(target) as stream:
         if suffix == ".xlsx":
-            write_xlsx(stream, header, _rows(columns, typed_cells), _length(columns))
+            write_xlsx(stream, header, _rows(columns, sheet_cells), _length(columns))
         else:
             stream.write(codecs.BOM_UTF8)  # without it, Excel garbles Korean
             text = io.TextIOWrapper(stream, "utf-8", errors="replace", newline="")
@@ -120,15 +120,16 @@ def _values(column: Column, rows: slice) -> list[Any]:
 def spelt_values(column: Column, rows: slice) -> list[str]:
     """The text that a CSV export gives to cells that have only their values."""
     cells = _values(column, rows)
-    return [cell or "" for cell in cells] if column.levels else _spelt_numbers(cells)
+    return [cell or "" for cell in cells] if column.levels else _numbers_as_text(cells)
 
 
-def _spelt_numbers(cells: list[Any]) -> list[str]:
-    """msgspec spells them ten times as fast as Python does."""
+def _numbers_as_text(cells: list[Any]) -> list[str]:
+    """msgspec writes them ten times as fast as Python does."""
     return msgspec.json.encode(cells).decode()[1:-1].replace("null", "").split(",")
 
 
-def typed_cells(column: Cells, rows: slice) -> list[Any]:
+def sheet_cells(column: Cells, rows: slice) -> list[Any]:
+    """The cells with the types that a spreadsheet gives them."""
     cells = _cells(column, rows)
     if isinstance(column, Column) and column.holds_numbers and column.written:
         are_codes = column.role is Role.IDENTIFIER
@@ -158,14 +159,14 @@ def _write_csv(
 ) -> None:
     writer = csv.writer(stream, delimiter=separator, lineterminator=line_end)
     writer.writerow(map(defused, header))
-    writer.writerows(_rows(columns, _spelt))
+    writer.writerows(_rows(columns, _csv_cells))
 
 
-def _spelt(column: Cells, rows: slice) -> list[Any]:
+def _csv_cells(column: Cells, rows: slice) -> list[Any]:
     cells = _cells(column, rows)
     types = set(map(type, cells))
     if types <= {float, int, type(None)}:
-        return _spelt_numbers(cells)
+        return _numbers_as_text(cells)
     if types == {str} and _PLAIN_NUMBERS.fullmatch("\0".join(cells) + "\0"):
         return cells
     return [c if c is None or isinstance(c, float) else defused(as_text(c)) for c in cells]
@@ -173,9 +174,9 @@ def _spelt(column: Cells, rows: slice) -> list[Any]:
 
 def defused(text: str) -> str:
     """CSV has no types, so an apostrophe marks the text that a spreadsheet would run."""
-    text = _INNER_FORMULA.sub(lambda found: found[1] + _marked(found[2]), text)
-    return _marked(text)
+    text = _INNER_FORMULA.sub(lambda found: found[1] + _with_apostrophe(found[2]), text)
+    return _with_apostrophe(text)
 
 
-def _marked(text: str) -> str:
+def _with_apostrophe(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) and not _SIGNED_AMOUNT.fullmatch(text) else text

@@ -1,4 +1,4 @@
-"""Shapes that each show an algorithm at its best or its worst."""
+"""Generated data sets. Each shape shows a strength or a weakness of some algorithm."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,14 +13,18 @@ from clustviz.data.table import Column, Kind, Role, Table
 
 COUNT = Integer("count", msg("Points"), msg("How many points to make."), 300, high=2_000_000)
 NOISE = Number(
-    "noise", msg("Noise"), msg("How far points stray from the shape; 1 is usual."), 1.0, high=10
+    "noise",
+    msg("Noise level"),
+    msg("How far the points are scattered around the shape. The usual value is 1."),
+    1.0,
+    high=10,
 )
 PARAMETERS = (COUNT, NOISE, SEED)
 
 
 @dataclass(frozen=True)
 class Part:
-    """One class of points: strewn along a curve, which maps [0, 1] into the complex plane."""
+    """One class of points: scattered along a curve, which maps [0, 1] into the complex plane."""
 
     share: float
     curve: Callable[[Floats], Any]
@@ -34,7 +38,7 @@ class Part:
 class Shape:
     label: Message
     parts: tuple[Part, ...]
-    strays: float = 0.0  # the share of points that fall anywhere
+    uniform_share: float = 0.0  # the share of points that are spread uniformly over the plane
     tilt: float = 0.0  # about the x axis
     count: int = COUNT.default
 
@@ -70,11 +74,11 @@ def _spiral(start: float) -> Part:
     return Part(1, curve, (0.1, 0.1))
 
 
-def _streak(at: complex) -> Part:
+def _long_blob(at: complex) -> Part:
     return Part(1, lambda t: at, (2.1, 0.26), angle=0.6)
 
 
-def _ball(at: complex, z: float) -> Part:
+def _blob_3d(at: complex, z: float) -> Part:
     return Part(1, lambda t: at, (0.7, 0.7), depth=lambda t: z, thickness=0.7)
 
 
@@ -95,7 +99,7 @@ def _quarter_of_roll(quarter: int) -> Part:
         return angle * np.exp(1j * angle) / 3
 
     def across(t: Floats) -> Any:
-        return 7 * (t * 1e6 % 1 - 0.5)  # the far digits of t are as good as another random number
+        return 7 * (t * 1e6 % 1 - 0.5)  # the later digits of t serve as a second random number
 
     return Part(1, curve, (0.05, 0.05), depth=across, thickness=0.05)
 
@@ -107,7 +111,9 @@ SHAPES = {
     "moons": Shape(msg("Moons"), (_arc(-1.6 - 0.7j, 3.2, 0, 0.5), _arc(1.6 + 0.7j, 3.2, 0.5, 0.5))),
     "rings": Shape(msg("Rings"), (_arc(0, 4.4, 0, 1), _arc(0, 1.9, 0, 1))),
     "spirals": Shape(msg("Spirals"), (_spiral(0), _spiral(0.5))),
-    "elongated": Shape(msg("Elongated"), (_streak(-1.2 + 1.9j), _streak(0), _streak(1.2 - 1.9j))),
+    "elongated": Shape(
+        msg("Elongated"), (_long_blob(-1.2 + 1.9j), _long_blob(0), _long_blob(1.2 - 1.9j))
+    ),
     "sizes": Shape(
         msg("Unequal sizes"), (_blob(-2, 1.4, 8), _blob(3.6 + 1.4j, 0.4), _blob(3.6 - 1.4j, 0.4))
     ),
@@ -125,11 +131,11 @@ SHAPES = {
             _arc(0, 2.7, 0.57, 0.36, 0.1),
         ),
     ),
-    "uniform": Shape(msg("Uniform"), (), strays=1),
+    "uniform": Shape(msg("Uniform"), (), uniform_share=1),
     "outliers": Shape(
         msg("With outliers"),
         (_blob(-2.6 - 1.4j, 0.5), _blob(2.6 - 1.6j, 0.5), _blob(0.2 + 2.2j, 0.5)),
-        strays=0.08,
+        uniform_share=0.08,
     ),
     "ellipsoid": Shape(
         msg("Flat ellipsoid"),
@@ -139,7 +145,7 @@ SHAPES = {
     ),
     "hidden-blobs": Shape(
         msg("Blobs that overlap in one view"),
-        (_ball(-2 - 1j, 3), _ball(-2 - 1j, -3), _ball(2 + 2j, 0)),
+        (_blob_3d(-2 - 1j, 3), _blob_3d(-2 - 1j, -3), _blob_3d(2 + 2j, 0)),
     ),
     "linked-rings": Shape(msg("Linked rings"), (_ring(-1.5, 1j, 0), _ring(1.5, 0, 1)), count=500),
     "swiss-roll": Shape(msg("Swiss roll"), tuple(map(_quarter_of_roll, range(4))), count=1500),
@@ -158,14 +164,14 @@ def generate(name: str, **given: Any) -> Table:
     shape, values = SHAPES[name], made.values
     count, rng = values["count"], np.random.default_rng(values["seed"])
     shares = np.array([part.share for part in shape.parts])
-    edges = np.cumsum(shares / shares.sum()) * (1 - shape.strays) * count
+    edges = np.cumsum(shares / shares.sum()) * (1 - shape.uniform_share) * count
     classes = rng.permutation(np.searchsorted(edges, np.arange(count) + 0.5))
 
     places = np.asarray(rng.uniform(-5.5, 5.5, count) + 1j * rng.uniform(-5, 5, count))
     depths = np.zeros(count)
     for index, part in enumerate(shape.parts):
         members = np.flatnonzero(classes == index)
-        # One point to each stretch of the curve, so that chance leaves no hole in it.
+        # One point in each equal piece of the curve, so that no piece is empty by chance.
         along = rng.permutation(np.arange(len(members)) + rng.random(len(members))) / len(members)
         scatter = rng.normal(size=(len(members), 2)) * part.spread @ [1, 1j]
         places[members] = part.curve(along) + values["noise"] * scatter * np.exp(1j * part.angle)
@@ -185,5 +191,5 @@ def generate(name: str, **given: Any) -> Table:
 
 
 def blank() -> Table:
-    """Its source is unlike any other table's, which marks it as another piece of work."""
+    """An empty table to draw points in."""
     return Table.of_points(np.empty((0, 2)), msg("Drawing"))

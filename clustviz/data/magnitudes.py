@@ -21,7 +21,7 @@ def largest_value(cells: int) -> float:
 
 
 def clean_matrix(table: Table, columns: Sequence[Column]) -> Floats | None:
-    """The array behind exactly these columns, if it has no gap or huge value: it needs no copy."""
+    """The array behind exactly these columns, uncopied, if no value in it is missing or huge."""
     if table.matrix is None or table.matrix[0] != tuple(columns):
         return None
     matrix = table.matrix[1]
@@ -35,14 +35,11 @@ def _squares(values: Floats) -> float:
 
 
 def checked(table: Table, columns: Sequence[Column]) -> Floats:
-    """A copy of the values, with one row for each column."""
+    """A copy of the values, with one row for each column. A huge value is refused."""
     limit = largest_value(len(table) * len(columns))
     for column in columns:
-        if len(
-            huge := np.setdiff1d(
-                np.flatnonzero(np.abs(column.values) > limit), table.excluded
-            ).astype(int)
-        ):
+        huge = np.flatnonzero(np.abs(column.values) > limit)
+        if len(huge := np.setdiff1d(huge, table.excluded).astype(int)):
             raise InputError(
                 msg(
                     "Column “{name}” holds {value} in row {row}; values must stay within ±{limit}.",
@@ -56,7 +53,7 @@ def checked(table: Table, columns: Sequence[Column]) -> Floats:
 
 
 def require_measurable(columns: Sequence[Column]) -> None:
-    """For columns that are not scaled. The first rows settle most."""
+    """Refuse an unscaled column whose range is tiny. The first rows rule out most columns."""
     heads = np.array([column.values[:100] for column in columns])
     for column in compress(columns, ~(_range(heads) >= _NARROWEST_RANGE)):
         if 0 < _range(column.values) < _NARROWEST_RANGE:
@@ -72,7 +69,7 @@ def require_measurable(columns: Sequence[Column]) -> None:
 
 
 def _range(values: Floats) -> Floats:
-    """Along the last axis, gaps aside."""
+    """Along the last axis, ignoring missing values."""
     with np.errstate(all="ignore"):
         return np.asarray(
             np.fmax.reduce(values, -1, initial=-np.inf) - np.fmin.reduce(values, -1, initial=np.inf)

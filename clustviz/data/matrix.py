@@ -104,8 +104,8 @@ def require_square(table: Table) -> Square:
         return square
     raise InputError(
         msg(
-            "A matrix needs one column of numbers for each row, but this table has {rows} rows "
-            "and {columns} such columns.",
+            "A matrix must be square, "
+            "but this table has {rows} rows and {columns} numeric columns.",
             rows=len(table),
             columns=sum(column.holds_numbers for column in table.features),
         ),
@@ -142,7 +142,9 @@ def read_matrix(table: Table, square: Square) -> Matrix:
 
     notes = [_HOW_TAKEN[content]]
     if np.isnan(cells).sum() > np.isnan(cells.diagonal()).sum():
-        notes.append(msg("Empty cells are filled from across the diagonal."))
+        notes.append(
+            msg("The matrix is symmetric, so each empty cell gets the value across the diagonal.")
+        )
     if content is Content.DISTANCES:
         values.clip(min=0, out=values)  # rounding errors
     return Matrix(content, values, tuple(notes))
@@ -191,7 +193,7 @@ def _content(cells: Floats) -> Content:
 
 
 def _largest(cells: Floats) -> float:
-    """In size, with empty cells aside."""
+    """The largest absolute value, ignoring empty cells."""
     return float(
         max(np.fmax.reduce(cells, None, initial=0), -np.fmin.reduce(cells, None, initial=0))
     )

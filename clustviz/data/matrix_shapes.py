@@ -6,33 +6,38 @@ from dataclasses import replace
 import numpy as np
 
 from clustviz.core.arrays import Floats
-from clustviz.core.messages import Message, msg
+from clustviz.core.messages import msg
 from clustviz.data.matrix import is_matrix
 from clustviz.data.table import Column, Kind, Role, Table, distinct_names
 
 _MOST_PRINTED_ROWS = 2000
 _SPARE_COLUMNS = 3  # row names, a known label, and an empty last column
+_GROWN = msg(
+    "The matrix was written as a triangle without its diagonal, "
+    "so one row and one column were added."
+)
 
 
-def squared_up(table: Table) -> Table:
+def squared_if_matrix(table: Table) -> Table:
     """A freshly read matrix with a row and a feature for every item. Other tables stay the same.
 
     The reader judges each column alone, so it may take the nearly empty end of a triangle, or a
     variable called “year”, for something that is not a feature.
     """
-    for candidate in _readings(table):
-        if is_matrix(candidate):
-            notes: tuple[Message, ...] = ()  # the reader's explain roles that have been replaced
-            if len(candidate) > len(table):
-                notes += (msg("The row and the column that the triangle leaves out were added."),)
-            same = [c.name for c in candidate.features] == [c.name for c in table.features]
-            return (
-                table if same and len(candidate) == len(table) else replace(candidate, notes=notes)
-            )
+    for candidate in _candidates(table):
+        if not is_matrix(candidate):
+            continue
+        has_grown = len(candidate) > len(table)
+        same_features = [c.name for c in candidate.features] == [c.name for c in table.features]
+        if same_features and len(candidate) == len(table):
+            return table
+        # The reader's notes are dropped, since they explain roles that have been replaced.
+        return replace(candidate, notes=(_GROWN,) if has_grown else ())
     return table
 
 
-def _readings(table: Table) -> Iterator[Table]:
+def _candidates(table: Table) -> Iterator[Table]:
+    """Each way in which the table could be a matrix."""
     if len(table.columns) == 1 and len(table) <= _MOST_PRINTED_ROWS:
         table = _split_at_spaces(table)
     if not 1 < len(table) <= len(table.columns) <= len(table) + _SPARE_COLUMNS:

@@ -53,7 +53,7 @@ class Photo:
         except InputError:
             raise
         except Exception as error:  # each decoder has its own ways to fail
-            raise InputError(msg("The picture is damaged or cut short.")) from error
+            raise InputError(msg("The picture is damaged or incomplete.")) from error
         checkpoint()
         if has_more:
             notes.append(msg("The file holds several pictures, and the first is used."))
@@ -107,6 +107,6 @@ def _in_rgb(image: "Image") -> tuple["Image", list[Message]]:
     if image.has_transparency_data:
         image = image.convert("RGBA")
         if image.getchannel("A").getextrema() != (255, 255):
-            notes.append(msg("Transparent parts are taken to be white."))
+            notes.append(msg("Transparent pixels are read as white."))
             image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
     return (image if image.mode == "RGB" else image.convert("RGB")), notes

@@ -29,7 +29,7 @@ from clustviz.data.table import Column, Kind, Table
 SCALE = Choice(
     "scale",
     msg("Scaling"),
-    msg("Without scaling, the column with the widest numbers decides every distance."),
+    msg("Without scaling, the column with the largest range dominates every distance."),
     None,
     {
         "none": msg("None"),
@@ -42,14 +42,14 @@ SCALE = Choice(
 MISSING = Choice(
     "missing",
     msg("Missing"),
-    msg("What happens to a row with a missing value. Only Gower can skip the value."),
+    msg("What to do with a row that has a missing value. Only Gower distance can skip the value."),
     None,
     {"drop": msg("Drop the row"), "median": msg("Use the median"), "skip": msg("Skip the value")},
 )
 CLUSTER = Choice(
     "cluster",
     msg("Points are"),
-    msg("Group similar rows, or columns that rise and fall together."),
+    msg("Cluster the rows, or cluster the columns to find those that vary together."),
     "rows",
     {"rows": msg("Rows"), "columns": msg("Columns")},
     advanced=True,
@@ -57,14 +57,14 @@ CLUSTER = Choice(
 REDUCE = Integer(
     "reduce",
     msg("First PCs"),
-    msg("Work on this many principal components instead of the columns."),
+    msg("Use this many principal components instead of the columns."),
     None,
     advanced=True,
 )
 SAMPLE = Integer(
     "sample",
     msg("Sample"),
-    msg("Work on this many rows, drawn at random; the others are left out."),
+    msg("Use a random sample of this many rows. The other rows are left out."),
     None,
     high=10**9,
     advanced=True,
@@ -101,7 +101,7 @@ class Prepared:
 
     @property
     def names(self) -> list[str]:
-        """Of the points' coordinates."""
+        """The names of the points' coordinates."""
         return [self.coordinate_name(i) for i in range(self.points.shape[1])]
 
     @property
@@ -152,7 +152,7 @@ class Prepared:
         return lined_up
 
     def too_few(self, reason: Message, remedy: Remedy | None = None) -> InputError:
-        """The refusal of too few points, which says so if missing values took rows away."""
+        """The error for too few points. It mentions missing values if those removed rows."""
         if not self.dropped or self.by_columns:
             return InputError(reason, remedy)
         message = msg(
@@ -220,7 +220,9 @@ def prepare(
         unscaled = np.flatnonzero(scaling.spread == 1).tolist()
         constant = [columns[i].name for i in unscaled if not values[i].any()]
         if constant and len(rows) > 1:
-            notes.append(msg("Constant, so scaled to 0: {names}.", names=constant))
+            notes.append(
+                msg("These columns are constant, so scaling makes them 0: {names}.", names=constant)
+            )
 
     by_columns = cluster == "columns" and len(rows) > 0  # empty columns are not points
     points = values if by_columns else values.T
@@ -239,12 +241,23 @@ def prepare(
             )
         )
     points = row_major(points)
-    made = points, scale, scaling, axes, by_columns, tuple(notes), dropped, noise
-    return Prepared(table, tuple(columns), rows, *made)
+    return Prepared(
+        table,
+        tuple(columns),
+        rows,
+        points,
+        scale,
+        scaling,
+        axes,
+        by_columns,
+        tuple(notes),
+        dropped,
+        noise,
+    )
 
 
 def unscaled(prepared: Prepared, count: int) -> Floats:
-    """The rows in use in their first few columns, filled in and with any noise, but no more."""
+    """The first `count` columns of the rows in use, as they are before transforms and scaling."""
     missing = "skip" if np.isnan(prepared.points).any() else "median"
     plain = prepare(prepared.table, prepared.columns[:count], scale="none", missing=missing)
     values = plain.points[np.searchsorted(plain.rows, prepared.rows).clip(max=len(plain.rows) - 1)]
@@ -320,8 +333,8 @@ def _without_missing(
         )
     notes.append(
         plural(
-            "{n} row is left out for a missing value in {names}.",
-            "{n} rows are left out for missing values in {names}.",
+            "{n} row is left out because it has a missing value in {names}.",
+            "{n} rows are left out because they have missing values in {names}.",
             n=values.shape[1] - len(rows),
             names=names,
         )

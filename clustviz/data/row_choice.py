@@ -26,12 +26,14 @@ ORDER_TESTS = {"above": gt, "at least": ge, "below": lt, "at most": le}  # only 
 
 
 def rows_where(column: Column, test: str, text: str) -> Ints:
-    """The rows whose cell passes one of the `TESTS`. A missing value passes only its own."""
+    """The rows whose cell passes one of the `TESTS`. A missing value passes only "missing"."""
     known = ~np.isnan(column.values)
     if test == "missing":
         return np.flatnonzero(~known)
     if column.levels and text not in column.levels:
-        raise InputError(msg("“{name}” never holds “{text}”.", name=column.name, text=text))
+        raise InputError(
+            msg("No row has the value “{text}” in “{name}”.", name=column.name, text=text)
+        )
     value = column.levels.index(text) if column.levels else number_for(column, text)
     if np.isnan(value):
         raise InputError(msg("“{text}” is not a number.", text=text))
@@ -57,7 +59,7 @@ def rows_named(table: Table, wanted: Iterable[object] | str | int) -> list[int]:
             if found := by_name().get(item.strip()):
                 return found
             raise InputError(msg("No row is named “{name}”.", name=item))
-        if isinstance(item, str) and typed:
+        if isinstance(item, str) and is_one_text:
             item = int(item)
         elif isinstance(item, str):  # in a list, quotes make it a name, such as a student number
             return by_name().get(item) or find(int(item))
@@ -75,10 +77,9 @@ def rows_named(table: Table, wanted: Iterable[object] | str | int) -> list[int]:
             )
         )
 
-    typed = isinstance(wanted, str)
+    is_one_text = isinstance(wanted, str)
     if isinstance(wanted, str):
         whole = not wanted.isdecimal() and wanted in by_name()
         wanted = [wanted] if whole else [part for part in wanted.split(",") if part.strip()]
-    return [
-        row for item in (wanted if isinstance(wanted, Iterable) else [wanted]) for row in find(item)
-    ]
+    items = wanted if isinstance(wanted, Iterable) else [wanted]
+    return [row for item in items for row in find(item)]

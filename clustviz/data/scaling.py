@@ -48,7 +48,7 @@ class Scaling:
         return Scaling(self.offset[chosen], self.spread[chosen], transforms)
 
     def apply(self, values: Floats) -> None:
-        """In place."""
+        """Scale the values in place."""
 
         def scale(rows: slice) -> None:
             block = values[rows]
@@ -59,7 +59,7 @@ class Scaling:
 
 
 def _fit(values: Floats, scale: str) -> Floats:
-    """The offsets and the spreads. A constant column's is exactly 0, and not 1e-17."""
+    """The offsets and the spreads. A constant column's spread is exactly 0, and not 1e-17."""
     low = values.min(axis=1)
     width = values.max(axis=1) - low
     if scale == "minmax":

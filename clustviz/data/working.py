@@ -166,9 +166,13 @@ class _Column:
         if not np.ptp(self.values):
             yield Text(msg("All its values are equal, so they all become 0."))
             return
-        yield from {"robust": self._quartiles, "minmax": self._range}.get(
-            self.prepared.scale, self._moments
-        )()
+        match self.prepared.scale:
+            case "robust":
+                yield from self._quartiles()
+            case "minmax":
+                yield from self._range()
+            case _:
+                yield from self._mean_and_deviation()
         example = tex(
             r"z_{$row} = \frac{$difference}{$spread} $end",
             row=self._row_name(row),
@@ -178,7 +182,7 @@ class _Column:
         )
         yield Formula(self._about(example, row))
 
-    def _moments(self) -> Iterator[Block]:
+    def _mean_and_deviation(self) -> Iterator[Block]:
         numbers, values, count = self.numbers, self.values, len(self.values)
         first = values[:MOST_TERMS]
 
@@ -221,10 +225,8 @@ class _Column:
 
     def _range(self) -> Iterator[Block]:
         numbers, largest = self.numbers, self.values.max()
-        difference, end = (
-            numbers.difference(largest, self.offset),
-            numbers.equals(self.spread, largest, self.offset),
-        )
+        difference = numbers.difference(largest, self.offset)
+        end = numbers.equals(self.spread, largest, self.offset)
         yield Formula(tex(r"\text{max} - \text{min} = $d $end", d=difference, end=end))
 
     def _row_name(self, row: int) -> str:

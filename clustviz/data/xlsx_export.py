@@ -41,7 +41,7 @@ class _Exact(float):
 def as_numbers(cells: list[Any], values: list[float], are_codes: bool) -> list[Any]:
     """Text such as 1.50 becomes a number that looks the same, so that formulas can use it.
 
-    If one cell is spelt as no sheet would show it, such as 2E3 or 007, the cells may be codes.
+    If one cell is written as no sheet would show it, such as 2E3 or 007, the cells may be codes.
     Then only those that need no format become numbers.
     """
     patterns = {

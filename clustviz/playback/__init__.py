@@ -1,1 +1,1 @@
-"""Where the engine meets Qt's event loop: background work, and the Player."""
+"""Computing a run in the background and playing its frames, on Qt's event loop."""

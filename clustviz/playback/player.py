@@ -38,7 +38,7 @@ class Request(NamedTuple):
 
 
 class Player(QObject):
-    """A slow run can be played while it computes. A move to a frame that is to come waits."""
+    """A slow run can be played while it computes. A move waits until its frame has been made."""
 
     frameChanged = Signal(object)  # a PlayerState
     progressed = Signal(float)
@@ -55,8 +55,8 @@ class Player(QObject):
             worker.progressed.connect(self.progressed)
         self.speed = 1.0
         self.playing = False
-        self.fine = False  # whether Step rests on every frame
-        self.step_ends: Ints = np.zeros(1, int)  # the frames that Step rests on
+        self.fine = False  # whether Step stops at every frame
+        self.step_ends: Ints = np.zeros(1, int)  # the frames that Step stops at
         self._requested: Request | None = None
         self._computing: Request | None = None
         self._incoming = self.state  # the run being computed, with its projection once it has one

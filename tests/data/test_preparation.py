@@ -21,7 +21,7 @@ def test_z_scores_divide_by_n_in_any_units(unit, offset):
 def test_a_constant_column_scales_to_zero_with_a_note(scale):
     result = prepared([0.1, 0.1, 0.1], scale=scale)
     assert not result.points.any()
-    assert str(result.notes[0]) == "Constant, so scaled to 0: x."
+    assert str(result.notes[0]) == "These columns are constant, so scaling makes them 0: x."
 
 
 def test_gaps_leave_rows_out_or_take_the_median():

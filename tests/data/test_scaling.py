@@ -15,7 +15,7 @@ def prepared(points, **settings):
 def test_a_constant_column_scales_to_zero_with_a_notice():
     result = prepared([0.1, 0.1, 0.1], scale="zscore")
     assert result.points.ravel().tolist() == [0, 0, 0]
-    assert "Constant" in str(result.notes[0])
+    assert "are constant" in str(result.notes[0])
 
 
 @pytest.mark.parametrize(("scale", "peer"), [("zscore", StandardScaler), ("minmax", MinMaxScaler)])
@@ -30,5 +30,5 @@ def test_rows_with_gaps_are_left_out_and_counted_or_filled():
     points = [[1, 1], [np.nan, 2], [3, 3], [9, 4]]
     dropped = prepared(points, scale="none")
     assert dropped.rows.tolist() == [0, 2, 3]
-    assert str(dropped.notes[0]) == "1 row is left out for a missing value in x."
+    assert str(dropped.notes[0]) == "1 row is left out because it has a missing value in x."
     assert prepared(points, scale="none", missing="median").points[1].tolist() == [3, 2]

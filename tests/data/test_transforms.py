@@ -54,7 +54,7 @@ def test_a_log_of_zero_or_less_names_the_cell_and_the_way_out(value, instead):
     data = SPENDING.copy()
     data.loc[4, "tea"] = value
     with pytest.raises(
-        clustviz.InputError, match=f"of {value}, which is in row 5 of “tea”"
+        clustviz.InputError, match=f"for {value}, which is in row 5 of “tea”"
     ) as error:
         clustviz.run(data, "kmeans", transform="log")
     assert dict(error.value.remedy.settings["transform"]) == {"milk": "log"} | instead

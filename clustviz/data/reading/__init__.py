@@ -9,7 +9,7 @@ from typing import Any
 
 from clustviz.core.errors import InputError
 from clustviz.data import photo
-from clustviz.data.matrix_shapes import squared_up
+from clustviz.data.matrix_shapes import squared_if_matrix
 from clustviz.data.reading.options import WINDOW_PIXELS, Source
 from clustviz.data.table import Table
 
@@ -49,7 +49,7 @@ def from_frame(frame: Any) -> Table:
     """A pandas DataFrame or Series, with the kinds and roles that a file would get."""
     from clustviz.data.reading import frames
 
-    return squared_up(frames.from_frame(frame))
+    return squared_if_matrix(frames.from_frame(frame))
 
 
 def from_array(points: Any) -> Table:

@@ -117,7 +117,11 @@ def _row(line: str, zeros: list[str], number: int) -> list[str]:
             row = list(map(_unquoted, _WORD.findall(line)))
     if len(row) != len(zeros):
         raise InputError(
-            msg("Line {n} does not fit the {count} attributes.", n=str(number), count=len(zeros))
+            msg(
+                "Line {n} does not match the {count} attributes that the file declares.",
+                n=str(number),
+                count=len(zeros),
+            )
         )
     return row
 

@@ -25,7 +25,7 @@ def from_array(points: Any) -> Table:
         raise InputError(msg("The rows must all have the same length.")) from None
     if array.ndim not in (1, 2):
         raise InputError(
-            msg("The data must be a list or rows of numbers, not of {n} dimensions.", n=array.ndim)
+            msg("The data must have 1 or 2 dimensions, but this array has {n}.", n=array.ndim)
         )
     if not array.size:
         raise InputError(msg("The data is empty."))
@@ -49,13 +49,13 @@ def from_array(points: Any) -> Table:
 
 
 def _with_words(cells: np.ndarray) -> Table:
-    """Rows such as (1, "a"). A word among numbers is more likely a slip than a category."""
+    """Rows such as (1, "a"). A word among numbers is more likely a mistake than a category."""
     import pandas as pd
 
-    gaps = pd.isna(cells)
+    is_missing = pd.isna(cells)
     table = Table.of_points(np.zeros(cells.shape))
     columns = []
-    for column, own, absent in zip(table.columns, cells.T, gaps.T, strict=True):
+    for column, own, absent in zip(table.columns, cells.T, is_missing.T, strict=True):
         known, values, levels = own[~absent].tolist(), np.full(len(own), np.nan), []
         if all(isinstance(cell, str) for cell in known):
             levels = in_natural_order(set(known))

@@ -1,4 +1,4 @@
-"""The user's corrections to what a column was taken for. None of them loses a cell."""
+"""The user's changes to a column's kind and role. None of them loses a cell."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -40,7 +40,11 @@ def with_kind(column: Column, kind: Kind) -> Column:
         )
     if kind is Kind.ORDINAL and count > MOST_ORDERED:
         raise InputError(
-            msg("“{name}” has {n} different values: too many to order.", name=column.name, n=count)
+            msg(
+                "“{name}” has {n} different values, which is too many for an ordinal column.",
+                name=column.name,
+                n=count,
+            )
         )
     if kind is Kind.BINARY and worded.levels == ("0", "1"):
         worded = _as_numbers(worded)
@@ -54,8 +58,10 @@ def with_order(column: Column, levels: Sequence[str]) -> Column:
     return replace(column, values=values, levels=tuple(levels))
 
 
-def _looked_up(column: Column, per_level: Iterable[Any], gap: Any = np.nan) -> np.ndarray:
-    return np.asarray(np.array([*per_level, gap])[np.nan_to_num(column.values, nan=-1).astype(int)])
+def _looked_up(column: Column, per_level: Iterable[Any], missing: Any = np.nan) -> np.ndarray:
+    return np.asarray(
+        np.array([*per_level, missing])[np.nan_to_num(column.values, nan=-1).astype(int)]
+    )
 
 
 def _as_numbers(column: Column) -> Column:
@@ -76,12 +82,12 @@ def _as_words(column: Column) -> Column:
     """Numbers become levels in their own order. Cells that were read as missing follow them."""
     if not column.holds_numbers:
         return column
-    gaps = np.isnan(column.values)
-    numbers, codes = np.unique(column.values[~gaps], return_inverse=True)
+    is_missing = np.isnan(column.values)
+    numbers, codes = np.unique(column.values[~is_missing], return_inverse=True)
     levels = [repr(number).removesuffix(".0") for number in numbers.tolist()]
-    values = np.full(len(gaps), np.nan)
-    values[~gaps] = codes
-    rows = np.flatnonzero(gaps)
+    values = np.full(len(is_missing), np.nan)
+    values[~is_missing] = codes
+    rows = np.flatnonzero(is_missing)
     cells = column.written.cells(rows, exact=False) if column.written else rows[:0]
     words = {row: as_text(tidy(c)) for row, c in zip(rows, cells, strict=False) if c is not None}
     ordered = in_natural_order(word for word in set(words.values()) if not is_gap(word))

@@ -1,4 +1,4 @@
-"""The first rows of a grid, each judged against what its columns usually hold."""
+"""The first rows of a grid, each compared with what its columns usually hold."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""From a file's bytes to a table, by what the bytes are and not by what the file is called."""
+"""From a file's bytes to a table, whose format is found from its content and not its name."""
 
 import gzip
 import io
@@ -15,7 +15,7 @@ from clustviz.core.errors import InputError, reason_for
 from clustviz.core.jobs import checkpoint, progress_between
 from clustviz.core.messages import msg, plural
 from clustviz.core.parameters import Values, resolve
-from clustviz.data.matrix_shapes import squared_up
+from clustviz.data.matrix_shapes import squared_if_matrix
 from clustviz.data.photo import Photo, is_photo
 from clustviz.data.reading import UnopenedFileError
 from clustviz.data.reading import options as declared
@@ -26,18 +26,20 @@ from clustviz.data.reading.delimited import Delimited
 from clustviz.data.reading.frames import from_frame
 from clustviz.data.reading.grids import Grid, Reading, read_grid
 from clustviz.data.reading.kinds import Notation
-from clustviz.data.reading.labelled import is_labelled, read_labelled
 from clustviz.data.reading.limits import check_size
 from clustviz.data.reading.options import Source
 from clustviz.data.reading.photos import from_photo
 from clustviz.data.reading.separators import holds_whole_lines
+from clustviz.data.reading.spss_stata import is_spss_or_stata, read_spss_or_stata
 from clustviz.data.reading.workbooks import Workbook
 from clustviz.data.table import Kind, Table
 
 _CHUNK = 8_000_000
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _EVERYDAY_KOREAN = re.compile(rb"[\xa1-\xc8][\xa1-\xfe]")  # CP949's signs and common syllables
-_NOT_TEXT = msg("The file is not text in a usual encoding. If it is text, set its encoding.")
+_NOT_TEXT = msg(
+    "The file is not text in a common encoding. If it is a text file, set its encoding."
+)
 _OTHER_FILES = {
     rb"....ftyp(hei[cx]|mif1|avif)": msg(
         "The picture is in the HEIC or AVIF format. Save a copy of it as JPEG or PNG."
@@ -81,8 +83,8 @@ def read_source(source: Source) -> Table:
     elif is_photo(data):
         options = {"pixels": options["pixels"] or source.usual_pixels}  # no other applies
         reading = _from_picture(data, source, options["pixels"])
-    elif is_labelled(data):
-        reading = Reading(read_labelled(data, Notation.of(options)), {})
+    elif is_spss_or_stata(data):
+        reading = Reading(read_spss_or_stata(data, Notation.of(options)), {})
     else:
         text, encoding = _decoded(data, options["encoding"])
         del data
@@ -90,7 +92,9 @@ def read_source(source: Source) -> Table:
             reading = _from_text(text, options)
         reading.options["encoding"] = encoding
     table, found, head = reading
-    _check_usable(table := table if table.photo else squared_up(table))
+    if not table.photo:
+        table = squared_if_matrix(table)
+    _check_usable(table)
     given = {name: value for name, value in options.items() if value is not None}
     found |= {o.name: given[o.name] for o in declared.SPELLINGS if o.name in given}
     source = replace(source, given=given, options=found, sheets=sheets, head=head)
@@ -116,7 +120,7 @@ def _content(path: Path) -> bytes:
     except InputError:
         raise
     except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise InputError(msg("The gzip file is damaged or cut short.")) from None
+        raise InputError(msg("The gzip file is damaged or incomplete.")) from None
     except (OSError, ValueError) as error:
         raise UnopenedFileError(
             msg("Could not read {path}: {reason}.", path=path, reason=reason_for(error))
@@ -138,14 +142,14 @@ def _decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
             ) from None
     likely = [*declared.ENCODING.options, locale.getencoding()]
     matches = charset_normalizer.from_bytes(data, cp_isolation=likely, threshold=1)
-    match = min(matches, key=lambda match: _doubt(match.encoding, data), default=None)
+    match = min(matches, key=lambda match: _unlikeliness(match.encoding, data), default=None)
     if match is None:
         raise InputError(_NOT_TEXT)
     return str(match), match.encoding.replace("_", "-")
 
 
-def _doubt(encoding: str, data: bytes) -> int:
-    """A table has too few words to outweigh valid UTF-8, or to tell °C from 캜."""
+def _unlikeliness(encoding: str, data: bytes) -> int:
+    """A table has too few words to judge by, so prefer UTF-8, and do not read °C as 캜."""
     if encoding == "cp949":
         return not _EVERYDAY_KOREAN.search(data, 0, _CHUNK)
     return -1 if encoding == "utf_8" else 0
@@ -199,7 +203,9 @@ def _from_workbook(book: Workbook, options: Values) -> Reading:
         if len(table) > 1 and any(column.is_quantity for column in table.features):
             return readings[-1]
     if not readings:
-        raise next(iter(refusals), InputError(msg("The workbook has no sheet of cells.")))
+        raise next(
+            iter(refusals), InputError(msg("The workbook has no sheet that contains cells."))
+        )
     return max(readings, key=lambda reading: len(reading.table) * len(reading.table.columns))
 
 

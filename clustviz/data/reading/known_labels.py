@@ -15,13 +15,15 @@ def find_label(features: list[Profile], by_place: bool) -> Profile | None:
         named = [p for p in features if _names_a_class(p, names) and _holds_classes(p, features)]
         # Several ratings that all end in "quality" are the measurements.
         if named and (len(named) < len(features) / 2 or len(named) == 1):
-            return min(reversed(named), key=_plainness)
+            return min(reversed(named), key=_heading_rank)
     if by_place and enough:
-        return next((p for p in (features[-1], features[0]) if _stands_out(p, features)), None)
+        return next(
+            (p for p in (features[-1], features[0]) if _alone_looks_like_classes(p, features)), None
+        )
     return None
 
 
-def _plainness(profile: Profile) -> tuple[int, list[str]]:
+def _heading_rank(profile: Profile) -> tuple[int, list[str]]:
     """Puts "type" before "soil type", and "type 1" before "type 2"."""
     return len(words.tokens(profile.heading)), re.findall(r"\d+", profile.heading)
 
@@ -58,7 +60,7 @@ def _is_measured(profile: Profile) -> bool:
     return profile.column.holds_numbers and not (profile.dense or profile.distinct <= 3)
 
 
-def _stands_out(profile: Profile, features: list[Profile]) -> bool:
+def _alone_looks_like_classes(profile: Profile, features: list[Profile]) -> bool:
     """Whether it looks like classes where most columns do not."""
 
     def look(p: Profile) -> tuple[bool, bool] | None:

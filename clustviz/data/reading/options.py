@@ -101,7 +101,7 @@ def spellings(text: str | None) -> list[str]:
 ENCODING = Encoding(
     "encoding",
     msg("Encoding"),
-    msg("How the file stores its letters. Change this if names look garbled."),
+    msg("The character encoding of the file. Change it if the text looks wrong."),
     None,
     {
         "utf-8": msg("UTF-8"),
@@ -113,7 +113,7 @@ ENCODING = Encoding(
 SEPARATOR = Mark(
     "separator",
     msg("Separator"),
-    msg("What stands between cells: comma, semicolon, tab, bar or space."),
+    msg("The character that separates the cells of a row."),
     None,
     {
         "comma": msg("Commas"),
@@ -134,7 +134,7 @@ _SEPARATED = {
 DECIMAL = Mark(
     "decimal",
     msg("Decimal mark"),
-    msg("Whether one and a half is written with a point or a comma."),
+    msg("Whether decimals are written with a point (1.5) or a comma (1,5)."),
     None,
     {"point": msg("Point (1.5)"), "comma": msg("Comma (1,5)")},
     DECIMALS,
@@ -142,7 +142,10 @@ DECIMAL = Mark(
 HEADER = HeaderRows(
     "header",
     msg("Header row"),
-    msg("The row that names the columns, counted from 1; a range such as 2-3; or none."),
+    msg(
+        "The row that holds the column names. Give its number from 1, a range such as "
+        "2-3, or “none”."
+    ),
     None,
 )
 SHEET = SheetName(
@@ -154,19 +157,19 @@ SHEET = SheetName(
 MISSING_VALUES = Spellings(
     "missing_values",
     msg("Missing values"),
-    msg("More spellings of a missing value, with commas between, such as 999,-99."),
+    msg("Other values to read as missing, separated by commas, such as 999,-99."),
     None,
 )
 ZERO_VALUES = Spellings(
     "zero_values",
     msg("Read as 0"),
-    msg("Spellings that stand for 0 among numbers, with commas between, such as a dash."),
+    msg("Values to read as 0 in numeric columns, separated by commas, such as a dash (-)."),
     None,
 )
 PIXELS = Integer(
     "pixels",
     msg("Pixels"),
-    msg("How many pixels of a photo become rows, drawn at random."),
+    msg("How many pixels to sample at random from a photo. Each pixel becomes a row."),
     None,
     high=MOST_PIXEL_ROWS,
 )

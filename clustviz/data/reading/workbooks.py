@@ -16,13 +16,13 @@ from python_calamine import (
 from clustviz.core.errors import InputError
 from clustviz.core.jobs import Cancelled
 from clustviz.core.messages import Message, msg
-from clustviz.data.reading.archives import inspect_archive
 from clustviz.data.reading.cells import cancellable
 from clustviz.data.reading.first_rows import Row
 from clustviz.data.reading.grids import Run, head_is_complete, run_of
 from clustviz.data.reading.kinds import Notation
 from clustviz.data.reading.layout import Layout
 from clustviz.data.reading.limits import check_shape
+from clustviz.data.reading.workbook_checks import inspect_archive
 
 
 @contextmanager
@@ -35,7 +35,10 @@ def _unless_damaged() -> Iterator[None]:
         raise InputError(msg("The workbook has a password. Save a copy without one.")) from None
     except BaseException as error:  # a panic in calamine is no Exception
         raise InputError(
-            msg("The file is a damaged workbook, or an archive or document of another kind.")
+            msg(
+                "The file cannot be read as a workbook. It is damaged, or is another kind of "
+                "archive or document."
+            )
         ) from error
 
 

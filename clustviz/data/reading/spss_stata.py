@@ -24,11 +24,11 @@ _SPSS = re.compile(rb"\$FL[23]@\(#\)")
 _STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01")
 
 
-def is_labelled(data: bytes) -> bool:
+def is_spss_or_stata(data: bytes) -> bool:
     return bool(_SPSS.match(data) or _STATA.match(data))
 
 
-def read_labelled(data: bytes, notation: Notation) -> Table:
+def read_spss_or_stata(data: bytes, notation: Notation) -> Table:
     _, about = _read(data, metadataonly=True)
     check_shape(about.number_rows or 0, about.number_columns)
     # A file need not state its length, so no more is read than would show that it is too long.
@@ -52,7 +52,13 @@ def read_labelled(data: bytes, notation: Notation) -> Table:
         column = column or column_of(name, cells, notation, notes)
         columns.append(replace(column, written=Written.of(written)))
     if coded:
-        notes.append(msg("The file declares codes for missing values in: {names}.", names=coded))
+        notes.append(
+            msg(
+                "In these columns, the codes that the file declares as missing are read as "
+                "missing values: {names}.",
+                names=coded,
+            )
+        )
     return table_of(columns, list(variables), notes, by_place=False)
 
 

@@ -1,4 +1,4 @@
-"""The size of a zipped workbook, found before it is opened, and what calamine does not tell.
+"""Checking a zipped workbook before calamine opens it: its size, hidden cells and formulas.
 
 calamine lays a sheet out as one block, so a tiny file with a cell far away can exhaust the memory.
 It also copies a text into every cell that repeats it.
@@ -21,7 +21,7 @@ from clustviz.data.reading.limits import check_shape, check_size
 _CHUNK = 1_000_000
 _XLSX_CELL = re.compile(rb"""\sr=["']([A-Za-z]*)(\d+)["'][^<>/]*>""")  # unless it is empty
 _XLSX_TEXT = re.compile(rb"""t=["']s["'][^<>]*>\s*<[\w:]*v>(\d+)""")
-_UNSEEN = {  # a quick sign of each thing, its pattern, and the note on it
+_UNSEEN = {  # what calamine does not report: a quick test, the full pattern, and the note
     (b"hidden=", re.compile(rb"""<[\w:]*row\s[^<>]*hidden=["'](?:1|true)""")): msg(
         "The sheet has hidden or filtered rows ({n}). They are read like the others."
     ),
