@@ -49,7 +49,7 @@ def test_given_medoids_are_followed_by_the_best_swaps(exercise, init):
     [
         ("kmeans", {"init": "A,Z"}, "No row is named “Z”"),
         ("kmeans", {"init": "A,D", "exclude": ["D"]}, "“D” is not among the points in use"),
-        ("kmeans", {"init": "(1, 2), (3)"}, "all of one length"),
+        ("kmeans", {"init": "(1, 2), (3)"}, "same number of coordinates"),
         ("kmedoids", {"init": "A,A"}, "all different"),
         ("kmedoids", {"init": "A,B", "n_clusters": 3}, "K = 3"),
         ("kmedoids", {"init": [0, 8]}, "no row at position 8"),

@@ -150,7 +150,7 @@ def test_a_typing_mistake_is_refused_with_no_metric_named():
 
 
 def test_a_table_that_is_not_square_is_no_matrix():
-    with pytest.raises(clustviz.InputError, match="300 rows and 2 such columns"):
+    with pytest.raises(clustviz.InputError, match="300 rows and 2 numeric columns"):
         clustviz.distances(POINTS, "precomputed")
 
 

@@ -135,7 +135,7 @@ def test_mahalanobis_does_not_care_about_a_linear_change_of_units():
         ({"init": "best"}, "one of k-means"),
         ({"init": [[0, 0]]}, "1 centres by 1 columns, but it is 1 by 2"),
         ({"init": [0, 5], "n_clusters": 3}, "3 centres"),
-        ({"init": [0, np.nan]}, "rows of numbers"),
+        ({"init": [0, np.nan]}, "same number of coordinates"),
         ({"start": 11}, "no start 11"),
         ({"scale": "log"}, "scale must be one of"),
         ({"columns": ["z"]}, "no column “z”"),

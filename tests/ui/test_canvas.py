@@ -191,7 +191,7 @@ def test_the_columns_of_an_empty_table_are_no_points(app):
 
 def test_a_value_that_is_refused_stays_as_typed(app):
     app.type("noise", "lots")
-    assert "Noise must be a number" in app.problem
+    assert "Noise level must be a number" in app.problem
     app.key("Right")
     assert app.widget("noise").editor.text() == "lots"
     app.type("noise", 2)

@@ -97,7 +97,7 @@ def test_a_damaged_photo_changes_nothing(app, photo):
     photo.write_bytes(photo.read_bytes()[:500])
     before = app.table
     drop(app, photo)
-    assert app.problem == "stripes.png: The picture is damaged or cut short."
+    assert app.problem == "stripes.png: The picture is damaged or incomplete."
     assert app.table is before and app.window.files.unread is None
 
 
