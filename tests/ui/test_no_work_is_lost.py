@@ -7,6 +7,7 @@ reading the files. WALK and WALK_SEED give a longer walk, or another one.
 import os
 import random
 import shutil
+from collections import deque
 
 import pytest
 from PySide6.QtCore import QEvent, Qt
@@ -30,7 +31,8 @@ SEED = int(os.environ.get("WALK_SEED", 0))
 
 
 def cells(table):
-    return table and tuple((c.name, *map(c.text, range(len(table)))) for c in table.columns)
+    columns = () if table is None else table.columns
+    return tuple((column.name, *map(column.text, range(len(table)))) for column in columns)
 
 
 def content(scene):
@@ -49,7 +51,7 @@ class User:
         self.made = set()  # the scenes that exist only through this user's work
         self.written_stops = set()  # their texts
         self.chosen = None  # in the Save dialog, during this move
-        self.crashed_with = None
+        self.opened = self.crashed_with = None
         self.owners = {}  # for each scene file, the tables whose Ctrl+S may replace it
         (folder / "people.csv").write_text(CELLS)
         self.launch()
@@ -168,7 +170,7 @@ class User:
         path, before = self.rng.choice([LESSON, *sorted(self.files())]), self.app.table
         open_file(self.app, path)
         if self.app.table is not before:
-            self.owners.setdefault(path, set()).add(self.app.table.identity)
+            self.opened = path
 
     def paste(self):
         before = self.app.table
@@ -186,8 +188,7 @@ class User:
         """Leave the copy behind without a lock, and give the window no chance to save."""
         self.crashed_with = self.work
         self.recovery.copy_now()
-        self.building.recovery.copy_now()
-        self.building.recovery.end = lambda keep: self.building.recovery._lock.unlock()
+        self.building.recovery.end(keep=True)
         for copy in copies():
             shutil.copy(copy, copy.with_stem(f"crash {self.rng.random()}"))
         self.app.window.services.closing.agreed = True
@@ -211,13 +212,13 @@ class User:
 def test_an_edit_goes_only_when_discarded_and_no_file_is_replaced_unasked(
     open_app, questions, monkeypatch, tmp_path, seed
 ):
-    user, trail = User(open_app, questions, tmp_path, random.Random(seed)), []
+    user, trail = User(open_app, questions, tmp_path, random.Random(seed)), deque(maxlen=6)
     monkeypatch.setattr(QFileDialog, "getSaveFileName", user.choose_file)
     for _ in range(MOVES):
         move, table, files = user.move(), user.app.table, user.files()
         work, lesson = user.work, texts(user.building.draft.stops)
         questions.answer = user.rng.choice(["keep", "discard", "wait"])
-        questions.asked, user.chosen = [], None
+        questions.asked, user.chosen, user.opened = [], None, None
         trail.append((move.__name__, questions.answer))
         move()
         user.app.settle()
@@ -230,6 +231,8 @@ def test_an_edit_goes_only_when_discarded_and_no_file_is_replaced_unasked(
             assert path == user.chosen or table.identity in user.owners[path], trail
             assert content(read_scene(path).scene) == work[1], trail
             user.owners[path] = {table.identity}
+        if user.opened:  # perhaps the very file that the earlier work has just been saved to
+            user.owners.setdefault(user.opened, set()).add(user.app.table.identity)
 
         discarded = questions.asked and questions.answer == "discard"
         has_left = user.app.table.identity is not table.identity and user.work[1] != work[1]
