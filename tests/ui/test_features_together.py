@@ -200,3 +200,11 @@ def test_the_empty_half_of_a_matrix_is_never_called_missing(app):
 def test_components_can_be_left_after_only_two_columns_remain(app):
     show(app, replace(scene_of("bad cell"), axes=(1, 2)))
     assert app.window.findChild(AxesChooser).isVisible()
+
+
+def test_components_are_not_offered_if_there_are_too_few_rows_for_the_axes(app):
+    scene = scene_of("transformed")
+    table = scene.table.without_rows(np.arange(1, len(scene.table)))
+    show(app, replace(scene.changed(n_clusters=1), table=table, axes=("price", "age")))
+    box = app.window.findChild(AxesChooser).boxes[1]
+    assert [box.itemText(n) for n in range(box.count())] == ["price", "weight", "age", "stock"]

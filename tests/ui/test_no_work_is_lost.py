@@ -64,7 +64,7 @@ class User:
         self.building.recovery.offer()
         for box in self.app.window.findChildren(KeepOrDiscard):
             self.app.press(box.keep)
-        if self.crashed_with in self.made:
+        if self.crashed_with in self.made and self.crashed_with[1] == self.work[1]:
             self.note_work()
         self.crashed_with = None
 

@@ -53,7 +53,7 @@ _TABLES = [
 _TEXTS = ["3", "-1.5", "1/2", "0", "1e9", "x", "A", "A, D", "(1, 2), B", "<b>{n}", " ", "price"]
 _CELLS = [SHOPS, "x\ty\n1\t2\n9\t-4\n", "P(1, 2), Q(3, 4), R(0, 7)", "5\t6", "p,q,r\n1,2,3\n"]
 _TABLE_KEYS = [getattr(Qt.Key, f"Key_{name}") for name in ("Return", "Tab", "Delete", "Escape")]
-_NEW_ACTIONS = [
+_FREQUENT = [  # among all the menu items, each of these would be picked too seldom
     *("name_clusters", "assign", "open_algorithm", "type_points", "type_matrix", "compare"),
     *("add_stop", "next_stop", "edit_lesson", "practice", "report", "solution", "script"),
     *("export_chart", "copy_chart", "picture", "maximize", "larger", "smaller", "present"),
@@ -165,8 +165,8 @@ class Walker:
         self.app.window.course.open(path, self.rng.randrange(4))
         return path.name
 
-    def new_action(self):
-        self.app.action(name := self.rng.choice(_NEW_ACTIONS)).trigger()
+    def frequent_action(self):
+        self.app.action(name := self.rng.choice(_FREQUENT)).trigger()
         return name
 
     def write(self):
@@ -241,7 +241,7 @@ class Walker:
         if self.dialog:
             weights |= {self.close_the_dialog: 4, self.wait_for_the_dialog: 1}
         else:
-            weights |= {self.transport: 6, self.point: 6, self.menu: 3, self.new_action: 2}
+            weights |= {self.transport: 6, self.point: 6, self.menu: 3, self.frequent_action: 2}
             weights |= {self.seek: 2, self.turn_page: 4, self.edit_the_table: 3, self.copy_cells: 1}
             weights |= {self.load: 0.5, self.load_a_kind: 1, self.open_a_lesson: 0.2}
             weights |= {self.choose_a_method: 1.5, self.choose_a_view: 1}
