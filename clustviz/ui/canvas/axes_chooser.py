@@ -69,6 +69,8 @@ class AxesChooser(QWidget):
         forbid_item(self.kind, _SOLID, _why_not_3d(shown))
         forbid_item(self.kind, _BY_NEIGHBOURS, _why_not_tsne(context))
         count = min(*prepared.points.shape, _MOST_COMPONENTS)
+        if count < len(axes) and not shown.is_on_components:  # too few rows to fill every axis
+            count = 0
         if axes and (prepared.names != self._columns or count != len(self._components)):
             self._offer(prepared.names, count)
         for axis, (letter, box) in enumerate(zip(self._letters, self.boxes, strict=True)):
