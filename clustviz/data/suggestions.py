@@ -81,9 +81,12 @@ def suggestions(prepared: Prepared) -> list[Suggestion]:
 
 def _codes_in(values: Floats) -> list[float]:
     """The usual codes for "no answer", where they lie well outside the other values."""
-    if np.fmin.reduce(values) not in _CODES and np.fmax.reduce(values) not in _CODES:
+    codes: tuple[float, ...] = _CODES
+    if (least := np.fmin.reduce(values)) < 0 and least % 100 == 0 and (values == least).sum() > 2:
+        codes += (least,)  # instruments often report a round number, such as -200
+    if least not in codes and np.fmax.reduce(values) not in codes:
         return []
-    coded = np.isin(values, _CODES)
+    coded = np.isin(values, codes)
     others = values[~coded & ~np.isnan(values)]
     if not len(others) or (low := others.min()) == (high := others.max()):
         return []
