@@ -111,3 +111,15 @@ def test_the_scores_are_what_the_manual_says():
         clustviz.run(points, "pca").outlier_scores,
         cdist(points, [[0, 0, 0]], "mahalanobis", VI=np.linalg.inv(np.cov(points.T)))[:, 0],
     )
+
+
+def test_assigned_rows_take_the_names_and_reach_the_report(tmp_path, monkeypatch, qapp):
+    monkeypatch.chdir(tmp_path)
+    NEW.to_csv("new.csv", index=False)
+    result = clustviz.run(DATA, "kmeans").with_names(["a", "b", "c"])
+    result.save("scene.clustviz")
+    words = ["run", "scene.clustviz", "--assign", "new.csv", "--output", "out.csv"]
+    assert main([*words, "--report", "r.md", "--include", "new-rows"]) == 0
+    names = ["abc"[k] for k in result.predict(NEW)]
+    assert pd.read_csv("out.csv")["cluster_name"].tolist() == names
+    assert f"| 1 | {names[0]} |" in (tmp_path / "r.md").read_text("utf-8")

@@ -20,6 +20,7 @@ from clustviz.core.timeline import LEFT_OUT
 from clustviz.data.reading.options import Source
 from clustviz.data.suggestions import suggestions
 from clustviz.handouts.draft import Subject
+from clustviz.scene.cluster_names import with_name_column
 from clustviz.scene.prediction import predict
 from clustviz.scene.run import Run
 from clustviz.scene.scene import Scene
@@ -114,6 +115,11 @@ class Result:
         renamed = self._scene.names.renamed(self._run.prepare().prepared, labels, texts)
         return Result(self._run, replace(self._scene, names=renamed), self._frame)
 
+    def with_new_rows(self, new_rows: Any) -> "Result":
+        """The same result, with new rows for its report and its saved scene to show."""
+        found = predict(self._run, as_new_rows(self._run, new_rows))
+        return Result(self._run, replace(self._scene, new_rows=found.table), self._frame)
+
     def export(
         self, path: str | os.PathLike[str], *, silhouette: bool = False, components: int = 0
     ) -> None:
@@ -139,7 +145,8 @@ class Result:
         if isinstance(new_rows, str | os.PathLike):
             require_distinct_files([new_rows], [path])
         found = predict(self._run, as_new_rows(self._run, new_rows))
-        write_table(self._not_the_input(path), found.table, found.columns)
+        columns = with_name_column(found.columns, self.cluster_names)
+        write_table(self._not_the_input(path), found.table, columns)
 
     @property
     def outlier_scores(self) -> Floats:

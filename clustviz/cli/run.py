@@ -133,6 +133,8 @@ def _act(arguments: Namespace) -> None:
     export: Callable[[str], None] = partial(result.export, **extras)
     if arguments.assign:
         export = partial(result.export_new_rows, arguments.assign)
+        if arguments.report or arguments.save:
+            result = result.with_new_rows(arguments.assign)
     for path, write in (
         (arguments.tree, result.export_tree),
         (arguments.output, export),

@@ -85,3 +85,15 @@ def test_clean_data_raises_no_doubt():
     }
     tables = [from_frame(pd.DataFrame(made)), *map(read, (RESOURCES / "samples").glob("*.csv"))]
     assert [str(doubt.message) for table in tables for doubt in doubts(table)] == []
+
+
+def test_a_round_negative_number_is_a_code_only_where_it_stands_apart():
+    readings = np.arange(20.0) + 3
+    table = from_frame(
+        {
+            "ozone": np.where(readings < 7, -200, readings),
+            "profit": np.maximum(readings * 40 - 500, -200),
+        }
+    )
+    (doubt,) = doubts(table)
+    assert "In ozone, -200 looks like a code" in str(doubt.typed)

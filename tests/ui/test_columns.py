@@ -3,7 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QComboBox
 from scipy import stats
 
 from clustviz.data.column_summary import skewness, summarise
@@ -101,3 +103,13 @@ def test_the_column_list_grows_and_ticks_all_that_are_found(open_app):
     columns.search.clear()
     app.press(columns.all)
     assert features(app) == names
+
+
+def test_scrolling_past_a_transform_does_not_change_it(open_app):
+    app = open_app(np.random.default_rng(0).lognormal(size=(30, 12)), "kmeans")
+    box, scene = app.page("columns").findChild(QComboBox), app.workspace.scene
+    spot = QPointF(box.mapTo(app.window, box.rect().center()))
+    QTest.wheelEvent(app.window.windowHandle(), spot, QPoint(0, -120))
+    app.settle()
+    assert app.workspace.scene is scene
+    assert box.mapTo(app.window, box.rect().center()).y() < spot.y()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QLineEdit, QSlider, QSpinBox, QStyle, QWidget
 
 from clustviz.core.messages import Message, msg
@@ -13,6 +13,7 @@ from clustviz.core.parameters import Boolean, Choice, ChoiceOrPoints, Integer, N
 from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.text import Text, tooltip
 from clustviz.ui.kit.theme import theme
+from clustviz.ui.kit.wheel import turn_or_scroll
 from clustviz.ui.kit.widgets import check_box, column, combo_box, forbid_item
 
 BY_HAND = "by hand"
@@ -47,6 +48,10 @@ class Slider(QSlider):
     @guarded
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.setSliderDown(False)
+
+    @guarded
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        turn_or_scroll(self, event, super().wheelEvent)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.WindowBlocked:  # a question takes the release of the button
@@ -109,6 +114,7 @@ class IntegerField(Field):
 
     def __init__(self, parameter: Integer, edit: Edit) -> None:
         self.box = _SpinBox()
+        self.box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # not by the wheel
         self.box.setKeyboardTracking(False)
         self.box.lineEdit().setTextMargins(7, 0, 0, 0)
         super().__init__(parameter, self.box)
@@ -137,6 +143,10 @@ class _SpinBox(QSpinBox):
     @guarded
     def stepBy(self, steps: int) -> None:
         self.setValue((self.value() if self.automatic is None else int(self.automatic)) + steps)
+
+    @guarded
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        turn_or_scroll(self, event, super().wheelEvent)
 
     def stepEnabled(self) -> QSpinBox.StepEnabledFlag:
         flags = QSpinBox.StepEnabledFlag

@@ -7,7 +7,7 @@ from typing import TypeVar, cast
 
 import qtawesome
 from PySide6.QtCore import QObject, QSize, Qt
-from PySide6.QtGui import QAction, QIcon, QKeySequence, QStandardItemModel
+from PySide6.QtGui import QAction, QIcon, QKeySequence, QStandardItemModel, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -24,9 +24,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.text import Text, caption, tooltip
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.typed_text import apply_typed_text
+from clustviz.ui.kit.wheel import turn_or_scroll
 
 Box = TypeVar("Box", bound=QBoxLayout)
 Named = TypeVar("Named", bound=QObject)
@@ -145,9 +147,16 @@ def check_box(text: Text, act: Callable[[bool], object]) -> QCheckBox:
     return widget
 
 
+class _ComboBox(QComboBox):
+    @guarded
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        turn_or_scroll(self, event, super().wheelEvent)
+
+
 def combo_box(name: Text) -> QComboBox:
     """One that takes the width it is given, however long its items."""
-    widget = QComboBox(maxVisibleItems=20, minimumContentsLength=6)
+    widget = _ComboBox(maxVisibleItems=20, minimumContentsLength=6)
+    widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # not by the wheel
     widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
     widget.setAccessibleName(str(name))
