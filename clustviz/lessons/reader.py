@@ -305,7 +305,7 @@ def _require_known(key: str, name: str, names: Collection[str]) -> str:
     if name not in names:
         raise InputError(
             msg(
-                "{key} does not know “{name}”. It takes: {names}.",
+                "“{name}” is not a value for {key}. The values are: {names}.",
                 key=key,
                 name=name,
                 names=", ".join(names),

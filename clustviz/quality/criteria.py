@@ -70,7 +70,7 @@ def cost_criterion(label: Message) -> Criterion:
 _HIGHER, _LOWER = msg("Higher is better"), msg("Lower is better")
 _CH, _DB = msg("Calinski–Harabasz"), msg("Davies–Bouldin")
 
-SQUARES = cost_criterion(msg("Within-cluster squares"))
+SQUARES = cost_criterion(msg("Within-cluster sum of squares"))
 HEIGHT = cost_criterion(msg("Height of the cut"))
 SILHOUETTE = Criterion(
     "silhouette", msg("Mean silhouette"), msg("silhouette"), _HIGHER, _highest, (0, 0.5)

@@ -74,7 +74,7 @@ class Profiles:
         notable.sort(key=lambda feature: -feature.strength(group))
         traits = [feature.trait(group) for feature in notable[:_MOST_TRAITS]]
         traits = traits or self._relative_traits(group)
-        return msg("{items}", items=traits) if traits else msg("near the average throughout")
+        return msg("{items}", items=traits) if traits else msg("near the average in every column")
 
     def _relative_traits(self, group: int) -> list[Message]:
         """A few huge amounts inflate the standard deviation, and hide differences that matter."""

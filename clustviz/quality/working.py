@@ -56,7 +56,12 @@ def silhouettes(space: Space, labels: Ints, request: Request) -> Iterator[Block]
     if len(write.members) < len(labels):
         yield Text(msg("Noise points have no silhouette, and are left out."), note=True)
     if len(write.members) > _MOST_AVERAGED:
-        yield Text(msg("The mean silhouette of so many points is on the Quality tab."), note=True)
+        yield Text(
+            msg(
+                "There are too many points to write out. The mean silhouette is on the Quality tab."
+            ),
+            note=True,
+        )
         return
     whole = space.memo("silhouette", labels.tobytes(), lambda: silhouette(space, labels))
     order = whole.points.argsort()

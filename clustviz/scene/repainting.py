@@ -67,7 +67,8 @@ class Repainting:
         after += _COLOUR_BITS * count
         return msg(
             "With {colours}, a pixel needs {bits} instead of 24. The photo and its list of "
-            "colours take {after} bits instead of {before}, or {share:.1%} as many.",
+            "colours take {after} bits instead of {before}, which is {share:.1%} of the "
+            "size.",
             colours=plural("{n} colour", "{n} colours", n=count),
             bits=plural("{n} bit", "{n} bits", n=bits),
             after=after,

@@ -54,7 +54,8 @@ def with_count(setup: Setup, count: int) -> Setup:
     if algorithm.count is None:
         raise InputError(
             msg(
-                "{algorithm} has no number of clusters to sweep. These have: {names}.",
+                "{algorithm} has no setting for the number of clusters. These methods have one:"
+                " {names}.",
                 algorithm=algorithm.label,
                 names=[name for name, other in ALGORITHMS.items() if other.count],
             )
@@ -74,5 +75,8 @@ def stability_of(work: Run, resamples: int = RESAMPLES.default) -> Bootstrap:
     found = bootstrap(work.prepare(), labels, Clusterer(setup.algorithm, setup.values), resamples)
     if setup.values == work.setup.values:
         return found
-    note = msg("A sample may lack the starting points that you chose, so it has the usual start.")
+    note = msg(
+        "The samples use the default start, because they may lack the starting points "
+        "that you chose."
+    )
     return replace(found, notes=(*found.notes, note))

@@ -104,5 +104,5 @@ def _points_called(prepared: Prepared, name: str) -> list[int]:
     if not points and len(words := name.split()) > 1:
         return [point for word in words for point in _points_called(prepared, word)]
     if not points:
-        raise InputError(msg("No point in use is called “{name}”.", name=name))
+        raise InputError(msg("None of the points being clustered is called “{name}”.", name=name))
     return points[:1]

@@ -60,7 +60,7 @@ def test_a_constant_column_sets_nothing_apart():
     points = np.column_stack([np.full(6, 0.1), [0, 1, 2, 0, 1, 2]])
     for cluster in clustviz.scores(points, [0, 0, 0, 1, 1, 1]).clusters:
         assert cluster["means"] == {"x": 0.1, "y": 1}
-        assert cluster["summary"] == "near the average throughout"
+        assert cluster["summary"] == "near the average in every column"
 
 
 def test_means_far_from_zero_are_shown_apart():

@@ -44,7 +44,7 @@ def load_points(script: Script, run: Run, data_file: Path | None) -> None:
             np.savetxt(stream, values, "%.17g", ",")
         script.add(f"X = np.loadtxt({str(data_file)!r}, delimiter=',', ndmin=2)")
     elif values.size > MOST_PASTED_VALUES:
-        raise TooLargeToPaste(msg("The data is too large to paste: save it for the script"))
+        raise TooLargeToPaste(msg("Save the data for the script, since it is too large to paste"))
     else:
         script.add(f"X = {literal(values)}")
 

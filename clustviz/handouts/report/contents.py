@@ -54,7 +54,7 @@ _COLUMNS: Need = (
 )
 _ROWS: Need = (
     lambda subject: not subject.run.prepare().prepared.by_columns,
-    msg("This needs the points to be rows."),
+    msg("This works only when rows are clustered, not columns."),
 )
 _CLASSES: Need = (lambda subject: subject.run.table.classes, msg("The table has no known label."))
 _SCORES: Need = (
@@ -96,7 +96,7 @@ _USUAL_CHARTS = {"silhouette": _always, "sweep": _is_quick}
 
 SUMMARIES = Item("summaries", msg("Summary of the columns"), column_summaries, (_COLUMNS,))
 _TABLES = (
-    Item("clusters", msg("Sizes and traits"), tables.clusters, (_CLUSTERS,)),
+    Item("clusters", msg("Sizes and main features"), tables.clusters, (_CLUSTERS,)),
     Item("means", msg("Means by cluster"), tables.means, (_CLUSTERS, _COLUMNS, _ROWS)),
     Item("members", msg("Members"), tables.members, (_CLUSTERS,), _is_small),
     Item("classes", msg("Known classes"), tables.classes, (_CLUSTERS, _ROWS, _CLASSES)),

@@ -165,7 +165,7 @@ class MenuBar(QMenuBar):
         smaller = item(msg("Smaller text"), shrink, "Ctrl+-", name="smaller")
         larger.setEnabled(appearance.can_enlarge(1))
         smaller.setEnabled(appearance.can_enlarge(-1))
-        usual = item(msg("Usual text size"), appearance.restore_size, "Ctrl+0", name="usual_size")
+        usual = item(msg("Default text size"), appearance.restore_size, "Ctrl+0", name="usual_size")
         return [larger, smaller, usual]
 
     def _add_help(self) -> None:

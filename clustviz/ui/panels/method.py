@@ -42,9 +42,7 @@ class MethodPanel(QWidget):
             Form(partial(edit_setting, workspace)) for _ in range(3)
         )
         self._other_metrics = button("", self._apply_remedy)
-        self._weigh = button(
-            msg("Weigh the columns…"), partial(workspace.show_page, "gower-weights")
-        )
+        self._weigh = button(msg("Column weights…"), partial(workspace.show_page, "gower-weights"))
         self._more = button("", self._toggle_more)
         self._notices = label(style="note")
         self.setLayout(

@@ -50,11 +50,17 @@ def _judge(first: Run, second: Run) -> Verdict:
         first.table is not second.table
         or first.setup.values["cluster"] != second.setup.values["cluster"]
     ):
-        return Verdict(second, None, msg("These two do not group the same things."))
+        return Verdict(
+            second,
+            None,
+            msg(
+                "One pane clusters rows and the other clusters columns, so they cannot be compared."
+            ),
+        )
     one, other = (run.prepare().prepared.per_row(run.timeline[-1].labels, LEFT_OUT) for run in runs)
     both = (one != LEFT_OUT) & (other != LEFT_OUT)
     if not both.any():
-        return Verdict(second, None, msg("These two have no rows in common."))
+        return Verdict(second, None, msg("The two panes have no rows in common."))
     alike = matching(other, one)
     sentence = msg(
         "At the end, the two agree on {share:.0%} of the points. "
