@@ -11,7 +11,7 @@ from clustviz.ui.state.workspace import Workspace
 
 Pair = tuple[int, int]
 
-_LONGEST_NAME = 14
+_LONGEST_NAME = 18
 
 
 def few_selected(workspace: Workspace, state: PlayerState) -> list[int]:
