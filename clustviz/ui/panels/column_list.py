@@ -83,9 +83,18 @@ class ColumnList(QWidget):
         """A layout would not shorten the list to keep the rest in view: the sidebar scrolls."""
         line, lines = self.view.verticalHeader().defaultSectionSize(), _FEWEST_LINES
         if self._sidebar and (content := self._sidebar.widget()):
+            self._update_layouts(content)
             free = self._sidebar.height() - content.heightForWidth(self._sidebar.width())
             lines = max(lines, (self.view.maximumHeight() + free - 2) // line)
         self.view.setFixedHeight(line * min(lines, len(self._workspace.scene.table.columns)) + 2)
+
+    def _update_layouts(self, content: QWidget) -> None:
+        """Qt does so one level in each turn, and the same free height would be taken again."""
+        widget: QWidget | None = self
+        while widget and widget is not content:
+            if layout := widget.layout():
+                layout.activate()
+            widget = widget.parentWidget()
 
     def _search(self, text: str) -> None:
         self.listing.search(text)
