@@ -38,11 +38,11 @@ class Cells:
 
     numbers: Floats  # NaN in the other rows
     codes: Ints  # -1 in the other rows
-    distinct: np.ndarray  # tidy text, dates, and numbers that a float would spoil
+    distinct: np.ndarray  # tidy text, dates, and numbers that a float would change
 
     @classmethod
     def of(cls, parts: Iterable[np.ndarray]) -> Self:
-        """From runs of rows, each an array of numbers or of any objects."""
+        """From batches of rows, each an array of numbers or of any objects."""
         parts = list(parts)
         if all(map(all_fit_floats, parts)):
             numbers = np.concatenate(parts, dtype=float)

@@ -8,7 +8,7 @@ import numpy as np
 
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
-from clustviz.data.reading.parse_cell import amount, is_gap, proven_mark
+from clustviz.data.reading.parse_cell import amount, means_missing, proven_mark
 from clustviz.data.table import Column, Kind, Role, Table, in_natural_order
 from clustviz.data.written import Written, as_text, tidy
 
@@ -54,11 +54,12 @@ def with_kind(column: Column, kind: Kind) -> Column:
 def with_order(column: Column, levels: Sequence[str]) -> Column:
     """`levels` are the column's own, from lowest to highest."""
     places = {level: place for place, level in enumerate(levels)}
-    values = _looked_up(column, [places[level] for level in column.levels])
+    values = looked_up(column, [places[level] for level in column.levels])
     return replace(column, values=values, levels=tuple(levels))
 
 
-def _looked_up(column: Column, per_level: Iterable[Any], missing: Any = np.nan) -> np.ndarray:
+def looked_up(column: Column, per_level: Iterable[Any], missing: Any = np.nan) -> np.ndarray:
+    """One value for each row, from one for each of the column's levels."""
     return np.asarray(
         np.array([*per_level, missing])[np.nan_to_num(column.values, nan=-1).astype(int)]
     )
@@ -74,8 +75,8 @@ def _as_numbers(column: Column) -> Column:
         raise InputError(
             msg("“{name}” holds no numbers. To rank its words, make it ordinal.", name=column.name)
         )
-    written = column.written or Written.of(_looked_up(column, column.levels, None))
-    return replace(column, values=_looked_up(column, numbers), levels=(), written=written)
+    written = column.written or Written.of(looked_up(column, column.levels, None))
+    return replace(column, values=looked_up(column, numbers), levels=(), written=written)
 
 
 def _as_words(column: Column) -> Column:
@@ -90,7 +91,7 @@ def _as_words(column: Column) -> Column:
     rows = np.flatnonzero(is_missing)
     cells = column.written.cells(rows, exact=False) if column.written else rows[:0]
     words = {row: as_text(tidy(c)) for row, c in zip(rows, cells, strict=False) if c is not None}
-    ordered = in_natural_order(word for word in set(words.values()) if not is_gap(word))
+    ordered = in_natural_order(word for word in set(words.values()) if not means_missing(word))
     places = {word: place for place, word in enumerate(ordered, len(levels))}
     values[list(words)] = [places.get(word, np.nan) for word in words.values()]
     return replace(column.reinterpreted(values), levels=(*levels, *ordered))

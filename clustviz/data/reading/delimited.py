@@ -15,7 +15,7 @@ from clustviz.core.errors import InputError
 from clustviz.core.jobs import CORES, checkpoint, in_slices
 from clustviz.core.messages import Message, msg
 from clustviz.data.reading.first_rows import Row
-from clustviz.data.reading.grids import Run, head_is_complete, run_of
+from clustviz.data.reading.grids import RowBatch, head_is_complete, rows_by_column
 from clustviz.data.reading.kinds import Notation
 from clustviz.data.reading.layout import Layout
 from clustviz.data.reading.limits import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, check_shape
@@ -59,46 +59,46 @@ class Delimited:
             if head_is_complete(len(self.head), cells) and not is_triangle(self.head[-30:]):
                 break
         if self.separator == " ":
-            self._mend_headings()
+            self._split_headings_again()
 
-    def body(self, layout: Layout, notation: Notation) -> list[Run]:
+    def body(self, layout: Layout, notation: Notation) -> list[RowBatch]:
         width, rows, starts = layout.width, self.head[layout.start :], self._starts[layout.start :]
         check_shape(len(rows), width)
-        first = run_of(list(map(partial(self._fitted, width), starts, rows)), width)
+        first = rows_by_column(list(map(partial(self._fitted, width), starts, rows)), width)
         if not rows or self._position == len(self._text):
-            return [first if rows else self._slowly(len(self._text), width)]
+            return [first if rows else self._with_csv_module(len(self._text), width)]
         self._refuse_early(width)
         parser = BlockParser(self._text, first, self.separator, notation, self._padded)
-        runs: list[Run] = []
+        batches: list[RowBatch] = []
         count, self._position = 0, starts[0]
         while self._position < len(self._text):
             checkpoint(self._position / len(self._text))
-            for stop, run in self._next_blocks(parser, width):
-                self._position = stop if run else self._position
-                runs.append(run or self._slowly(stop, width))
-                count += len(runs[-1].cells[0])
+            for stop, batch in self._next_blocks(parser, width):
+                self._position = stop if batch else self._position
+                batches.append(batch or self._with_csv_module(stop, width))
+                count += len(batches[-1].cells[0])
                 check_shape(count, width)
-                if self._position != stop:  # that cut fell inside quotes, which spoils the rest
+                if self._position != stop:  # it was cut inside quotes, so later blocks are wrong
                     break
-        return runs
+        return batches
 
     def lines_in_cells(self) -> Iterator[str]:
         return ("".join(row) for _, row in self._rows(0))
 
-    def _next_blocks(self, parser: BlockParser, width: int) -> list[tuple[int, Run | None]]:
+    def _next_blocks(self, parser: BlockParser, width: int) -> list[tuple[int, RowBatch | None]]:
         """Where each block ends, and its rows if the parser could take it."""
         cuts = [self._position]
         while len(cuts) <= _BATCH and cuts[-1] < len(self._text):
             line = _LINE.match(self._text, cuts[-1] + max(_BLOCK, _BLOCK * width // 200))
             cuts.append(line.end() if line else len(self._text))
 
-        def parse(first: int, last: int) -> list[tuple[int, Run | None]]:
+        def parse(first: int, last: int) -> list[tuple[int, RowBatch | None]]:
             spans = pairwise(cuts[first : last + 1])
             return [(stop, parser.parse(start, stop)) for start, stop in spans]
 
         return list(chain.from_iterable(in_slices(parse, len(cuts) - 1, _BLOCK)))
 
-    def _mend_headings(self) -> None:
+    def _split_headings_again(self) -> None:
         """Above columns lined up with spaces, a single space may lie inside a name or a title."""
         width = statistics.mode([len(row) for row in reversed(self.head) if row] or [0])
         for index, row in enumerate(self.head):
@@ -110,7 +110,7 @@ class Delimited:
                 self.head[index] = re.split(r"\s\s+|\t", line[0].strip())
 
     def _refuse_early(self, width: int) -> None:
-        """Where the head promises too many rows, counting the lines settles it at once."""
+        """If the first rows suggest that there are too many, count the lines before reading on."""
         expected = len(self.head) * len(self._text) / self._position
         if expected > MOST_ROWS or expected * width > MOST_CELLS:
             hidden = self._text.count('"') // 2  # a quoted cell may hold a line end
@@ -158,13 +158,14 @@ class Delimited:
         except csv.Error:
             raise InputError(
                 msg(
-                    "Line {n} opens a quotation mark that is never closed, or has a huge cell.",
+                    "Line {n} has a quotation mark that is never closed, "
+                    "or a cell that is too long.",
                     n=self._line(start),
                 )
             ) from None
 
     def _fitted(self, width: int, start: int, row: Row) -> Row:
-        """A row that is too long has slipped, so its cells cannot be trusted."""
+        """The row at the table's width. One with extra cells is refused, as they may be shifted."""
         if width > 1 and row and self.separator in row[0] and not any(row[1:]):
             inner = next(split([" ".join(row[0].splitlines())], self.separator))
             if len(inner) == width and any(map(amount, inner[1:])):
@@ -176,15 +177,16 @@ class Delimited:
             return [self.separator.join(row)]  # a remark with separators in it
         raise InputError(
             msg(
-                "Line {n} has {cells} cells where the table has {width}. "
-                "Put quotation marks around a cell that holds the separator, or choose another.",
+                "Line {n} has {cells} cells, but the table has {width} columns. Put quotation "
+                "marks around any cell that contains the separator, or choose another "
+                "separator.",
                 n=self._line(start),
                 cells=len(row),
                 width=width,
             )
         )
 
-    def _slowly(self, stop: int, width: int) -> Run:
+    def _with_csv_module(self, stop: int, width: int) -> RowBatch:
         rows = []
         for start, row in self._rows(self._position):
             if row:
@@ -192,4 +194,4 @@ class Delimited:
                 check_shape(len(rows), width)
             if self._position >= stop:
                 break
-        return run_of(rows, width)
+        return rows_by_column(rows, width)

@@ -7,7 +7,7 @@ from itertools import pairwise, zip_longest
 from typing import Any, NamedTuple
 
 from clustviz.data.reading import vocabulary
-from clustviz.data.reading.parse_cell import amount, is_date, is_gap, is_rule
+from clustviz.data.reading.parse_cell import amount, is_date, is_drawn_line, means_missing
 from clustviz.data.written import as_text, tidy
 
 Row = Sequence[Any]
@@ -31,12 +31,14 @@ def filled(row: Row) -> list[Any]:
 def is_remark(cell: Any) -> bool:
     """Like "# note", "Exported:" or "(단위: 명)"."""
     return (
-        isinstance(cell, str) and bool(re.search(r"^[#※].|:( |$)|단위", cell)) and not is_gap(cell)
+        isinstance(cell, str)
+        and bool(re.search(r"^[#※].|:( |$)|단위", cell))
+        and not means_missing(cell)
     )
 
 
 def _form(cell: Any) -> str | None:
-    if is_gap(cell) or is_rule(cell):
+    if means_missing(cell) or is_drawn_line(cell):
         return None
     if found := amount(cell):
         return found.unit
@@ -48,7 +50,7 @@ def is_month(value: float) -> bool:
     return bool(re.fullmatch(r"(19|20)\d\d(\.?(0[1-9]|1[0-2])|\.1)", as_text(value)))
 
 
-class Sample:
+class FirstRows:
     """`rows` holds those that are not blank, by their place in the grid."""
 
     def __init__(self, head: Sequence[Row]) -> None:

@@ -18,18 +18,23 @@ from clustviz.data.reading.layout import Layout, find_layout
 from clustviz.data.reading.limits import check_shape
 from clustviz.data.reading.non_data_rows import data_rows
 from clustviz.data.reading.options import DECIMAL, LAST_HEADER_ROW, header_text
-from clustviz.data.reading.parse_cell import amount, is_gap, only_look_like_numbers, proven_mark
+from clustviz.data.reading.parse_cell import (
+    amount,
+    means_missing,
+    only_look_like_numbers,
+    proven_mark,
+)
+from clustviz.data.reading.rating_scales import with_rating_scales
 from clustviz.data.reading.roles import with_roles
-from clustviz.data.reading.scales import with_scales
 from clustviz.data.table import Column, Role, Table, distinct_names
 from clustviz.data.written import Part, Written, as_text, tidy
 
 _HEAD_CELLS = 50_000
 _SHOWN_COLUMNS = 50
-_TELLING_COLUMNS = 1000  # enough to show the decimal mark
+_COLUMNS_FOR_MARK = 1000  # enough to show the decimal mark
 
 
-class Run(NamedTuple):
+class RowBatch(NamedTuple):
     """Some consecutive rows, with one item for each column."""
 
     cells: list[np.ndarray]
@@ -47,7 +52,7 @@ class Grid(Protocol):
     likely_mark: str  # the decimal mark that goes with this kind of file
     notes: list[Message]  # on what its cells do not show
 
-    def body(self, layout: Layout, notation: Notation) -> list[Run]: ...
+    def body(self, layout: Layout, notation: Notation) -> list[RowBatch]: ...
 
     def lines_in_cells(self) -> Iterator[str]:
         """The text of each row, for a grid whose rows are each one cell."""
@@ -58,10 +63,10 @@ def head_is_complete(rows: int, cells: int) -> bool:
     return rows >= 2 * LAST_HEADER_ROW or (rows >= 30 and cells >= _HEAD_CELLS)
 
 
-def run_of(rows: Sequence[Row], width: int) -> Run:
+def rows_by_column(rows: Sequence[Row], width: int) -> RowBatch:
     columns = [objects(cells) for cells in zip_longest(*rows, fillvalue="")][:width]
     columns += [np.full(len(rows), "", object)] * (width - len(columns))
-    return Run(columns, list(map(Part.of, columns)))
+    return RowBatch(columns, list(map(Part.of, columns)))
 
 
 def read_grid(grid: Grid, options: Values) -> Reading:
@@ -74,11 +79,11 @@ def read_grid(grid: Grid, options: Values) -> Reading:
     if not notation.forced:
         notation = replace(notation, mark=_guess_mark(grid, layout, notes))
     with progress_between(0, 0.6):
-        runs = grid.body(layout, notation)
+        batches = grid.body(layout, notation)
     columns = []
     for index in range(layout.width):
         checkpoint(0.6 + 0.2 * index / layout.width)
-        columns.append(Cells.of(run.cells.pop(0) for run in runs))
+        columns.append(Cells.of(batch.cells.pop(0) for batch in batches))
 
     if layout.skipped:
         notes.append(
@@ -99,7 +104,7 @@ def read_grid(grid: Grid, options: Values) -> Reading:
     for name, index in zip(names_for(headings), used, strict=True):
         checkpoint(0.8 + 0.2 * len(made) / len(used))
         column = column_of(name, columns[index].taken(kept), notation, notes)
-        written = Written(tuple(run.written[index] for run in runs), places)
+        written = Written(tuple(batch.written[index] for batch in batches), places)
         role = layout.roles[index] if index < len(layout.roles) else Role.FEATURE
         heading = _as_written(layout.headings[index], grid, layout, index)
         made.append(replace(column, role=role, written=written, heading=heading))
@@ -125,7 +130,7 @@ def table_of(
 ) -> Table:
     """The columns with their roles. The notes on roles come before those given."""
     on_roles: list[Message] = []
-    columns = list(map(_headed, with_scales(columns, notes), headings))
+    columns = list(map(_headed, with_rating_scales(columns, notes), headings))
     assigned = with_roles(columns, headings, on_roles, by_place=by_place)
     return Table(assigned, notes=(*on_roles, *notes))
 
@@ -138,12 +143,11 @@ def _headed(column: Column, heading: str) -> Column:
 def _guess_mark(grid: Grid, layout: Layout, notes: list[Message]) -> str:
     """The decimal mark that the first rows prove, or else the likeliest, with a note."""
     columns = []
-    for cells in islice(zip_longest(*grid.head[layout.start :]), _TELLING_COLUMNS):
-        texts = [tidy(cell) for cell in cells if isinstance(cell, str) and not is_gap(cell)]
+    for cells in islice(zip_longest(*grid.head[layout.start :]), _COLUMNS_FOR_MARK):
+        texts = [tidy(cell) for cell in cells if isinstance(cell, str) and not means_missing(cell)]
         numbers = {text: found for text in texts if (found := amount(text))}
-        if sum(text in numbers for text in texts) >= len(texts) / 2 and not only_look_like_numbers(
-            texts
-        ):
+        mostly_numbers = sum(text in numbers for text in texts) >= len(texts) / 2
+        if mostly_numbers and not only_look_like_numbers(texts):
             columns.append(numbers)
     if mark := proven_mark(found for numbers in columns for found in numbers.values()):
         return mark

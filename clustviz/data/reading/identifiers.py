@@ -53,7 +53,7 @@ def numbers_the_rows(profile: Profile, others: list[Profile], first: bool) -> bo
         return False
     if not profile.heading and any(other.heading for other in others):
         return first  # as R and pandas write their row numbers, shuffled or not
-    if first and profile.unique and _dwarfs(profile, others):
+    if first and profile.unique and _is_far_larger(profile, others):
         return _are_serials(profile, digits=8) or (not profile.heading and rows >= MANY_ROWS)
     if not (profile.rising and profile.distinct == rows and profile.dense):
         return False
@@ -63,7 +63,7 @@ def numbers_the_rows(profile: Profile, others: list[Profile], first: bool) -> bo
     return rows >= MANY_ROWS or (from_the_start and rows >= ENOUGH_ROWS / 2 and len(others) > 1)
 
 
-def _dwarfs(profile: Profile, others: list[Profile]) -> bool:
+def _is_far_larger(profile: Profile, others: list[Profile]) -> bool:
     """Whether its numbers are long, and far longer than those of any other column."""
     largest = [np.abs(each.known[:1000]).max() for each in (profile, *others)]
     return bool(largest[0] >= 10**6 and largest[0] / 100 >= max(largest[1:]))

@@ -17,17 +17,17 @@ from clustviz.data.reading import vocabulary
 from clustviz.data.reading.cells import Cells, cancellable, objects, renumbered
 from clustviz.data.reading.options import DECIMALS, SPELLINGS, spellings
 from clustviz.data.reading.parse_cell import (
-    GAPS,
+    MISSING_WORDS,
     Amount,
     amount,
     bound,
     is_date,
-    is_gap,
+    means_missing,
     only_look_like_numbers,
     proven_mark,
     seconds,
 )
-from clustviz.data.reading.scales import rating
+from clustviz.data.reading.rating_scales import rating
 from clustviz.data.table import Column, Kind, in_natural_order
 from clustviz.data.written import as_text
 
@@ -96,7 +96,7 @@ def numbers_of(name: str, cells: Cells, notation: Notation, notes: list[Message]
     mark = notation.mark if notation.forced else proven_mark(amounts) or notation.mark
     parsed = np.array([_value(found, mark, notation.forced) for found in cancellable(amounts)])
     bad = np.isnan(parsed)
-    bad[bad] = [not is_gap(cell) for cell in cancellable(cells.distinct[bad])]
+    bad[bad] = [not means_missing(cell) for cell in cancellable(cells.distinct[bad])]
     values = np.where(cells.codes < 0, cells.numbers, cells.spread(parsed, np.nan))
     if not _are_measurements(values, cells.counts[bad], unit):
         return None
@@ -126,7 +126,7 @@ def numbers_of(name: str, cells: Cells, notation: Notation, notes: list[Message]
 
 def _read_as(name: str, cells: Cells, values: Floats, row: int) -> Message:
     return msg(
-        "In “{name}”, “{cell}” is read as {value}, and other such cells in the same way.",
+        "In “{name}”, “{cell}” is read as {value}. Similar cells are read in the same way.",
         name=name,
         cell=as_text(cells[row]),
         value=as_text(float(values[row])),
@@ -143,7 +143,7 @@ def _are_fractions(bare: Floats, percentages: Floats) -> bool:
 
 def _truths_or_times(name: str, cells: Cells, notes: list[Message]) -> Column | None:
     """TRUE and FALSE as 1 and 0, or times such as 26:44 as numbers."""
-    words = [cell for cell in cells.distinct[:_SAMPLE] if not is_gap(cell)]
+    words = [cell for cell in cells.distinct[:_SAMPLE] if not means_missing(cell)]
     if words and all(as_text(word).lower() in _TRUTH for word in words):
         truths = [_TRUTH.get(as_text(cell).lower(), np.nan) for cell in cells.distinct]
         return of_numbers(name, np.where(cells.codes < 0, cells.numbers, cells.spread(truths, 0)))
@@ -160,7 +160,7 @@ def _truths_or_times(name: str, cells: Cells, notes: list[Message]) -> Column | 
 
 
 def _usual_unit(amounts: list[Amount | None], cells: Cells) -> str:
-    """The unit that the column is written in; one that few cells carry is a slip."""
+    """The unit that the column is written in; one that few cells carry is a mistake."""
     counts: Counter[str] = Counter()
     for found, count in zip(amounts, cells.counts.tolist(), strict=True):
         if found:
@@ -196,19 +196,19 @@ def _are_measurements(values: Floats, bad_counts: np.ndarray, unit: str) -> bool
 
 def _words_of(name: str, cells: Cells, notes: list[Message]) -> Column:
     if not np.isnan(cells.numbers).all():
-        spelt = objects(as_text(cells[row]) for row in cancellable(range(len(cells))))
-        cells = Cells.of([spelt])
+        texts = objects(as_text(cells[row]) for row in cancellable(range(len(cells))))
+        cells = Cells.of([texts])
     words = cells.distinct
     if infer_dtype(words, skipna=False) != "string":
         words = objects(map(str, cancellable(words)))
-    gaps = _gaps_among(words)
-    levels = words[~gaps].tolist()
-    filled = cells.counts[~gaps].sum()
+    is_missing = _missing_among(words)
+    levels = words[~is_missing].tolist()
+    filled = cells.counts[~is_missing].sum()
     many = len(levels) > FEW_LEVELS and len(levels) > min(filled / 2, _MOST_LEVELS)
     if many or are_dates(levels):
-        kind, codes = Kind.TEXT, np.where(gaps, np.nan, renumbered(~gaps))
+        kind, codes = Kind.TEXT, np.where(is_missing, np.nan, renumbered(~is_missing))
     else:
-        usual = _usual_spellings(name, levels, cells.counts[~gaps], notes)
+        usual = _usual_spellings(name, levels, cells.counts[~is_missing], notes)
         words = objects(map(usual.get, words))
         kind, levels = kind_and_order(in_natural_order(set(usual.values())))
         codes = np.array([levels.index(word) if word in levels else np.nan for word in words])
@@ -221,12 +221,12 @@ def _usual_spellings(
     """Male, male and MALE. are one category. Codes such as Aa and aa, or AaBb and aabb, are not."""
     groups: dict[str, list[str]] = defaultdict(list)
     for place in np.argsort(-counts, kind="stable"):
-        groups[_narrow(words[place]).casefold()].append(words[place])
+        groups[_normalised(words[place]).casefold()].append(words[place])
     usual = {word: word for word in words}
     for key, group in groups.items():
         if len(group) == 1:
             continue
-        plain = set(map(_narrow, group))
+        plain = set(map(_normalised, group))
         forms = {key, key.upper(), key.title(), key.capitalize()}
         if len(plain) == 1 or ((len(key) > 2 or key == "no") and plain <= forms):
             usual |= dict.fromkeys(group, group[0])
@@ -239,7 +239,7 @@ def _usual_spellings(
     return usual
 
 
-def _narrow(word: str) -> str:
+def _normalised(word: str) -> str:
     """Without full-width letters or a final full stop."""
     return unicodedata.normalize("NFKC", word).rstrip(".")
 
@@ -255,13 +255,17 @@ def kind_and_order(levels: list[str]) -> tuple[Kind, list[str]]:
     return Kind.CATEGORICAL, levels
 
 
-def _gaps_among(words: np.ndarray) -> np.ndarray:
+def _missing_among(words: np.ndarray) -> np.ndarray:
     """A word for a missing value is a category if the others are alike: NA and KR, - and +."""
-    gaps = np.fromiter(map(GAPS.__contains__, map(str.lower, cancellable(words))), bool)
-    others = [word for word in words[np.flatnonzero(~gaps)[:_SAMPLE]] if not is_gap(word)]
+    is_missing = np.fromiter(
+        map(MISSING_WORDS.__contains__, map(str.lower, cancellable(words))), bool
+    )
+    others = [
+        word for word in words[np.flatnonzero(~is_missing)[:_SAMPLE]] if not means_missing(word)
+    ]
     for look in (r"[A-Z]{2}", r"[A-Z][a-z]?", r"[-+]+"):
         if sum(bool(re.fullmatch(look, word)) for word in others) > len(others) * 0.9:
-            gaps[gaps] = [not re.fullmatch(look, word) for word in words[gaps]]
+            is_missing[is_missing] = [not re.fullmatch(look, word) for word in words[is_missing]]
     if {"EU", "EMEA", "APAC"}.intersection(others):  # North America
-        gaps &= words != "NA"
-    return gaps
+        is_missing &= words != "NA"
+    return is_missing

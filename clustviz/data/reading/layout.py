@@ -9,7 +9,7 @@ from itertools import filterfalse, pairwise, zip_longest
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
 from clustviz.data.reading import vocabulary
-from clustviz.data.reading.first_rows import Row, Sample, filled, is_remark
+from clustviz.data.reading.first_rows import FirstRows, Row, filled, is_remark
 from clustviz.data.reading.options import header_rows
 from clustviz.data.reading.parse_cell import is_date
 from clustviz.data.table import Role
@@ -35,7 +35,7 @@ class Layout:
 
 def find_layout(head: Sequence[Row], option: str | None) -> Layout:
     """`head` is the first rows of the grid, and `option` the user's choice of header."""
-    sample = Sample(head)
+    sample = FirstRows(head)
     header = header_rows(option) if option else _header(sample)
     if header and header[-1] not in sample.rows:
         raise InputError(
@@ -47,7 +47,7 @@ def find_layout(head: Sequence[Row], option: str | None) -> Layout:
         start += 1 + bool(roles)
     records = [row for index, row in sample.rows.items() if index >= start]
     lengths = Counter(map(len, records))
-    # A length that few rows have is a slip, which the grid reports.
+    # A length that few rows have is a mistake, which the grid reports.
     often = max(lengths.values(), default=0) / (1 if header else 4)
     width = max((length for length, count in lengths.items() if count >= often), default=0)
     above = [list(map(as_text, sample.rows[index])) for index in header if index in sample.rows]
@@ -65,11 +65,11 @@ def _declared_roles(row: Row) -> list[Role]:
     return [vocabulary.FLAGS[f] for f in flags] if set(flags) <= set(vocabulary.FLAGS) else []
 
 
-def _after_titles(sample: Sample) -> int:
+def _after_titles(sample: FirstRows) -> int:
     return next((index for index in sample.rows if not sample.is_title(index)), 0)
 
 
-def _header(sample: Sample) -> range:
+def _header(sample: FirstRows) -> range:
     if not sample.usual:
         return _header_among_words(sample)
     first_record = _first_record(sample)
@@ -83,7 +83,7 @@ def _header(sample: Sample) -> range:
         named = start in above and not sample.tally(start).fitting and 0 not in sample.usual
         return range(start, start + 1) if named else range(0)
     last = next((i for i in headings if sample.holds_types(i + 1)), headings[-1])
-    while last - 1 in headings and _is_spoilt_record(sample, last):
+    while last - 1 in headings and _is_data_with_words(sample, last):
         last -= 1
     top = last
     while last - top + 1 < _TALLEST_HEADER and _joins_the_header(sample, top - 1):
@@ -94,7 +94,7 @@ def _header(sample: Sample) -> range:
     return range(top, last + 1 + names_index)
 
 
-def _header_among_words(sample: Sample) -> range:
+def _header_among_words(sample: FirstRows) -> range:
     """With no numbers to go by, the first row is a header unless its words recur below."""
     first = _after_titles(sample)
     row = sample.rows.get(first, [])
@@ -104,7 +104,7 @@ def _header_among_words(sample: Sample) -> range:
     return range(first, first + 1) if row and recurring <= len(row) / 2 else range(0)
 
 
-def _first_record(sample: Sample) -> int:
+def _first_record(sample: FirstRows) -> int:
     """An export's "Rows: 150" can pass for a record, so look past any header still to come."""
     order = list(sample.rows)
     header = 0
@@ -120,7 +120,7 @@ def _first_record(sample: Sample) -> int:
     return next(records, order[-1] + 1)
 
 
-def _is_spoilt_record(sample: Sample, index: int) -> bool:
+def _is_data_with_words(sample: FirstRows, index: int) -> bool:
     """Whether a row under a heading is data with words for numbers, not more of the header."""
     upper, row = sample.rows[index - 1], sample.rows[index]
     complete = sample.names_every_column(index - 1)
@@ -136,7 +136,7 @@ def _is_spoilt_record(sample: Sample, index: int) -> bool:
     return not stamp and len(words) <= 1 + has_name
 
 
-def _joins_the_header(sample: Sample, index: int) -> bool:
+def _joins_the_header(sample: FirstRows, index: int) -> bool:
     """Whether a row belongs to the header under it, and is not a title or an export's stamp."""
     if index not in sample.rows:
         return False
@@ -165,7 +165,15 @@ def _joined(rows: list[list[str]]) -> list[str]:
                 parts[level] = before[level]
             if parts[level] != before[level]:
                 break
-    headings = [" ".join(dict.fromkeys(filterfalse(_NO_NAME.fullmatch, p))) for p in columns]
+    headings = list(map(_heading, columns))
     if headings:
         headings[0] = re.sub(r"^# ?(?=\w)(?!of )", "", headings[0])  # as numpy.savetxt writes it
     return headings
+
+
+def _heading(parts: list[str]) -> str:
+    """Each part once. A unit is not repeated after a name that has it, as "height (cm)" does."""
+    names = list(dict.fromkeys(filterfalse(_NO_NAME.fullmatch, parts)))
+    if len(names) > 1 and names[-2].endswith(f"({names[-1].strip('()')})"):
+        names.pop()
+    return " ".join(names)

@@ -11,7 +11,7 @@ from clustviz.core.messages import Message, plural
 from clustviz.data.reading import vocabulary
 from clustviz.data.reading.cells import Cells, cancellable
 from clustviz.data.reading.kinds import Notation, numbers_of
-from clustviz.data.reading.parse_cell import amount, is_gap, is_rule
+from clustviz.data.reading.parse_cell import amount, is_drawn_line, means_missing
 from clustviz.data.written import as_text
 
 _LONGEST_FOOTER = 30
@@ -32,14 +32,14 @@ def data_rows(
     filled = np.zeros(len(columns[0]), np.int32)
     for cells in columns:
         filled += cells.filled
-    kept = (filled > 0) & ~_rules(columns)
+    kept = (filled > 0) & ~_drawn_lines(columns)
     remarks = kept & (_repeats(columns, header) | _footnotes(columns, filled))
     if remarks.any():
         kept &= ~remarks
         notes.append(
             plural(
-                "Set aside {n} row that is a note or repeats the header: “{text}”.",
-                "Set aside {n} rows that are notes or repeat the header, such as “{text}”.",
+                "Skipped {n} row that is a note or repeats the header: “{text}”.",
+                "Skipped {n} rows that are notes or repeat the header, such as “{text}”.",
                 n=int(remarks.sum()),
                 text=_first_cell(columns, remarks.argmax())[:60],
             )
@@ -49,8 +49,8 @@ def data_rows(
         kept[list(totals)] = False
         notes.append(
             plural(
-                "Set aside {n} row of totals: {names}.",
-                "Set aside {n} rows of totals: {names}.",
+                "Skipped {n} row of totals: {names}.",
+                "Skipped {n} rows of totals: {names}.",
                 n=len(totals),
                 names=list(dict.fromkeys(totals.values())),
             )
@@ -62,16 +62,16 @@ def _first_cell(columns: Sequence[Cells], row: Any) -> str:
     return next(as_text(cells[row]) for cells in columns if cells[row] != "")
 
 
-def _rules(columns: Sequence[Cells]) -> Flags:
+def _drawn_lines(columns: Sequence[Cells]) -> Flags:
     """Rows that are drawn lines, and a row of units that has only dashes in it."""
-    rules = np.full(len(columns[0]), len(columns) > 1)
+    lines = np.full(len(columns[0]), len(columns) > 1)
     for cells in sorted(columns, key=lambda cells: len(cells.distinct)):  # the quickest first
-        if not rules.any():
+        if not lines.any():
             break
-        rules &= ~cells.filled | cells.where(is_rule)
-    if len(rules) and len(columns) > 1 and not any(as_text(c[0]).strip("-–—") for c in columns):
-        rules[0] = True
-    return rules
+        lines &= ~cells.filled | cells.where(is_drawn_line)
+    if len(lines) and len(columns) > 1 and not any(as_text(c[0]).strip("-–—") for c in columns):
+        lines[0] = True
+    return lines
 
 
 def _repeats(columns: Sequence[Cells], header: Sequence[Any]) -> Flags:
@@ -93,14 +93,14 @@ def _footnotes(columns: Sequence[Cells], filled: Ints) -> Flags:
     first = columns[0]
     notes = (filled == 1) & (first.codes >= 0)
     if notes.any():
-        notes &= first.where(lambda cell: str(cell).startswith("#") and not is_gap(cell))
+        notes &= first.where(lambda cell: str(cell).startswith("#") and not means_missing(cell))
     rows = np.flatnonzero(filled)
     typical = np.median(filled[rows[:1000]]) if len(rows) else 0
     among_numbers = any(amount(first[row]) for row in rows[:3])
     for row in rows[: -_LONGEST_FOOTER - 1 : -1]:
         text = _first_cell(columns, row)
         sparse = filled[row] <= min(2, typical / 2) or (typical == 1 and among_numbers)
-        if not sparse or amount(text) or is_gap(text) or row == rows[0]:
+        if not sparse or amount(text) or means_missing(text) or row == rows[0]:
             break
         apart = not filled[row - 1] or (among_numbers and typical > 1)
         if _FOOTNOTE.match(text) or (apart and filled[row] == 1):
@@ -170,7 +170,7 @@ def _totals(columns: Sequence[Cells], kept: Flags, notation: Notation) -> dict[i
 
 
 def _agreement(numbers: Sequence[Floats], called: Flags) -> Floats:
-    """For each row so called, the share of its numbers that sum up the other rows.
+    """For each row that is named like a total, the share of its numbers that sum up the other rows.
 
     Those are the run of rows above it, the run below it, or all of them; or it is their mean.
     """

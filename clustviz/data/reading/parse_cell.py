@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 
 from clustviz.data.written import as_text, tidy
 
-GAPS = frozenset(
+MISSING_WORDS = frozenset(
     {"na", "n/a", "n.a.", "n.a", "nan", "null", "<na>", "nat", "missing", "\\n", "결측"}
     | {"?", "-", "--", "---", "–", "—", ".", "..", "...", "…"}
     | {"#div/0!", "#n/a", "#value!", "#ref!", "#num!", "#name?", "#null!"}
 )
-GAPS_AMONG_NUMBERS = GAPS | {"none", "nil", "없음", ":"}  # among words, these are answers
+# In a column of words, these would be answers.
+_MISSING_AMONG_NUMBERS = MISSING_WORDS | {"none", "nil", "없음", ":"}
 
 _TO_ASCII = (
     {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
@@ -45,7 +46,7 @@ _BOUND = re.compile(
     rf"(?:{_BEFORE}) ?{_NUMBER}(?: ?[^\W\d]+)?|{_NUMBER} ?[^\W\d]{{0,8}}? ?(?:{_AFTER})",
     re.IGNORECASE,
 )
-_RULE = re.compile(r"[-=+:_ ]{3,}|```\w*")
+_DRAWN_LINE = re.compile(r"[-=+:_ ]{3,}|```\w*")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DATE = re.compile(
     rf"""(?:\d{{4}}[-/.]\ ?\d\d?[-/.]\ ?\d\d?\.?|\d\d?[-/.]\d\d?[-/.](?:\d\d){{1,2}}
@@ -89,13 +90,16 @@ def are_tidy(texts: Iterable[str]) -> bool:
     )
 
 
-def is_gap(cell: Any, gaps: frozenset[str] = GAPS_AMONG_NUMBERS) -> bool:
-    return isinstance(cell, str) and (not cell or cell.translate(_TO_ASCII).lower() in gaps)
+def means_missing(cell: Any) -> bool:
+    """Whether it is empty, or stands for a missing value in a column of numbers."""
+    if not isinstance(cell, str):
+        return False
+    return not cell or cell.translate(_TO_ASCII).lower() in _MISSING_AMONG_NUMBERS
 
 
-def is_rule(cell: Any) -> bool:
+def is_drawn_line(cell: Any) -> bool:
     """Whether it is a line drawn with dashes, or the fence round a block of code."""
-    return isinstance(cell, str) and bool(_RULE.fullmatch(cell))
+    return isinstance(cell, str) and bool(_DRAWN_LINE.fullmatch(cell))
 
 
 def is_date(cell: Any) -> bool:
@@ -147,7 +151,7 @@ def seconds(cell: Any) -> float | None:
 
 def only_look_like_numbers(cells: Iterable[Any]) -> bool:
     """Whether they are all network addresses, or all months such as 2023.10."""
-    texts = [cell for cell in cells if not is_gap(cell)]
+    texts = [cell for cell in cells if not means_missing(cell)]
     return len(texts) > 1 and any(
         all(isinstance(text, str) and pattern.fullmatch(text) for text in texts)
         for pattern in (_ADDRESS, _MONTH_NUMBER)
@@ -155,13 +159,13 @@ def only_look_like_numbers(cells: Iterable[Any]) -> bool:
 
 
 def proven_mark(amounts: Iterable[Amount | None]) -> str | None:
-    """The decimal mark that most of the telling numbers use."""
+    """The decimal mark that most numbers use, among those whose spelling proves one."""
     votes = Counter(found.mark for found in amounts if found and found.mark)
     return max(votes, key=votes.__getitem__, default=None)
 
 
 def loses_digits(cell: Any) -> bool:
-    """Whether a float would spoil this code: 007, +821012345678, or one of over 15 digits."""
+    """Whether a float would change this code: 007, +821012345678, or one of over 15 digits."""
     if isinstance(cell, str):
         return bool(_CODE.fullmatch(cell))
     return isinstance(cell, int) and abs(cell) >= 10**15

@@ -51,7 +51,7 @@ class Profile:
 
     @property
     def dense(self) -> bool:
-        """Whether its whole numbers leave hardly any out."""
+        """Whether it holds nearly every whole number from its smallest to its largest."""
         return self.whole and self.known.max() <= self.known.min() + 1.25 * (self.distinct - 1)
 
     @property

@@ -54,7 +54,11 @@ def with_roles(
     notes += _notes([column for column in assigned if column.name not in names])
     if names:
         notes.append(
-            msg("Not clustered, since over half of the cells are empty: {names}.", names=names)
+            msg(
+                "These columns are not used, "
+                "because over half of their values are missing: {names}.",
+                names=names,
+            )
         )
     return assigned
 
@@ -151,7 +155,8 @@ def _notes(columns: Sequence[Column]) -> list[Message]:
     if found := names[Role.IGNORED]:
         notes.append(
             msg(
-                "Not clustered, since they hold dates, codes, text or nothing: {names}.",
+                "These columns are not used, because they are empty or hold dates, codes or "
+                "text: {names}.",
                 names=found,
             )
         )

@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 from typing import Any
 
 from clustviz.data.reading import vocabulary
-from clustviz.data.reading.parse_cell import amount, is_date, is_gap
+from clustviz.data.reading.parse_cell import amount, is_date, means_missing
 from clustviz.data.written import tidy
 
 # A comma or a space often stands inside a cell; a tab hardly ever does.
@@ -58,6 +58,8 @@ def is_triangle(rows: Sequence[Sequence[Any]]) -> bool:
 
 
 class _Trial:
+    """How well one separator splits the first lines."""
+
     def __init__(self, lines: list[str], separator: str) -> None:
         try:
             self.rows = list(islice(split(lines, separator), _SAMPLE_ROWS))
@@ -72,7 +74,7 @@ class _Trial:
         if is_triangle(self.rows):
             self.width, self.evenness = self.longest, 1.0
         cells = [tidy(cell) for row in self.rows[-30:] for cell in row[:30]]
-        cells = [cell for cell in cells if not is_gap(cell)]
+        cells = [cell for cell in cells if not means_missing(cell)]
         self.typed = sum(bool(amount(c) or is_date(c)) for c in cells) / max(1, len(cells))
         # Spaces also stand between the words of one cell, so they need more evidence.
         quoted = any('" "' in line for line in lines[:3])
@@ -84,7 +86,7 @@ def _is_one_column(lines: list[str], trial: _Trial) -> bool:
     cells = [tidy(line) for line in lines[1:_SAMPLE_ROWS]]
     if any("\t" in line for line in lines[:_SAMPLE_ROWS]):
         return False
-    if not all(amount(cell) or is_date(cell) or is_gap(cell) for cell in cells):
+    if not all(amount(cell) or is_date(cell) or means_missing(cell) for cell in cells):
         return False
     last = amount(cells[-1]) if cells else None
     with_unit = last is not None and last.unit.lower() in vocabulary.UNITS and " " in cells[-1]

@@ -11,10 +11,10 @@ import pandas as pd
 
 from clustviz.core.arrays import Ints
 from clustviz.data.reading.cells import all_fit_floats, objects
-from clustviz.data.reading.grids import Run
+from clustviz.data.reading.grids import RowBatch
 from clustviz.data.reading.kinds import Notation
 from clustviz.data.reading.limits import MOST_CELLS
-from clustviz.data.reading.parse_cell import is_gap, loses_digits, only_look_like_numbers
+from clustviz.data.reading.parse_cell import loses_digits, means_missing, only_look_like_numbers
 from clustviz.data.written import Part
 
 _PIECE = 200_000  # characters
@@ -44,50 +44,57 @@ class BlockParser:
     """Learns from the first rows which columns hold only plain numbers and missing values."""
 
     def __init__(
-        self, text: str, first: Run, separator: str, notation: Notation, padded: bool
+        self, text: str, first: RowBatch, separator: str, notation: Notation, padded: bool
     ) -> None:
         self._separator, self._mark, self._width = separator, notation.mark, len(first.cells)
         self._text, self._padded = text, padded
         number = re.compile(rf"[-+]?\d*[{self._mark}]?\d+([eE][-+]?\d+)?")
         self._has_integers = False
-        self._gaps: dict[int, set[str]] = {}  # as each plain column spells them
+        self._missing_words: dict[int, set[str]] = {}  # of each column of plain numbers
         for index, cells in enumerate(first.cells):
             texts = set(map(str.strip, cells))
             others = {text for text in texts if not number.fullmatch(text) or loses_digits(text)}
-            if others != texts and all(map(is_gap, others)) and not only_look_like_numbers(texts):
-                self._gaps[index] = (others | {"", "NA"}) - set(notation.zeros)
+            if (
+                others != texts
+                and all(map(means_missing, others))
+                and not only_look_like_numbers(texts)
+            ):
+                self._missing_words[index] = (others | {"", "NA"}) - set(notation.zeros)
                 self._has_integers |= all(map(str.isdigit, texts - others))
 
-    def parse(self, start: int, stop: int) -> Run | None:
+    def parse(self, start: int, stop: int) -> RowBatch | None:
         """None where pandas would fail, or lose something that the csv module keeps."""
         block = self._text[start:stop]
         if self._mark == self._separator or self._may_be_huge(block):
             return None
         columns = range(self._width)
         try:
-            run = self._split(
+            batch = self._split(
                 block,
                 decimal=self._mark,
-                dtype={index: object for index in columns if index not in self._gaps} or None,
-                na_values={index: self._gaps.get(index, {""}) for index in columns},
+                dtype={index: object for index in columns if index not in self._missing_words}
+                or None,
+                na_values={index: self._missing_words.get(index, {""}) for index in columns},
                 keep_default_na=False,
                 skipinitialspace=" " in block,
             )
         except (ValueError, OverflowError):
             return None
-        first, *others = sorted(run[1:], key=lambda cells: cells.dtype == object) or run
+        first, *others = sorted(batch[1:], key=lambda cells: cells.dtype == object) or batch
         lone = np.flatnonzero(pd.isna(first))  # the rows with nothing after their first cell
         for cells in others:
             lone = lone[pd.isna(cells[lone])]
         # A blank row is dropped and a row of NA is kept, but here they would look the same.
         # And a lone cell may be a whole line in quotation marks.
-        odd = any(pd.isna(cell) or self._separator in str(cell) for cell in run[0][lone])
+        odd = any(pd.isna(cell) or self._separator in str(cell) for cell in batch[0][lone])
         if odd or self._may_lose_zeros(block):
             return None
-        span = _Span(start, stop, len(run[0]))
-        shown = (None if cells.dtype == float or all_fit_floats(cells) else cells for cells in run)
+        span = _Span(start, stop, len(batch[0]))
+        shown = (
+            None if cells.dtype == float or all_fit_floats(cells) else cells for cells in batch
+        )
         written = (partial(self._written, span, *column) for column in enumerate(shown))
-        return Run(run, [Part(span.rows, cells) for cells in written])
+        return RowBatch(batch, [Part(span.rows, cells) for cells in written])
 
     def _split(self, block: str, **options: Any) -> list[np.ndarray]:
         # A first row of the right width makes pandas refuse longer ones, and not cut them short.

@@ -18,7 +18,7 @@ from clustviz.core.jobs import Cancelled
 from clustviz.core.messages import Message, msg
 from clustviz.data.reading.cells import cancellable
 from clustviz.data.reading.first_rows import Row
-from clustviz.data.reading.grids import Run, head_is_complete, run_of
+from clustviz.data.reading.grids import RowBatch, head_is_complete, rows_by_column
 from clustviz.data.reading.kinds import Notation
 from clustviz.data.reading.layout import Layout
 from clustviz.data.reading.limits import check_shape
@@ -95,9 +95,9 @@ class Sheet:
     def lines_in_cells(self) -> Iterator[str]:
         return ("".join(map(str, row)) for row in self._rows)
 
-    def body(self, layout: Layout, notation: Notation) -> list[Run]:
+    def body(self, layout: Layout, notation: Notation) -> list[RowBatch]:
         starts = range(layout.start, max(len(self._rows), layout.start + 1), 10_000)
-        return [run_of(self._rows[at : at + starts.step], layout.width) for at in starts]
+        return [rows_by_column(self._rows[at : at + starts.step], layout.width) for at in starts]
 
 
 def _plain(cell: Any) -> Any:

@@ -112,6 +112,7 @@ def test_small_tables(load, cells, text, expected):
         ("name,2024-01,2024-02\n", ["name", "2024-01", "2024-02"]),
         (",0,1\n", ["x1", "0", "1"]),
         ("name,height,mass\n,cm,kg\n", ["name", "height cm", "mass kg"]),
+        ("name,키(cm),mass (kg)\n,cm,(kg)\n", ["name", "키(cm)", "mass (kg)"]),
         ("name,height,mass\n-,(cm),(kg)\n", ["name", "height (cm)", "mass (kg)"]),
         ("name,score,\n,maths,art\n", ["name", "score maths", "score art"]),
         ("name,2023,2023\nname,maths,art\n", ["name", "2023 maths", "2023 art"]),
@@ -187,7 +188,7 @@ def test_bad_options_are_refused(load, options):
     ("text", "cause"),
     [
         ("n,v\nA,1\nKim, Jr,2\nB,3\nC,4\n", "Line 3 has 3 cells"),
-        ('n,v\nA,1\n"B,2\nC,3\n', "Line 3 opens a quotation mark"),
+        ('n,v\nA,1\n"B,2\nC,3\n', "Line 3 has a quotation mark"),
     ],
 )
 def test_a_row_that_has_slipped_is_named(load, text, cause):

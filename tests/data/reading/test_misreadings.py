@@ -89,7 +89,7 @@ def test_values(name, column, first):
         ("percent_as_text.xlsx", "“45%” is read as 0.45"),
         ("formula_no_value.xlsx", "formulas with no saved value (1)"),
         ("hidden_rows.xlsx", "hidden or filtered rows (2)"),
-        ("sparse_column.csv", "over half of the cells are empty: bonus"),
+        ("sparse_column.csv", "over half of their values are missing: bonus"),
     ],
 )
 def test_notes(name, note):

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from clustviz.core.messages import Message, msg
+from clustviz.data.reading.column_edits import looked_up
 from clustviz.data.table import Column, Kind
 
 _NEITHER = "neutral/neither agree nor disagree/neither disagree nor agree/neither/undecided"
@@ -95,16 +96,15 @@ class _Scale:
 
     def fits(self, answers: set[str]) -> bool:
         """Whether each answer has a place of its own."""
-        return answers <= self.places.keys() and len(set(map(self.places.get, answers))) == len(
-            answers
-        )
+        places = set(map(self.places.get, answers))
+        return None not in places and len(places) == len(answers)
 
     def applied(self, column: Column) -> Column:
         places: list[Any] = [self.places.get(_key(level), np.nan) for level in column.levels]
         capitals = column.levels[0][:1].isupper()
         names = {p: name.capitalize() if capitals else name for p, name in enumerate(self.names)}
         names |= {p: level for p, level in zip(places, column.levels, strict=True) if p in names}
-        values = np.array([*places, np.nan])[np.nan_to_num(column.values, nan=-1).astype(int)]
+        values = looked_up(column, places)
         return replace(column, values=values, kind=Kind.ORDINAL, levels=tuple(names.values()))
 
 
@@ -121,7 +121,7 @@ def rating(cell: Any) -> int | None:
     return None
 
 
-def with_scales(columns: Sequence[Column], notes: list[Message]) -> list[Column]:
+def with_rating_scales(columns: Sequence[Column], notes: list[Message]) -> list[Column]:
     """Columns that draw on one family of answers are numbered on the same scale."""
     no_answers = set(map(_key, _NO_ANSWERS.split(", ")))
     answers = {
@@ -142,6 +142,9 @@ def with_scales(columns: Sequence[Column], notes: list[Message]) -> list[Column]
             ranked[column] = next(fitting).applied(column)
     if skipped := {word: None for c in ranked for word in c.levels if _key(word) in no_answers}:
         notes.append(
-            msg("On rating scales, these are read as missing: {words}.", words=list(skipped))
+            msg(
+                "In columns of ratings, these answers are read as missing values: {words}.",
+                words=list(skipped),
+            )
         )
     return [ranked.get(column, column) for column in columns]
