@@ -101,7 +101,7 @@ def sweep(
     swept = with_count(work.setup, first).given
     if clashes := [name for name in given if name == count or given[name] != swept.get(name)]:
         raise InputError(
-            msg("A sweep sets K itself, from k_min to k_max: leave out {names}.", names=clashes)
+            msg("A sweep tries every K from k_min to k_max, so leave out {names}.", names=clashes)
         )
     if gap and not has_means(work.prepare()):
         raise InputError(NO_MEANS)

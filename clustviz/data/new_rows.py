@@ -17,7 +17,12 @@ from clustviz.data.table import Column, Table
 def usable_new_rows(prepared: Prepared, new: Table, missing: str) -> tuple[Ints, Floats]:
     """The rows of `new` that can be used, and their values. Columns are matched by name."""
     if prepared.by_columns or not prepared.columns:
-        raise InputError(msg("New rows can be added only to a clustering of rows by their values."))
+        raise InputError(
+            msg(
+                "New rows cannot be assigned when the data is a matrix, "
+                "or when the points are columns."
+            )
+        )
     have = {column.name for column in new.columns}
     if lacking := [column.name for column in prepared.columns if column.name not in have]:
         raise InputError(

@@ -13,7 +13,7 @@ from clustviz.core.arrays import Floats, Ints
 from clustviz.core.errors import InputError
 from clustviz.core.messages import Message, msg
 from clustviz.data.reading.column_edits import with_kind
-from clustviz.data.reading.parse_cell import amount, is_gap
+from clustviz.data.reading.parse_cell import amount, means_missing
 from clustviz.data.table import Column, Kind, Role
 from clustviz.data.written import Written, tidy
 
@@ -45,7 +45,7 @@ def is_number(text: str) -> bool:
 
 def is_bad_entry(column: Column, row: int) -> bool:
     """Whether the cell holds text that its column cannot use, and so counts as missing."""
-    return math.isnan(column.values[row]) and not is_gap(column.text(row))
+    return math.isnan(column.values[row]) and not means_missing(column.text(row))
 
 
 def about_bad_entry(column: Column, text: str) -> Message:
@@ -115,7 +115,7 @@ def _able_to_hold(column: Column, texts: Sequence[str]) -> Column:
         return with_kind(column, Kind.TEXT if column.role is Role.IDENTIFIER else column.kind)
     if column.missing < len(column.values):
         return column
-    filled = [text for text in texts if not is_gap(text)]
+    filled = [text for text in texts if not means_missing(text)]
     are_words = len(filled) > 1 and not any(map(is_number, filled))
     return replace(column, kind=Kind.CATEGORICAL) if are_words else column
 
