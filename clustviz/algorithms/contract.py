@@ -74,17 +74,23 @@ class Algorithm:
     is_random: Callable[[Values], bool] = lambda values: False  # whether the seed matters
     finds_clusters: bool = True  # so that the right pages are offered before the run ends
     count: str | None = None  # the parameter that sets the number of clusters
-    fine_steps: Message | None = None  # names the switch for resting on every frame
+    fine_steps: Message | None = None  # the label of the switch that pauses at every frame
     fine_by_default: bool = False
     is_light: bool = False  # quick and small in memory, so that resampling runs several at once
+
+
+def uses_medians(measure: Measure) -> bool:
+    """Whether the best centre of a cluster is its median rather than its mean."""
+    return measure.name == "manhattan"
 
 
 def require_distinct(space: Space, count: int) -> None:
     """Refuse to look for more clusters than there are different points."""
     distinct: set[bytes] = set()
-    for top in range(0, len(space), step := count + 100):  # the first rows usually settle it
+    step = count + 100  # the first rows are usually enough
+    for top in range(0, len(space), step):
         checkpoint()
-        rows = np.fmin(space.points[top : top + step], np.inf) + 0.0  # one spelling of NaN and of 0
+        rows = np.fmin(space.points[top : top + step], np.inf) + 0.0  # equal values, equal bytes
         distinct.update(rows.view(f"V{rows[0].nbytes}").ravel().tolist())
         if len(distinct) >= count:
             return

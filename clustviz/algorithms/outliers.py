@@ -46,6 +46,8 @@ def from_reconstruction(points: Floats, reconstruct: Callable[[Floats], Floats])
 def from_kth_neighbour(space: Space, k: int) -> Outliers:
     k = min(max(k, 2), len(space))  # the first neighbour is the point itself
     meaning = msg(
-        "The score is the smallest radius around a row that holds {k} rows, counting itself.", k=k
+        "The score is the distance from a row to the farthest of its {k} nearest rows, counting "
+        "itself.",
+        k=k,
     )
     return Outliers(meaning, lambda: k_distances(space, k))

@@ -47,7 +47,7 @@ def by_nearest_row(space: Space, labels: Ints) -> Predictor:
 def by_nearest_within(
     space: Space, labels: Ints, limits: Callable[[], Floats], rule: Message
 ) -> Predictor:
-    """`limits` gives how far each point's cluster reaches from it, or NaN for one to pass over."""
+    """`limits` gives how far each point's cluster reaches from it, or NaN to ignore that point."""
 
     def predict(points: Floats) -> Ints:
         reach = limits()

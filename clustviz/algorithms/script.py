@@ -41,7 +41,7 @@ class Script:
         self.add(f"# {text}")
 
     def match_signs(self, name: str, scores: Floats) -> None:
-        """Turn each principal component in the variable `name` the way that ours points."""
+        """Give each principal component in the variable `name` the same sign as ours."""
         rows = np.abs(scores).argmax(axis=0)
         signs = np.where(scores[rows, range(len(rows))] < 0, -1, 1).tolist()
         self.comment(msg("A component's sign is arbitrary. Choose the same signs as clustviz."))

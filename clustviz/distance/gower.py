@@ -19,7 +19,9 @@ from clustviz.distance.formulas import ASYMMETRIC, INTERVAL, NOMINAL
 from clustviz.distance.transforms import USE_CORRELATION, Transform, about_presence, present_value
 
 EVERY_BINARY = "all"
-WEIGHT = Number("weight", msg("Weight"), msg("How much this column counts."), 1.0, high=1e6)
+WEIGHT = Number(
+    "weight", msg("Weight"), msg("How much this column contributes to the distance."), 1.0, high=1e6
+)
 
 
 @dataclass(frozen=True)
@@ -53,13 +55,16 @@ class ColumnWeights(Parameter):
 WEIGHTS = ColumnWeights(
     "weights",
     msg("Weights"),
-    msg("How much each column counts, as in mass:2,sex:0.5. The others count 1."),
+    msg("The weight of each column, such as mass:2,sex:0.5. Other columns have weight 1."),
     None,
 )
 ASYMMETRIC_COLUMNS = ColumnNames(
     "asymmetric",
     msg("Asymmetric"),
-    msg("The binary columns in which two absences are no sign of likeness: names, or “all”."),
+    msg(
+        "The binary columns in which two 0s (both absent) do not make two rows more similar. Give "
+        "column names, or “all”."
+    ),
     None,
 )
 
@@ -68,7 +73,10 @@ def ranges(prepared: Prepared, options: Values) -> Transform:
     """Numbers and ranks run from 0 to 1, presence is 0 or 1, and categories are whole numbers."""
     if prepared.by_columns:
         raise InputError(
-            msg("Gower scores each column by its kind, so it cannot compare one with another."),
+            msg(
+                "Gower treats each column according to its kind, so it cannot compare one column "
+                "with another."
+            ),
             USE_CORRELATION,
         )
     columns = prepared.columns
@@ -91,7 +99,9 @@ def ranges(prepared: Prepared, options: Values) -> Transform:
         names = [column.name for column in compress(columns, missing)]
         notes += (msg("Missing values in {names} are skipped, pair by pair.", names=names),)
     if missing[weights > 0].all():
-        notes += (msg("Two rows with no filled column in common count as 1 apart."),)
+        notes += (
+            msg("If no column has a value in both of two rows, their distance is taken as 1."),
+        )
     return Transform(forward, notes=notes, weights=weights, kinds=kinds)
 
 
@@ -126,7 +136,7 @@ def _column_weights(prepared: Prepared, given: Any) -> Floats:
 
 @contextmanager
 def _offering_reset(parameter: Parameter) -> Iterator[None]:
-    """A setting made for other columns must be one click from gone."""
+    """Offer to reset a setting that does not fit the columns, as after a change of data."""
     try:
         yield
     except InputError as error:

@@ -58,8 +58,8 @@ def whether_euclidean(space: MeasuredPoints, method: Message) -> Message:
     share = space.memo("negative eigenvalues", None, lambda: _negative_share(space))
     if share >= _NEARLY_EUCLIDEAN:
         return msg(
-            "These distances are not Euclidean: {share:.1%} of the sum of their MDS eigenvalues is "
-            "negative. {method} assumes that they are, so average linkage is safer.",
+            "These distances are not Euclidean: negative eigenvalues make up {share:.1%} of the "
+            "total in MDS. {method} assumes Euclidean distances, so average linkage is safer.",
             share=share,
             method=method,
         )

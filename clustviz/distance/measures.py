@@ -50,7 +50,10 @@ _binary = partial(_similarity, embed=transforms.presences, domain=Domain.BINARY,
 ORDER = Number(
     "p",
     msg("Order p"),
-    msg("1 is Manhattan, 2 is Euclidean, and large values approach Chebyshev."),
+    msg(
+        "p = 1 gives Manhattan distance, p = 2 gives Euclidean distance, and a large p approaches "
+        "Chebyshev distance."
+    ),
     2.0,
     low=1,
     slider=(1, 32),
@@ -60,21 +63,21 @@ _ALL = (
     Measure(
         "euclidean",
         msg("Euclidean"),
-        msg("The length of the straight line."),
+        msg("The length of the straight line between two points."),
         r"d = \sqrt{\sum_k (P_k - Q_k)^2}",
         formulas.EUCLIDEAN,
     ),
     Measure(
         "manhattan",
         msg("Manhattan"),
-        msg("The length of a taxi's path along the axes."),
+        msg("The sum of the absolute differences, like a path along city blocks."),
         r"d = \sum_k |P_k - Q_k|",
         formulas.MANHATTAN,
     ),
     Measure(
         "minkowski",
         msg("Minkowski"),
-        msg("The higher the order, the more the largest difference decides."),
+        msg("The higher the order, the more the largest difference matters."),
         r"d = \left(\sum_k |P_k - Q_k|^p\right)^{1/p}",
         formulas.MINKOWSKI,
         parameters=(ORDER,),
@@ -82,14 +85,14 @@ _ALL = (
     Measure(
         "chebyshev",
         msg("Chebyshev"),
-        msg("The largest difference alone: a king's moves on a chessboard."),
+        msg("The largest absolute difference in any one column."),
         r"d = \max_k |P_k - Q_k|",
         formulas.CHEBYSHEV,
     ),
     Measure(
         "mahalanobis",
         msg("Mahalanobis"),
-        msg("A step counts for less in a direction in which the data is spread out."),
+        msg("A difference matters less in a direction in which the data varies more."),
         r"d = \sqrt{(P - Q)^\top S^{-1} (P - Q)}",
         formulas.EUCLIDEAN,
         transforms.whitened,
@@ -97,7 +100,7 @@ _ALL = (
     Measure(
         "canberra",
         msg("Canberra"),
-        msg("Each difference is relative to its values, so small ones near 0 count heavily."),
+        msg("Each difference is divided by the size of its values, so those near 0 matter most."),
         r"d = \sum_k \frac{|P_k - Q_k|}{|P_k| + |Q_k|}",
         formulas.CANBERRA,
         raw=True,
@@ -105,7 +108,7 @@ _ALL = (
     _similarity(
         "czekanowski",
         msg("Czekanowski"),
-        msg("The share of their amounts that two points have in common."),
+        msg("The share of their total amount that two points have in common."),
         r"s = \frac{2 \sum_k \min(P_k, Q_k)}{\sum_k (P_k + Q_k)}",
         formulas.CZEKANOWSKI,
         transforms.amounts,
@@ -114,7 +117,7 @@ _ALL = (
     _similarity(
         "cosine",
         msg("Cosine"),
-        msg("The angle at the origin: direction counts, and size does not."),
+        msg("Compares the directions of two points from the origin, and ignores their size."),
         r"s = \frac{\sum_k P_k Q_k}{\sqrt{\sum_k P_k^2 \sum_k Q_k^2}}",
         formulas.HALF_SQUARED,
         transforms.directions,
@@ -123,7 +126,7 @@ _ALL = (
     _similarity(
         "correlation",
         msg("Correlation"),
-        msg("Whether two profiles rise and fall together, whatever their level and size."),
+        msg("Whether two points' values rise and fall together, whatever their mean and scale."),
         r"s = \frac{\sum_k u_k v_k}{\sqrt{\sum_k u_k^2 \sum_k v_k^2}}",
         formulas.HALF_SQUARED,
         transforms.profiles,
@@ -132,42 +135,45 @@ _ALL = (
     _binary(
         "matching",
         msg("Simple matching"),
-        msg("The share of columns that agree, 0–0 included."),
+        msg("The share of columns that agree, including those where both are 0."),
         r"s = \frac{a + d}{a + b + c + d}",
         formulas.MATCHING,
     ),
     _binary(
         "jaccard",
         msg("Jaccard"),
-        msg("Of what either has, the share that both have. 0–0 is left out."),
+        msg("The share of columns that agree, ignoring those where both are 0."),
         r"s = \frac{a}{a + b + c}",
         formulas.JACCARD,
     ),
     _binary(
         "dice",
         msg("Dice"),
-        msg("As Jaccard, with what both have counted twice."),
+        msg("Like Jaccard, but columns where both are 1 count twice."),
         r"s = \frac{2a}{2a + b + c}",
         formulas.DICE,
     ),
     _binary(
         "rogers-tanimoto",
         msg("Rogers–Tanimoto"),
-        msg("As simple matching, with disagreements counted twice."),
+        msg("Like simple matching, but columns that disagree count twice."),
         r"s = \frac{a + d}{a + d + 2(b + c)}",
         formulas.ROGERS_TANIMOTO,
     ),
     _binary(
         "russell-rao",
         msg("Russell–Rao"),
-        msg("Of all columns, the share that both have. 0–0 counts against."),
+        msg("The share of all columns in which both points are 1."),
         r"s = \frac{a}{a + b + c + d}",
         formulas.RUSSELL_RAO,
     ),
     _similarity(
         "gower",
         msg("Gower"),
-        msg("Each column scores from 0 to 1 in its own way, and the scores are averaged."),
+        msg(
+            "Each column gives a similarity from 0 to 1 that suits its kind, and these are "
+            "averaged."
+        ),
         r"s = \frac{\sum_k w_k s_k}{\sum_k w_k}",
         formulas.GOWER,
         gower.ranges,

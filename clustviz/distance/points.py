@@ -30,8 +30,8 @@ T = TypeVar("T")
 
 TILE = 1024  # distances made at a time, so that they stay in the processor's first cache
 _BAND = 64  # rows of a matrix made at a time
-_COST_OF_MIRRORING = 5  # a distance any cheaper is quicker made twice than copied
-_FREE_OF_SIZE = (formulas.HALF_SQUARED, formulas.CANBERRA)
+_COST_OF_MIRRORING = 5  # a distance this cheap is quicker to compute twice than to copy
+_SCALE_INVARIANT = (formulas.HALF_SQUARED, formulas.CANBERRA)
 _NO_MATRIX = frozen(np.empty((0, 0)))
 _NAMED_ORDERS = {1: formulas.MANHATTAN, 2: formulas.EUCLIDEAN, np.inf: formulas.CHEBYSHEV}
 
@@ -61,7 +61,16 @@ class MeasuredPoints:
         skipped = [column.name for column in table.features if column not in used]
         if not columns:
             raise _nothing_to_measure(skipped)
-        notes = [msg("Not numbers, so not used: {names}.", names=skipped)] if skipped else []
+        notes = (
+            [
+                msg(
+                    "These columns are not used, because they are not numeric: {names}.",
+                    names=skipped,
+                )
+            ]
+            if skipped
+            else []
+        )
         settings = {parameter.name: values[parameter.name] for parameter in preparation.PARAMETERS}
         settings["scale"] = settings["scale"] or default_scale(table, measure)
         if measure.domain is not Domain.NUMBERS:
@@ -73,7 +82,7 @@ class MeasuredPoints:
                     )
                 )
             settings |= {"scale": "none", "reduce": None, "added_noise": None}
-        elif settings["scale"] == "none" and measure.formula not in _FREE_OF_SIZE:
+        elif settings["scale"] == "none" and measure.formula not in _SCALE_INVARIANT:
             require_measurable(columns)
         settings["missing"] = missing_rule(measure, settings["missing"])
         prepared = prepare(table, columns, **settings)
@@ -162,7 +171,7 @@ class MeasuredPoints:
         return kept[1]
 
     def forget(self) -> None:
-        """Where no rerun will come. Memos refer back to the space, which delays freeing it."""
+        """Drop the memos when no rerun will come. They refer to the space, and delay freeing it."""
         self._memos.clear()
 
 
@@ -208,7 +217,7 @@ def _nothing_to_measure(skipped: list[str]) -> InputError:
         return InputError(msg("No column is chosen as a feature, so there is nothing to cluster."))
     return InputError(
         msg(
-            "None of the chosen columns holds numbers: {names}. The Gower metric can use them.",
+            "None of the chosen columns is numeric: {names}. The Gower metric can use them.",
             names=skipped,
         ),
         Remedy(msg("Use Gower"), {"metric": "gower"}),

@@ -46,7 +46,11 @@ def prepare_matrix(table: Table, values: Values) -> tuple[Prepared, Matrix]:
         notes += (msg("These settings do not apply to a matrix: {names}.", names=unused),)
     if unticked := np.setdiff1d(prepared.rows, rows).tolist():
         names = [table.row_name(row) for row in unticked]
-        notes += (msg("Left out together with their columns: {names}.", names=names),)
+        notes += (
+            msg(
+                "These rows are left out, because their columns are left out: {names}.", names=names
+            ),
+        )
     prepared = replace(prepared, rows=rows, points=np.empty((len(rows), 0)), notes=notes)
     return prepared, read_matrix(table, square)
 

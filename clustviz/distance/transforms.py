@@ -68,7 +68,8 @@ def _about_rank(prepared: Prepared, rank: int) -> tuple[Message, ...]:
     if count < 3 or rank < count - 1:
         return notes
     flat = msg(
-        "With only {n} points in {size} dimensions, Mahalanobis puts every pair equally far apart.",
+        "With only {n} points in {size} dimensions, the Mahalanobis distance is the same for "
+        "every pair.",
         n=count,
         size=size,
     )
@@ -88,10 +89,17 @@ def directions(prepared: Prepared, options: Values) -> Transform:
         name = prepared.point_name(zero[0])
         if prepared.scale == "none":
             raise InputError(
-                msg("Cosine needs a direction, but point “{name}” is 0 throughout.", name=name)
+                msg(
+                    "Cosine needs a direction, but all the values of point “{name}” are 0.",
+                    name=name,
+                )
             )
         raise InputError(
-            msg("Cosine needs a direction, but scaling makes point “{name}” all 0.", name=name),
+            msg(
+                "Cosine needs a direction, but after scaling, all the values of point “{name}” "
+                "are 0.",
+                name=name,
+            ),
             _UNSCALED,
         )
     return Transform(_unit_length)
@@ -168,4 +176,4 @@ def about_presence(present: Mapping[Column, float]) -> tuple[Message, ...]:
         for column, value in present.items()
         if (column.levels or value != 1) and value in column.values
     ]
-    return (msg("Counted as present: {values}.", values=spelt),) if spelt else ()
+    return (msg("These values count as present (1): {values}.", values=spelt),) if spelt else ()

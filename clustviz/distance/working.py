@@ -15,7 +15,8 @@ from clustviz.distance.points import MeasuredPoints
 from clustviz.documents import Block, Formula, Math, Request, Text, tex
 from clustviz.documents.notes import MOST_COLUMNS
 
-_MOST_PAIRS, _EXAMPLES = 10, 3  # of more pairs than the first, only the second are worked out
+_MOST_PAIRS = 10  # that are all worked out
+_EXAMPLES = 3  # pairs that are worked out when there are more
 
 
 def distances(space: MeasuredPoints, request: Request) -> Iterator[Block]:
@@ -32,7 +33,7 @@ def distances(space: MeasuredPoints, request: Request) -> Iterator[Block]:
             yield from pairs[0].from_matrix(space.given)
     else:
         yield from _measured(write, pairs)
-        yield Text(msg("The distance matrix holds the distance between every two points."))
+        yield Text(msg("The distance matrix lists the distance between each pair of points."))
     yield write.distance_table()
     yield from write.note()
 

@@ -156,7 +156,7 @@ def test_the_command_line_runs_a_file_and_printing_leaves_its_json_whole(write, 
     [
         ("1 / 0", "line 4: ZeroDivisionError: division by zero\n    1 / 0"),
         ("import sys; sys.exit(3)", "line 4: The code called exit()"),
-        ("import os; os._exit(3)", "ended in the middle of the algorithm (code 3)"),
+        ("import os; os._exit(3)", "ended in the middle of the algorithm (exit code 3)"),
         ("points[0] = 1", "line 4: The points are read-only"),
         ("input()", "line 4: EOFError"),
         ("space.distances(99)", "line 4: ValueError: space.distances"),

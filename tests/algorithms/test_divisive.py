@@ -41,7 +41,7 @@ def test_the_splinter_group_leaves_point_by_point():
         [3, 4],
     ]
     assert "others, 10.75," in str(steps[2].message)
-    assert "is 9 to the rest, but 4 to" in str(steps[3].message)
+    assert "is 9 to the remaining points, but only 4 to" in str(steps[3].message)
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "chebyshev", "canberra", "cosine"])

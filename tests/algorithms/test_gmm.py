@@ -153,7 +153,7 @@ def test_memory_does_not_grow_with_the_iterations():
 
 def test_huge_covariance_matrices_are_refused_with_a_way_out():
     points = np.random.default_rng(0).normal(size=(20, 3000))
-    with pytest.raises(clustviz.InputError, match="at most 816 columns") as refusal:
+    with pytest.raises(clustviz.InputError, match="limited to 816 columns") as refusal:
         clustviz.run(points, "gmm")
     assert clustviz.run(points, "gmm", **refusal.value.remedy.settings).covariances.shape[1] == 3000
 

@@ -73,9 +73,9 @@ def test_a_tie_goes_to_the_lower_numbered_centre():
 def test_the_sentences_carry_the_real_numbers():
     result = clustviz.run([0, 2, 3, 10], "kmeans", init=[0, 2])
     assert [str(step.message) for step in result.steps[1:4]] == [
-        "Every point joined its nearest centre; J is 65.",
-        "Each centre moved to its points' mean; J fell from 65 to 38.",
-        "1 point changed cluster; J fell from 38 to 33.",
+        "Each point was assigned to its nearest centre. The cost J is 65.",
+        "Each centre moved to the mean of its points. J fell from 65 to 38.",
+        "1 point changed cluster. J fell from 38 to 33.",
     ]
 
 
@@ -136,7 +136,7 @@ def test_mahalanobis_does_not_care_about_a_linear_change_of_units():
         ({"init": [[0, 0]]}, "1 centres by 1 columns, but it is 1 by 2"),
         ({"init": [0, 5], "n_clusters": 3}, "3 centres"),
         ({"init": [0, np.nan]}, "same number of coordinates"),
-        ({"start": 11}, "no start 11"),
+        ({"start": 11}, "no start number 11"),
         ({"scale": "log"}, "scale must be one of"),
         ({"columns": ["z"]}, "no column “z”"),
     ],

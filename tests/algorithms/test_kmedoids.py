@@ -67,7 +67,7 @@ def test_a_swap_is_told_with_its_numbers():
     result = clustviz.run([0, 1, 2, 10, 11, 12], "kmedoids", n_clusters=2)
     assert [step.phase for step in result.steps] == ["ready", "first", "build", "swap", "stop"]
     assert str(result.steps[3].message) == (
-        "The best of 8 possible swaps moved medoid 0 from point 3 to point 2; J fell from 5 to 4."
+        "The best of 8 possible swaps moved medoid 0 from point 3 to point 2. J fell from 5 to 4."
     )
 
 

@@ -99,9 +99,9 @@ def test_the_steps_carry_the_numbers_of_a_hand_calculation():
     expected = [
         ("centre", "(1.5, 1.5)"),
         ("covariance", "add up to 3.333. The strongest covariance is 1.333"),
-        ("axis", "variance is 3, 90.0%"),
-        ("axis", "variance 0.3333, or 10.0%"),
-        ("project", "scores -2.121, 0."),
+        ("axis", "eigenvalue, 3. This is the variance along PC1, and is 90.0%"),
+        ("axis", "eigenvalue is 0.3333, which is 10.0%"),
+        ("project", "that gives -2.121, 0."),
         ("reconstruct", "E is 0.3333"),
         ("reconstruct", "E is 0."),
     ]

@@ -74,7 +74,7 @@ def test_small_pieces_join_the_nearest_large_one():
     result = run(points, n_clusters=2)
     assert adjusted_rand_score(result.labels, np.repeat([0, 1, 1, 0], sizes)) == 1
     assert result.eigenvalues[:4].tolist() == [0] * 4 and result.eigenvalues[4] > 0
-    assert "4 separate pieces" in result.notes[-1]
+    assert "4 connected components" in result.notes[-1]
 
 
 def test_few_points_get_fewer_neighbours_and_a_notice():

@@ -27,8 +27,9 @@ def check_compatible(measure: Measure, values: Values) -> InputError | None:
         return None
     return InputError(
         msg(
-            "{linkage} linkage measures between means, which needs Euclidean or Mahalanobis "
-            "distance, not {metric}. Single, complete and average linkage take every metric.",
+            "{linkage} linkage uses the means of the clusters, so it needs Euclidean or "
+            "Mahalanobis distance, not {metric}. Single, complete and average linkage work with "
+            "every metric.",
             linkage=linkage.label,
             metric=measure.label,
         ),

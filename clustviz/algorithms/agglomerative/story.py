@@ -32,7 +32,7 @@ def pseudocode(measure: Measure, values: Values) -> tuple[Message, ...]:
         msg("    update the distances to the new cluster"),
         msg("until K clusters remain")
         if values["distance_threshold"] is None
-        else msg("until the next merge is above the cut"),
+        else msg("until the next merge is above the cut height"),
     )
 
 
@@ -70,10 +70,12 @@ class Replay:
             yield whether_euclidean(self.tree.space, msg("{name} linkage", name=self.linkage.label))
         if inversions := len(self.tree.inversions):
             yield plural(
-                "{n} merge is lower than an earlier one (an inversion): a new centroid can lie "
-                "nearer to a third cluster than its parts were to each other.",
-                "{n} merges are lower than earlier ones (inversions): a new centroid can lie "
-                "nearer to a third cluster than its parts were to each other.",
+                "{n} merge is lower than an earlier one (an inversion). After a merge, the new "
+                "centroid can be nearer to another cluster than the two merged clusters were to "
+                "each other.",
+                "{n} merges are lower than earlier ones (inversions). After a merge, the new "
+                "centroid can be nearer to another cluster than the two merged clusters were to "
+                "each other.",
                 n=inversions,
             )
 
@@ -154,14 +156,15 @@ class Replay:
                 )
             case "average":
                 return msg(
-                    "Merged {a} and {b}: the {n} distances between them average {height}.",
+                    "Merged {a} and {b}: the mean of the {n} distances between their points is "
+                    "{height}.",
                     n=tree.layout.sizes[children].prod(),
                     **values,
                 )
             case "ward":
                 return msg(
-                    "Merged {a} and {b}, which adds least to the sum of squares: {rise}. "
-                    "The height is √(2×{rise}) = {height}.",
+                    "Merged {a} and {b}, because that increases the sum of squares least, by "
+                    "{rise}. The height is √(2×{rise}) = {height}.",
                     rise=float(height) * float(height) / 2,
                     **values,
                 )
@@ -169,7 +172,7 @@ class Replay:
             values["before"], values["height"] = told_apart(tree.heights[children].max(), height)
             return msg(
                 "Merged {a} and {b}: their centroids are {height} apart. This is an inversion: "
-                "the earlier merge, at {before}, made a centroid that lies nearer than that.",
+                "the height is lower than that of the earlier merge, {before}.",
                 **values,
             )
         return msg("Merged {a} and {b}: their centroids are {height} apart.", **values)

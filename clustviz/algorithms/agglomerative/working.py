@@ -44,8 +44,8 @@ def ready(linkage: Linkage, request: Request) -> Iterator[Block]:
     """The linkage's definition, and the rule that updates the matrix."""
     yield Text(
         msg(
-            "Each point starts as a cluster of its own. {name} linkage gives the distance from "
-            "two merged clusters U and V to each other cluster W as follows.",
+            "Each point starts as a cluster of its own. When clusters U and V merge, {name} "
+            "linkage gives their distance to any other cluster W as follows.",
             name=linkage.label,
         )
     )
@@ -133,11 +133,15 @@ class _Merge:
 
     def update(self) -> Iterator[Block]:
         (a, b), (nodes, distances) = self.pair, self.before.after(self.node)
-        yield Text(msg("Work out the distance from the new cluster to each other cluster."))
+        yield Text(
+            msg("Calculate the distance from the new cluster to each of the other clusters.")
+        )
         yield from map(self._entry, self.before.new_row)
         names = self.names[:b] + self.names[b + 1 :]
         names[a] = Marked(self.union.bare, self._points(a, b))
-        yield Text(msg("The new cluster takes the place of its two parts in the matrix."))
+        yield Text(
+            msg("In the matrix, the new cluster replaces the two clusters that were merged.")
+        )
         yield self._table(names, distances, [(a, c) for c in range(len(nodes)) if c != a])
 
     def _entry(self, entry: Entry) -> Formula:

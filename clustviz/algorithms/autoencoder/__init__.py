@@ -1,1 +1,1 @@
-"""The autoencoder. Read algorithm.py first."""
+"""The autoencoder. Read `algorithm.py` first."""

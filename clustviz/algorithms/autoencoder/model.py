@@ -1,4 +1,4 @@
-"""Between the points and the network: what it is trained on, and how well it has learnt that."""
+"""The data that the network is trained on, and a trained network with its error."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,12 +8,11 @@ import numpy as np
 from clustviz.algorithms.autoencoder.network import Network, forward
 from clustviz.core.arrays import Floats
 from clustviz.core.blas import one_thread
-from clustviz.core.errors import InputError
 from clustviz.core.jobs import checkpoint
 from clustviz.core.messages import msg
 from clustviz.data.preparation import Prepared
 from clustviz.data.principal import Axes, Covariance, centre
-from clustviz.distance.precomputed import USE_AVERAGE_LINKAGE
+from clustviz.distance.precomputed import USE_AVERAGE_LINKAGE, needs_coordinates
 from clustviz.space import Space
 
 _BLOCK = 2048  # rows measured at a time
@@ -31,10 +30,7 @@ class TrainingSet:
     @staticmethod
     def of(space: Space) -> "TrainingSet":
         if space.given:
-            raise InputError(
-                msg("An autoencoder needs coordinates, which a matrix does not give."),
-                USE_AVERAGE_LINKAGE,
-            )
+            raise needs_coordinates(msg("An autoencoder"), USE_AVERAGE_LINKAGE)
         mean, centred = centre(space.points)
         axes = Axes(mean, *space.memo("covariance", None, Covariance(centred).eigendecomposition))
         if not axes.variances.any():
@@ -63,8 +59,8 @@ class Model:
             for start in range(0, len(data.rows), _BLOCK):
                 checkpoint()
                 block = data.rows[start : start + _BLOCK]
-                misses = forward(network.layers, block)[-1] - block
-                lost += float(np.vdot(misses, misses))
+                residuals = forward(network.layers, block)[-1] - block
+                lost += float(np.vdot(residuals, residuals))
         return Model(data, network.copy(), epoch, 1 - lost / data.rows.size)
 
     @property

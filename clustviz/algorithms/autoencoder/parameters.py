@@ -21,14 +21,19 @@ HIDDEN = Integer(
     "hidden",
     msg("Hidden units"),
     msg(
-        "The size of the non-linear layer on each side of the code. With 0, the network is linear."
+        "The number of units in the non-linear layer on each side of the code. With 0, the "
+        "network is linear."
     ),
     32,
     low=0,
     high=512,
 )
 EPOCHS = Integer(
-    "epochs", msg("Epochs"), msg("How many times training goes through all points."), 60, high=5000
+    "epochs",
+    msg("Epochs"),
+    msg("How many times the training passes through all the points."),
+    60,
+    high=5000,
 )
 
 

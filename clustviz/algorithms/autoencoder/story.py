@@ -14,7 +14,7 @@ PSEUDOCODE = (
     msg("start with random weights"),
     msg("in each epoch, for each batch of points"),
     msg("    encode the points, and decode their codes"),
-    msg("    move the weights to lower the error E"),
+    msg("    update the weights to lower the error E"),
 )
 CODE_PLANE = Plane(
     (msg("Code 1"), msg("Code 2")), msg("Each point is drawn at the first two numbers of its code")
@@ -82,8 +82,8 @@ class Replay:
                 error=model.error,
             )
         sentence = msg(
-            "After epoch {n}, E is {error}. The code keeps {share:.1%} of the variance, "
-            "and PCA keeps {pca:.1%} with as many numbers.",
+            "After epoch {n}, E is {error}. The code keeps {share:.1%} of the variance. PCA with "
+            "the same number of components keeps {pca:.1%}.",
             n=model.epoch,
             error=model.error,
             share=max(model.share, 0),

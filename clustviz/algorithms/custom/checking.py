@@ -115,7 +115,7 @@ class StepChecker:
         if positions.shape not in [(self._count, width) for width in (self._width, 1, 2)]:
             raise _wrong_shape("positions", f"({self._count}, {self._width})", positions)
         if not (abs(positions) < _LARGEST_COORDINATE).all():
-            raise InputError(msg("positions holds NaN, or a number that is too large to draw."))
+            raise InputError(msg("positions contains NaN, or a number that is too large to draw."))
         return positions
 
     def _centres(self, given: Any, positions: Floats | None) -> Floats:
@@ -139,7 +139,7 @@ class StepChecker:
         if len(bad := links[(links != links.round()) | (links < 0) | (links >= self._count)]):
             raise InputError(
                 msg(
-                    "links holds {value}, but the points are numbered from 0 to {last}.",
+                    "links contains {value}, but the points are numbered from 0 to {last}.",
                     value=float(bad[0]),
                     last=self._count - 1,
                 )

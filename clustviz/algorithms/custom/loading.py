@@ -120,7 +120,7 @@ def read_code(path: Path) -> str:
             msg("Could not open {path}: {reason}.", path=path, reason=reason_for(error))
         ) from error
     if len(content) > _LARGEST_FILE:
-        raise error_at(str(path), None, msg("An algorithm's file can hold at most 1 MB."))
+        raise error_at(str(path), None, msg("An algorithm's file must be at most 1 MB."))
     try:
         return decode_source(content)
     except (SyntaxError, UnicodeError) as error:

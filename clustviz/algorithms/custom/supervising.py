@@ -51,7 +51,10 @@ def run_file(file: SourceFile, arguments: Arguments, space: Space) -> Output:
                     case _:
                         yield value
     raise InputError(
-        msg("Python ended in the middle of the algorithm (code {code:d}).", code=child.returncode)
+        msg(
+            "Python ended in the middle of the algorithm (exit code {code:d}).",
+            code=child.returncode,
+        )
     )
 
 

@@ -31,7 +31,8 @@ from clustviz.neighbours.spanning_tree import require_searchable
 from clustviz.space import Space
 
 _NEW_ROWS = msg(
-    "Each new row joins the cluster of the nearest core point within ε. With none, it is noise."
+    "Each new row joins the cluster of the nearest core point within ε. If there is no such core "
+    "point, the row is noise."
 )
 
 

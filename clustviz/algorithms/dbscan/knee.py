@@ -9,8 +9,8 @@ from clustviz.neighbours.knn import k_distances
 from clustviz.neighbours.spanning_tree import spanning_tree
 from clustviz.space import Space
 
-# At the knee itself, thin shapes break up wherever chance has left them sparse. The margin is one
-# of volume, because with many features a slightly longer radius already takes in everything.
+# At the knee itself, thin shapes break up wherever they happen to be sparse, so ε is set higher.
+# The factor applies to volume: with many features, a slightly longer radius includes every point.
 _VOLUME_ABOVE_KNEE = 3
 _WITHOUT_OUTLIERS = 0.98  # the share of the curve in which the knee is sought
 

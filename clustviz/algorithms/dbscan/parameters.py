@@ -9,8 +9,8 @@ EPS = Number(
     "eps",
     msg("Radius ε"),
     msg(
-        "Points at most this far apart are neighbours. By default it is chosen from the data, "
-        "as the k-distance page shows."
+        "Two points are neighbours if their distance is at most ε. By default, ε is chosen from "
+        "the data, as the k-distance page shows."
     ),
     None,
     above_low=True,
@@ -19,8 +19,8 @@ MIN_SAMPLES = Integer(
     "min_samples",
     msg("minPts"),
     msg(
-        "A core point has at least this many points within ε, counting itself. "
-        "By default it is twice the number of features."
+        "A core point has at least this many points within ε, counting itself. By default, minPts "
+        "is twice the number of features."
     ),
     None,
 )
@@ -28,8 +28,9 @@ EPS_RULE = Choice(
     "eps_rule",
     msg("Rule for ε"),
     msg(
-        "How ε is chosen when you do not set it: where the clusters change least as ε changes, "
-        "or a little above the knee of the k-distance chart."
+        "How ε is chosen when you do not set it. “Stable clusters” takes the ε around which the "
+        "clusters change least. “Knee” takes a value a little above the knee of the k-distance "
+        "chart."
     ),
     STABLE,
     {STABLE: msg("Stable clusters"), KNEE: msg("Knee")},

@@ -30,7 +30,7 @@ class Stability(NamedTuple):
 
     @property
     def best(self) -> float | None:
-        """The middle of the values that score about highest, which keeps it from their edge."""
+        """The middle one of the values of ε whose scores are nearly the highest."""
         if not self.scores.any():
             return None
         highest = np.flatnonzero(self.scores >= self.scores.max() * _ABOUT_HIGHEST)
@@ -84,7 +84,7 @@ def _after_each_merge(linkage: Floats) -> tuple[Floats, Floats]:
 def _adjusted_rand(shares: Floats) -> Floats:
     """Between each two results, from the share of all pairs of points that each puts together.
 
-    That is all it takes, because a pair that is together at one ε is so at every larger ε.
+    Those shares are enough, because a pair that is together at one ε stays so at every larger ε.
     """
     finer, coarser = np.minimum.outer(shares, shares), np.maximum.outer(shares, shares)
     actual = finer * (1 - coarser)

@@ -13,17 +13,16 @@ from clustviz.core.messages import Message, msg, plural
 from clustviz.core.parameters import Values
 from clustviz.core.timeline import NOISE, READY, UNASSIGNED, Chapter, Frame, Phase, StepEnds
 from clustviz.distance.measures import Measure
-from clustviz.neighbours.radius_search import distances_from
 from clustviz.space import Space
 
 
 def pseudocode(measure: Measure, values: Values) -> tuple[Message, ...]:
     return (
         msg("for each point that is in no cluster"),
-        msg("    if fewer than minPts are within ε, skip it"),
+        msg("    if it is not a core point, skip it"),
         msg("    otherwise start a cluster from it"),
         msg("        visit each point that joins, in turn"),
-        msg("        if it is core, add its neighbours"),
+        msg("        if it is a core point, add its neighbours"),
         msg("label the remaining points as noise"),
     )
 
@@ -88,7 +87,7 @@ class Replay:
         return len(self.visits.firsts) - 1
 
     def neighbours(self, point: int) -> Ints:
-        return np.flatnonzero(distances_from(self.space, point) <= self.eps * TOLERANCE)
+        return self.space.within(point, self.eps * TOLERANCE)
 
     def count_near(self, centre: Floats) -> int:
         """How many points are within ε of any position, given in prepared coordinates."""
@@ -120,9 +119,9 @@ class Replay:
         self.neighbours(0)  # compiles here, rather than when the first frame is drawn
         firsts, labels = self.visits.firsts.tolist(), self.visits.labels
         seeds = np.append(self.visits.queue[firsts[:-1]], len(labels))
-        # Going down the rows passes over each point whose cluster, if any, starts further down.
-        sparse = np.flatnonzero(~self.visits.core)
-        skipped = sparse[sparse < seeds[labels[sparse]]]
+        # The outer loop skips a point that is not core, unless a cluster has already claimed it.
+        not_core = np.flatnonzero(~self.visits.core)
+        skipped = not_core[not_core < seeds[labels[not_core]]]
         passed = [0, *np.searchsorted(skipped, seeds).tolist()]
 
         yield Chapter.of(READY, self._ready)
@@ -173,7 +172,9 @@ class Replay:
         neighbours, k = self.neighbours(point), int(visits.labels[point])
         values = {"count": self.count_sentence(point, neighbours), "k": k}
         if turn == visits.firsts[k]:
-            message = msg("{count} It starts cluster {k}, and its neighbours join.", **values)
+            message = msg(
+                "{count} It starts cluster {k}, and its neighbours join that cluster.", **values
+            )
         elif not visits.core[point]:
             message = msg("{count} It stays in cluster {k} as a border point.", **values)
         elif new := joined - visits.joined[turn - 1]:
@@ -248,7 +249,7 @@ class Replay:
 
 
 def advice(replay: Replay) -> Iterator[Message]:
-    """Which way to move, when the result tells the user nothing."""
+    """Suggest how to change ε or minPts when there are fewer than two clusters."""
     if replay.min_samples > len(replay.space):
         yield msg(
             "Every point is noise, because minPts is more than the number of points ({n}). "

@@ -36,11 +36,8 @@ class Steps:
         self, point: int, visited: int, joined: int, sentence: Message, request: Request
     ) -> Iterator[Block]:
         """Afterwards, the queue is the run's own from `visited` up to `joined`."""
-        write, neighbours, visits = (
-            Notation(self.space, request),
-            self.neighbours(point),
-            self.visits,
-        )
+        write, visits = Notation(self.space, request), self.visits
+        neighbours = self.neighbours(point)
         yield Text(msg("Examine the neighbourhood of point {name}.", name=write.name(point)))
         yield from self._distances(write, point, neighbours)
         line = tex(

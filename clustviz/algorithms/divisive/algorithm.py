@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from clustviz.algorithms.contract import Algorithm, Story
+from clustviz.algorithms.contract import Algorithm, Story, uses_medians
 from clustviz.algorithms.divisive import bisecting, diana
 from clustviz.algorithms.divisive.division import Division, Group, Record
 from clustviz.algorithms.divisive.parameters import PARAMETERS, check_compatible
@@ -69,9 +69,8 @@ def _diana(space: Space, count: int | None, height: float | None) -> Story:
     yield from Replay(tree, cut).chapters(splinters, DIAMETER)
 
     def in_other_orders() -> Iterator[Hierarchy]:
-        if any(each.tied for each in splinters[: cut.count - 1]) or is_cut_within_tie(
-            tree, cut.count
-        ):
+        had_tie = any(splinter.tied for splinter in splinters[: cut.count - 1])
+        if had_tie or is_cut_within_tie(tree, cut.count):
             for number in trials_for(tree):
                 order = np.random.default_rng(number).permutation(len(space))
                 yield divide(space, root(order), cut.count + (height is not None))[0]
@@ -81,7 +80,7 @@ def _diana(space: Space, count: int | None, height: float | None) -> Story:
 
 
 def _bisecting(space: Space, seed: int, count: int | None, height: float | None) -> Story:
-    if medians := space.measure.name == "manhattan":
+    if medians := uses_medians(space.measure):
         yield USES_MEDIANS
     tree, bisections = _bisect_past_cut(space, seed, count, height)
     cut = find_cut(tree, count, height)
@@ -93,7 +92,7 @@ def _bisecting(space: Space, seed: int, count: int | None, height: float | None)
 def _bisect_past_cut(
     space: Space, seed: int, count: int | None, height: float | None
 ) -> tuple[Hierarchy, list[bisecting.Bisection]]:
-    """Split further than needed, so that the cut can be dragged. Deeper trees begin alike."""
+    """Split further than needed, so that the cut can be dragged. The first splits stay the same."""
 
     def bisect(most: int) -> tuple[Hierarchy, list[bisecting.Bisection]]:
         root = bisecting.Cluster(space, np.arange(len(space)), np.random.default_rng(seed))

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clustviz.algorithms.contract import uses_medians
 from clustviz.algorithms.kmeans.algorithm import lloyd
 from clustviz.algorithms.kmeans.clusters import History
 from clustviz.algorithms.kmeans.costs import fill_costs
@@ -29,7 +30,7 @@ class Cluster:
 
     def __init__(self, space: Space, members: Ints, rng: np.random.Generator) -> None:
         self.space, self.members, self._rng = space, members, rng
-        self._medians = space.measure.name == "manhattan"
+        self._medians = uses_medians(space.measure)
         offsets = row_major(self._points().T)
         offsets -= offsets[:, :1].copy()  # exactly 0 for equal points
         middle = np.median(offsets, axis=1) if self._medians else offsets.mean(axis=1)

@@ -34,11 +34,8 @@ class Cluster:
         """`common_distance` is the one distance between all members, if that is known."""
         self.space, self.members = space, members
         if common_distance is not None or len(members) == 1:
-            self.height, self._equidistant, self._widest = (
-                common_distance or 0.0,
-                True,
-                members[:2].copy(),
-            )
+            self.height, self._equidistant = common_distance or 0.0, True
+            self._widest = members[:2].copy()
             return
         points, columns = self._coordinates()
         self._totals = np.empty(len(members))  # each member's distance to all the others
@@ -53,9 +50,7 @@ class Cluster:
 
     def split(self) -> tuple["Cluster", "Cluster", Splinter]:
         space, members = self.space, self.members
-        if (
-            self._equidistant
-        ):  # points leave singly, and measuring again each time would take cubic time
+        if self._equidistant:  # one point leaves; measuring again each time would take cubic time
             splinter = Splinter(
                 members[:1].copy(), np.array([[self.height, 0.0]]), self._widest, len(members) > 2
             )

@@ -12,7 +12,7 @@ PARAMETERS = (
     Choice(
         "method",
         msg("Method"),
-        msg("How a cluster is split. Bisecting K-means suits large data."),
+        msg("How a cluster is split. Bisecting K-means is the better choice for large data."),
         "diana",
         {"diana": msg("DIANA"), "bisecting": msg("Bisecting K-means")},
     ),
@@ -29,8 +29,8 @@ def check_compatible(measure: Measure, values: Values) -> InputError | None:
         return needs_coordinates(msg("Bisecting K-means"), use_diana)
     return InputError(
         msg(
-            "Bisecting K-means moves centres to means, which do not minimise {metric} distance. "
-            "DIANA works with every metric.",
+            "Bisecting K-means moves each centre to a mean, but the mean does not minimise "
+            "{metric} distance. DIANA works with every metric.",
             metric=measure.label,
         ),
         use_diana,

@@ -30,16 +30,16 @@ _SPLIT = Phase("split", msg("split"), 5, rf"{_DIFFERENCE} \le 0")
 
 def pseudocode(measure: Measure, values: Values) -> tuple[Message, ...]:
     diana = (
-        msg("    take the cluster of largest diameter"),
+        msg("    take the cluster with the largest diameter"),
         msg("    its farthest point starts a splinter group"),
-        msg("    move points nearer to that group into it"),
+        msg("    add each point that is nearer to that group"),
         msg("    make the splinter group a new cluster"),
     )
     bisecting = (
-        msg("    take the cluster of largest J"),
+        msg("    take the cluster with the largest cost J"),
         msg("    pick two centres by K-means++"),
         msg("    update and assign until nothing changes"),
-        msg("    make each half a cluster"),
+        msg("    make each of the two parts a cluster"),
     )
     return (
         msg("put every point in one cluster"),
@@ -47,7 +47,7 @@ def pseudocode(measure: Measure, values: Values) -> tuple[Message, ...]:
         *(diana if values["method"] == "diana" else bisecting),
         msg("until there are K clusters")
         if values["distance_threshold"] is None
-        else msg("until no cluster is above the cut"),
+        else msg("until no cluster is above the cut height"),
     )
 
 
@@ -123,8 +123,8 @@ class Replay:
         if isinstance(record, Bisection):
             detail, steps = self._under_way(count), None
             message = msg(
-                "The next cluster to split is {name}, because it has the largest J, {cost}. Its "
-                "height is {height}.",
+                "The next cluster to split is {name}, because it has the largest cost, J = "
+                "{cost}. Its height is {height}.",
                 cost=record.cost,
                 **values,
             )
@@ -152,8 +152,9 @@ class Replay:
         else:
             rest, group = told_apart(*splinter.means[index])
             message = msg(
-                "Point {name} moves: its mean distance is {rest} to the rest, but {group} to "
-                "the splinter group. No other point has a larger difference.",
+                "Point {name} moves to the splinter group. Its mean distance is {rest} to the "
+                "remaining points, but only {group} to the group. No other point has a larger "
+                "difference.",
                 name=name,
                 rest=rest,
                 group=group,
@@ -170,12 +171,13 @@ class Replay:
         labels[members[bisection.history.labels_after(index) == bisection.leaving]] = count
         if index == 0:
             message = msg(
-                "Two centres were picked and each point joined the nearer; J is {cost}.", cost=cost
+                "Two centres were picked, and each point joined the nearer one. J is {cost}.",
+                cost=cost,
             )
         else:
             message = plural(
-                "The centres moved and {n} point changed side; J is {cost}.",
-                "The centres moved and {n} points changed side; J is {cost}.",
+                "The centres moved and {n} point changed cluster. J is {cost}.",
+                "The centres moved and {n} points changed cluster. J is {cost}.",
                 n=len(step.changed),
                 cost=cost,
             )

@@ -82,7 +82,7 @@ class Split:
             yield Text(
                 msg(
                     "Find each point's mean distance to the others in its cluster. The point with "
-                    "the largest starts the splinter group S, and the rest are R."
+                    "the largest mean starts the splinter group S. The remaining points form R."
                 )
             )
         elif len(rest) > 1:

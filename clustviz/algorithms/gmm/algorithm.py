@@ -4,11 +4,11 @@ import numpy as np
 
 from clustviz.algorithms.contract import Algorithm, Story, require_distinct
 from clustviz.algorithms.gmm.mixture import Family, Mixture
-from clustviz.algorithms.gmm.parameters import PARAMETERS, require_room
+from clustviz.algorithms.gmm.outcome import outcome_of
+from clustviz.algorithms.gmm.parameters import PARAMETERS, require_few_columns
 from clustviz.algorithms.gmm.passes import e_step
-from clustviz.algorithms.gmm.results import notices, outcome_of
 from clustviz.algorithms.gmm.starts import Starts
-from clustviz.algorithms.gmm.story import PSEUDOCODE, Iteration, Replay
+from clustviz.algorithms.gmm.story import PSEUDOCODE, Iteration, Replay, notices
 from clustviz.core.jobs import checkpoint, progress_between
 from clustviz.core.messages import msg
 from clustviz.core.timeline import unassigned
@@ -23,7 +23,7 @@ def fit_em(mixture: Mixture, max_iter: int, tol: float) -> list[Iteration]:
     family, iterations = mixture.family, list[Iteration]()
     previous_labels, previous_likelihood = unassigned(family.n_points), -np.inf
     while True:
-        # E step: find each Gaussian's responsibility for each point, and sum the points by it.
+        # E step: find each Gaussian's responsibility for each point, and the weighted sums.
         log_likelihood, labels, moments = e_step(family.columns, mixture.gaussians)
         converged = abs(log_likelihood - previous_likelihood) < tol * family.n_points
         iterations.append(Iteration.of(mixture, log_likelihood, previous_labels, labels, converged))
@@ -50,12 +50,13 @@ def gmm(
     """Run `fit_em` from each start, and play the one with the highest log-likelihood."""
     require_distinct(space, n_components)
     family = Family.over(space.columns, covariance_type)
-    require_room(family, n_components)
+    require_few_columns(family, n_components)
 
     best: list[Iteration] = []
     starts = Starts(family, space.points, n_components, init, seed)
-    for attempt in range(n_init or 1):
-        with progress_between(attempt / (n_init or 1), (attempt + 1) / (n_init or 1)):
+    attempts = n_init or 1
+    for attempt in range(attempts):
+        with progress_between(attempt / attempts, (attempt + 1) / attempts):
             start = starts.numbered(attempt) if n_init else starts.most_promising(fit_em)
             fit = fit_em(start, max_iter, tol)
         if not best or fit[-1].log_likelihood > best[-1].log_likelihood + _SAME_FIT * len(space):
@@ -70,7 +71,7 @@ def gmm(
 ALGORITHM = Algorithm(
     "gmm",
     msg("Gaussian mixture"),
-    msg("Fits K Gaussians, and gives each point a probability of belonging to each."),
+    msg("Fits K Gaussians, and gives each point a probability of belonging to each Gaussian."),
     rank=70,
     run=gmm,
     parameters=PARAMETERS,

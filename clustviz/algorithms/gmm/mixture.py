@@ -52,7 +52,7 @@ class Family:
 
     @cached_property
     def log_volume(self) -> float:
-        """What a log density loses on the way back from the standardised columns."""
+        """Subtracting this converts a log density from standardised to prepared columns."""
         return float(np.log(self.scaling.spread).sum())
 
     def free_parameters(self, count: int) -> int:

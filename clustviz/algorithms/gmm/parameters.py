@@ -16,8 +16,8 @@ PARAMETERS = (
         "covariance_type",
         msg("Covariance"),
         msg(
-            "The shapes allowed: any ellipse (full), one ellipse for all (tied), "
-            "ellipses along the axes (diagonal), or circles (spherical)."
+            "The shape that a Gaussian may have: any ellipse (full), the same ellipse for all "
+            "(tied), an ellipse along the axes (diagonal), or a circle (spherical)."
         ),
         "full",
         {
@@ -65,13 +65,13 @@ PARAMETERS = (
 )
 
 
-def require_room(family: Family, count: int) -> None:
+def require_few_columns(family: Family, count: int) -> None:
     width = len(family.columns)
     if not family.diagonal and count * width**2 > MOST_ENTRIES:
         raise InputError(
             msg(
-                "With K = {count}, covariance matrices can span at most {limit} columns; this data "
-                "has {width}. Use diagonal covariances, or the first principal components.",
+                "With K = {count}, covariance matrices are limited to {limit} columns, but this "
+                "data has {width}. Use diagonal covariances, or the first principal components.",
                 count=count,
                 limit=int((MOST_ENTRIES / count) ** 0.5),
                 width=width,

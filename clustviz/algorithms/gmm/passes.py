@@ -1,4 +1,4 @@
-"""The passes over the points. They go tile by tile, so no table of responsibilities is held."""
+"""The E step and the other passes over the points. They take one tile of points at a time."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from clustviz.core.arrays import Floats, Ints
 from clustviz.core.jit.kernel import kernel
 from clustviz.core.jobs import in_slices
 
-_TILE = 256
+_TILE = 256  # points; the responsibilities of all the points are never held at once
 _UNDERFLOW = -600.0  # further down, products become subnormal and very slow
 
 
@@ -40,9 +40,8 @@ def e_step(columns: Floats, gaussians: Gaussians) -> tuple[float, Ints, Moments]
 
     def work(start: int, stop: int) -> tuple[float, Moments]:
         sums = Moments(*(np.zeros_like(part) for part in gaussians))
-        return _expect(
-            columns, start, stop, gaussians, _tile(gaussians, stop - start), labels, sums
-        ), sums
+        tile = _tile(gaussians, stop - start)
+        return _expect(columns, start, stop, gaussians, tile, labels, sums), sums
 
     totals, parts = zip(*in_slices(work, len(labels), cost_per_point(gaussians)), strict=True)
     return sum(totals), labels, Moments._make(np.sum(p, axis=0) for p in zip(*parts, strict=True))
@@ -55,16 +54,8 @@ def blend(columns: Floats, gaussians: Gaussians, values: Floats) -> tuple[Floats
     weights = np.array(values.T, float, order="C")
 
     def work(start: int, stop: int) -> None:
-        _blend(
-            columns,
-            start,
-            stop,
-            gaussians,
-            _tile(gaussians, stop - start),
-            weights,
-            mixed,
-            log_densities,
-        )
+        tile = _tile(gaussians, stop - start)
+        _blend(columns, start, stop, gaussians, tile, weights, mixed, log_densities)
 
     in_slices(work, count, cost_per_point(gaussians))
     return mixed.T, log_densities

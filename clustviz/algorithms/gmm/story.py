@@ -174,8 +174,8 @@ class Replay:
             )
         else:
             message = msg(
-                "E step 1: for each of the {n} points, we computed the probability that it "
-                "belongs to each Gaussian. These are the responsibilities.",
+                "E step 1: each of the {n} points was given a probability of belonging to each "
+                "Gaussian. These probabilities are called responsibilities.",
                 n=len(self.space),
             )
         detail = Components(self, now.mixture, now.mixture, now.changed if index else None)
@@ -210,7 +210,7 @@ class Replay:
         if self.iterations[index].converged:
             outcome = msg("Converged in iteration {n}.", n=index)
         else:
-            outcome = msg("Stopped at the limit of iterations, before converging.")
+            outcome = msg("The iteration limit was reached before convergence.")
         scores = self.scores(index)
         if scores.get("original_bic", scores["bic"]) == scores["bic"]:
             return msg(
@@ -225,4 +225,28 @@ class Replay:
             "{original_log_likelihood:,.2f} and {original_bic:,.2f}.",
             outcome=outcome,
             **scores,
+        )
+
+
+def notices(replay: Replay) -> Iterator[Message]:
+    n_iter, last = len(replay.iterations) - 1, replay.iterations[-1]
+    if not last.converged:
+        yield msg("The limit of {n} iterations was reached before convergence.", n=n_iter)
+    if floored := np.flatnonzero(last.mixture.floored).tolist():
+        yield plural(
+            "Gaussian {which} has no spread in some direction, so its variance there is set to a "
+            "millionth of the data's variance. This makes the log-likelihood too high.",
+            "Gaussians {which} have no spread in some direction, so their variance there is set "
+            "to a millionth of the data's variance. This makes the log-likelihood too high.",
+            n=len(floored),
+            which=floored,
+        )
+    sizes = np.bincount(replay.labels_after(n_iter), minlength=replay.size)
+    if empty := np.flatnonzero(sizes == 0).tolist():
+        yield plural(
+            "Gaussian {which} is not the most likely one for any point, so its cluster is empty.",
+            "Gaussians {which} are not the most likely ones for any point, so their clusters are "
+            "empty.",
+            n=len(empty),
+            which=empty,
         )

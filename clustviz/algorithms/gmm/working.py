@@ -55,8 +55,9 @@ def expected(
         weighted = shares * densities[:, None]
     yield Text(
         msg(
-            "Multiply each Gaussian's density at a point by its weight. These add up to p(x), "
-            "and each one's share of that sum is its responsibility r."
+            "Multiply each Gaussian's density at a point by its weight. These products add up to "
+            "p(x). Each product divided by p(x) is that Gaussian's responsibility r for the "
+            "point."
         )
     )
     yield Formula(Math(_DENSITY))
@@ -96,8 +97,8 @@ def maximised(
     shares = earlier.blend(np.eye(len(mixture.weights))[:, step.components])
     yield Text(
         msg(
-            "Estimate each Gaussian again, counting each point in proportion to its "
-            "responsibility r. Below, u is a point minus the new mean."
+            "Estimate each Gaussian again, weighting each point by its responsibility r. Below, u "
+            "is a point minus the new mean."
         )
     )
     for k, share in zip(step.components, shares.T, strict=True):

@@ -37,8 +37,8 @@ def hdbscan(
 
     if not clusters.any():
         yield msg(
-            "Every point is noise, because the data never splits in two. "
-            "It may be one cluster; otherwise lower the smallest cluster size or minPts."
+            "Every point is noise, because the data never splits into two clusters. It may be a "
+            "single cluster. If not, lower the smallest cluster size or minPts."
         )
     replay = Replay(space, min_cluster_size, min_samples, core_distances, ends, lengths, tree)
     yield from replay.chapters()
@@ -56,7 +56,7 @@ def hdbscan(
 ALGORITHM = Algorithm(
     "hdbscan",
     msg("HDBSCAN"),
-    msg("Tries every ε and keeps the most stable clusters, so their densities may differ."),
+    msg("Tries every ε and keeps the most stable clusters, which can differ in density."),
     rank=60,
     run=hdbscan,
     parameters=PARAMETERS,

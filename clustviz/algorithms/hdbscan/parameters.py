@@ -12,8 +12,8 @@ PARAMETERS = (
         "min_cluster_size",
         msg("Smallest cluster"),
         msg(
-            "A group with fewer points than this is noise, not a cluster. "
-            "By default it is one point in 200, and at least 5."
+            "A group with fewer points than this is noise, not a cluster. The default is 0.5% of "
+            "the points, but at least 5."
         ),
         None,
         low=2,
@@ -23,8 +23,8 @@ PARAMETERS = (
         msg("minPts"),
         msg(
             "A point's core distance is the distance to its minPts-th nearest point, counting "
-            "itself. By default minPts equals the smallest cluster size, "
-            "but is at most 15 while that size is automatic."
+            "itself. By default, minPts equals the smallest cluster size. If that size is "
+            "automatic too, minPts is at most 15."
         ),
         None,
     ),

@@ -24,10 +24,12 @@ def effect_of(tree: Condensed, level: int, min_size: int) -> Message:
     if len(born):
         return _split_sentence(tree, born, leaving)
     if leaving == tree.changes.sizes[changes[0]]:
-        return msg("Cluster {k} ends, and its last {n} points become noise.", k=k, n=leaving)
+        return msg("Cluster {k} disappears, and its last {n} points become noise.", k=k, n=leaving)
     return plural(
-        "Cluster {k} loses {n} point. It becomes noise, as a cluster needs {size} joined points.",
-        "Cluster {k} loses {n} points. They become noise, as a cluster needs {size} joined points.",
+        "Cluster {k} loses {n} point. It becomes noise, because a cluster needs at least {size} "
+        "connected points.",
+        "Cluster {k} loses {n} points. They become noise, because a cluster needs at least {size} "
+        "connected points.",
         n=leaving,
         k=k,
         size=min_size,

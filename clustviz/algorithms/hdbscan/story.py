@@ -25,8 +25,8 @@ def pseudocode(measure: Measure, values: Values) -> tuple[Message, ...]:
         msg("find each point's core distance"),
         msg("build the minimum spanning tree"),
         msg("lower ε, removing the longest edges"),
-        msg("keep only the splits into large parts"),
-        msg("from the leaves up, choose the more stable"),
+        msg("keep only the splits into large clusters"),
+        msg("choose the most stable clusters"),
         msg("label the remaining points as noise"),
     )
 
@@ -192,15 +192,15 @@ class Replay:
         values = {"size": tree.sizes[branch], "own": own, "parts": shown(below)}
         if tree.beats_descendants[branch]:
             message = msg(
-                "A branch of {size} points has stability {own}. The clusters chosen below it "
-                "have no more, {parts} in total, so it replaces them as cluster {k}.",
+                "A branch of {size} points has stability {own}. The total for the clusters chosen "
+                "below it, {parts}, is not higher, so the branch replaces them as cluster {k}.",
                 k=tree.numbers[branch],
                 **values,
             )
         else:
             message = msg(
-                "A branch of {size} points has stability {own}. The clusters chosen below it "
-                "have more, {parts} in total, so they are kept.",
+                "A branch of {size} points has stability {own}. The total for the clusters chosen "
+                "below it, {parts}, is higher, so they are kept.",
                 **values,
             )
         return self._choice(split, message, partial(self._steps.compared, branch), compared=branch)

@@ -46,8 +46,8 @@ class Steps:
         if point == 0 or not write.shows_all:
             yield Text(
                 msg(
-                    "List each point's minPts = {least} smallest distances, starting with 0 to "
-                    "itself. The last of them is its core distance.",
+                    "List each point's minPts = {least} smallest distances, starting with the "
+                    "distance 0 to itself. The last of them is its core distance.",
                     least=self.min_samples,
                 )
             )
@@ -82,8 +82,8 @@ class Steps:
         if edge == len(self.lengths) - 1 and ties(self.lengths[1:], self.lengths[:-1]).any():
             yield Text(
                 msg(
-                    "There are ties between equally long edges. They are removed together, so "
-                    "the choice among them does not change the clusters."
+                    "There are ties, because some edges are equally long. They are removed "
+                    "together, so the choice among them does not change the clusters."
                 )
             )
 
@@ -114,9 +114,9 @@ class Steps:
         if branches:
             yield Text(
                 msg(
-                    "Each branch B is born at some λ. For each of its points, subtract that from "
-                    "the λ at which the point leaves or the branch splits. The sum is the "
-                    "branch's stability S."
+                    "For each point of a branch B, take the λ at which the point leaves or the "
+                    "branch splits. Subtract the λ at which the branch begins (its birth). The "
+                    "sum of these differences is the branch's stability S."
                 )
             )
         else:
@@ -139,7 +139,7 @@ class Steps:
         )
         yield Formula(line, few_of(self._members(branch)))
         if ties(own, below):
-            yield Text(msg("There is a tie. A branch wins a tie with the clusters below it."))
+            yield Text(msg("There is a tie. In a tie, the branch replaces the clusters below it."))
         elif tree.beats_descendants[branch]:
             yield Text(msg("The branch is more stable, so it replaces the clusters below it."))
         else:
@@ -151,7 +151,7 @@ class Steps:
         yield Text(
             msg(
                 "A point's membership strength is the λ at which it leaves, divided by the λ at "
-                "which its cluster ends, and is at most 1."
+                "which its cluster ends. It is at most 1."
             )
         )
         rows: list[list[Content]] = []
@@ -186,7 +186,9 @@ class Steps:
         strong = np.searchsorted(shown, in_tree).tolist()
         yield square_table(tex(r"d_\text{mr}"), names, matrix, numbers, strong)
         yield from write.note()
-        yield Text(msg("Add edges from the shortest, and skip any edge that would close a loop."))
+        yield Text(
+            msg("Add the edges in order, shortest first. Skip any edge that would form a cycle.")
+        )
 
     def _members(self, branch: int) -> Ints:
         """At its birth."""

@@ -2,18 +2,17 @@
 
 import numpy as np
 
-from clustviz.algorithms.contract import Algorithm, Story, require_distinct
-from clustviz.algorithms.kmeans.clusters import Clusters, History, unrecorded_cost
+from clustviz.algorithms.contract import Algorithm, Story, require_distinct, uses_medians
+from clustviz.algorithms.kmeans.clusters import Clusters, History
 from clustviz.algorithms.kmeans.outcome import outcome_of
 from clustviz.algorithms.kmeans.parameters import (
     PARAMETERS,
     GivenCentres,
     check_compatible,
-    given_centres,
     require_start,
     starts_at_random,
 )
-from clustviz.algorithms.kmeans.seeding import choose_centres
+from clustviz.algorithms.kmeans.seeding import starting_centres
 from clustviz.algorithms.kmeans.story import USES_MEDIANS, Replay, pseudocode
 from clustviz.core.arrays import Floats
 from clustviz.core.jobs import checkpoint, progress_between
@@ -49,39 +48,25 @@ def kmeans(
 ) -> Story:
     """Run `lloyd` from several starts, and play the one with the lowest cost."""
     require_distinct(space, n_clusters)
-    medians = space.measure.name == "manhattan"
+    medians = uses_medians(space.measure)
     if medians:
         yield USES_MEDIANS
-    if not isinstance(init, str):
+    if not isinstance(init, str):  # given centres make only one start
         n_init, start = 1, None
     require_start(start, n_init)
 
     costs: list[float] = []
     for attempt in range(n_init):
         with progress_between(attempt / n_init, (attempt + 1) / n_init):
-            if isinstance(init, str):
-                rng = np.random.default_rng([seed, attempt])
-                picks = choose_centres(
-                    space.points, n_clusters, init, rng, medians, candidates, space.columns
-                )
-                centres = space.points[[pick.point for pick in picks]]
-            else:
-                picks, centres = [], given_centres(space, init, n_clusters)
-            history = None  # the steps are needed only for the start that is played
-            cost = unrecorded_cost(space.points, centres, max_iter, medians) if n_init > 1 else None
-            if cost is None:
-                history = lloyd(space.points, centres, max_iter, medians)
-                cost = history.cost
-        best = cost < min(costs, default=np.inf) * (1 - _SAME_COST)
-        if attempt == 0 or (best if start is None else attempt + 1 == start):
-            played = attempt, picks, centres, history
-        costs.append(cost)
+            rng = np.random.default_rng([seed, attempt])
+            picks, centres = starting_centres(space, n_clusters, init, candidates, rng)
+            history = lloyd(space.points, centres, max_iter, medians)
+        is_best = history.cost < min(costs, default=np.inf) * (1 - _SAME_COST)
+        if attempt == 0 or (is_best if start is None else attempt + 1 == start):
+            played = attempt, picks, history
+        costs.append(history.cost)
 
-    attempt, picks, centres, history = played
-    history = history or lloyd(space.points, centres, max_iter, medians)
-    replay = Replay(
-        space, init if isinstance(init, str) else None, tuple(costs), attempt, picks, history
-    )
+    replay = Replay(space, init if isinstance(init, str) else None, tuple(costs), *played)
     if not replay.history.converged:
         yield msg("The limit of {n} iterations was reached before convergence.", n=max_iter)
     yield from replay.chapters()

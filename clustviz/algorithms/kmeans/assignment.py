@@ -35,11 +35,6 @@ class _Points(NamedTuple):
     safe_until: Floats  # the drift at which each point's margin is used up
 
 
-def cost_per_point(centres: Floats) -> int:
-    """The work of one assignment, as `in_slices` counts it."""
-    return 2 + centres.size // 8
-
-
 class Assignment:
     """A tie goes to the centre with the lowest number."""
 
@@ -52,21 +47,22 @@ class Assignment:
 
     def assign_to(self, centres: Floats) -> tuple[Ints, Ints]:
         """Assign to these centres. Returns the points that changed, and the clusters they left."""
-        apart = measure_centres(centres, self._centres, self._medians, self._drifts)
+        separations = _measure_centres(centres, self._centres, self._medians, self._drifts)
         # The first time, no point has a cluster yet.
         if screened := self._screened and centres is not self._centres:
             self._screen.set_centres(centres)
         self._centres = centres
         state = self._points, self.labels, self._safe_until, centres, self._medians, self._drifts
 
-        def part(start: int, stop: int) -> Ints:
-            flags = uncertain(self.labels[start:stop], self._safe_until[start:stop], self._drifts)
+        def assign(start: int, stop: int) -> Ints:
+            flags = _uncertain(self.labels[start:stop], self._safe_until[start:stop], self._drifts)
             if screened:
                 self._screen.confirm(start, flags)
-            return reassign(*state, apart, start, flags)
+            return _reassign_flagged(*state, separations, start, flags)
 
+        work_per_point = 2 + centres.size // 8
         with one_thread() if screened else nullcontext():
-            parts = in_slices(part, len(self.labels), cost_per_point(centres))
+            parts = in_slices(assign, len(self.labels), work_per_point)
         moves = parts[0] if len(parts) == 1 else np.hstack(parts)
         return moves[0], moves[1]
 
@@ -75,6 +71,7 @@ class Assignment:
         return Screen(self._points, self.labels, self._drifts, self._safe_until)
 
     def force(self, point: int, cluster: int) -> None:
+        """Put a point in a cluster, and measure it again in the next assignment."""
         self.labels[point] = cluster
         self._safe_until[point] = -np.inf
 
@@ -85,7 +82,7 @@ def _as_distance(cost: float, medians: bool) -> float:
 
 
 @kernel(allocate=True)
-def measure_centres(now: Floats, before: Floats, medians: bool, drifts: Floats) -> Floats:
+def _measure_centres(now: Floats, before: Floats, medians: bool, drifts: Floats) -> Floats:
     """Add to the drifts, and return the distances between the centres.
 
     A margin shrinks by at most its own centre's shift plus the largest shift of any other.
@@ -104,7 +101,7 @@ def measure_centres(now: Floats, before: Floats, medians: bool, drifts: Floats) 
 
 
 @kernel(allocate=True)
-def uncertain(labels: Ints, safe_until: Floats, drifts: Floats) -> Flags:
+def _uncertain(labels: Ints, safe_until: Floats, drifts: Floats) -> Flags:
     """Whether each point's margin is used up."""
     flags = np.empty(len(labels), np.bool_)
     for i in range(len(labels)):  # an unsigned index spares the test for counting from the end
@@ -113,7 +110,7 @@ def uncertain(labels: Ints, safe_until: Floats, drifts: Floats) -> Flags:
 
 
 @kernel(allocate=True)
-def reassign(
+def _reassign_flagged(
     positions: Floats,
     labels: Ints,
     safe_until: Floats,
@@ -124,25 +121,25 @@ def reassign(
     start: int,
     flags: Flags,
 ) -> Ints:
-    """Measure the flagged points. Returns two rows: those that changed, and what they left."""
+    """Measure the flagged points. Returns those that changed, and their old clusters, as rows."""
     to_measure, count = np.empty(len(flags) + 1, np.int32), 0
     for i in range(len(flags)):
         to_measure[count] = i
         count += flags[i]
-    points, layout = (
-        _Points(positions, labels, safe_until),
-        _Centres(centres, medians, drifts, separations),
-    )
+    points = _Points(positions, labels, safe_until)
+    layout = _Centres(centres, medians, drifts, separations)
     moves = np.empty((2, count), np.int32)
     batches, sizes = np.empty((len(centres), _BATCH), np.uint32), np.empty(len(centres), np.uint32)
     sizes.fill(0)
     scratch = np.empty((centres.shape[1] + 4, min(_BATCH, count)))
-    changed = _reassign(points, layout, start, to_measure[:count], moves, batches, sizes, scratch)
+    changed = _reassign_in_batches(
+        points, layout, start, to_measure[:count], moves, batches, sizes, scratch
+    )
     return moves[:, :changed]
 
 
 @kernel
-def _reassign(
+def _reassign_in_batches(
     points: _Points,
     centres: _Centres,
     start: int,

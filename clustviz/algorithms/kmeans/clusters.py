@@ -2,23 +2,16 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
 import numpy as np
 
-from clustviz.algorithms.kmeans.assignment import (
-    Assignment,
-    cost_per_point,
-    measure_centres,
-    reassign,
-    uncertain,
-)
+from clustviz.algorithms.kmeans.assignment import Assignment
 from clustviz.algorithms.kmeans.costs import cost, own_costs
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.jit.kernel import kernel
 
 _NO_POINTS = np.empty(0, np.int32)
-_MOST_UNRECORDED = 200_000  # work in one iteration; more is better shared among the cores
-_LONGEST_UNRECORDED = 1000  # iterations, since a kernel cannot be cancelled
 
 
 class StepKind(Enum):
@@ -27,8 +20,7 @@ class StepKind(Enum):
     UPDATE = auto()
 
 
-@dataclass(frozen=True, eq=False)
-class HalfStep:
+class HalfStep(NamedTuple):
     kind: StepKind
     iteration: int
     centres: Floats  # after the half-step
@@ -63,7 +55,10 @@ class History:
 
 
 class Clusters:
-    """It begins with every point assigned. Only points that change cluster alter the sums."""
+    """The clusters during one run. At first, each point is assigned to its nearest centre.
+
+    It keeps the sum of each cluster's points, and updates it only for points that change cluster.
+    """
 
     def __init__(self, points: Floats, centres: Floats, medians: bool) -> None:
         self.points, self.centres, self.medians = points, centres, medians
@@ -89,21 +84,21 @@ class Clusters:
 
     def update_centres(self) -> None:
         """Each centre moves to the mean of its points, or to their median."""
-        before = self.centres
         if self.medians:
             cost_before = self.costs().sum()
             members = np.split(self.labels.argsort(), self.sizes.cumsum()[:-1].astype(int))
             self.centres = np.array([np.median(self.points[rows], axis=0) for rows in members])
             decrease = max(0.0, cost_before - self.costs().sum())
         else:
-            self.centres = self.sums / self.sizes[:, None]
-            decrease = self.sizes @ ((self.centres - before) ** 2).sum(axis=1)
+            self.centres = self.centres.copy()  # the history keeps the old ones
+            decrease = _move_to_means(self.centres, self.sums, self.sizes)
         self._record(StepKind.UPDATE, decrease)
 
     def refill_empty(self) -> None:
         """Each empty cluster takes the point farthest from its own centre, as in scikit-learn."""
-        for empty in (self.sizes == 0).nonzero()[0].tolist():
-            self._relocate(empty)
+        for cluster, size in enumerate(self.sizes.tolist()):
+            if size == 0:
+                self._relocate(cluster)
 
     def history(self, max_iter: int) -> History:
         cost, iterations = float(self.costs().sum()), min(self.iteration, max_iter)
@@ -133,56 +128,9 @@ class Clusters:
         )
 
     def _record(self, kind: StepKind, decrease: float, changed: Ints = _NO_POINTS) -> None:
-        step = HalfStep(kind, self.iteration, self.centres, decrease, changed, self.labels[changed])
+        joined = self.labels.take(changed) if len(changed) else _NO_POINTS
+        step = HalfStep(kind, self.iteration, self.centres, decrease, changed, joined)
         self.half_steps.append(step)
-
-
-def unrecorded_cost(points: Floats, centres: Floats, max_iter: int, medians: bool) -> float | None:
-    """The J at which `Clusters` would end, or None if only `Clusters` can tell.
-
-    On small data, recording the steps takes longer than making them, and only one start is played.
-    """
-    if medians or len(points) * cost_per_point(centres) > _MOST_UNRECORDED:
-        return None
-    centres, labels = centres.copy(), np.zeros(len(points), np.int32)
-    drifts, sizes = np.zeros(len(centres)), np.zeros(len(centres))
-    state = np.full(len(points), -np.inf), drifts, np.zeros(centres.shape), sizes, centres.copy()
-    if not _converge(points, centres, labels, medians, min(max_iter, _LONGEST_UNRECORDED), *state):
-        return None
-    return float(own_costs(points, centres, labels, medians).sum())
-
-
-@kernel(allocate=True)
-def _converge(
-    points: Floats,
-    centres: Floats,
-    labels: Ints,
-    medians: bool,
-    max_iter: int,
-    safe_until: Floats,
-    drifts: Floats,
-    sums: Floats,
-    sizes: Floats,
-    before: Floats,
-) -> bool:
-    """Call the kernels of `Clusters` in its order. It gives up at an empty cluster or the limit."""
-    for iteration in range(max_iter + 1):
-        apart = measure_centres(centres, before, medians, drifts)
-        flags = uncertain(labels, safe_until, drifts)
-        moves = reassign(points, labels, safe_until, centres, medians, drifts, apart, 0, flags)
-        if iteration == 0:
-            _add_up(points, labels, sums, sizes)
-        elif moves.shape[1] == 0:
-            return True
-        else:
-            _transfer(points, centres, medians, labels, moves[0], moves[1], sums, sizes)
-        for k in range(len(centres)):
-            if sizes[k] == 0:
-                return False
-            for feature in range(centres.shape[1]):
-                before[k, feature] = centres[k, feature]
-                centres[k, feature] = sums[k, feature] / sizes[k]
-    return False
 
 
 @kernel
@@ -191,6 +139,18 @@ def _add_up(points: Floats, labels: Ints, sums: Floats, sizes: Floats) -> None:
         sizes[labels[i]] += 1
         for feature in range(points.shape[1]):
             sums[labels[i], feature] += points[i, feature]
+
+
+@kernel
+def _move_to_means(centres: Floats, sums: Floats, sizes: Floats) -> float:
+    """Move each centre to the mean of its points, and return the decrease in J."""
+    decrease = 0.0
+    for k in range(len(centres)):
+        for feature in range(centres.shape[1]):
+            mean = sums[k, feature] / sizes[k]
+            shift, centres[k, feature] = mean - centres[k, feature], mean
+            decrease += sizes[k] * shift * shift
+    return decrease
 
 
 @kernel

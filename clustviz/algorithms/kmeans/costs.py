@@ -47,13 +47,11 @@ def fill_costs(centre: Floats, columns: Floats, medians: bool, out: Floats) -> N
 def own_costs(points: Floats, centres: Floats, labels: Ints, medians: bool) -> Floats:
     """Each point's cost at the centre that it belongs to."""
     out = np.empty(len(points))
-    in_slices(
-        lambda start, stop: _own(
-            points[start:stop], centres, labels[start:stop], medians, out[start:stop]
-        ),
-        len(points),
-        points.shape[1] + 2,
-    )
+
+    def fill(start: int, stop: int) -> None:
+        _fill_own_costs(points[start:stop], centres, labels[start:stop], medians, out[start:stop])
+
+    in_slices(fill, len(points), points.shape[1] + 2)
     return out
 
 
@@ -61,7 +59,9 @@ def least_costs(points: Floats, centres: Floats, medians: bool) -> Floats:
     """Each point's cost at its nearest centre."""
     out = np.full(len(points), np.inf)
     in_slices(
-        lambda start, stop: _lower(points[start:stop], centres, medians, out[start:stop]),
+        lambda start, stop: _fill_least_costs(
+            points[start:stop], centres, medians, out[start:stop]
+        ),
         len(points),
         centres.size + 2,
     )
@@ -69,13 +69,15 @@ def least_costs(points: Floats, centres: Floats, medians: bool) -> Floats:
 
 
 @kernel
-def _own(points: Floats, centres: Floats, labels: Ints, medians: bool, out: Floats) -> None:
+def _fill_own_costs(
+    points: Floats, centres: Floats, labels: Ints, medians: bool, out: Floats
+) -> None:
     for i in range(len(points)):
         out[i] = cost(points[i], centres[labels[i]], medians)
 
 
 @kernel
-def _lower(points: Floats, centres: Floats, medians: bool, out: Floats) -> None:
+def _fill_least_costs(points: Floats, centres: Floats, medians: bool, out: Floats) -> None:
     for i in range(len(points)):
         for k in range(len(centres)):
             out[i] = min(out[i], cost(points[i], centres[k], medians))

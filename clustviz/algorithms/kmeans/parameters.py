@@ -37,7 +37,10 @@ PARAMETERS = (
     Integer(
         "n_init",
         msg("Starts"),
-        msg("How many starts are tried. The one with the lowest cost J is shown."),
+        msg(
+            "How many times K-means is run from different starting centres. The run with the "
+            "lowest cost J is shown."
+        ),
         10,
         high=1000,
         advanced=True,
@@ -46,7 +49,9 @@ PARAMETERS = (
     Integer(
         "start",
         msg("Play start"),
-        msg("Replay this start, counted from 1, instead of the best."),
+        msg(
+            "Show the start with this number instead of the best one. The first start is number 1."
+        ),
         None,
         high=1000,
         advanced=True,
@@ -56,8 +61,8 @@ PARAMETERS = (
         "candidates",
         msg("Candidates"),
         msg(
-            "K-means++ draws this many candidates for each centre and keeps the best: "
-            "1 as in the textbook, or by default 2 + ln K as in scikit-learn."
+            "K-means++ draws this many candidates for each centre and keeps the best one. The "
+            "textbook method draws 1. The default is 2 + ln K, as in scikit-learn."
         ),
         None,
         high=100,
@@ -82,8 +87,8 @@ def check_compatible(measure: Measure, values: Values) -> InputError | None:
         return needs_coordinates(msg("K-means"))
     return InputError(
         msg(
-            "K-means moves centres to means, which do not minimise {metric} distance. "
-            "K-medoids works with every metric.",
+            "K-means moves each centre to a mean, but the mean does not minimise {metric} "
+            "distance. K-medoids works with every metric.",
             metric=measure.label,
         ),
         Remedy(msg("Use K-medoids"), {"algorithm": "kmedoids"}),
@@ -93,7 +98,11 @@ def check_compatible(measure: Measure, values: Values) -> InputError | None:
 def require_start(start: int | None, n_init: int) -> None:
     if start is not None and start > n_init:
         raise InputError(
-            msg("There is no start {start}: only {n} are tried.", start=start, n=n_init)
+            msg(
+                "There is no start number {start}, because the number of starts is {n}.",
+                start=start,
+                n=n_init,
+            )
         )
 
 
@@ -116,9 +125,16 @@ def given_centres(space: Space, given: GivenCentres, count: int) -> Floats:
     with np.errstate(all="ignore"):
         centres = np.array([prepared_centre(prepared, each) for each in given])
         if prepared.scaling.transforms and not np.isfinite(centres).all():
-            reason = msg("A starting centre has a value that its column's transform cannot take.")
+            reason = msg(
+                "A starting centre has a value to which its column's transform cannot be applied."
+            )
             raise InputError(reason, AUTOMATIC_START)
         centres = space.embed(centres)
     if not (np.abs(centres) <= largest_value(space.points.size)).all():
-        raise InputError(msg("The starting centres are too far from the data to measure."))
+        raise InputError(
+            msg(
+                "The starting centres are too far from the data for their distances to be "
+                "calculated."
+            )
+        )
     return centres

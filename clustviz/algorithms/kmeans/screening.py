@@ -1,6 +1,7 @@
-"""With many features, margins are small, so most points must soon be measured again.
+"""A quick test of which points certainly stay in their clusters, for data with many features.
 
-Few of them change cluster. Matrix products show which ones certainly stay, and by what margin.
+There, margins are small, so most points must soon be measured again, but few change cluster.
+Matrix products in single precision show which ones stay, and by what margin.
 """
 
 from typing import NamedTuple
@@ -63,7 +64,7 @@ def _confirm(
     start: int,
     uncertain: Flags,
 ) -> None:
-    """`lower` is by centre and place in the batch, and is used up. `upper` is scratch."""
+    """`lower` has a row for each centre and a column for each point. It overwrites both bounds."""
     for j in range(len(batch)):
         own = np.uint32(labels[batch[j]])
         upper[j] = lower[own, j] + errors.by_point[batch[j]] + errors.by_centre[own]

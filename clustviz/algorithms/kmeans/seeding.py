@@ -5,18 +5,36 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clustviz.algorithms.contract import uses_medians
 from clustviz.algorithms.kmeans.costs import fill_costs, least_costs
+from clustviz.algorithms.kmeans.parameters import GivenCentres, given_centres
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.blocks import row_major
 from clustviz.core.jit.kernel import kernel
 from clustviz.core.jobs import in_slices
+from clustviz.space import Space
 
 
 class Pick(NamedTuple):
     point: int
-    chance: float = 0.0  # of one draw landing on it
-    cost: float = 0.0  # at the nearest earlier centre
+    chance: float = 0.0  # the probability that one draw picks this point
+    cost: float = 0.0  # its cost at the nearest earlier centre
     candidates: int = 1
+
+
+def starting_centres(
+    space: Space,
+    count: int,
+    init: str | GivenCentres,
+    candidates: int | None,
+    rng: np.random.Generator,
+) -> tuple[list[Pick], Floats]:
+    """The points that were picked, and their coordinates. Given centres are not picked."""
+    if not isinstance(init, str):
+        return [], given_centres(space, init, count)
+    medians = uses_medians(space.measure)
+    picks = choose_centres(space.points, count, init, rng, medians, candidates, space.columns)
+    return picks, space.points[[pick.point for pick in picks]]
 
 
 def choose_centres(
@@ -28,7 +46,7 @@ def choose_centres(
     candidates: int | None = None,
     columns: Floats | None = None,
 ) -> list[Pick]:
-    """`count` different points; the data must have that many. `columns` is its transpose."""
+    """Pick `count` different points, which the data must have. `columns` is `points.T`."""
     if method == "random":
         return _at_random(points, count, rng)
     candidates = candidates or 2 + int(math.log(count))

@@ -6,6 +6,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from clustviz.algorithms.contract import uses_medians
 from clustviz.algorithms.kmeans import working, working_start
 from clustviz.algorithms.kmeans.clusters import History, StepKind
 from clustviz.algorithms.kmeans.costs import least_costs
@@ -26,7 +27,7 @@ def pseudocode(measure: Measure, values: Values) -> tuple[Message, ...]:
         msg("    assign each point to its nearest centre"),
         msg("    give any empty cluster the farthest point"),
         msg("    move each centre to its points' median")
-        if measure.name == "manhattan"
+        if uses_medians(measure)
         else msg("    move each centre to its points' mean"),
         msg("until no point changes cluster"),
     )
@@ -91,7 +92,7 @@ class Replay:
 
     @property
     def medians(self) -> bool:
-        return self.space.measure.name == "manhattan"
+        return uses_medians(self.space.measure)
 
     def chapters(self) -> Iterator[Chapter]:
         yield Chapter.of(READY, self._ready)
@@ -154,16 +155,18 @@ class Replay:
         elif self.method == "farthest":
             distance = pick.cost if self.medians else pick.cost**0.5
             message = msg(
-                "Centre {k} starts on point {name}, the farthest from any centre (D = {d}).",
+                "Centre {k} starts on point {name}, the point farthest from its nearest centre (D "
+                "= {d}).",
                 d=distance,
                 **values,
             )
         else:
             message = plural(
-                "Centre {k} starts on point {name}. Far points are likelier to be drawn; "
-                "this one had a {chance:.2g}% chance.",
-                "Centre {k} starts on point {name}, the best of {n} draws. Far points are likelier "
-                "to be drawn; this one had a {chance:.2g}% chance each time.",
+                "Centre {k} starts on point {name}. Points far from the centres are more likely "
+                "to be drawn. This one had a {chance:.2g}% chance.",
+                "Centre {k} starts on point {name}, the best of {n} draws. Points far from the "
+                "centres are more likely to be drawn. This one had a {chance:.2g}% chance in each "
+                "draw.",
                 n=pick.candidates,
                 **values,
             )
@@ -179,7 +182,7 @@ class Replay:
     def _moved(self, index: int) -> Frame[Centres]:
         steps = self.history.half_steps
         step = steps[index]
-        # An update still rings the points that changed in its iteration: a whole Step lands here.
+        # A whole step skips the assignment, so the update also marks the points that changed.
         changed = steps[index - 1].changed if step.kind is StepKind.UPDATE else step.changed
         detail = Centres(self, self.path[index], index, changed)
         return Frame(
@@ -193,11 +196,13 @@ class Replay:
         steps, cost = self.history.half_steps, self.costs[index]
         step = steps[index]
         if index == 0:
-            return msg("Every point joined its nearest centre; J is {cost}.", cost=cost)
+            return msg(
+                "Each point was assigned to its nearest centre. The cost J is {cost}.", cost=cost
+            )
         if index == len(steps) - 1:
             if not self.history.converged:
                 return msg(
-                    "Stopped at the limit of iterations, before converging; J is {cost}.", cost=cost
+                    "The iteration limit was reached before convergence. J is {cost}.", cost=cost
                 )
             return msg(
                 "Converged in iteration {n}: no point changed cluster. J is {cost}.",
@@ -208,8 +213,8 @@ class Replay:
         values = {"before": before, "after": after}
         if step.kind is StepKind.RELOCATE:
             return msg(
-                "Cluster {k} was empty, so its centre moved to point {name}, the farthest from "
-                "its own centre; J fell from {before} to {after}.",
+                "Cluster {k} was empty, so its centre moved to point {name}, which was the "
+                "farthest from its own centre. J fell from {before} to {after}.",
                 k=step.joined[0],
                 name=self.space.prepared.point_name(step.changed[0]),
                 **values,
@@ -217,32 +222,35 @@ class Replay:
         if step.kind is StepKind.ASSIGN:
             if before == after:
                 return msg(
-                    "Tied points moved to the lower-numbered centre; J stays {after}.", **values
+                    "Points that are equally near to two centres joined the one with the lower "
+                    "number. J stays {after}.",
+                    **values,
                 )
             return plural(
-                "{n} point changed cluster; J fell from {before} to {after}.",
-                "{n} points changed cluster; J fell from {before} to {after}.",
+                "{n} point changed cluster. J fell from {before} to {after}.",
+                "{n} points changed cluster. J fell from {before} to {after}.",
                 n=len(step.changed),
                 **values,
             )
         if before == after:
             return msg("Updating the centres did not lower J, which stays {after}.", **values)
-        moved = msg("its points' median") if self.medians else msg("its points' mean")
+        moved = msg("the median of its points") if self.medians else msg("the mean of its points")
         if index == 1 or steps[index - 1].kind is not StepKind.ASSIGN:
             return msg(
-                "Each centre moved to {middle}; J fell from {before} to {after}.",
+                "Each centre moved to {middle}. J fell from {before} to {after}.",
                 middle=moved,
                 **values,
             )
-        # A whole Step lands here, so the sentence covers both halves.
+        # A whole step skips the assignment, so this sentence covers both halves.
+        start, before, after = told_apart(*self.costs[index - 2 : index + 1])
         return plural(
-            "{n} point changed cluster, then each centre moved to {middle}; "
-            "J fell from {start} to {before}, then to {after}.",
-            "{n} points changed cluster, then each centre moved to {middle}; "
-            "J fell from {start} to {before}, then to {after}.",
+            "{n} point changed cluster, then each centre moved to {middle}. J fell from {start} "
+            "to {before}, then to {after}.",
+            "{n} points changed cluster, then each centre moved to {middle}. J fell from {start} "
+            "to {before}, then to {after}.",
             n=len(steps[index - 1].changed),
             middle=moved,
-            **dict(
-                zip(("start", *values), told_apart(*self.costs[index - 2 : index + 1]), strict=True)
-            ),
+            start=start,
+            before=before,
+            after=after,
         )

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from clustviz.algorithms.contract import uses_medians
 from clustviz.algorithms.kmeans.clusters import HalfStep, History, StepKind
 from clustviz.algorithms.kmeans.costs import least_costs, own_costs
 from clustviz.core.arrays import Floats, Ints
@@ -69,7 +70,7 @@ class _Step:
 
     @property
     def medians(self) -> bool:
-        return self.write.space.measure.name == "manhattan"
+        return uses_medians(self.write.space.measure)
 
     @cached_property
     def labels(self) -> Ints:
@@ -125,14 +126,11 @@ class _Step:
 
     def relocation(self) -> Iterator[Block]:
         write, k = self.write, int(self.record.joined[0])
-        farthest, before = (
-            int(write.members[self.record.changed[0]]),
-            self._labels_after(self.index - 1),
-        )
-        costs = self._own_costs(self.index - 1)
+        farthest = int(write.members[self.record.changed[0]])
+        before, costs = self._labels_after(self.index - 1), self._own_costs(self.index - 1)
         yield Text(
             msg(
-                "Cluster {k} has no points, so it has no centre to move to. It takes the point "
+                "Cluster {k} has no points, so its centre cannot be updated. It takes the point "
                 "that is farthest from its own centre, unless that point is alone in its cluster.",
                 k=k,
             )
@@ -256,16 +254,28 @@ class _Step:
     def _total(self) -> Iterator[Block]:
         members = self.write.members
         if self.medians:
-            yield Text(msg("J adds up each point's distance to its own centre."))
+            yield Text(
+                msg("The cost J is the sum of the distances from the points to their own centres.")
+            )
         else:
-            yield Text(msg("J adds up each point's squared distance to its own centre."))
+            yield Text(
+                msg(
+                    "The cost J is the sum of the squared distances from the points to their own "
+                    "centres."
+                )
+            )
         costs, total = self._own_costs(self.index)[members], self.history.costs()[self.index]
         yield Formula(tex("J = $sum", sum=self.write.sum(costs, members, total)), strong=True)
 
     def _changes(self) -> Iterator[Block]:
         changed = self.write.members[self.record.changed]
         if not len(changed):
-            yield Text(msg("No point changed cluster, so the centres stay where they are. Stop."))
+            yield Text(
+                msg(
+                    "No point changed cluster, so the centres stay where they are and K-means "
+                    "stops."
+                )
+            )
             return
         yield Text(msg("These points changed cluster: {points}.", points=self.write.set(changed)))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from clustviz.algorithms.contract import uses_medians
 from clustviz.algorithms.kmeans.costs import least_costs
 from clustviz.algorithms.kmeans.seeding import Pick
 from clustviz.algorithms.kmeans.working import centre, placed
@@ -35,7 +36,7 @@ def picked(
     """The last of the picks has just been made, as the farthest point or else by K-means++."""
     write, (*earlier, pick) = Notation(space, request), picks
     if earlier:
-        medians = space.measure.name == "manhattan"
+        medians = uses_medians(space.measure)
         weights = least_costs(space.points, space.points[[p.point for p in earlier]], medians)
         yield Text(msg("D(x) is the distance from x to the nearest centre chosen so far."))
         yield from (_farthest if farthest else _drawn)(write, pick, weights, medians)

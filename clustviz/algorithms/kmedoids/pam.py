@@ -13,7 +13,7 @@ _ROUNDING = 1e-12  # relative; costs or distances this close are tied
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class Solution:
     """The medoids after a move, with the labels and the cost that they give."""
 
     medoids: Ints
@@ -23,13 +23,15 @@ class Outcome:
 
 @dataclass(frozen=True, eq=False)
 class State:
-    outcome: Outcome
+    """A solution, with the distances that the search for the next move needs."""
+
+    solution: Solution
     nearest: Floats  # each point's distance to its own medoid
     second: Floats  # and to the one that is second nearest
 
     @property
     def medoids(self) -> list[int]:
-        return list(self.outcome.medoids.tolist())
+        return list(self.solution.medoids.tolist())
 
 
 def lowers(before: float, after: float) -> bool:
@@ -46,7 +48,7 @@ def assign_to(medoids: Sequence[int], rows: Floats) -> State:
     labels, nearest, second = np.zeros(count, np.int32), *np.full((2, count), np.inf)
     _two_nearest(rows, labels, nearest, second)
     labels[points] = np.arange(len(points))  # even a medoid that is 0 away from another
-    return State(Outcome(points, labels, float(nearest.sum())), nearest, second)
+    return State(Solution(points, labels, float(nearest.sum())), nearest, second)
 
 
 def best_addition(distances: Floats, state: State) -> int:
@@ -66,7 +68,7 @@ def best_swap(distances: Floats, state: State) -> list[int]:
     As in FastPAM1 (Schubert and Rousseeuw, 2019), one pass finds all their costs: a swap costs what
     adding the new medoid would, plus what the old one's own points then lose.
     """
-    medoids, labels = state.medoids, state.outcome.labels
+    medoids, labels = state.medoids, state.solution.labels
 
     def swap_costs(start: int, stop: int) -> Floats:
         added, lost = np.zeros(stop - start), np.zeros((len(medoids), stop - start))

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from clustviz.algorithms.kmedoids import working
-from clustviz.algorithms.kmedoids.pam import Outcome
+from clustviz.algorithms.kmedoids.pam import Solution
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import Message, msg, plural, told_apart
 from clustviz.core.parameters import Values
@@ -26,7 +26,7 @@ STOP = Phase("stop", msg("swap"), 5, f"J = {_COST}")
 def pseudocode(measure: Measure, values: Values) -> tuple[Message, ...]:
     build = (
         msg("BUILD: take the most central point"),
-        msg("add the point that lowers J most, up to K"),
+        msg("add the point that lowers J most, K − 1 times"),
     )
     given = msg("start from the K given medoids"), msg("assign each point to its nearest medoid")
     return (
@@ -38,7 +38,7 @@ def pseudocode(measure: Measure, values: Values) -> tuple[Message, ...]:
     )
 
 
-def _none() -> Ints:
+def _no_points() -> Ints:
     return np.empty(0, np.intp)
 
 
@@ -48,8 +48,8 @@ class Medoids:
 
     search: "Search"
     move: int = -1  # into `search.costs`; -1 before the first
-    points: Ints = field(default_factory=_none)  # the medoid of each cluster
-    changed: Ints = field(default_factory=_none)
+    points: Ints = field(default_factory=_no_points)  # the medoid of each cluster
+    changed: Ints = field(default_factory=_no_points)
     swap: tuple[int, int] | None = None  # the medoid that has just left, and the one that came
 
     @property
@@ -60,12 +60,12 @@ class Medoids:
 @dataclass(frozen=True, eq=False)
 class Search:
     space: Space
-    moves: tuple[Outcome, ...]  # K of BUILD or else the given start, then those of SWAP
+    moves: tuple[Solution, ...]  # K of BUILD or else the given start, then those of SWAP
     is_given: bool = False
 
     @property
     def first_swap(self) -> int:
-        """Its place among the moves."""
+        """The index of the first swap in `moves`."""
         return 1 if self.is_given else self.count
 
     @property
@@ -75,6 +75,16 @@ class Search:
     @cached_property
     def costs(self) -> Floats:
         return np.array([move.cost for move in self.moves])
+
+    def notices(self) -> Iterator[Message]:
+        medoids, points = self.moves[-1].medoids, self.space.points
+        if incomplete := [self._name(m) for m in medoids if np.isnan(points[m]).any()]:
+            yield msg(
+                "These medoids have missing values: {names}. A row with many missing values can "
+                "seem close to many other rows. Remove such rows, or fill in their missing "
+                "values.",
+                names=incomplete,
+            )
 
     def chapters(self) -> Iterator[Chapter]:
         k = self.first_swap
@@ -115,8 +125,8 @@ class Search:
     def _first(self) -> Frame[Medoids]:
         first = self.moves[0]
         message = msg(
-            "Point {name} is the most central, so it is medoid 0. Its distances to all the "
-            "others add up to J = {cost}.",
+            "Point {name} is the most central, so it is medoid 0. Its distances to all the others "
+            "add up to the cost J = {cost}.",
             name=self._name(first.medoids[0]),
             cost=first.cost,
         )
@@ -126,10 +136,10 @@ class Search:
     def _added(self, k: int) -> Frame[Medoids]:
         now, changed = self.moves[k], self._changed(k)
         message = plural(
-            "Point {name} lowers J most, so it is medoid {k}. It takes {n} point; "
-            "J went from {before} to {after}.",
-            "Point {name} lowers J most, so it is medoid {k}. It takes {n} points; "
-            "J went from {before} to {after}.",
+            "Point {name} lowers J most, so it is medoid {k}. Its cluster has {n} point. J went "
+            "from {before} to {after}.",
+            "Point {name} lowers J most, so it is medoid {k}. Its cluster has {n} points. J went "
+            "from {before} to {after}.",
             n=len(changed),
             name=self._name(now.medoids[k]),
             k=k,
@@ -143,9 +153,9 @@ class Search:
         k = int(np.argmax(before.medoids != now.medoids))
         old, new = int(before.medoids[k]), int(now.medoids[k])
         message = msg(
-            "The best of {n} possible swaps moved medoid {k} from point {old} to point {new}; "
-            "J fell from {before} to {after}.",
-            n=self._swaps,
+            "The best of {n} possible swaps moved medoid {k} from point {old} to point {new}. J "
+            "fell from {before} to {after}.",
+            n=self._possible_swaps,
             k=k,
             old=self._name(old),
             new=self._name(new),
@@ -158,7 +168,7 @@ class Search:
     def _stopped(self) -> Frame[Medoids]:
         last = self.moves[-1]
         message = msg(
-            "No swap lowers J = {cost} any further. Medoids: {names}.",
+            "No swap lowers J = {cost} any further. The final medoids are {names}.",
             cost=last.cost,
             names=[self._name(point) for point in last.medoids],
         )
@@ -167,5 +177,5 @@ class Search:
         return Frame(last.labels, message, detail, working=steps)
 
     @property
-    def _swaps(self) -> int:
+    def _possible_swaps(self) -> int:
         return self.count * (len(self.space) - self.count)

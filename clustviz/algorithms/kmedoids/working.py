@@ -40,16 +40,16 @@ def built(space: Space, medoids: Sequence[int], request: Request) -> Iterator[Bl
     if earlier:
         yield Text(
             msg(
-                "Try adding each other point to the medoids {medoids}. A row gives every point's "
-                "distance to its nearest medoid, and their sum J.",
+                "Try adding each remaining point to the medoids {medoids}. Each row of the table "
+                "gives every point's distance to its nearest medoid, and their sum J.",
                 medoids=step.set(earlier),
             )
         )
     else:
         yield Text(
             msg(
-                "Try each point as the first medoid. A row gives every point's distance to it, "
-                "and their sum J."
+                "Try each point as the first medoid. Each row of the table gives every point's "
+                "distance to it, and their sum J."
             )
         )
     candidates = sorted({*step.shown, chosen} - {*earlier})
@@ -132,7 +132,7 @@ class _Step(Notation):
         ]
 
     def cost(self, state: State) -> Math:
-        return tex("J $value", value=self.numbers.equals(state.outcome.cost))
+        return tex("J $value", value=self.numbers.equals(state.solution.cost))
 
     def swap_table(
         self, medoids: Sequence[int], trials: Sequence[_Trial], best: _Trial | None
@@ -140,8 +140,8 @@ class _Step(Notation):
         yield Text(
             msg(
                 "The medoids {medoids} have the cost {cost}. Try replacing one of them with "
-                "another point. A row gives every point's distance to its nearest medoid after "
-                "that swap, and their sum J.",
+                "another point. Each row of the table gives every point's distance to its nearest "
+                "medoid after that swap, and their sum J.",
                 medoids=self.set(medoids),
                 cost=self.cost(self.assign(medoids)),
             )
@@ -156,32 +156,32 @@ class _Step(Notation):
     ) -> Iterator[Block]:
         rows = []
         for trial in trials:
-            state, outcome, strong = trial.state, trial.state.outcome, trial is best
+            state, solution, strong = trial.state, trial.state.solution, trial is best
             terms = (
-                Marked(self.numbers(state.nearest[i]), [i, outcome.medoids[outcome.labels[i]]])
+                Marked(self.numbers(state.nearest[i]), [i, solution.medoids[solution.labels[i]]])
                 for i in self.shown
             )
-            cost = Marked(self.numbers.decimal(outcome.cost), outcome.medoids)
+            cost = Marked(self.numbers.decimal(solution.cost), solution.medoids)
             rows.append([Marked(cell, strong=strong) for cell in (trial.label, *terms, cost)])
         yield Table([heading, *map(self.name, self.shown), tex("J")], rows)
         yield from self.note()
 
     def tie(self, trials: Sequence[_Trial], best: _Trial) -> Iterator[Block]:
-        least = best.state.outcome.cost
+        least = best.state.solution.cost
         tied = [
-            t.label for t in trials if t is not best and not lowers(t.state.outcome.cost, least)
+            t.label for t in trials if t is not best and not lowers(t.state.solution.cost, least)
         ]
         if tied:
             yield Text(
                 msg(
-                    "There is a tie with {others}. The new medoid that comes first in the data "
-                    "is chosen, and then the lowest cluster number.",
+                    "There is a tie with {others}. The new medoid that comes first in the data is "
+                    "chosen. If there is still a tie, the lowest cluster number is chosen.",
                     others=[Marked(label) for label in tied],
                 )
             )
 
     def assignment(self, state: State) -> Iterator[Block]:
-        medoids, labels = state.medoids, state.outcome.labels
+        medoids, labels = state.medoids, state.solution.labels
         in_use = sorted({medoids[labels[i]] for i in self.shown})
         listed = medoids if len(medoids) <= _MOST_MEDOIDS else in_use
         rows: list[list[Content]] = []
@@ -206,9 +206,9 @@ class _Step(Notation):
                 )
             )
         if len(self.shown) == len(self.space):
-            total = tex("J = $sum", sum=self.sum(state.nearest, self.members, state.outcome.cost))
+            total = tex("J = $sum", sum=self.sum(state.nearest, self.members, state.solution.cost))
         else:
             total = tex(
-                r"J = \sum_i \min_k d(x_i, m_k) $end", end=self.numbers.equals(state.outcome.cost)
+                r"J = \sum_i \min_k d(x_i, m_k) $end", end=self.numbers.equals(state.solution.cost)
             )
         yield Formula(total, medoids, strong=True)

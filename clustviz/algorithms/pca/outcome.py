@@ -24,7 +24,10 @@ def outcome_of_points(analysis: Analysis, scores: Floats) -> Outcome:
         automatic={"n_components": analysis.kept},
         script=partial(write_script, components=axes.components[: analysis.kept]),
         predictor=Predictor(
-            msg("Each new row is centred with the data's mean and projected onto the components."),
+            msg(
+                "The mean of the data is subtracted from each new row, which is then projected "
+                "onto the components."
+            ),
             lambda points: axes.scores(points, analysis.kept),
         ),
         outliers=_outliers(analysis),

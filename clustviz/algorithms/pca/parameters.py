@@ -25,7 +25,10 @@ class CountOrShare(Number):
 N_COMPONENTS = CountOrShare(
     "n_components",
     msg("Keep"),
-    msg("How many components to keep, or the share of the variance, such as 0.95."),
+    msg(
+        "How many components to keep. A number below 1, such as 0.95, is the share of the "
+        "variance to keep."
+    ),
     None,
     above_low=True,
 )

@@ -14,6 +14,7 @@ from clustviz.core.arrays import Ints
 from clustviz.core.messages import Message, msg, plural
 from clustviz.core.parameters import Values
 from clustviz.core.timeline import READY, Chapter, Frame, Phase, StepEnds, unassigned
+from clustviz.data.preparation import Prepared
 from clustviz.distance.measures import Measure
 
 SHOWN_COLUMNS = 64  # of the covariance matrix
@@ -90,8 +91,8 @@ def tell_points(analysis: Analysis) -> Iterator[Chapter | Message]:
     unscaled = prepared.scale == "none" and prepared.keeps_columns and prepared.table.needs_scaling
     if unscaled and len(shares) > 1 and shares.max() > _DOMINANT:
         yield msg(
-            "Without scaling, “{name}” holds {share:.1%} of all the variance, so PC1 is little "
-            "more than that column. Z-scores give every column the same variance.",
+            "Without scaling, “{name}” has {share:.1%} of the total variance, so PC1 is almost "
+            "the same as that column. Z-scores give every column the same variance.",
             name=prepared.names[shares.argmax()],
             share=shares.max(),
         )
@@ -118,17 +119,29 @@ def tell_matrix(analysis: Analysis, least_eigenvalue: float) -> Iterator[Chapter
     yield from frames.axes(replace(AXIS, line=2))
 
 
+def _about_scaling(prepared: Prepared) -> Message:
+    if prepared.scale == "none":
+        return msg("Nothing is scaled, so a column with a large variance has more influence.")
+    values = {"spreads": prepared.scaling.spread.tolist()}
+    if prepared.scale == "robust":
+        return msg("Each column is then divided by its interquartile range ({spreads}).", **values)
+    if prepared.is_standardised:
+        return msg("Each column is then divided by its standard deviation ({spreads}).", **values)
+    return msg("Each column is then divided by its range ({spreads}).", **values)
+
+
 def _on_the_plane(index: int, values: dict[str, Any]) -> Message:
-    """The second and third component of three columns."""
+    """The sentence for PC2 or PC3 when the data has three columns."""
     if index == 1:
         return msg(
             "PC2 is the next eigenvector, at right angles to PC1, with the eigenvalue {variance}. "
-            "Together they span the best-fitting plane, which holds {so_far:.1%} of the variance.",
+            "Together they span the best-fitting plane, which explains {so_far:.1%} of the "
+            "variance.",
             **values,
         )
     return msg(
-        "PC3 is at right angles to the plane, so the points are projected onto the plane along "
-        "it. Its eigenvalue {variance} is the variance that is lost, {share:.1%} of the total.",
+        "PC3 is at right angles to the plane. Its eigenvalue {variance} is the variance that is "
+        "lost when the points are projected onto the plane, {share:.1%} of the total.",
         **values,
     )
 
@@ -180,32 +193,12 @@ class _Frames:
 
     def centred(self) -> Frame[Principal]:
         prepared = self.analysis.prepared
-        means = prepared.to_original(self.analysis.axes.mean).tolist()
-        values = {"means": means, "spreads": prepared.scaling.spread.tolist()}
-        if prepared.scale == "none":
-            message = msg(
-                "Subtracting the mean ({means}) moves the points to the origin. Nothing is scaled, "
-                "so a column with a large variance counts for more.",
-                **values,
-            )
-        elif prepared.scale == "robust":
-            message = msg(
-                "Subtracting the mean ({means}) moves the points to the origin. Each column is "
-                "then divided by its interquartile range ({spreads}).",
-                **values,
-            )
-        elif prepared.is_standardised:
-            message = msg(
-                "Subtracting the mean ({means}) moves the points to the origin. Each column is "
-                "then divided by its standard deviation ({spreads}).",
-                **values,
-            )
-        else:
-            message = msg(
-                "Subtracting the mean ({means}) moves the points to the origin. Each column is "
-                "then divided by its range ({spreads}).",
-                **values,
-            )
+        message = msg(
+            "Subtracting the mean ({means}) moves the centre of the points to the origin. "
+            "{scaling}",
+            means=prepared.to_original(self.analysis.axes.mean).tolist(),
+            scaling=_about_scaling(prepared),
+        )
         return self._frame(message, Stage.CENTRED)
 
     def covariance(self) -> Frame[Principal]:
@@ -241,23 +234,24 @@ class _Frames:
         }
         if index == 0:
             message = msg(
-                "PC1 is the eigenvector of S with the largest eigenvalue, which is the variance "
-                "along it. That variance is {variance}, {share:.1%} of the total. The largest "
-                "loading is {loading:.3f}, on “{name}”.",
+                "PC1 is the eigenvector of S with the largest eigenvalue, {variance}. This is the "
+                "variance along PC1, and is {share:.1%} of the total. The largest loading is "
+                "{loading:.3f}, on “{name}”.",
                 **values,
             )
         elif values["variance"] and len(self.analysis.names) == 3 and self.analysis.given is None:
             message = _on_the_plane(index, values)
         elif values["variance"]:
             message = msg(
-                "PC{k} is the next eigenvector, at right angles to those before it. Its eigenvalue "
-                "is the variance {variance}, or {share:.1%}, which makes {so_far:.1%} so far.",
+                "PC{k} is the next eigenvector, at right angles to those before it. Its "
+                "eigenvalue is {variance}, which is {share:.1%} of the total variance. The "
+                "cumulative share is {so_far:.1%}.",
                 **values,
             )
         else:
             message = msg(
-                "PC{k} has variance 0: its eigenvalue is 0, since the components before it hold "
-                "all the variance.",
+                "PC{k} has variance 0. Its eigenvalue is 0, because the components before it "
+                "explain all the variance.",
                 **values,
             )
         return self._frame(message, Stage.AXES, index + 1)
@@ -266,10 +260,10 @@ class _Frames:
         analysis = self.analysis
         scores = analysis.axes.scores(analysis.prepared.points[0], analysis.kept)
         message = plural(
-            "Each point is projected onto PC1. Its position along that eigenvector is its score: "
-            "point {name} scores {scores}.",
+            "Each point is projected onto PC1. Its position along that eigenvector is its score. "
+            "For point {name}, that gives {scores}.",
             "Each point is projected onto the {n} kept eigenvectors. Its position along each is "
-            "its score: point {name} scores {scores}.",
+            "its score. For point {name}, that gives {scores}.",
             n=analysis.kept,
             name=analysis.prepared.point_name(0),
             scores=np.where(analysis.variances[: analysis.kept], scores, 0.0).tolist(),

@@ -112,7 +112,7 @@ def projected(analysis: Analysis, request: Request) -> Iterator[Block]:
 def reconstructed(analysis: Analysis, used: int, request: Request) -> Iterator[Block]:
     step, axes = _Step(analysis, request), analysis.axes
     points, numbers = analysis.prepared.points, replace(step.numbers, exact=False)
-    rebuilt = analysis.reconstructed(points[step.shown], used)
+    estimates = analysis.reconstructed(points[step.shown], used)
     terms = abridged(used, lambda k: tex("z_{$k} v_{$k}", k=k + 1))
     yield Text(
         msg(
@@ -131,13 +131,13 @@ def reconstructed(analysis: Analysis, used: int, request: Request) -> Iterator[B
         line = tex(
             r"\hat{x} = $sum $sign $x",
             sum=added([numbers.vector(axes.mean), *parts]),
-            sign=numbers.relation(*axes.mean, *scores, *axes.components[:used].flat, *rebuilt[0]),
-            x=numbers.vector(rebuilt[0]),
+            sign=numbers.relation(*axes.mean, *scores, *axes.components[:used].flat, *estimates[0]),
+            x=numbers.vector(estimates[0]),
         )
         yield Formula(line, [point])
 
     errors = step.errors(step.shown, used)
-    values = np.column_stack([rebuilt[:, :MOST_COLUMNS], errors])
+    values = np.column_stack([estimates[:, :MOST_COLUMNS], errors])
     yield from step.table([*step.names, tex("e^2")], values, numbers)
     yield from columns_note(len(analysis.names))
     if analysis.prepared.scale != "none":

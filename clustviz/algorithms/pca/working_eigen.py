@@ -83,7 +83,7 @@ class _Eigen:
             yield from self._quadratic() if self.size == 2 else self._cubic()
         else:
             yield Text(
-                msg("The eigenvalues of S are found by computer. From the largest, they are:")
+                msg("The eigenvalues of S are found by computer. In decreasing order, they are:")
             )
         listed = abridged(len(self.analysis.variances), self._eigenvalue)
         yield Formula(joined(listed, r", \quad "), strong=True)
@@ -110,14 +110,15 @@ class _Eigen:
         if index == 0:
             note = msg(
                 "The opposite vector is an eigenvector too. The sign is chosen so that the entry "
-                "of largest size is positive; of equal ones, the first."
+                "with the largest absolute value is positive. In a tie, the first such entry is "
+                "used."
             )
             yield Text(note, note=True)
         if ties(variances, variances[index]).sum() > 1:
             yield Text(
                 msg(
-                    "There is a tie: this eigenvalue is repeated. Any of its unit eigenvectors "
-                    "that are at right angles to each other are equally correct."
+                    "There is a tie: this eigenvalue is repeated. Its eigenvectors are not "
+                    "unique, and any perpendicular unit eigenvectors are correct."
                 )
             )
 

@@ -1,1 +1,1 @@
-"""Spectral clustering. Read algorithm.py first."""
+"""Spectral clustering. Read `algorithm.py` first."""

@@ -38,7 +38,10 @@ def spectral(space: Space, seed: int, *, n_clusters: int, n_neighbors: int) -> S
 ALGORITHM = Algorithm(
     "spectral",
     msg("Spectral clustering"),
-    msg("Finds clusters of any shape by cutting the graph of neighbours where it is weakest."),
+    msg(
+        "Finds clusters of any shape by cutting the graph of neighbours where it has the fewest "
+        "links."
+    ),
     rank=75,
     run=spectral,
     parameters=PARAMETERS,

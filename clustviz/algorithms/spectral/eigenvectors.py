@@ -119,8 +119,8 @@ def _sparse_eigenvectors(laplacian: Any, known: Floats, count: int) -> Floats:
 def _with_order_reversed(laplacian: Any) -> Callable[[Floats], Floats]:
     """Multiplies by a matrix with the same eigenvectors, the wanted ones now having the largest λ.
 
-    A long, thin graph has crowded eigenvalues, which the inverse spreads out, and it is cheap to
-    factorise. A graph in many dimensions is the opposite in both ways.
+    A long, thin graph has nearly equal eigenvalues and is cheap to factorise, so the inverse is
+    used to separate them. For a graph in many dimensions, neither holds, and 2I − L is used.
     """
     from scipy.sparse import eye_array
     from scipy.sparse.csgraph import dijkstra

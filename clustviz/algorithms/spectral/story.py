@@ -17,7 +17,7 @@ PSEUDOCODE = (
     msg("link each point to its nearest neighbours"),
     msg("find the Laplacian's K smallest eigenvalues"),
     msg("move the points to their eigenvector coordinates"),
-    msg("run K-means there"),
+    msg("run K-means on those coordinates"),
     msg("give each original point its cluster"),
 )
 
@@ -85,8 +85,9 @@ class Replay:
             )
         if self.graph.piece_count > self.n_clusters > 1:
             yield msg(
-                "The graph is in {pieces} separate pieces, more than K = {k}. Each small piece "
-                "joined the nearest large one. Raise K or the number of neighbours.",
+                "The graph has {pieces} connected components, more than K = {k}. Each small "
+                "component was joined to the nearest large one. Raise K or the number of "
+                "neighbours.",
                 pieces=self.graph.piece_count,
                 k=self.n_clusters,
             )
@@ -107,15 +108,15 @@ class Replay:
 
     def _ready(self) -> Frame[Spectral]:
         n, k = len(self.space), self.n_clusters
-        message = msg("{n} points to split into K = {k} clusters.", n=n, k=k)
+        message = msg("The {n} points will be divided into K = {k} clusters.", n=n, k=k)
         return self._unlabelled(message, Spectral(self, is_linked=False, is_solved=False))
 
     def _linked(self) -> Frame[Spectral]:
         message = plural(
-            "Each point is linked to its {k} nearest points, counting itself. "
-            "The graph is in {n} piece.",
-            "Each point is linked to its {k} nearest points, counting itself. "
-            "The graph is in {n} separate pieces.",
+            "Each point is linked to its {k} nearest points, counting itself. The graph has {n} "
+            "connected component.",
+            "Each point is linked to its {k} nearest points, counting itself. The graph has {n} "
+            "connected components.",
             k=self.graph.n_neighbors,
             n=self.graph.piece_count,
         )
@@ -126,8 +127,9 @@ class Replay:
         smallest = [float(f"{value:.3g}") for value in self.eigenvalues[: k + 1]]
         if len(smallest) > k:
             message = msg(
-                "The K smallest eigenvalues are {values}, and the next is {following}. "
-                "Each piece of the graph gives a 0, and a weakly joined part gives a small value.",
+                "The K smallest eigenvalues are {values}, and the next is {following}. Each "
+                "connected component gives an eigenvalue of 0, and a weakly linked part gives a "
+                "small one.",
                 values=smallest[:k],
                 following=smallest[k],
             )
@@ -138,13 +140,13 @@ class Replay:
     def _embedded(self) -> Frame[Spectral]:
         if self.graph.piece_count >= self.n_clusters:
             message = msg(
-                "Each point moved to its entries in the first K eigenvectors. "
-                "All the points of one piece land on the same spot."
+                "Each point's entries in the first K eigenvectors are its new coordinates. All "
+                "the points of a connected component get the same position."
             )
         else:
             message = msg(
-                "Each point moved to its entries in the first K eigenvectors. "
-                "Points that are well linked land close together."
+                "Each point's entries in the first K eigenvectors are its new coordinates. "
+                "Strongly linked points end up close together."
             )
         frame = self._unlabelled(message, Spectral(self, shades=self._shades))
         return replace(frame, positions=self.positions, plane=self._plane)
@@ -158,8 +160,8 @@ class Replay:
     def _returned(self, labels: Ints) -> Frame[Spectral]:
         one, other = self.graph.links
         message = msg(
-            "The points are back in their places, and keep their clusters. "
-            "Links between different clusters: {cut} of {links}.",
+            "The points are back in their original positions, and keep their clusters. Links "
+            "between different clusters: {cut} of {links}.",
             cut=np.count_nonzero(labels[one] != labels[other]),
             links=self.graph.link_count,
         )

@@ -1,1 +1,1 @@
-"""t-SNE. Read algorithm.py first."""
+"""t-SNE. Read `algorithm.py` first."""

@@ -14,7 +14,7 @@ from clustviz.neighbours.float32_bounds import Float32s
 from clustviz.space import Space
 
 _STARTING_SPREAD = 1e-4
-_JITTER = 0.01  # of that spread; it parts equal points, and lets a line unfold
+_JITTER = 0.01  # of that spread; it separates equal points, and lets a line unfold
 _MOMENTUM = 0.8
 _LEAST_GAIN = 0.01
 _LONGEST_MOVE = 5.0  # so that no point is thrown far from its neighbours

@@ -16,7 +16,7 @@ from clustviz.core.jit.kernel import kernel
 from clustviz.core.jobs import in_slices
 from clustviz.neighbours.float32_bounds import Float32s
 
-_REGROUP_EVERY = 20  # uses of the cells; in between they only follow their points, and grow loose
+_REGROUP_EVERY = 20  # uses of the cells; in between, they keep the same points as those move
 _WORK_OF_A_POINT = 400  # as `in_slices` counts it
 _ONE = np.float32(1)
 
@@ -73,7 +73,7 @@ class Divergence:
     def _measure(
         self, positions: Float32s, attraction: Float32s | None = None
     ) -> tuple[Float32s, float]:
-        """The repulsion times Z, and Z. The attraction shares the same turn on the cores."""
+        """The repulsion times Z, and Z. If given, `attraction` is filled in the same pass."""
         if self._uses % _REGROUP_EVERY == 0:
             self._cells = Cells.of(positions)
         self._uses += 1

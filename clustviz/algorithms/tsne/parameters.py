@@ -23,7 +23,10 @@ PERPLEXITY = Number(
 MAX_ITER = Integer(
     "max_iter",
     msg("Iterations"),
-    msg("How many times the points move. The first 250 moves, or at most half, are exaggerated."),
+    msg(
+        "How many times the points move. In the first 250 iterations (at most half of them), "
+        "neighbours attract each other more strongly."
+    ),
     1000,
     low=2,
     high=20_000,

@@ -12,12 +12,12 @@ from clustviz.core.timeline import READY, Chapter, Frame, Phase, Plane, unassign
 from clustviz.space import Space
 
 TITLES = "t-SNE 1", "t-SNE 2"
-PLANE = Plane(TITLES, msg("Sizes of groups and gaps between them mean little"))
+PLANE = Plane(TITLES, msg("Group sizes and distances between groups are not reliable"))
 
 PSEUDOCODE = (
-    msg("give each point neighbour probabilities P"),
+    msg("compute the neighbour probabilities P"),
     msg("start from a tiny layout in the plane"),
-    msg("repeat with P exaggerated: form groups"),
+    msg("repeat: move the points with P exaggerated"),
     msg("repeat: move the points to lower KL(P ‖ Q)"),
 )
 
@@ -26,10 +26,10 @@ _STUDENT = r"q_{ij} \propto (1 + \|y_i - y_j\|^2)^{-1}"
 _EXAGGERATED = rf"p_{{ij}} = {EXAGGERATION} \cdot \frac{{p_{{j|i}} + p_{{i|j}}}}{{2n}}"
 _DIVERGENCE = r"\text{KL} = \sum_{i \ne j} p_{ij} \ln \frac{p_{ij}}{q_{ij}}"
 
-_NEIGHBOURS = Phase("neighbours", msg("weigh neighbours"), 0, _GAUSSIAN)
+_NEIGHBOURS = Phase("neighbours", msg("compute probabilities"), 0, _GAUSSIAN)
 _START = Phase("start", msg("start the layout"), 1, _STUDENT)
-_EXAGGERATE = Phase("exaggerate", msg("exaggerate"), 2, _EXAGGERATED)
-_SETTLE = Phase("settle", msg("settle"), 3, _DIVERGENCE)
+_EXAGGERATE = Phase("exaggerate", msg("exaggerate P"), 2, _EXAGGERATED)
+_SETTLE = Phase("settle", msg("refine the layout"), 3, _DIVERGENCE)
 
 LEAD_IN = 2  # frames before the first layout
 EXAMPLE = 0  # the point that is explained until the user picks another
@@ -68,7 +68,7 @@ class Replay:
         return Chapter.of(phase if layout.iteration else _START, partial(self._laid_out, layout))
 
     def _ready(self) -> Frame[Embedding]:
-        message = msg("{n} points to lay out in a plane.", n=len(self.space))
+        message = msg("The {n} points will be laid out in a plane.", n=len(self.space))
         return Frame(unassigned(len(self.space)), message, Embedding(self))
 
     def _neighbours(self) -> Frame[Embedding]:
@@ -89,8 +89,8 @@ class Replay:
         values = {"n": layout.iteration, "kl": layout.divergence}
         if layout.iteration == 0:
             return msg(
-                "The layout starts as a tiny copy of the best flat view. Its probabilities Q "
-                "differ from P by a KL divergence of {kl}.",
+                "The layout starts as a tiny two-dimensional projection of the data. The KL "
+                "divergence between P and the layout's probabilities Q is {kl}.",
                 **values,
             )
         if layout.iteration <= self.schedule.exaggerated:
@@ -108,6 +108,6 @@ class Replay:
             )
         return msg(
             "After {n} iterations, the KL divergence is {kl}. Points that are close here are "
-            "mostly neighbours in the data, but long distances mean little.",
+            "mostly neighbours in the data, but long distances are not reliable.",
             **values,
         )

@@ -1,4 +1,4 @@
-"""The shape of "equally far from here" under a measure, in a plane."""
+"""Contours: the positions in a plane that are equally far from a centre under a measure."""
 
 import numpy as np
 
@@ -47,7 +47,11 @@ def contour(space: MeasuredPoints, centre: Floats, radius: float) -> list[Floats
 
 
 def vantage(space: MeasuredPoints) -> Floats:
-    """The middle, or beside it where the origin matters: after z-scores, the two are one."""
+    """Where to centre the contours: the middle of the data.
+
+    Some measures are undefined at the origin, which is the middle of z-scores, so they get a
+    position a little to one side.
+    """
     prepared = space.prepared
     return prepared.middle + (0 if space.rule.formula in _NORMS else prepared.widths * (0.2, 0.1))
 

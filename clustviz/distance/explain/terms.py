@@ -13,9 +13,10 @@ from clustviz.distance.measures import Domain
 from clustviz.distance.points import MeasuredPoints
 from clustviz.documents import Math, NumberStyle
 
-_COMFORTABLE = (1e-100, 1e100)  # for a sum of powers
+_SAFE_RANGE = (1e-100, 1e100)  # a sum of powers outside it may overflow or underflow
 _MOST_LISTED = 6
 _DECIMALS = 15  # 1 - s has no more, and should not read 1e-16 for equal points
+_BOTH_ZERO = msg("Both rows contain only 0s, so they count as identical: 0 / 0 is taken as 1.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +103,9 @@ def _manhattan(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
 def _chebyshev(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
     differences = _differences(x, y)
     name = space.prepared.coordinate_name(int(differences.values.argmax()))
-    remark = msg("“{name}” differs most, so it alone decides.", name=name)
+    remark = msg(
+        "“{name}” has the largest difference, so that difference is the distance.", name=name
+    )
     substituted = _listed(differences.values, ", ", r"\max({})")
     return Working(
         (differences,),
@@ -124,7 +127,7 @@ def _minkowski(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
         return _chebyshev(space, x, y)
     powers = Terms(f"|P - Q|^{{{order:g}}}", differences.values**order)
     root, largest = f"^{{1/{order:g}}}", differences.values.max()
-    if largest == 0 or _COMFORTABLE[0] < powers.total < _COMFORTABLE[1]:
+    if largest == 0 or _SAFE_RANGE[0] < powers.total < _SAFE_RANGE[1]:
         return Working(
             (differences, powers),
             _written("(%s)" + root, powers.total),
@@ -135,7 +138,12 @@ def _minkowski(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
         (differences, powers),
         _written(r"%s \times (%s)" + root, largest, powers.total),
         largest * powers.total ** (1 / order),
-        (msg("The largest difference m is taken out first, to keep the powers in range."),),
+        (
+            msg(
+                "The largest difference m is factored out first, so that the powers do not become "
+                "too large or too small."
+            ),
+        ),
     )
 
 
@@ -172,12 +180,8 @@ def _czekanowski(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
     shared, both = Terms(r"\min(P, Q)", np.minimum(x, y)), Terms("P + Q", x + y)
     substituted = _written(r"\frac{2 \times %s}{%s}", shared.total, both.total)
     if not both.total:
-        return Working((shared, both), substituted, 1.0, (_both_empty(),))
+        return Working((shared, both), substituted, 1.0, (_BOTH_ZERO,))
     return Working((shared, both), substituted, 2 * shared.total / both.total)
-
-
-def _both_empty() -> Message:
-    return msg("Both rows are empty, so they count as alike: 0 / 0 is taken as 1.")
 
 
 def _angle(x: Floats, y: Floats, u: str, v: str) -> Working:
@@ -202,7 +206,7 @@ def _correlation(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
         centred = msg("The means are already 0, so u is P and v is Q. s is Pearson's r.")
         return replace(working, remarks=(centred,))
     remark = msg(
-        "u and v are P and Q less their own means, {x} and {y}. s is Pearson's r.",
+        "u and v are P and Q minus their own means, {x} and {y}. s is Pearson's r.",
         x=x.mean(),
         y=y.mean(),
     )
@@ -225,7 +229,7 @@ def _binary(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
     }[space.measure.name]
     substituted = _written(rf"\frac{{{top}}}{{{bottom}}}")
     if not below:
-        return Working(terms, substituted, 1.0, (_both_empty(),))
+        return Working(terms, substituted, 1.0, (_BOTH_ZERO,))
     return Working(terms, substituted, above / below, (_about_absences(a, b + c, d),))
 
 
@@ -255,11 +259,18 @@ def _gower(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
     numbers, ranks = ((kinds == INTERVAL) & (declared == k) for k in (Kind.NUMERIC, Kind.ORDINAL))
     widths = np.where(numbers, space.prepared.widths, np.nan)
     remarks = {
-        msg("A number scores 1 − |P − Q| / R, where R is its column's range."): numbers.any(),
-        msg("An ordinal value scores like a number, by its rank."): ranks.any(),
-        msg("A category scores 1 if the two agree, and 0 if not."): (kinds != INTERVAL).any(),
+        msg(
+            "For a numeric column, the similarity is 1 − |P − Q| / R, where R is the column's "
+            "range."
+        ): numbers.any(),
+        msg(
+            "An ordinal column is treated like a numeric one, using the ranks of its values."
+        ): ranks.any(),
+        msg(
+            "For a categorical column, the similarity is 1 if the two values agree, and 0 if not."
+        ): (kinds != INTERVAL).any(),
         msg("A column with a missing value is skipped."): np.isnan(u + v).any(),
-        msg("0–0 in an asymmetric column is skipped."): absences.any(),
+        msg("An asymmetric column is skipped if both values are 0 (absent)."): absences.any(),
         msg("Nothing is left to compare, so s is set by convention."): not weights.total,
     }
     value = weighted.total / weights.total if weights.total else float(absences.any())

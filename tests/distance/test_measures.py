@@ -77,7 +77,7 @@ def test_mahalanobis_ignores_units_and_redundant_columns(points):
 
 def test_mahalanobis_reports_a_deficient_rank():
     assert "rank 2 of 3" in notes(np.column_stack([FIVE, FIVE.sum(axis=1)]), "mahalanobis")
-    assert "equally far" in notes(FIVE[:3], "mahalanobis")
+    assert "the same for every pair" in notes(FIVE[:3], "mahalanobis")
     assert not notes(FIVE, "mahalanobis")
 
 
@@ -100,10 +100,14 @@ def test_czekanowski_on_amounts():
         (FIVE - 2, {"metric": "czekanowski"}, "“x” has negative values"),
         (FIVE, {"metric": "czekanowski", "scale": "zscore"}, "z-scores are negative"),
         (FIVE, {"metric": "czekanowski", "reduce": 1}, "principal components"),
-        (FIVE, {"metric": "cosine", "scale": "minmax", "columns": "x"}, "point “1” all 0"),
+        (
+            FIVE,
+            {"metric": "cosine", "scale": "minmax", "columns": "x"},
+            "all the values of point “1” are 0",
+        ),
         ([[0, 0], [1, 1], [0, 2]], {"metric": "jaccard"}, "“y” has 3"),
-        (FIVE, {"metric": "gower", "cluster": "columns"}, "cannot compare one with another"),
-        (np.eye(5, 3), {"metric": "mahalanobis", "cluster": "columns"}, "equally far"),
+        (FIVE, {"metric": "gower", "cluster": "columns"}, "cannot compare one column with another"),
+        (np.eye(5, 3), {"metric": "mahalanobis", "cluster": "columns"}, "the same for every pair"),
     ],
 )
 def test_a_refusal_names_its_cause_and_its_remedy_works(data, given, cause):
@@ -114,7 +118,7 @@ def test_a_refusal_names_its_cause_and_its_remedy_works(data, given, cause):
 
 def test_words_say_which_counts_as_present():
     frame = pd.DataFrame({"cola": [1, 0, 1, 1], "pet": ["cat", "dog", "dog", "cat"]})
-    assert notes(frame, "jaccard") == "Counted as present: pet = dog."
+    assert notes(frame, "jaccard") == "These values count as present (1): pet = dog."
     assert distances(frame, "jaccard")[2].tolist() == [0.5, 0.5, 0, 0.5]
 
 

@@ -1,6 +1,5 @@
-"""What a fitted mixture reports: its notices, and its values in the original units."""
+"""What a fitted mixture offers, with its values in the original units."""
 
-from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -13,7 +12,7 @@ from clustviz.algorithms.gmm.story import Replay
 from clustviz.algorithms.outliers import Outliers
 from clustviz.algorithms.prediction import Predictor
 from clustviz.core.arrays import Floats
-from clustviz.core.messages import Message, msg, plural
+from clustviz.core.messages import msg
 from clustviz.data.preparation import Prepared
 from clustviz.space import Space
 
@@ -47,29 +46,6 @@ def outcome_of(replay: Replay) -> Outcome:
         predictor=Predictor(_NEW_ROWS, lambda new: mixture.responsibilities(new).argmax(axis=1)),
         outliers=Outliers(_OUTLIERS, lambda: -mixture.log_density(space.points)),
     )
-
-
-def notices(replay: Replay) -> Iterator[Message]:
-    n_iter, last = len(replay.iterations) - 1, replay.iterations[-1]
-    if not last.converged:
-        yield msg("The limit of {n} iterations was reached before convergence.", n=n_iter)
-    if floored := np.flatnonzero(last.mixture.floored).tolist():
-        yield plural(
-            "Gaussian {which} has no spread in some direction, so its variance there is held at "
-            "a millionth of the data's. That inflates the log-likelihood.",
-            "Gaussians {which} have no spread in some direction, so their variance there is held "
-            "at a millionth of the data's. That inflates the log-likelihood.",
-            n=len(floored),
-            which=floored,
-        )
-    sizes = np.bincount(replay.labels_after(n_iter), minlength=replay.size)
-    if empty := np.flatnonzero(sizes == 0).tolist():
-        yield plural(
-            "No point is most likely to belong to Gaussian {which}, so its cluster is empty.",
-            "No point is most likely to belong to Gaussians {which}, so their clusters are empty.",
-            n=len(empty),
-            which=empty,
-        )
 
 
 def _responsibilities(mixture: Mixture, space: Space) -> Floats | None:

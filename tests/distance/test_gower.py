@@ -83,7 +83,7 @@ def test_rows_with_nothing_to_compare():
     assert work_out(space, *space.prepared.points[:2]).value == 0
     notes = " ".join(map(str, space.notes))
     assert "1 row is left out" in notes
-    assert "count as 1 apart" in notes
+    assert "their distance is taken as 1" in notes
 
 
 @pytest.mark.parametrize(
