@@ -19,7 +19,9 @@ def criteria(subject: Subject) -> Iterator[Block]:
     with progress_between(0, 0.1):
         *_, curves = sweep_of(run, counts_to_try(run), Curves())
     notes = [msg("A star marks the K that each criterion chooses."), *curves.notes]
-    if curves.within:
+    if run.setup.custom and run.setup.custom.path:  # each run of a file starts a new Python
+        notes.append(msg("The gap statistic is left out. It would run the file hundreds of times."))
+    elif curves.within:
         with progress_between(0.1, 1):
             curves = with_gap(run, curves)
         notes.append(
