@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 
 from clustviz.core.jobs import checkpoint
 from clustviz.core.messages import msg
+from clustviz.data.matrix import Content
 from clustviz.data.working import preparation
 from clustviz.distance.measures import METRIC, PRECOMPUTED
 from clustviz.distance.working import distances
@@ -43,7 +44,9 @@ def stages(subject: Subject, request: Request, level: int) -> list[list[Part]]:
     found = [section(msg("Preparation"), preparation(space.prepared, request), level)]
     needs_coordinates = setup.algorithm.check_compatible(PRECOMPUTED, setup.values)
     # A method with centres never uses the matrix, but an unusual measure still needs explaining.
-    if setup.algorithm.takes_metric and (not needs_coordinates or setup.metric != METRIC.default):
+    needs_matrix = not needs_coordinates or setup.metric != METRIC.default
+    is_in_question = space.given is not None and space.given.content is Content.DISTANCES
+    if setup.algorithm.takes_metric and needs_matrix and not is_in_question:
         found.append(section(msg("Distances"), distances(space, request), level))
     if start := run.timeline[0].working:
         found.append(section(msg("Start"), start(request), level))
