@@ -34,6 +34,7 @@ def test_a_matrix_gives_the_heights(tmp_path):
     text = written(clustviz.run(MATRIX, "agglomerative", linkage="average"), tmp_path)
     heights = table_after(text, "| Branches")
     assert numbers(row[0] for row in heights.values()) == [2, 4, 7.5]
+    assert "## Distances" not in text  # the question has them already
 
 
 def test_left_out_rows_and_transforms_are_stated(tmp_path):
