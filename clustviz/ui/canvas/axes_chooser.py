@@ -133,7 +133,10 @@ def _why_not_3d(shown: Projection) -> Message | None:
 
 def _why_not_tsne(context: DrawContext) -> Message | None:
     if not context.state.run.setup.algorithm.finds_clusters:
-        return msg("This method makes a picture of its own. Choose a clustering method first.")
+        return msg("This method draws its own picture. Choose a clustering method first.")
     if not 2 <= len(context.labels) <= MOST_POINTS:
-        return msg("t-SNE takes from 2 to {n} points. Take a sample of the rows.", n=MOST_POINTS)
+        return msg(
+            "t-SNE needs between 2 and {n} points. If there are more, take a sample of the rows.",
+            n=MOST_POINTS,
+        )
     return None

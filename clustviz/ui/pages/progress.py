@@ -82,7 +82,9 @@ class ProgressChart(Chart):
     def hover(self, pointer: Pointer | None) -> Text | None:
         if pointer is None or not self._reached:
             return None
-        return msg("{value}: click to go there", value=self._series.y[self._nearest(pointer)])
+        return msg(
+            "{value}: click to go to this step", value=self._series.y[self._nearest(pointer)]
+        )
 
     def grab_at(self, pointer: Pointer) -> Drag | None:
         return Drag(self._seek, at_once=True) if self._reached else None

@@ -18,7 +18,7 @@ def _uses_gower(state: PlayerState) -> bool:
 
 
 PAGES = (
-    Page("pair", Tab.DISTANCES, msg("Worked pair"), PairPage, _has_a_pair),
+    Page("pair", Tab.DISTANCES, msg("Calculation"), PairPage, _has_a_pair),
     Page("measures", Tab.DISTANCES, msg("All measures"), ReadingsPage, _has_a_pair, 1),
     Page("distance-matrix", Tab.DISTANCES, msg("Matrix"), MatrixPage, _has_a_pair, 2),
     Page("gower-weights", Tab.DISTANCES, msg("Weights"), WeightsPage, _uses_gower, 3),

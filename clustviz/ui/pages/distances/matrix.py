@@ -101,7 +101,7 @@ class HeatMap(Chart):
         fill(sketch, clusters[rows, None], beside)
         fill(sketch, clusters[None, columns], below)
         ramp = blend(theme().accent, theme().surface, np.linspace(0, 1, 64))
-        ends = msg("near, 0"), msg("{distance}, far", distance=number(heat.farthest, 3))
+        ends = msg("0 (near)"), msg("{distance} (far)", distance=number(heat.farthest, 3))
         draw_key(sketch, ramp, *ends, (box.center().x(), below.bottom() + theme().pixels(12)))
         self._draw_focus(sketch, grid)
 

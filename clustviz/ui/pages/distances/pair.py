@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 
 from clustviz.core.messages import Message, msg
-from clustviz.data.preparation import Prepared
+from clustviz.data.preparation import SCALE, Prepared
 from clustviz.distance.explain.pair import WorkedPair
 from clustviz.distance.explain.terms import signed
 from clustviz.distance.notation import Notation
@@ -59,20 +59,30 @@ def _range(space: Space) -> Message:
     farthest = space.measure.farthest(space.points.shape[1])
     if space.measure.similarity:
         return msg(
-            "s runs from {low} to 1, and large means near. Clustering uses the distance 1 − s, "
-            "from 0 to {high}, where large means far.",
+            "The similarity s is between {low} and 1, and is larger for points that are more "
+            "alike. Clustering uses the distance 1 − s, which is between 0 and {high}.",
             low=signed(1 - farthest),
             high=farthest,
         )
     if farthest == math.inf:
-        return msg("The distance runs from 0 without limit, and large means far.")
-    return msg("The distance runs from 0 to {high}, and large means far.", high=farthest)
+        return msg(
+            "The distance has no upper limit. A larger value means that the points are farther "
+            "apart."
+        )
+    return msg(
+        "The distance is between 0 and {high}. A larger value means that the points are farther "
+        "apart.",
+        high=farthest,
+    )
 
 
 def _about_scale(prepared: Prepared) -> list[Message]:
     if prepared.axes:
         return [msg("P and Q are scores on the principal components.")]
-    return {
-        "zscore": [msg("P and Q are z-scores (divided by n). Set Scaling to None for raw values.")],
-        "minmax": [msg("P and Q are scaled to 0–1. Set Scaling to None for raw values.")],
-    }.get(prepared.scale, [])
+    if prepared.scale == "none":
+        return []
+    note = msg(
+        "P and Q are scaled values: {scaling}. Set Scaling to None to see the raw values.",
+        scaling=SCALE.options[prepared.scale],
+    )
+    return [note]

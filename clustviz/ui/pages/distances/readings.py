@@ -79,7 +79,7 @@ class ReadingsPage(Worksheet):
         styles = ["head", *("strong" * (r.measure is space.measure) for r in readings)]
         rows = map(_table_row, lines, styles)
         self._last = readings, space, pair
-        advice = msg("Large d is far; large s is near. Click a measure to use it.")
+        advice = msg("d is the distance, and s is the similarity. Click a measure to use it.")
         self._present(space, pair, _table(rows) + _note(advice))
 
     def _present(self, space: Space, pair: Pair, html: str) -> None:

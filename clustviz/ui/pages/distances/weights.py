@@ -33,8 +33,8 @@ class WeightsPage(QWidget):
         self._grid = QGridLayout()
         self._grid.setColumnStretch(0, 1)
         about = msg(
-            "A column counts in proportion to its weight. In an asymmetric column, two absences "
-            "are no sign of likeness, and are skipped."
+            "Each column counts in proportion to its weight. An asymmetric column is skipped "
+            "when the feature is absent from both rows."
         )
         content = column(label(about, "note"), self._grid, None, margin=4)
         self.setLayout(column(scrolling(framed(content))))

@@ -64,7 +64,9 @@ class QuizBar(QWidget):
         wrong = quiz.verdict and not quiz.verdict.right
         self.words.setStyleSheet(f"color: {theme().red};" if wrong else "")
         score = msg("Score: {right} of {n}", right=quiz.right, n=quiz.asked)
-        self.note.setText(str(msg("Or ↑, ↓ and Enter") if asking else score if quiz.asked else ""))
+        self.note.setText(
+            str(msg("Or use ↑, ↓ and Enter") if asking else score if quiz.asked else "")
+        )
         self.onward.setVisible(not asking)
         self.onward.setEnabled(quiz.has_more)
         self._offer(asking.choices if asking else (), asking.marked if asking else None)
@@ -85,7 +87,7 @@ def _outcome(quiz: Quiz) -> Message:
     if quiz.verdict and quiz.verdict.right:
         return msg("✓ Right. {reason}", reason=quiz.verdict.reason)
     if quiz.verdict:
-        return msg("✗ Not this time. {reason}", reason=quiz.verdict.reason)
+        return msg("✗ Not right. {reason}", reason=quiz.verdict.reason)
     if quiz.has_more:
         return msg("There is nothing to guess at this step.")
     return msg("This run has no more questions. Reset it, or change its settings.")

@@ -41,7 +41,9 @@ class CodePage(QWidget):
         self.printed.setPlainText(detail.printed.rstrip() if detail else "")
         for widget in (self._printed_title, self.printed):
             widget.setVisible(bool(detail and detail.printed))
-        hint = msg("Edit {name} in any editor. Saving it runs it again.", name=algorithm.name)
+        hint = msg(
+            "Edit {name} in any editor. It runs again when you save it.", name=algorithm.name
+        )
         self._hint.setText(str(hint))
         editable = algorithm.path is not None and is_on_screen(self)
         self._hint.setVisible(editable)

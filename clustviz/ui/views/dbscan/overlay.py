@@ -80,7 +80,9 @@ class DBSCANOverlay(Overlay):
         if detail.finished:
             roles.append(Entry(cluster_name(NOISE), rest, theme().muted, shapes.CROSS))
         else:
-            roles.append(Entry(msg("Frontier"), len(detail.frontier), ink, shapes.RING))
+            roles.append(
+                Entry(msg("Waiting to be visited"), len(detail.frontier), ink, shapes.RING)
+            )
             roles.append(Entry(cluster_name(UNASSIGNED), rest, theme().faint, shapes.CIRCLE))
         named = {role.name for role in roles}
         return roles + [entry for entry in super().legend(context) if entry.name not in named]

@@ -204,11 +204,11 @@ class Dendrogram(TreeChart):
             return msg("{n} points at height {height}, not split further", **values)
         if node - len(tree) in tree.inversions:
             return msg(
-                "{n} points, joined at height {height}. An inversion: the merge before moved a "
-                "centroid nearer, so this one is lower.",
+                "{n} points, merged at height {height}. This is an inversion: the previous "
+                "merge moved a centroid closer, so this merge is lower.",
                 **values,
             )
-        return msg("{n} points, joined at height {height}", **values)
+        return msg("{n} points, merged at height {height}", **values)
 
     def click(self, pointer: Pointer) -> None:
         node = self._node_at(pointer)

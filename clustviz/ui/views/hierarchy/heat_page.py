@@ -50,16 +50,18 @@ class HeatMapPage(QWidget):
         if table is None:
             return notes
         if chart.trees and not chart.own_tree:
-            notes.append(msg("Both trees use Ward linkage on them."))
+            notes.append(msg("Both trees use Ward linkage on the z-scores."))
         elif chart.trees and chart.trees.across:
-            notes.append(msg("The top tree uses Ward linkage on them."))
+            notes.append(msg("The top tree uses Ward linkage on the z-scores."))
         if any(each.kind is Kind.CATEGORICAL for each in table.prepared.columns):
-            notes.append(msg("Greys are categories."))
+            notes.append(msg("Grey cells are categories."))
         if table.has_missing:
-            notes.append(msg("Yellow cells are missing."))
+            notes.append(msg("Yellow cells are missing values."))
         for shown, count in ((chart.down, len(chart.labels)), (chart.across, table.width)):
             if len(shown) < count:
-                notes.append(msg("A random {n} of {all} are shown.", n=len(shown), all=count))
+                notes.append(
+                    msg("A random sample of {n} of the {all} is shown.", n=len(shown), all=count)
+                )
         if len(chart.down) > _MOST_WHOLE and is_on_screen(self):
             notes.append(msg("Zoom in to see every row."))
         return notes

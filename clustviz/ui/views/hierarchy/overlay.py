@@ -17,7 +17,7 @@ from clustviz.ui.plot.sketch import Cloud, Sketch
 from clustviz.ui.state.workspace import Switch
 
 OUTLINES = Switch("outlines", msg("Outlines"), default=True)
-MEASURED = Switch("measured", msg("What was measured"), default=True)
+MEASURED = Switch("measured", msg("Measured distance"), default=True)
 
 _ANGLES = np.linspace(0, np.pi, 20, endpoint=False)
 _DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])

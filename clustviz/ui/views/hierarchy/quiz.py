@@ -30,7 +30,7 @@ class WhichPair(Question):
         made = len(self._merge.tree) + self._row  # the number of nodes before this merge
         self.candidates = np.flatnonzero(self._merge.tree.parents[:made] >= made).tolist()
         self.prompt = msg(
-            "Which two merge next, by {linkage} linkage? Click a point of each.",
+            "With {linkage} linkage, which two clusters merge next? Click a point of each.",
             linkage=self._merge.linkage.label,
         )
 
@@ -61,7 +61,13 @@ class WhichPair(Question):
         if distance <= height * ROUNDING:
             return Verdict(
                 True,
-                msg("It is a tie at {height}; the run took {a} and {b}.", height=height, a=a, b=b),
+                msg(
+                    "Your pair is tied for the closest, at {height}. The algorithm merged {a} "
+                    "and {b}.",
+                    height=height,
+                    a=a,
+                    b=b,
+                ),
             )
         far, near = told_apart(distance, height)
         return Verdict(

@@ -16,8 +16,8 @@ from clustviz.ui.plot.sketch import Cloud, Sketch
 from clustviz.ui.state.workspace import START, Switch
 
 CELLS = Switch("cells", msg("Voronoi cells"), default=True, planar=True)
-TRAILS = Switch("trails", msg("Trails"), default=True)
-SPOKES = Switch("spokes", msg("Spokes"))
+TRAILS = Switch("trails", msg("Centre paths"), default=True)
+SPOKES = Switch("spokes", msg("Lines to centres"))
 
 _MOST_HALOS = 600
 

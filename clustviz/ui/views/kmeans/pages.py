@@ -99,7 +99,10 @@ class KMeansPage(QWidget):
         self.starts.refresh(state)
         values = {"n": count, "start": replay.start + 1}
         if is_on_screen(self):
-            note = msg("Final J of {n} starts. This is start {start}; click another.", **values)
+            note = msg(
+                "Final J of {n} starts. This is start {start}. Click a bar to see another.",
+                **values,
+            )
         else:
             note = msg("Final J of {n} starts. This is start {start}.", **values)
         self._note.setText(str(note))

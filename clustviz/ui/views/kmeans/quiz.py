@@ -55,7 +55,11 @@ class WhichCentre(Question):
         right = bool(distances[guess] <= distances[k] * ROUNDING)
         if right and guess != k:
             return Verdict(
-                right, msg("It is a tie, which goes to the lower number: centre {k}.", k=k)
+                right,
+                msg(
+                    "The distances are equal, so the point joins the lower-numbered centre, {k}.",
+                    k=k,
+                ),
             )
         rival = self._other_centre()
         near, far = told_apart(distances[k], distances[rival])

@@ -16,7 +16,7 @@ from clustviz.ui.plot.labels import keep_clear_of_marks
 from clustviz.ui.plot.sketch import Sketch
 from clustviz.ui.state.workspace import Switch
 
-SPOKES = Switch("medoid spokes", msg("Spokes"), default=True)
+SPOKES = Switch("medoid spokes", msg("Lines to medoids"), default=True)
 CELLS = Switch("medoid cells", msg("Voronoi cells"), planar=True)
 
 _MEDOID = 15

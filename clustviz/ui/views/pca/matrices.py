@@ -89,7 +89,7 @@ class CovarianceChart(MatrixChart):
             )
         elif len(names) > _CROWDED:
             note = msg("The covariance matrix S. Point at a cell for its value.")
-        elif analysis.prepared.is_standardised and analysis.prepared.keeps_columns:
+        elif analysis.prepared.scale == "zscore" and analysis.prepared.keeps_columns:
             note = msg(
                 "Covariances divide by n − 1 and z-scores by n, so the diagonal is n / (n − 1)."
             )

@@ -11,7 +11,7 @@ from clustviz.ui.plot.sketch import Sketch
 from clustviz.ui.state.workspace import Switch
 from clustviz.ui.views.pca.lines import basis_of, centre_of, draw_residuals, thinned
 
-VERTICAL = Switch("vertical", msg("Vertical residuals instead"))
+VERTICAL = Switch("vertical", msg("Vertical residuals"))
 
 
 def draw_perpendiculars(sketch: Sketch, context: DrawContext) -> None:

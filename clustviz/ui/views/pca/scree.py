@@ -32,7 +32,7 @@ class ScreeChart(Chart):
         offer_cells(self, self.cells)
         self.x_axis.whole_numbers = True
         self.y_axis.set_units(Scaling.times(100))
-        self.set_titles(msg("Principal component"), msg("Share of the variance (%)"))
+        self.set_titles(msg("Principal component"), msg("Variance explained (%)"))
 
     @property
     def analysis(self) -> Analysis:
@@ -98,7 +98,7 @@ class ScreeChart(Chart):
         on_line, cursors = self._on_line(pointer), Qt.CursorShape
         self.viewport().setCursor(cursors.SizeVerCursor if on_line else cursors.PointingHandCursor)
         if on_line:
-            return msg("Drag to choose the share to keep")
+            return msg("Drag to choose how much of the variance to keep")
         k, shares = self._count_at(pointer), self.analysis.axes.shares
         if k > self.found:
             return None

@@ -75,7 +75,7 @@ class TrialAxis:
         sketch.rectangle(at(0, 0.42), at(share, 0.58), theme().ink)
         sketch.rectangle(at(share, 0.42), at(1, 0.58), context.palette.colour(1))
         sketch.lines(at(best, 0.37), at(best, 0.63), theme().red, 2.5)
-        advice = msg("Drag a handle. The red mark is the most that a line can keep.")
+        advice = msg("Drag a handle. The red mark is the largest possible variance.")
         sketch.text(at(0, 0.8), advice, theme().muted, anchor=(0, 0.5), size=11)
 
 

@@ -31,7 +31,9 @@ def _obstacle(context: DrawContext) -> Message | None:
 
 
 def ring_entry(context: DrawContext) -> Entry:
-    text = _obstacle(context) or msg("Drag the ring: the eigenvectors turn, the eigenvalues stay")
+    text = _obstacle(context) or msg(
+        "Drag the ring: the eigenvectors turn, but the eigenvalues do not change"
+    )
     return Entry(text, None, theme().ink, shapes.RING)
 
 

@@ -120,8 +120,8 @@ def noise_left(grid: PixelGrid, detail: object) -> Message | None:
         for values in (noisy, method.apply(noisy))
     )
     return msg(
-        "A pixel is typically off by {before:.3g} with the noise, and by {after:.3g} when "
-        "reconstructed.",
+        "The typical error of a pixel is {before:.3g} with the noise, and {after:.3g} after "
+        "reconstruction.",
         before=before,
         after=after,
     )

@@ -37,7 +37,7 @@ class TsneOverlay(Overlay):
     def legend(self, context: DrawContext) -> list[Entry]:
         if context.detail_as(Embedding).example is None:
             return []
-        name = msg("Thicker line: likelier neighbour")
+        name = msg("A thicker line means a higher probability")
         return [Entry(name, None, theme().accent, shapes.CIRCLE)]
 
     def describe(self, context: DrawContext, point: int) -> list[Text]:

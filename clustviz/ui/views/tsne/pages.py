@@ -17,7 +17,7 @@ class DivergenceChart(ProgressChart):
     def series(self) -> Series:
         layouts = list(self.state.detail_as(Embedding).replay.layouts)  # the run may be adding more
         return Series(
-            msg("Iteration (shaded: exaggerated)"),
+            msg("Iteration (shaded: early exaggeration)"),
             msg("KL divergence"),
             np.array([layout.iteration for layout in layouts], float),
             np.array([layout.divergence for layout in layouts]),
