@@ -45,7 +45,7 @@ def test_steps_count_spread_and_end_with_noise(open_app, drawn):
     assert "2 < 3: not core" in drawn(app.canvas)[0]
     app.trigger("step")
     assert "3 ≥ 3: core" in drawn(app.canvas)[0]
-    assert counted(app)["Frontier"] == 2
+    assert counted(app)["Waiting to be visited"] == 2
     app.trigger("finish")
     assert counted(app) == {"Core": 2, "Border": 2, "Noise": 1, "Cluster 0": 4}
     solid, hollow = shapes.CIRCLE, shapes.HOLLOW

@@ -51,7 +51,7 @@ def test_two_clicks_work_out_the_pair(lab):
     lab.choose("metric", "czekanowski")
     text = words(lab.window.chart_tabs.current)
     assert r"s = \frac{2 \times 3}{13} \approx 0.4615 d = 1 - s \approx 0.5385" in text
-    assert "s runs from 0 to 1, and large means near" in text
+    assert "The similarity s is between 0 and 1" in text
 
 
 def test_the_contours_follow_the_ring_and_pass_through_the_second_point(lab, monkeypatch):
@@ -187,3 +187,10 @@ def test_undoing_back_to_two_panes_with_a_point_singled_out(app):
     app.settle()
     assert len(app.window.canvas_area.canvases) == 2
     assert app.state.frame
+
+
+def test_a_calculation_says_when_its_values_are_scaled(lab):
+    assert "scaled values" not in words(lab.page("pair"))
+    for scale, name in (("robust", "Robust"), ("zscore-sample", "Z-score (n − 1)")):
+        lab.choose("scale", scale)
+        assert f"P and Q are scaled values: {name}" in words(lab.page("pair"))

@@ -177,3 +177,12 @@ def test_odd_data_is_drawn_at_every_step(open_app, points, settings):
         assert app.page(page).isVisible()
     assert app.problem is None
     assert "error E is 0" in app.sentence
+
+
+@pytest.mark.parametrize(("scale", "diagonal"), [("zscore", 50 / 49), ("zscore-sample", 1)])
+def test_the_note_on_covariances_agrees_with_their_diagonal(open_app, scale, diagonal):
+    app = open_app(sample("usarrests"), "pca", scale=scale)
+    app.key("End")
+    matrix = app.page("covariance").matrix()
+    assert matrix.values.diagonal() == pytest.approx(diagonal)
+    assert ("the diagonal is n / (n − 1)" in str(matrix.note)) == (diagonal != 1)

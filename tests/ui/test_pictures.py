@@ -127,7 +127,7 @@ def test_pca_removes_added_noise_and_undo_takes_it_away(open_app):
     cleaned = pca.inverse_transform(pca.fit_transform(noisy))
     before, after = (np.sqrt(np.mean((x - DIGITS) ** 2)) for x in (noisy, cleaned))
     assert before == pytest.approx(4, abs=0.1) and after < 3
-    assert f"{before:.3g} with the noise, and by {after:.3g}" in page.noise_left.text()
+    assert f"{before:.3g} with the noise, and {after:.3g}" in page.noise_left.text()
     assert likeness(page.picked.tiles()[2], cleaned[0].clip(0, 16)) > 0.999
     app.type("added_noise", 2)
     assert np.std(app.state.run.space.points - DIGITS) == pytest.approx(2, abs=0.05)

@@ -168,7 +168,7 @@ def test_the_sweep_offers_a_way_out_of_too_large_a_k(open_app):
 @pytest.mark.parametrize("name", ["silhouette", "profiles", "classes"])
 def test_there_is_nothing_to_judge_before_the_first_assignment(app, name):
     page = app.page(name)
-    assert "no clusters to judge yet" in page.excuse.text()
+    assert "no clusters to evaluate yet" in page.excuse.text()
     app.trigger("finish")
     assert page.content.isVisible()
     app.trigger("reset")

@@ -88,7 +88,7 @@ def test_the_largest_gap_is_one_click_away_once_the_run_has_ended(app):
 def test_a_branch_highlights_and_selects_its_points_and_the_reverse(app, chart):
     app.type("n_clusters", 2)
     app.key("End")
-    assert app.hover((3.5, 2), chart) == "2 points, joined at height 2"
+    assert app.hover((3.5, 2), chart) == "2 points, merged at height 2"
     assert app.workspace.highlight.rows.tolist() == [2, 3]
     app.click((2, 4), chart)
     assert app.workspace.selection.rows.tolist() == [0, 1, 2, 3]

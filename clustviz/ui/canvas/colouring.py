@@ -123,7 +123,7 @@ def _by_amount(column: Column, values: Floats, transform: ColumnTransform) -> _C
     ends, name = told_apart(np.nanmin(values), np.nanmax(values)), column.name
     if transform is not NO_TRANSFORM and not len(untransformable(values, transform)):
         values = transform.forward(values)
-        name = str(msg("{name}, on a scale of {transform}", name=name, transform=transform.label))
+        name = str(msg("{name} ({transform} scale)", name=name, transform=transform.label))
     low, high = np.nanmin(values), np.nanmax(values)
     shares = np.nan_to_num((values / 2 - low / 2) / (high / 2 - low / 2 or 1))  # halves stay finite
     return _Colouring(ramp(theme().ramp, shares), None, [scale_entry(name, theme().ramp, *ends)])

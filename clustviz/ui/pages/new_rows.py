@@ -20,8 +20,8 @@ from clustviz.ui.state.workspace import Workspace
 from clustviz.ui.tables.views import Cells, fit_columns, set_up
 
 _INVITATION = msg(
-    "Give new rows to see which clusters they would join. They need the same column names as "
-    "the data, and they do not change the clusters."
+    "Open or paste new rows to see which clusters they would join. They need the same column "
+    "names as the data, and they do not change the clusters."
 )
 
 

@@ -44,7 +44,7 @@ class TablePage(QWidget):
         self.rows, self.commands = self.view.rows, RowCommands(self.view, workspace)
         self._sorted: Ints = np.empty(0, np.intp)
         self.hint, self._count = label(style="note"), label(style="note", wrap=False)
-        self.only_selected = check_box(msg("Only the selection"), lambda _: self._list())
+        self.only_selected = check_box(msg("Selected rows only"), lambda _: self._list())
         self.leave_out = button("", self._toggle_left_out)
         menu = button(f"{msg('Edit')} ▾", lambda: None)
         menu.setMenu(self.commands)

@@ -37,12 +37,12 @@ _ROLE = Choice(
 _MEANINGS = {
     Kind.NUMERIC: msg("Numbers, compared by their differences."),
     Kind.BINARY: msg("Absent or present, for Gower and the binary measures."),
-    Kind.CATEGORICAL: msg("Groups in no order. Only Gower compares them."),
-    Kind.ORDINAL: msg("Ordered groups, compared by their ranks."),
+    Kind.CATEGORICAL: msg("Categories with no order. Only the Gower distance can compare them."),
+    Kind.ORDINAL: msg("Categories with an order, compared by their ranks."),
     Kind.TEXT: msg("Names, dates or free text."),
 }
 _ORDERS = {Kind.ORDINAL: msg("From lowest to highest"), Kind.BINARY: msg("Absent, then present")}
-_WIDTHS = {Part.NAME: 180, Part.KIND: 95, Part.ROLE: 100, Part.GAPS: 58, Part.EXAMPLES: 0}
+_WIDTHS = {Part.NAME: 180, Part.KIND: 95, Part.ROLE: 100, Part.GAPS: 68, Part.EXAMPLES: 0}
 
 
 class ColumnEditor(Dialog):

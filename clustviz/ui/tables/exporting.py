@@ -29,7 +29,9 @@ class ExportOptions(Dialog):
         self.scores.toggled.connect(self.components.setEnabled)
         if not most_components(run):
             self.scores.setEnabled(False)
-            self.scores.setToolTip(tooltip(msg("Principal components need a metric on numbers.")))
+            self.scores.setToolTip(
+                tooltip(msg("Principal components need a distance measure for numeric columns."))
+            )
         notes = [
             msg(
                 "Every row and column is written, with the cluster from the end of the run: "
@@ -37,7 +39,12 @@ class ExportOptions(Dialog):
             )
         ]
         if len(space) > _SLOW_SILHOUETTE:
-            notes.append(msg("The silhouette measures every pair of rows, so it will be slow."))
+            notes.append(
+                msg(
+                    "The silhouette needs the distance between every pair of rows, "
+                    "so it will be slow."
+                )
+            )
         self.go = push_button(msg("Export…"), self._accept, primary=True)
         self.setLayout(
             column(

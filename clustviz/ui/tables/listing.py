@@ -22,7 +22,7 @@ class Part(IntEnum):
     NAME, KIND, ROLE, GAPS, EXAMPLES, REMARK = range(6)
 
 
-_HEADINGS = msg("Column"), msg("Kind"), msg("Role"), msg("Gaps"), msg("Some values"), ""
+_HEADINGS = msg("Column"), msg("Kind"), msg("Role"), msg("Missing"), msg("Some values"), ""
 _EXAMPLES = 5
 
 
@@ -94,7 +94,7 @@ class Listing(Grid):
                 return ", ".join([text[:30] for text in texts if text][:_EXAMPLES])
         if column.role in (Role.LABEL, Role.IDENTIFIER):
             return msg("label") if column.role is Role.LABEL else msg("ID")
-        return "" if column.is_quantity else msg("words")
+        return "" if column.is_quantity else msg("text")
 
 
 def _alignment(part: Part) -> Qt.AlignmentFlag:

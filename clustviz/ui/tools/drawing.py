@@ -59,7 +59,7 @@ class Place(Tool):
 
 class Spray(Tool):
     name, label, picture, key, rank = "spray", msg("Spray"), "spray", "S", 20
-    help = msg("Click for a blob of points; drag for a band")
+    help = msg("Click to add a group of points; drag to add points along a path")
     hovers = False
 
     def check_compatible(self, context: DrawContext) -> Message | None:

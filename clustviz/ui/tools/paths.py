@@ -56,16 +56,16 @@ def _paths(start: Floats, end: Floats) -> dict[int, tuple[Floats, Message]]:
     return {
         formulas.MANHATTAN: (
             np.array([start, [end[0], start[1]], end]),
-            msg("Taxi (Manhattan) {length}", length=gaps.sum()),
+            msg("Manhattan (taxi): {length}", length=gaps.sum()),
         ),
         formulas.EUCLIDEAN: (
             np.array([start, end]),
-            msg("Straight (Euclidean) {length}", length=np.hypot(*gaps)),
+            msg("Euclidean (straight line): {length}", length=np.hypot(*gaps)),
         ),
         formulas.CHEBYSHEV: (
             # The bend lies on the other side of the straight line from the taxi's corner.
             np.array([start, _bend(start, end), end]),
-            msg("King (Chebyshev) {length}", length=gaps.max()),
+            msg("Chebyshev (chess king): {length}", length=gaps.max()),
         ),
     }
 

@@ -42,7 +42,9 @@ class ReportDialog(Dialog):
         self.title.setPlaceholderText(str(msg("Optional")))
         self.title.textEdited.connect(lambda text: self._change("title", text))
         self.notes.setAccessibleName(str(msg("Your notes")))
-        self.notes.setPlaceholderText(str(msg("What do the results mean? The scene keeps this.")))
+        self.notes.setPlaceholderText(
+            str(msg("What do the results mean? Your notes are saved with the scene."))
+        )
         self.notes.moveCursor(QTextCursor.MoveOperation.End)
         self.notes.setTabChangesFocus(True)
         self.notes.textChanged.connect(lambda: self._change("notes", self.notes.toPlainText()))

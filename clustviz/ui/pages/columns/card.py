@@ -21,7 +21,7 @@ from clustviz.ui.pages.page import is_on_screen
 _CHOICE = Choice(
     TRANSFORM.name,
     TRANSFORM.label,
-    msg("Applied before scaling. Axes, centres and profiles still read in the original units."),
+    msg("It is applied before scaling. Axes, centres and profiles still show the original units."),
     None,
     {name: transform.label for name, transform in TRANSFORMS.items()}
     | {NO_TRANSFORM.name: msg("No transform")},

@@ -93,7 +93,7 @@ class BoxPlots(PageChart):
         heading = shortened(spread.column.name)
         for transform in set(spread.axis.transforms) - {NO_TRANSFORM}:
             heading = str(
-                msg("{name}, on a scale of {transform}", name=heading, transform=transform.label)
+                msg("{name} ({transform} scale)", name=heading, transform=transform.label)
             )
         metrics = QFontMetricsF(sketch.font(11, bold=True))
         heading = metrics.elidedText(

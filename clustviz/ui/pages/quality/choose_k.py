@@ -44,7 +44,8 @@ MORE_CRITERIA = Switch(scene.MORE_CRITERIA, msg("More criteria"))
 _EXTRA = CALINSKI_HARABASZ, DAVIES_BOULDIN, GAP
 _ABOUT_EXTRA = msg("Add Calinski–Harabasz, Davies–Bouldin and the gap statistic.")
 _ABOUT_GAP = msg(
-    "The gap statistic chooses the first K that is within one standard error (the bar) of the next."
+    "The gap statistic chooses the first K whose value is at least that of K + 1 minus one "
+    "standard error (the error bar)."
 )
 _MOST_CHARTS = 6
 _ROOM_FOR_TWO, _LOWEST_OF_MANY = 360, 84  # pixels
@@ -70,7 +71,7 @@ class SweepPage(QWidget):
         self.gap = LongWork(msg("Calculating the gap statistic…"), self._take_gap)
         self._workspace, self._is_extended = workspace, False
         self._gap_asked: Curves | None = None
-        self.more = button(msg("Try more"), self._extend)
+        self.more = button(msg("Try larger K"), self._extend)
         self._worker = LatestWorker(self)
         self._state = workspace.state
         self._asked: tuple[object, ...] = ()

@@ -58,7 +58,7 @@ class ClassesPage(FramePage[Verdict]):
 
         def describe(row: int, index: int, cluster: Message) -> Message:
             return msg(
-                "{cluster} holds {n} of the {all} in {name}.",
+                "{cluster} contains {n} of the {all} points of class {name}.",
                 cluster=cluster,
                 n=counts[row, index],
                 all=totals[row],
@@ -69,7 +69,12 @@ class ClassesPage(FramePage[Verdict]):
             members = np.flatnonzero(labels == shown[index])
             return np.asarray(members[known.values[prepared.rows[members]] == classes[row]])
 
-        notes = [msg("Known classes ({name}) run down, and clusters across.", name=known.name)]
+        notes = [
+            msg(
+                "Rows are the known classes ({name}), and columns are the clusters.",
+                name=known.name,
+            )
+        ]
         if NOISE in table.rows:
             notes.append(msg("Noise counts as one group, as in scikit-learn."))
         if len(classes) < len(table.columns):

@@ -32,7 +32,11 @@ def labels_of(state: PlayerState) -> Ints:
 
 def unfinished(labels: Ints) -> list[Message]:
     waiting = np.count_nonzero(labels == UNASSIGNED)
-    note = msg("Not in a cluster yet, so not counted: {n} of {all}.", n=waiting, all=len(labels))
+    note = msg(
+        "Points that are not in a cluster yet are not counted ({n} of {all}).",
+        n=waiting,
+        all=len(labels),
+    )
     return [note] if waiting else []
 
 
@@ -87,5 +91,7 @@ class FramePage(QWidget, Generic[T]):
 
 def _if_clustered(judge: Callable[[Space, Ints], T], space: Space, labels: Ints) -> T:
     if labels.max() == UNASSIGNED:
-        raise InputError(msg("There are no clusters to judge yet. Step on, or press Finish."))
+        raise InputError(
+            msg("There are no clusters to evaluate yet. Step forward, or press Finish.")
+        )
     return judge(space, labels)

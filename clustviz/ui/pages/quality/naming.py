@@ -40,7 +40,7 @@ def _why_not(workspace: Workspace) -> Message | None:
         return msg("{algorithm} makes no clusters to name.", algorithm=algorithm.label)
     is_current = state.run.table is workspace.scene.table
     if not (is_current and state.frame and state.frame.labels.max() >= 0):
-        return msg("There are no clusters to name yet. Step on, or press Finish.")
+        return msg("There are no clusters to name yet. Step forward, or press Finish.")
     return None
 
 

@@ -31,13 +31,13 @@ from clustviz.ui.state.workspace import Workspace
 
 _DEEPEST_CONTRAST = 1.5  # standard deviations
 _LONGEST_CELL, _LONGEST_NAME = 8, 24  # characters of a category, and of a cluster's name
-_KEY = msg("Means in original units. Colour is above average, grey below.")
+_KEY = msg("Means in original units. Coloured cells are above average, and grey cells are below.")
 _KEY_IN_GREY = msg("Means in original units. Shaded cells are above average.")
 
 _MOST_BOXES = 160
 _BOX_KEY = msg(
-    "Each box holds the middle half of a cluster, and marks its median. "
-    "The line spans all its values."
+    "Each box covers the middle 50% of a cluster's values, and marks the median. The line goes "
+    "from the minimum to the maximum."
 )
 
 

@@ -29,7 +29,7 @@ _MOST_BARS = 400  # drawn at once; more would be thinner than a pixel
 _ROOM_FOR_A_NAME = 11  # pixels
 _MARKS_AT = 1.05  # on the axis of s; the clusters' names and means follow
 _LONGEST_NAME = 18  # characters
-_INVITATION = msg("Hover over or select a point, here or on the canvas, to see its s worked out.")
+_INVITATION = msg("Point at or select a point to see how its silhouette s is calculated.")
 
 
 @dataclass(frozen=True, eq=False)

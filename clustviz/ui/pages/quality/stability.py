@@ -35,8 +35,8 @@ from clustviz.ui.state.workspace import Workspace
 _ROW, _AXIS = 40, 50  # heights in pixels
 _MOST_UNASKED = 20_000  # coordinates, for an algorithm that is quick to repeat
 _INVITATION = msg(
-    "To see whether the clusters would come back in another sample, the algorithm is run again "
-    "many times. This may take a while."
+    "To see whether the same clusters appear in other samples, the algorithm is run again many "
+    "times. This may take a while."
 )
 
 
@@ -81,7 +81,7 @@ class StabilityChart(PageChart):
         if not (self.found and pointer):
             return None
         return msg(
-            "It dissolved (an index of 0.5 or less) in {n} of {all} samples.",
+            "It was not found again (Jaccard index 0.5 or less) in {n} of {all} samples.",
             n=self.found.dissolved[self._index_at(pointer)],
             all=len(self.found.indices),
         )
