@@ -208,3 +208,11 @@ def test_components_are_not_offered_if_there_are_too_few_rows_for_the_axes(app):
     show(app, replace(scene.changed(n_clusters=1), table=table, axes=("price", "age")))
     box = app.window.findChild(AxesChooser).boxes[1]
     assert [box.itemText(n) for n in range(box.count())] == ["price", "weight", "age", "stock"]
+
+
+def test_a_view_that_a_transform_cannot_reach_gives_way_to_all_the_points(app):
+    show(app, replace(scene_of("transformed"), axes=("stock", "age")))
+    app.workspace.look_at(((-9.0, 0.0), (20.0, 5.0)))  # the square root of stock is taken
+    app.settle()
+    places, view = app.canvas.context.projection.positions, app.canvas.view
+    assert ((view.low < places) & (places < view.high)).all()
