@@ -52,9 +52,8 @@ class Camera(QObject):
             self._take_view()
         elif self._held or old.space.prepared.table is not new.space.prepared.table:
             self._held = True
-            self._look_at(
-                framing.carried_over(self._corners, earlier.projection, context.projection)
-            )
+            corners = framing.carried_over(self._corners, earlier.projection, context.projection)
+            self._look_at_or_fit(corners, context)
         elif old is new:  # the frame has moved the points
             self._take_view()
         self._expecting &= new.space.prepared.table is not self._workspace.scene.table
@@ -89,7 +88,7 @@ class Camera(QObject):
         elif context.plane or view is None or (theirs and theirs.axes != mine.axes):
             self._fit(context)
         else:
-            self._look_at(mine.from_units(np.array(view)))
+            self._look_at_or_fit(mine.from_units(np.array(view)), context)
 
     def _fit(self, context: DrawContext) -> None:
         places, below = context.projection.positions, 0
@@ -110,6 +109,13 @@ class Camera(QObject):
             self._workspace.activate(self._pane)
             self._workspace.look_at(((low[0], low[1]), (high[0], high[1])))
             self._sharing = False
+
+    def _look_at_or_fit(self, corners: Floats, context: DrawContext) -> None:
+        """A view that reaches below zero has no place under a logarithm or a square root."""
+        if np.isfinite(corners).all():
+            self._look_at(corners)
+        else:
+            self._fit(context)
 
     def _look_at(self, corners: Floats) -> None:
         self._plot.set_view(corners[0], corners[1], padding=0)
