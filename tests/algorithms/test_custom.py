@@ -215,7 +215,7 @@ def test_no_output_replaces_the_algorithms_file(write):
 def test_copy_as_python_names_the_file(write):
     path = write("def mine(points, cut=0.0):\n    yield Step('', labels=points[:, 0] > cut)")
     script = script_for(Run(clustviz.Table.of_points(POINTS), Setup.of(from_file(path), cut=0.5)))
-    assert re.search(rf"clustviz\.run\(X, {re.escape(repr(str(path)))}, cut=0\.5", script)
+    assert re.search(rf"clustviz\.run\(values, {re.escape(repr(str(path)))}, cut=0\.5", script)
 
 
 def test_sys_exit_in_a_function_does_not_end_python():

@@ -32,7 +32,7 @@ def pseudocode(measure: Measure, values: Values) -> tuple[Message, ...]:
     diana = (
         msg("    take the cluster with the largest diameter"),
         msg("    its farthest point starts a splinter group"),
-        msg("    add each point that is nearer to that group"),
+        msg("    add the points nearer to that group"),
         msg("    make the splinter group a new cluster"),
     )
     bisecting = (

@@ -26,7 +26,7 @@ STOP = Phase("stop", msg("swap"), 5, f"J = {_COST}")
 def pseudocode(measure: Measure, values: Values) -> tuple[Message, ...]:
     build = (
         msg("BUILD: take the most central point"),
-        msg("add the point that lowers J most, K − 1 times"),
+        msg("add K − 1 more, each lowering J most"),
     )
     given = msg("start from the K given medoids"), msg("assign each point to its nearest medoid")
     return (

@@ -12,7 +12,7 @@ from clustviz.core.timeline import READY, Chapter, Frame, Phase, Plane, unassign
 from clustviz.space import Space
 
 TITLES = "t-SNE 1", "t-SNE 2"
-PLANE = Plane(TITLES, msg("Group sizes and distances between groups are not reliable"))
+PLANE = Plane(TITLES, msg("Group sizes and spacing are not reliable"))
 
 PSEUDOCODE = (
     msg("compute the neighbour probabilities P"),
