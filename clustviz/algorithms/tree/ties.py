@@ -60,8 +60,8 @@ def tie_notices(
         count = trial.count_at(cut.height) if by_height else cut.count
         if count != cut.count or not _same_clusters(labels, trial.layout.cut(count), count):
             yield msg(
-                "Ties between equal distances decide these clusters. Breaking the ties another "
-                "way, as a different row order or another program may do, gives different clusters."
+                "Some distances are tied, and these clusters depend on how the ties are broken. A "
+                "different row order or another program may give different clusters."
             )
             return
 
