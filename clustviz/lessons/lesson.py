@@ -19,22 +19,22 @@ from clustviz.scene.setup import Setup
 from clustviz.scene.snapshot import Snapshot
 
 MOST_STOPS = 100
-MOST_LETTERS = 1000  # of a title, a text or a formula
+MOST_CHARACTERS = 1000  # of a title, a text or a formula
 
 _ENDS: dict[int | str, int] = {"start": 0, "end": -1}
 _TEXT = re.compile(r"\\text\{([^{}]*)\}")
 
-Words = str | dict[str, str]  # a table is by language
+Words = str | dict[str, str]  # a dictionary has a text for each language
 
 
-def spoken(words: Words) -> str:
-    """In the current language, or else in the first given. Lines run on, as in a paragraph."""
+def localised(words: Words) -> str:
+    """In the current language, or else in the first given. Line breaks become spaces."""
     if not isinstance(words, str):
         words = words.get(language()) or next(iter(words.values()))
     return " ".join(words.split())
 
 
-def reworded(words: Words, text: str) -> Words:
+def with_translation(words: Words, text: str) -> Words:
     """With this text in the current language, and any translations kept."""
     return text if isinstance(words, str) else {**words, language(): text}
 
@@ -94,14 +94,14 @@ class Stop:
         return self._frame_of(run, step)
 
     def _frame_of(self, run: Run, step: int | str) -> int | None:
-        rests = (
+        step_ends = (
             np.arange(len(run.timeline)) if self.is_fine(run.setup) else run.timeline.step_ends()
         )
-        if isinstance(step, str):  # where Step first rests in the phase, or else where that begins
+        if isinstance(step, str):  # the phase's first step, or else its first frame
             frames = run.timeline.frames_of(step)
-            found = np.append(np.intersect1d(frames, rests), frames)
+            found = np.append(np.intersect1d(frames, step_ends), frames)
         else:
-            found = rests[step:]
+            found = step_ends[step:]
         return int(found[0]) if len(found) else None
 
 

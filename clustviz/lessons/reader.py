@@ -22,7 +22,7 @@ from clustviz.data.samples import SAMPLES, sample
 from clustviz.data.table import Column, Kind, Role, Table
 from clustviz.distance.measures import METRIC
 from clustviz.lessons.lesson import (
-    MOST_LETTERS,
+    MOST_CHARACTERS,
     MOST_STOPS,
     Lesson,
     Stop,
@@ -34,13 +34,13 @@ from clustviz.scene.box import Angles
 from clustviz.scene.projection import TSNE, AxesChoice
 from clustviz.scene.scene import Scene
 from clustviz.scene.setup import Setup
-from clustviz.scene.snapshot import Corners, Layout, Snapshot
+from clustviz.scene.snapshot import SCENE_SUFFIX, Corners, Layout, Snapshot
 from clustviz.scene.storage import read_scene
 
 MOST_BYTES = 1_000_000
 _MOST_CELLS = 50_000_000  # in the tables of all stops, which are held at once
 
-_Line = Annotated[str, Meta(max_length=MOST_LETTERS)]
+_Line = Annotated[str, Meta(max_length=MOST_CHARACTERS)]
 _Axes = Annotated[tuple[str | Annotated[int, Meta(ge=1)], ...], Meta(min_length=2, max_length=3)]
 _Degrees = Annotated[float, Meta(ge=-360, le=360)]
 _Words = _Line | Annotated[dict[str, _Line], Meta(min_length=1)]
@@ -125,7 +125,7 @@ def read_lesson(path: str | os.PathLike[str], known: Vocabulary) -> Lesson:
     stop = Stop(Snapshot(Scene(generators.generate("blobs"))))
     for number, fields in enumerate(written.stop, 1):
         try:
-            stop = _following(stop, msgspec.convert(fields, _Entry), path.parent, known)
+            stop = _next_stop(stop, msgspec.convert(fields, _Entry), path.parent, known)
             stops.append(stop)
             require_room({each for stop in stops for each in stop.place.scene.table.columns})
         except (InputError, msgspec.ValidationError) as error:
@@ -156,7 +156,7 @@ def too_large(path: Path) -> InputError:
     return InputError(msg("{name} is too large for a lesson: the limit is 1 MB.", name=path.name))
 
 
-def _following(before: Stop, entry: _Entry, folder: Path, known: Vocabulary) -> Stop:
+def _next_stop(before: Stop, entry: _Entry, folder: Path, known: Vocabulary) -> Stop:
     """What the entry does not mention stays as it was."""
     if entry.data:
         opened = _opened(before.place, entry.data, folder)
@@ -174,21 +174,21 @@ def _following(before: Stop, entry: _Entry, folder: Path, known: Vocabulary) -> 
         replace(
             place, scene=scene, page=page, view=_view(place, entry), layout=layout, angles=angles
         ),
-        entry.text,
-        entry.task,
-        before.step if entry.step is None else entry.step,
-        None if fine == "auto" else fine,
-        _require_known("tool", entry.tool, known.tools) if entry.tool else before.tool,
-        before.selected if entry.select is None else _rows(scene, entry.select),
-        entry.formula,
-        _controls(scene, entry),
+        text=entry.text,
+        task=entry.task,
+        step=before.step if entry.step is None else entry.step,
+        fine=None if fine == "auto" else fine,
+        tool=_require_known("tool", entry.tool, known.tools) if entry.tool else before.tool,
+        selected=before.selected if entry.select is None else _rows(scene, entry.select),
+        formula=entry.formula,
+        controls=_controls(scene, entry),
     )
 
 
 def _controls(scene: Scene, entry: _Entry) -> tuple[str, ...]:
     """Unless the entry names them, they are the ones that it sets."""
     if entry.controls is None:
-        return (*[METRIC.name] * bool(entry.metric), *entry.settings)
+        return (METRIC.name, *entry.settings) if entry.metric else tuple(entry.settings)
     parameters = (METHOD, METRIC, *(p for setup in scene.panes for p in setup.parameters))
     known = dict.fromkeys(parameter.name for parameter in parameters)
     return tuple(_require_known("controls", name, known) for name in entry.controls)
@@ -203,10 +203,10 @@ def _opened(before: Snapshot, data: _Data, folder: Path) -> Snapshot:
         case keys if data.sample is not None and len(keys) == 1:
             table = sample(_require_known("sample", data.sample, SAMPLES))
         case keys if data.points is not None and keys <= {"points", "names"}:
-            table = _listed(data.points, data.names)
+            table = _table_of_points(data.points, data.names)
         case keys if data.file is not None and len(keys) == 1:
-            path = _beside(folder, data.file)
-            if path.suffix.lower() == ".clustviz":
+            path = _path_inside(folder, data.file)
+            if path.suffix.lower() == SCENE_SUFFIX:
                 return read_scene(path)
             table = reading.read_source(reading.for_window(path))
         case _:
@@ -219,7 +219,7 @@ def _opened(before: Snapshot, data: _Data, folder: Path) -> Snapshot:
     return Snapshot(before.scene.with_new_table(table), page=before.page, layout=before.layout)
 
 
-def _listed(points: list[list[float]], names: list[str] | None) -> Table:
+def _table_of_points(points: list[list[float]], names: list[str] | None) -> Table:
     table = replace(reading.from_array(points), name=msg("Lesson points"))
     if names is None:
         return table
@@ -231,7 +231,7 @@ def _listed(points: list[list[float]], names: list[str] | None) -> Table:
     return replace(table, columns=(replace(column, levels=tuple(names)), *table.columns))
 
 
-def _beside(folder: Path, name: str) -> Path:
+def _path_inside(folder: Path, name: str) -> Path:
     """A lesson may come from anyone, so it opens nothing else on the reader's computer."""
     path = Path(os.path.realpath(folder / name.replace("\0", "")))
     if not path.is_relative_to(os.path.realpath(folder)):
@@ -292,8 +292,8 @@ def _rows(scene: Scene, wanted: list[int | str]) -> tuple[int, ...]:
     by_columns = scene.setup.values["cluster"] == "columns"
     count = len(table.features) if by_columns else len(table)
     name_of = (lambda i: table.features[i].name) if by_columns else table.row_name
-    names = any(isinstance(item, str) for item in wanted)
-    by_name = {name_of(row): row for row in reversed(range(count * names))}
+    has_names = any(isinstance(item, str) for item in wanted)
+    by_name = {name_of(row): row for row in reversed(range(count))} if has_names else {}
     for item in wanted:
         rows.append(item - 1 if isinstance(item, int) else by_name.get(item, -1))
         if not 0 <= rows[-1] < count:

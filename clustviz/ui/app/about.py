@@ -68,7 +68,7 @@ def libraries() -> list["Distribution"]:
     found: dict[str, Distribution] = {}
     names = ["clustviz"]
     for name in names:
-        with suppress(metadata.PackageNotFoundError):  # one for another system
+        with suppress(metadata.PackageNotFoundError):  # it is needed only on another system
             library = metadata.distribution(name)
             if found.setdefault(library.name, library) is library:
                 needs = [line for line in library.requires or [] if "extra ==" not in line]

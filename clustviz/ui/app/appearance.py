@@ -32,7 +32,7 @@ class Appearance(QObject):
 
     @property
     def zoom(self) -> float:
-        """Of text and marks."""
+        """The factor by which text and marks are enlarged."""
         return self._zoom_at(self._enlargement)
 
     def can_enlarge(self, steps: int) -> bool:
@@ -74,8 +74,9 @@ class Appearance(QObject):
     def _enlargement(self) -> int:
         """Steps from the usual size, but no more than make a difference on this screen."""
         steps = self._enlargements[self.presenting]
-        while steps and self._zoom_at(steps) == self._zoom_at(fewer := steps - steps // abs(steps)):
-            steps = fewer
+        towards_zero = -1 if steps > 0 else 1
+        while steps and self._zoom_at(steps) == self._zoom_at(steps + towards_zero):
+            steps += towards_zero
         return steps
 
     def _set_enlargement(self, steps: int) -> None:

@@ -88,11 +88,11 @@ class Thumbnail(Plot):
 
     def draw(self, sketch: Sketch) -> None:
         view, title = sketch.view, self.proposal.setup.algorithm.label
-        lit = self.pointer is not None or self.hasFocus()
+        is_highlighted = self.pointer is not None or self.hasFocus()
         heading = sketch.text(
             view.corner,
             title,
-            theme().accent if lit else None,
+            theme().accent if is_highlighted else None,
             anchor=(0, 0),
             offset=(8, 2),
             size=14,

@@ -2,7 +2,7 @@
 
 A discarded run is a cycle of a few objects that may hold hundreds of megabytes, so it cannot wait
 for Python's rare full collections. Here every collection is a full one, and stays quick because
-the crowd of long-lived objects, mostly imported modules, is frozen out of it.
+`gc.freeze` leaves out the long-lived objects, which are mostly imported modules.
 """
 
 import gc
@@ -12,10 +12,10 @@ from itertools import starmap
 from PySide6.QtCore import QObject, QTimer
 
 _INTERVAL_MS = 400
-_STIRRING = 20  # new objects; with fewer, nothing has happened
-_CROWD = 20_000  # objects, which take a few milliseconds to look through
-_THAW_EVERY = 100  # collections
-_LULL = 25  # ticks; the time between two steps of a lecture is often shorter
+_FEW_OBJECTS = 20  # with fewer new ones, nothing has happened
+_MANY_OBJECTS = 20_000  # so many take a few milliseconds to look through
+_UNFREEZE_EVERY = 100  # collections
+_IDLE_TICKS = 25  # the time between two steps of a lecture is often shorter
 
 
 class GcTimer(QObject):
@@ -23,7 +23,7 @@ class GcTimer(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._since_thaw = self._quiet_ticks = 0
+        self._since_unfreeze = self._quiet_ticks = 0
         self._modules = len(sys.modules)
         self._timer = QTimer(self, interval=_INTERVAL_MS)
         self._timer.timeout.connect(self._tick)
@@ -43,21 +43,21 @@ class GcTimer(QObject):
     def _tick(self) -> None:
         new_objects, modules = gc.get_count()[0], len(sys.modules)
         has_imported, self._modules = modules > self._modules, modules
-        self._quiet_ticks = 0 if new_objects >= _STIRRING else self._quiet_ticks + 1
-        if new_objects > _CROWD and has_imported:  # a large library, which holds no garbage
+        self._quiet_ticks = 0 if new_objects >= _FEW_OBJECTS else self._quiet_ticks + 1
+        if new_objects > _MANY_OBJECTS and has_imported:  # a library, which holds no garbage
             gc.freeze()
-        elif new_objects >= _STIRRING:
-            self._since_thaw += 1
+        elif new_objects >= _FEW_OBJECTS:
+            self._since_unfreeze += 1
             _collect()
-        elif self._since_thaw >= _THAW_EVERY and self._quiet_ticks >= _LULL:
-            self._since_thaw = 0
-            gc.unfreeze()  # looking through everything is slow, so it waits for a lull
+        elif self._since_unfreeze >= _UNFREEZE_EVERY and self._quiet_ticks >= _IDLE_TICKS:
+            self._since_unfreeze = 0
+            gc.unfreeze()  # a look through everything is slow, so it waits until the user is idle
             _collect()
 
 
 def _collect() -> None:
     gc.collect()
-    if _count_objects() > _CROWD:
+    if _count_objects() > _MANY_OBJECTS:
         gc.freeze()
 
 

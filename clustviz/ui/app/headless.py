@@ -62,4 +62,4 @@ def _start_qt() -> None:
         app = application()
         app.setProperty(NO_SCREEN, app.platformName() == "offscreen")
     finally:
-        del os.environ[_PLATFORM]  # or other programs started from here would be unseen
+        del os.environ[_PLATFORM]  # or other programs started from here would show no windows

@@ -19,7 +19,7 @@ from clustviz.ui.kit.widgets import actions_of
 
 _Key, _Standard = Qt.Key, QKeySequence.StandardKey
 _ARROWS = {_Key.Key_Left, _Key.Key_Right}
-_CLAIMS: dict[type, set[Qt.Key]] = {
+_OWN_KEYS: dict[type, set[Qt.Key]] = {
     QAbstractButton: {_Key.Key_Space},
     QAbstractItemView: {_Key.Key_Space},
     QSlider: _ARROWS,
@@ -30,7 +30,7 @@ _ERASING = {_Key.Key_Delete, _Key.Key_Backspace}
 _EDITING = _Standard.SelectAll, _Standard.Paste
 _EDITING_WHILE_TYPING = _Standard.Copy, _Standard.Undo, _Standard.Redo
 # The standard Korean keyboard (KS X 5002): its letters, and the Latin ones on the same keys.
-_LATIN = {
+_LATIN_KEY_FOR = {
     ord(korean): _Key(ord(latin))
     for korean, latin in zip(
         "ㅂㅈㄷㄱㅅㅛㅕㅑㅐㅔㅁㄴㅇㄹㅎㅗㅓㅏㅣㅋㅌㅊㅍㅠㅜㅡㅃㅉㄸㄲㅆㅒㅖ",
@@ -41,13 +41,14 @@ _LATIN = {
 
 
 class KeyArbiter(QObject):
-    """A control reached with Tab keeps its keys. After a click or Enter, they drive the run."""
+    """A control reached with Tab keeps its keys. After a click or Enter, they are shortcuts."""
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self._window = window
         self._control: QWidget | None = None
-        self._in_use = self._tabbing = False
+        self._in_use = False  # the control was reached with Tab, or clicked to type in it
+        self._tabbing = False
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._watch)
@@ -56,7 +57,7 @@ class KeyArbiter(QObject):
         if old:
             old.removeEventFilter(self)
         if new and new.window() is self._window and not new.property(KEEPS_KEYS):
-            if new is not self._control:  # else a dialog or another window has only given it back
+            if new is not self._control:  # or else the focus is only coming back from a dialog
                 self._control, self._in_use = new, self._tabbing
             self._tabbing = False
             new.installEventFilter(self)
@@ -68,12 +69,14 @@ class KeyArbiter(QObject):
             return False
         if event.type() == QEvent.Type.KeyPress:
             self._tabbing = event.key() in (_Key.Key_Tab, _Key.Key_Backtab)
-            if event.key() in _LATIN and not isinstance(control, QLineEdit):
-                return self._trigger(QKeyCombination(event.modifiers(), _LATIN[event.key()]))
+            if event.key() in _LATIN_KEY_FOR and not isinstance(control, QLineEdit):
+                return self._trigger(
+                    QKeyCombination(event.modifiers(), _LATIN_KEY_FOR[event.key()])
+                )
         is_text = isinstance(control, QSpinBox | QLineEdit)
         if event.type() == QEvent.Type.ShortcutOverride:
             if self._keeps(control, event):
-                event.setAccepted(not is_text)  # text knows which keys it can use
+                event.setAccepted(not is_text)  # a text field chooses its keys itself
                 return not is_text
             return is_text
         if event.type() == QEvent.Type.KeyPress and (is_text or isinstance(control, QComboBox)):
@@ -94,7 +97,7 @@ class KeyArbiter(QObject):
             typing = self._in_use or line.isModified()
             return typing and event.key() not in _NEVER_TYPED and not self._is_command(event)
         return self._in_use and any(
-            isinstance(control, kind) and event.key() in keys for kind, keys in _CLAIMS.items()
+            isinstance(control, kind) and event.key() in keys for kind, keys in _OWN_KEYS.items()
         )
 
     def _is_command(self, event: QKeyEvent) -> bool:

@@ -28,7 +28,7 @@ NO_SCREEN = "noScreen"  # marks an application that can only draw figures
 _SWITCH_INTERVAL = 0.0005  # seconds; Python's 5 ms would starve the GUI while numba compiles
 _M_ARENA_MAX = -8  # from glibc's malloc.h
 
-_windows: list["Window"] = []  # a window that nothing refers to would vanish
+_windows: list["Window"] = []  # Python would delete a window that nothing refers to
 
 
 def show(
@@ -47,12 +47,10 @@ def show(
     table, setup = parse_inputs(source, algorithm or "kmeans", metric, columns, settings)
     if algorithm is None and metric is None:
         setup = suited_to(table, setup)
-    is_guest = (
-        running_application() is not None
-    )  # another program's window keeps the language in force
+    is_first_window = running_application() is None  # a later one keeps the language in force
     if application().property(NO_SCREEN):
         raise InputError(msg("There is no screen to open the window on: DISPLAY is not set."))
-    if not is_guest:
+    if is_first_window:
         _choose_language(None)
     window = _open(Scene(table, (setup,)))
     if block:
@@ -61,7 +59,7 @@ def show(
 
 
 def open_window(path: str | None, options: dict[str, Any], language: str | None) -> None:
-    gc.disable()  # importing is quicker so; the window then collects on its own timer
+    gc.disable()  # this makes importing quicker; the window then collects on its own timer
     app = application()
     from clustviz.ui.app.application import Application
     from clustviz.ui.app.crash_log import report_faults
@@ -130,7 +128,7 @@ def _open(scene: Scene) -> "Window":
 def _prepare_for_threads() -> None:
     sys.setswitchinterval(_SWITCH_INTERVAL)
     if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
-        # Or each worker gets a heap of its own, and each heap keeps the most that it has held.
+        # Otherwise each thread gets its own heap, and none of them gives its memory back.
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 

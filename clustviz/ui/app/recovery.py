@@ -1,7 +1,6 @@
-"""Unsaved work is copied aside as it changes, and offered back after a crash."""
+"""Unsaved work is copied as it changes, so that it can be restored after a crash."""
 
 import logging
-import uuid
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -9,15 +8,20 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, Qt, QTimer
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from clustviz.core import folders
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
 from clustviz.playback.worker import Worker
 from clustviz.scene.document import Document
 from clustviz.scene.snapshot import SCENE_SUFFIX, Snapshot
 from clustviz.ui.app.services import Services
-from clustviz.ui.kit.crash_copies import claim_abandoned, lock_for
-from clustviz.ui.kit.dialogs import KeepOrDiscard
+from clustviz.ui.kit.crash_copies import (
+    CANNOT_COPY,
+    ask_to_restore,
+    claim_abandoned,
+    lock_for,
+    make_private_folder,
+    new_copy_path,
+)
 
 _DELAY_MS = 2000
 _FAILED = "The crash copy was not written. %s"
@@ -31,10 +35,8 @@ class Recovery(QObject):
         workspace, documents = services.workspace, services.documents
         self._closing = services.closing
         self._window, self._workspace, self._documents = window, workspace, documents
-        self._folder = folders.settings() / "recovery"
-        with suppress(OSError):
-            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self._path = self._folder / f"{uuid.uuid4().hex}{SCENE_SUFFIX}"
+        self._path = new_copy_path(SCENE_SUFFIX)
+        make_private_folder(self._path)
         self._lock = lock_for(self._path)
         self._lock.tryLock(0)
         self._worker, self._reader = Worker(self), Worker(self)
@@ -52,7 +54,7 @@ class Recovery(QObject):
 
     def offer(self) -> None:
         """Ask about the latest work that a crash left, if there is any."""
-        if abandoned := claim_abandoned(self._folder, SCENE_SUFFIX):
+        if abandoned := claim_abandoned(self._path.parent, SCENE_SUFFIX):
             self._ask(*abandoned)
 
     def copy_now(self) -> None:
@@ -104,9 +106,11 @@ class Recovery(QObject):
             return
         self._has_warned = True
         _log.warning(_FAILED, error)
-        text = msg("clustviz cannot keep a copy of your work in case of a crash, so save it often.")
         box = QMessageBox(
-            QMessageBox.Icon.Warning, "clustviz", f"{text}\n\n{error.message}", parent=self._window
+            QMessageBox.Icon.Warning,
+            "clustviz",
+            f"{CANNOT_COPY}\n\n{error.message}",
+            parent=self._window,
         )
         box.setTextFormat(Qt.TextFormat.PlainText)
         box.setPalette(self._window.palette())
@@ -125,14 +129,10 @@ class Recovery(QObject):
             self._path, self._lock = copy, lock
 
         text = msg("clustviz did not close properly last time, and there was unsaved work.")
-        box = KeepOrDiscard(
-            self._window, text, msg("Restore it"), msg("Discard it"), msg("Ask next time")
+        read = partial(
+            self._reader.start, partial(read_scene, copy), restore, self._workspace.refused.emit
         )
-        read, refuse = partial(read_scene, copy), self._workspace.refused.emit
-        box.keep.clicked.connect(lambda: self._reader.start(read, restore, refuse))
-        box.discard.clicked.connect(lambda: _discard(copy, lock))
-        box.wait.clicked.connect(lock.unlock)
-        box.open()
+        ask_to_restore(self._window, text, lock, read, partial(_discard, copy, lock))
 
 
 def _discard(copy: Path, lock: QLockFile) -> None:

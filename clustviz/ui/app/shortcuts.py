@@ -1,5 +1,6 @@
-"""The sheet of keyboard shortcuts, read off the actions themselves."""
+"""The sheet of keyboard shortcuts, made from the actions themselves."""
 
+import math
 import re
 
 from PySide6.QtCore import QSize
@@ -21,7 +22,7 @@ def show_shortcuts(window: QWidget) -> None:
     grid.setContentsMargins(20, 16, 20, 16)
     grid.setHorizontalSpacing(16)
     grid.setVerticalSpacing(4)
-    height = -(-len(items) // _COLUMNS)
+    height = math.ceil(len(items) / _COLUMNS)
     for index, item in enumerate(items):
         part, line = divmod(index, height)
         grid.addWidget(label(item.data() or item.iconText(), wrap=False), line, 2 * part)

@@ -124,7 +124,7 @@ class Stage(QSplitter):
             _divide(self, share)
 
     def _offer_settings(self, layout: Layout) -> None:
-        """The sidebar gives way to teaching, and a strip of the main settings takes its place."""
+        """In a lesson or a presentation, a strip of the main settings replaces the sidebar."""
         stop = self._course.stop
         is_teaching = self._presenting or stop is not None
         has_room = not (is_teaching or layout.is_filled)
@@ -146,14 +146,15 @@ class Stage(QSplitter):
         self._arrange()
 
     def _fit_explanation(self) -> None:
-        """It is about the step, so it gives way to pages that are not.
+        """The explanation is about the step, so it is hidden beside pages that are not.
 
-        Below a lesson's text on a short screen, there is room for either it or the page.
+        Below a lesson's text on a short screen, there is room for only one of the two.
         """
         layout, in_a_lesson = self._workspace.layout, self._course.lesson is not None
         tab = Tab.STEPS if layout is Layout.CANVAS else self.chart_tabs.tab
         page, is_short = self.chart_tabs.page, self.height() < theme().pixels(_SHORT)
-        is_wanted, is_alone = tab is Tab.STEPS or (tab is Tab.QUALITY and not is_short), False
+        is_wanted = tab is Tab.STEPS or (tab is Tab.QUALITY and not is_short)
+        is_alone = False
         if in_a_lesson and is_short:
             is_stepping = tab is Tab.STEPS and not self._workspace.player.is_at_end
             is_alone = is_stepping and layout is Layout.USUAL and not self._is_page_named

@@ -1,4 +1,4 @@
-"""Checks made before Qt starts, which would otherwise abort with no useful word."""
+"""Checks made before Qt starts, because Qt would abort without a useful message."""
 
 import ctypes
 import importlib.util

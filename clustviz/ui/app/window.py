@@ -57,7 +57,8 @@ class Window(QMainWindow):
         self.course.changed.connect(self._share_keys)
         self._is_closed_by_script = False
         self._gc_timer = GcTimer(self)
-        self._starter = QTimer(self, singleShot=True)  # once painted, or else after a moment
+        # The first run starts once the window is painted, or else after a moment.
+        self._starter = QTimer(self, singleShot=True)
         self._starter.timeout.connect(self._start)
         self._starter.start(_LONGEST_START_MS)
         KeyArbiter(self)
@@ -128,7 +129,7 @@ class Window(QMainWindow):
         self.transport.lend_page_keys(self.course.lesson is not None)
 
     def _rebuild(self) -> None:
-        """Wait a turn, because the menu item that asked for this is about to be deleted."""
+        """Not at once, because that would delete the menu item whose command is running."""
         QTimer.singleShot(0, self, self._build)
 
     def _build(self) -> None:

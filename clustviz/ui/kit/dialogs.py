@@ -42,7 +42,7 @@ class Dialog(QDialog):
 
     @guarded
     def showEvent(self, event: QShowEvent) -> None:
-        """Qt's least height ignores text that wraps, which would then squeeze the fields."""
+        """Qt's minimum height ignores text that wraps, which would then squeeze the fields."""
         if self._fits_content:
             self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
         super().showEvent(event)

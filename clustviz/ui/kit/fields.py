@@ -54,7 +54,7 @@ class Slider(QSlider):
         turn_or_scroll(self, event, super().wheelEvent)
 
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.WindowBlocked:  # a question takes the release of the button
+        if event.type() == QEvent.Type.WindowBlocked:  # a dialog would swallow the mouse release
             self.setSliderDown(False)
         return super().event(event)
 
@@ -75,7 +75,7 @@ class Field(QWidget):
 
 
 def _automatic_text(value: Any) -> str:
-    if isinstance(value, Message):  # None is not worked out, but stands for this
+    if isinstance(value, Message):  # here None has a fixed meaning, such as "All rows"
         return str(value)
     return str(msg("auto") if value is None else msg("auto: {value}", value=value))
 

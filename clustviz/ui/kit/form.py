@@ -56,5 +56,5 @@ class Form(QWidget):
             self.fields[parameter.name] = field
             self._grid.addWidget(name, line, 0)
             self._grid.addWidget(field, line, 1)
-            if parameter.name == focused:  # or it would slide to some other control
+            if parameter.name == focused:  # or else the focus would move to another control
                 field.setFocus()

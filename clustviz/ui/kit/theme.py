@@ -29,7 +29,7 @@ class Theme:
     clusters: tuple[str, ...]  # the first nine are Okabe and Ito's, and Tol's: colour-blind safe
     ramp: tuple[str, ...]  # from low numbers to high ones, evenly in lightness
     is_grey: bool = False  # nothing can be told apart by its hue
-    zoom: float = 1.0  # of type and marks
+    zoom: float = 1.0  # of text and marks
 
     def pixels(self, size: float) -> int:
         return round(size * self.zoom)

@@ -10,10 +10,14 @@ def turn_or_scroll(
     control: QWidget, event: QWheelEvent, turn: Callable[[QWheelEvent], None]
 ) -> None:
     """The wheel turns a control only where there is nothing to scroll."""
-    page = control.parentWidget()
-    while page and not isinstance(page, QScrollArea):
-        page = page.parentWidget()
-    if isinstance(page, QScrollArea) and page.verticalScrollBar().maximum() > 0:
+    if (page := scroll_area_around(control)) and page.verticalScrollBar().maximum() > 0:
         event.ignore()
     else:
         turn(event)
+
+
+def scroll_area_around(widget: QWidget) -> QScrollArea | None:
+    parent = widget.parentWidget()
+    while parent is not None and not isinstance(parent, QScrollArea):
+        parent = parent.parentWidget()
+    return parent

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QScrollArea,
     QSizePolicy,
     QToolButton,
@@ -45,7 +46,7 @@ def named(thing: Named, name: str) -> Named:
 
 @cache
 def _icon_font() -> qtawesome.IconicFont:
-    """One font alone: `qtawesome.icon` loads twelve, and on Windows installs them for good."""
+    """One font alone: `qtawesome.icon` loads twelve, and on Windows installs them permanently."""
     folder = Path(qtawesome.__file__).parent / "fonts"
     charmap, font = sorted(folder.glob("materialdesignicons6-*"), key=lambda file: file.suffix)
     return qtawesome.IconicFont(("mdi6", font.name, charmap.name, folder))
@@ -107,6 +108,13 @@ def action(
     item.triggered.connect(lambda: run_command(parent, act))
     parent.addAction(item)
     return item
+
+
+def add_groups(menu: QMenu, *groups: Sequence[QAction]) -> None:
+    """With a line between one group and the next."""
+    for group in groups:
+        menu.addSeparator()
+        menu.addActions(group)
 
 
 def actions_of(window: QWidget) -> list[QAction]:

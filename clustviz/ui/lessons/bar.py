@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from clustviz.core.messages import msg
-from clustviz.lessons.lesson import formula_blocks, spoken
+from clustviz.lessons.lesson import formula_blocks, localised
 from clustviz.ui.documents.view import FormulaLabel
 from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.theme import theme
@@ -17,8 +17,8 @@ from clustviz.ui.lessons.course import Course
 from clustviz.ui.state.workspace import Workspace
 
 _MOST_HEIGHT = 0.42  # of the window; a longer text scrolls
-_NARROW = 380  # pixels: in less width, the type is smaller
-_ROOM_FOR_A_NAME = 265  # on the button that leads on
+_NARROW = 380  # pixels: in less width, the text is smaller
+_ROOM_FOR_A_NAME = 265  # pixels: in less width, the Next button has only its icon
 
 
 class LessonBar(QFrame):
@@ -108,7 +108,7 @@ class LessonBar(QFrame):
         needed = self._text.heightForWidth(self._scroller.width())
         most, bars = round(_MOST_HEIGHT * self.window().height()), Qt.ScrollBarPolicy
         self._scroller.setFixedHeight(max(0, min(needed, most)))
-        # Left to Qt, a bar narrows the text, and so can make itself needed.
+        # Qt could keep a scroll bar that is needed only because it narrows the text.
         self._scroller.setVerticalScrollBarPolicy(
             bars.ScrollBarAlwaysOn if needed > most else bars.ScrollBarAlwaysOff
         )
@@ -129,11 +129,11 @@ class LessonBar(QFrame):
         self.next_lesson.setEnabled(goes_on)
         for onward, is_shown in zip(self._onward, (not goes_on, goes_on), strict=True):
             onward.setVisible(is_shown)
-        self.title.setText(spoken(lesson.title))
+        self.title.setText(localised(lesson.title))
         self.counter.setText(f"{index + 1} / {len(lesson.stops)}")
-        self._words.setText(spoken(stop.text))
-        self._task.setText(str(msg("Try: {task}", task=spoken(stop.task))))
-        self._task.setVisible(bool(spoken(stop.task)))
+        self._words.setText(localised(stop.text))
+        self._task.setText(str(msg("Try: {task}", task=localised(stop.task))))
+        self._task.setVisible(bool(localised(stop.task)))
         self.formula.setVisible(bool(stop.formula))
         self.formula.present(partial(formula_blocks, stop.formula))
         if self.parent():  # or else it would open as a window of its own

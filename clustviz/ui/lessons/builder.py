@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QPlainTextEdit, QWidget
 
 from clustviz.core.errors import InputError
 from clustviz.core.messages import Message, msg
-from clustviz.lessons.lesson import MOST_LETTERS, formula_blocks, reworded, spoken
+from clustviz.lessons.lesson import MOST_CHARACTERS, formula_blocks, localised, with_translation
 from clustviz.ui.documents.view import FormulaLabel
 from clustviz.ui.kit.dialogs import Dialog, Problem, push_button
 from clustviz.ui.kit.text import shortened
@@ -115,14 +115,17 @@ class Builder(Dialog):
         self._list_stops()
         stop = draft.stops[index] if count else None
         texts = {
-            self.title: spoken(draft.title),
-            self.task: spoken(stop.task) if stop else "",
+            self.title: localised(draft.title),
+            self.task: localised(stop.task) if stop else "",
             self.formula: stop.formula if stop else "",
         }
         for line, text in texts.items():
             if line.text().split() != text.split():  # a space that was just typed stays
                 line.setText(text)
-        if self.text.toPlainText().split() != (text := spoken(stop.text) if stop else "").split():
+        if (
+            self.text.toPlainText().split()
+            != (text := localised(stop.text) if stop else "").split()
+        ):
             with QSignalBlocker(self.text):
                 self.text.setPlainText(text)
         self.preview.setVisible(bool(self.formula.text()))
@@ -135,26 +138,26 @@ class Builder(Dialog):
                 self.stops.clear()
                 self.stops.addItems([""] * len(stops))
             for index, stop in enumerate(stops):
-                words = spoken(stop.text) or str(stop.place.scene.setup.algorithm.label)
+                words = localised(stop.text) or str(stop.place.scene.setup.algorithm.label)
                 self.stops.item(index).setText(f"{index + 1}. {shortened(words, 80)}")
             self.stops.setCurrentRow(self._draft.index)
 
     def _rename(self, title: str) -> None:
-        self._draft.rename(reworded(self._draft.title, title))
+        self._draft.rename(with_translation(self._draft.title, title))
 
     def _take_text(self) -> None:
         draft, text = self._draft, self.text.toPlainText()
-        if (excess := len(text) - MOST_LETTERS) > 0:
+        if (excess := len(text) - MOST_CHARACTERS) > 0:
             cursor = self.text.textCursor()  # at the end of what was just typed or pasted
             cursor.setPosition(max(0, cursor.position() - excess), QTextCursor.MoveMode.KeepAnchor)
             cursor.removeSelectedText()
-            too_long = msg("The text of a stop can have at most {n} characters.", n=MOST_LETTERS)
+            too_long = msg("The text of a stop can have at most {n} characters.", n=MOST_CHARACTERS)
             self._report(InputError(too_long))
         else:
-            draft.edit(text=reworded(draft.stops[draft.index].text, text))
+            draft.edit(text=with_translation(draft.stops[draft.index].text, text))
 
     def _take_task(self, task: str) -> None:
-        self._draft.edit(task=reworded(self._draft.stops[self._draft.index].task, task))
+        self._draft.edit(task=with_translation(self._draft.stops[self._draft.index].task, task))
 
     def _show_stop(self) -> None:
         self._course.preview(self._draft.stops[self._draft.index])
@@ -173,7 +176,7 @@ class Builder(Dialog):
 
 
 def _line(purpose: Message, take: Callable[[str], object]) -> QLineEdit:
-    line = QLineEdit(placeholderText=str(purpose), maxLength=MOST_LETTERS)
+    line = QLineEdit(placeholderText=str(purpose), maxLength=MOST_CHARACTERS)
     line.setAccessibleName(str(purpose))
     line.textEdited.connect(take)
     return line

@@ -45,7 +45,7 @@ class Course(QObject):
         self.index = 0
         self._window, self._workspace, self._loader = window, workspace, Worker(self)
         self._destination: Lesson | None = None
-        self._heading_for = 0  # ahead of `index` while a stop loads, so that no click is lost
+        self._destination_index = 0  # ahead of `index` while a stop loads, so no click is lost
         self.neighbours: dict[int, Path | None] = {-1: None, 1: None}  # lessons, by direction
 
     @property
@@ -78,7 +78,7 @@ class Course(QObject):
 
     def move(self, count: int) -> None:
         if self.lesson:
-            self._go_to(self._destination or self.lesson, self._heading_for + count)
+            self._go_to(self._destination or self.lesson, self._destination_index + count)
 
     def move_on(self, direction: int) -> None:
         """Like `move`, but past either end it opens the next lesson in the folder."""
@@ -93,14 +93,14 @@ class Course(QObject):
         self._loader.start(stop.snapshot, partial(self._show, stop), self._refuse)
 
     def close(self) -> None:
-        """The scene stays, to be played with."""
+        """The scene stays, so that the user can go on with it."""
         self._loader.cancel()
         self.lesson = self._destination = None
         self.changed.emit()
 
     def _go_to(self, lesson: Lesson, index: int) -> None:
         self._destination = lesson
-        index = self._heading_for = max(0, min(index, len(lesson.stops) - 1))
+        index = self._destination_index = max(0, min(index, len(lesson.stops) - 1))
         runs = [player.state.run for player in self._workspace.players]
 
         def prepare() -> Snapshot:
@@ -142,4 +142,4 @@ class Course(QObject):
         self._workspace.refused.emit(error)
 
     def _stay(self) -> None:
-        self._destination, self._heading_for = self.lesson, self.index
+        self._destination, self._destination_index = self.lesson, self.index

@@ -9,7 +9,15 @@ from PySide6.QtWidgets import QWidget
 
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
-from clustviz.lessons.lesson import MOST_STOPS, Lesson, Stop, Words, at_stop, formula_blocks, spoken
+from clustviz.lessons.lesson import (
+    MOST_STOPS,
+    Lesson,
+    Stop,
+    Words,
+    at_stop,
+    formula_blocks,
+    localised,
+)
 from clustviz.playback.worker import Worker
 from clustviz.scene.document import FileVersion, version_of
 from clustviz.ui.files.choosing import ask_save_path
@@ -35,12 +43,12 @@ class Draft(QObject):
         self.removed: list[tuple[int, Stop]] = []
         self._path: Path | None = None
         self._version: FileVersion = None
-        self._kept: tuple[Words, list[Stop]] = "", []  # as last saved or opened
+        self._last_saved: tuple[Words, list[Stop]] = "", []  # as last saved or opened
         self.refused.connect(workspace.refused)
 
     @property
     def is_unsaved(self) -> bool:
-        return bool(self.stops) and (self.title, self.stops) != self._kept
+        return bool(self.stops) and (self.title, self.stops) != self._last_saved
 
     def as_lesson(self, path: Path) -> Lesson:
         return Lesson(path, self.title or path.stem, tuple(self.stops))
@@ -50,7 +58,7 @@ class Draft(QObject):
         if not self.may_leave():
             return False
         self.title, self.stops = (lesson.title, list(lesson.stops)) if lesson else ("", [])
-        self._kept = self.title, list(self.stops) if is_saved else []
+        self._last_saved = self.title, list(self.stops) if is_saved else []
         self._path, self.removed = None, []
         self.select(0)
         return True
@@ -73,7 +81,7 @@ class Draft(QObject):
     def replace_view(self) -> None:
         """The stop as it was counts as removed, so that it can be brought back."""
         old, view = self.stops[self.index], self._current_view()
-        if self._fit([view if stop is old else stop for stop in self.stops]):
+        if self._check_limits([view if stop is old else stop for stop in self.stops]):
             self.removed.append((self.index, old))
             self.stops[self.index] = view
             self.edit(text=old.text, task=old.task, formula=old.formula)
@@ -87,11 +95,11 @@ class Draft(QObject):
         self.select(self.index)
 
     def bring_back(self) -> None:
-        if self._fit([*self.stops, self.removed[-1][1]]):
+        if self._check_limits([*self.stops, self.removed[-1][1]]):
             self._insert(*self.removed.pop())
 
     def save(self, *, ask: bool = False) -> bool:
-        """Says whether saving has begun. It asks where, unless its own file is as it left it."""
+        """Says whether saving has begun. It asks where, unless it has an unchanged file already."""
         from clustviz.lessons.writer import LessonWriter
 
         def write() -> None:
@@ -103,14 +111,14 @@ class Draft(QObject):
             LessonWriter().write(lesson)
 
         def mark_saved(_: None) -> None:
-            self._kept, self._path, self._version = kept, lesson.path, version_of(lesson.path)
+            self._last_saved, self._path, self._version = kept, lesson.path, version_of(lesson.path)
             self.changed.emit()
             self.saved.emit(lesson.path)
 
         self._worker.finish()
         path = self._path
         if ask or path is None or version_of(path) not in (self._version, None):
-            name, filters = spoken(self.title)[:60] or "lesson", f"{msg('Lessons')} (*.toml)"
+            name, filters = localised(self.title)[:60] or "lesson", f"{msg('Lessons')} (*.toml)"
             path = ask_save_path(self._window, msg("Save the lesson"), f"{name}.toml", filters)
         if path is None:
             return False
@@ -148,11 +156,11 @@ class Draft(QObject):
         )
 
     def _insert(self, index: int, stop: Stop) -> None:
-        if self._fit([*self.stops, stop]):
+        if self._check_limits([*self.stops, stop]):
             self.stops.insert(index, stop)
             self.select(index)
 
-    def _fit(self, stops: list[Stop]) -> bool:
+    def _check_limits(self, stops: list[Stop]) -> bool:
         """Whether a lesson with these stops could be opened. If not, the user is told why."""
         from clustviz.lessons.reader import require_room
 

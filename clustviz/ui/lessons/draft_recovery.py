@@ -1,7 +1,6 @@
-"""An unsaved lesson is copied aside as it changes, and offered back after a crash."""
+"""An unsaved lesson is copied as it changes, so that it can be restored after a crash."""
 
 import shutil
-import uuid
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
@@ -10,13 +9,18 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from clustviz.core import folders
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
 from clustviz.lessons.lesson import Lesson
 from clustviz.playback.worker import Worker
-from clustviz.ui.kit.crash_copies import claim_abandoned, lock_for
-from clustviz.ui.kit.dialogs import KeepOrDiscard
+from clustviz.ui.kit.crash_copies import (
+    CANNOT_COPY,
+    ask_to_restore,
+    claim_abandoned,
+    lock_for,
+    make_private_folder,
+    new_copy_path,
+)
 from clustviz.ui.lessons.course import vocabulary
 from clustviz.ui.lessons.draft import Draft
 
@@ -32,7 +36,7 @@ class DraftRecovery(QObject):
     def __init__(self, window: QWidget, draft: Draft) -> None:
         super().__init__(window)
         self._window, self._draft = window, draft
-        self._path = folders.settings() / "recovery" / f"{uuid.uuid4().hex}.toml"
+        self._path = new_copy_path(".toml")
         self._lock = lock_for(self._path)
         self._worker, self._reader = Worker(self), Worker(self)
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
@@ -74,15 +78,13 @@ class DraftRecovery(QObject):
         elif not self._draft.is_unsaved:
             _discard(self._path, self._lock)
         else:
-            with suppress(OSError):
-                self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            make_private_folder(self._path)
             self._lock.tryLock(0)
             lesson = Lesson(self._path, self._draft.title, tuple(self._draft.stops))
             self._worker.start(partial(self._writer.write, lesson), lambda _: None, self._warn)
 
     def _warn(self, error: InputError) -> None:
-        text = msg("clustviz cannot keep a copy of your work in case of a crash, so save it often.")
-        self._draft.refused.emit(InputError(text))
+        self._draft.refused.emit(InputError(CANNOT_COPY))
 
     def _ask(self, copy: Path, lock: QLockFile) -> None:
         from clustviz.lessons.reader import read_lesson
@@ -96,17 +98,13 @@ class DraftRecovery(QObject):
             self._path, self._lock = copy, lock
             self.restored.emit()
 
+        def read() -> None:
+            self._reader.start(
+                partial(read_lesson, copy, vocabulary()), restore, self._draft.refused.emit
+            )
+
         text = msg("clustviz closed last time before the lesson that you were building was saved.")
-        box = KeepOrDiscard(
-            self._window, text, msg("Restore it"), msg("Discard it"), msg("Ask next time")
-        )
-        read = partial(read_lesson, copy, vocabulary())
-        box.keep.clicked.connect(
-            lambda: self._reader.start(read, restore, self._draft.refused.emit)
-        )
-        box.discard.clicked.connect(lambda: _discard(copy, lock))
-        box.wait.clicked.connect(lock.unlock)
-        box.open()
+        ask_to_restore(self._window, text, lock, read, partial(_discard, copy, lock))
 
 
 def _discard(copy: Path, lock: QLockFile) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QWidget
 
 from clustviz.core.messages import msg
-from clustviz.lessons.lesson import spoken
+from clustviz.lessons.lesson import localised
 from clustviz.ui.kit.text import caption
 from clustviz.ui.kit.widgets import action
 from clustviz.ui.lessons.bar import LessonBar
@@ -52,5 +52,5 @@ class LessonsMenu(QMenu):
         self.aboutToShow.disconnect(self._list_shipped)
         end = self.insertSeparator(self.actions()[0])
         for number, (path, title) in enumerate(shipped().items(), 1):
-            text, begin = f"{number}. {spoken(title)}", partial(self._course.open, path)
+            text, begin = f"{number}. {localised(title)}", partial(self._course.open, path)
             self.insertAction(end, action(self, text, begin, name=path.stem))

@@ -1,4 +1,4 @@
-"""A problem and its way out, floating over the canvas so that nothing shifts."""
+"""A problem and its remedy, floating over the canvas so that nothing shifts."""
 
 from collections.abc import Callable
 from functools import partial
@@ -52,7 +52,7 @@ class Banner(QFrame):
     def _show(self, error: InputError) -> None:
         self._error = error
         self.message.setText(str(error.message))
-        offer = self._way_out()
+        offer = self._offered_remedy()
         self.remedy.setVisible(offer is not None)
         self.remedy.setText(caption(offer[0] if offer else ""))
         self.show()
@@ -61,7 +61,7 @@ class Banner(QFrame):
     def _follow(self, state: PlayerState) -> None:
         """A run's error is shown once, so stepping does not bring it back after Dismiss."""
         is_empty = not len(state.run.table) or is_blank(state.run.table)
-        error = None if is_empty else state.error  # an empty canvas is no fault
+        error = None if is_empty else state.error  # an empty canvas is not an error
         if error and error is not self._run_error:
             self._show(error)
         elif not error and self._error is self._run_error:
@@ -72,7 +72,7 @@ class Banner(QFrame):
         if self._error is not self._run_error:
             self.hide()
 
-    def _way_out(self) -> tuple[Message, Callable[[], object]] | None:
+    def _offered_remedy(self) -> tuple[Message, Callable[[], object]] | None:
         workspace, error = self._workspace, self._error
         if isinstance(error, CodeNotChosen):
             return msg("Choose the file…"), workspace.algorithmFileWanted.emit
@@ -83,7 +83,7 @@ class Banner(QFrame):
         return None
 
     def _apply_remedy(self) -> None:
-        if offer := self._way_out():
+        if offer := self._offered_remedy():
             offer[1]()
 
     def _run_again(self) -> None:

@@ -126,7 +126,7 @@ class CanvasArea(QFrame):
         self._lock_button.setVisible(loaded)
 
     def _take_keys(self) -> None:
-        """A bar's keys work only within the stage."""
+        """The keys of a tool's bar work only while the focus is in this area."""
         if self.canvas.tool.name in self.bars:
             self.canvas.setFocus()
 

@@ -1,4 +1,4 @@
-"""The tabs beside the canvas, each offering the pages that apply to the moment."""
+"""The tabs beside the canvas, each offering the pages that apply to the current frame."""
 
 from functools import cache
 from typing import Any
@@ -101,7 +101,7 @@ class ChartTabs(QFrame):
         self._refresh()
 
     def _drop_hidden(self) -> None:
-        """Each holds the last run that it drew, and with that the earlier data."""
+        """Free memory: a hidden page holds the last run that it drew, and so the old data."""
         for page in [page for page, widget in self._widgets.items() if widget is not self.current]:
             widget = self._widgets.pop(page)
             close_workers(widget)

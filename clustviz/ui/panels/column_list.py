@@ -13,6 +13,7 @@ from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.text import tooltip
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.typed_text import KEEPS_KEYS
+from clustviz.ui.kit.wheel import scroll_area_around
 from clustviz.ui.kit.widgets import check_box, column, framed, row
 from clustviz.ui.state.workspace import Workspace
 from clustviz.ui.tables.listing import Listing, Part, listing_view
@@ -47,10 +48,7 @@ class ColumnList(QWidget):
 
     @guarded
     def showEvent(self, event: QShowEvent) -> None:
-        area = self.parentWidget()
-        while area and not isinstance(area, QScrollArea):
-            area = area.parentWidget()
-        if isinstance(area, QScrollArea) and (content := area.widget()):
+        if (area := scroll_area_around(self)) and (content := area.widget()):
             self._sidebar = area
             area.installEventFilter(self)
             content.installEventFilter(self)
@@ -80,7 +78,7 @@ class ColumnList(QWidget):
         QTimer.singleShot(0, self, self._fit)
 
     def _fit(self) -> None:
-        """A layout would not shorten the list to keep the rest in view: the sidebar scrolls."""
+        """Take the free height. Left to its layout, the sidebar would scroll instead."""
         line, lines = self.view.verticalHeader().defaultSectionSize(), _FEWEST_LINES
         if self._sidebar and (content := self._sidebar.widget()):
             self._update_layouts(content)
@@ -89,7 +87,7 @@ class ColumnList(QWidget):
         self.view.setFixedHeight(line * min(lines, len(self._workspace.scene.table.columns)) + 2)
 
     def _update_layouts(self, content: QWidget) -> None:
-        """Qt does so one level in each turn, and the same free height would be taken again."""
+        """Qt would update one level at a time, so the free height would be counted twice."""
         widget: QWidget | None = self
         while widget and widget is not content:
             if layout := widget.layout():

@@ -123,7 +123,7 @@ class DataPanel(QWidget):
         """What is in force: measures that are not on numbers ignore scaling."""
         setup = self._workspace.scene.setup
         scales = setup.measure.domain is Domain.NUMBERS
-        has_gaps = setup.measure.has_coordinates and any(
+        has_missing = setup.measure.has_coordinates and any(
             c.missing for c in table.columns if self._listing.is_used(c)
         )
         values = {
@@ -131,12 +131,12 @@ class DataPanel(QWidget):
             MISSING.name: missing_rule(setup.measure, setup.values[MISSING.name]),
         }
         self._preparation.show_values(
-            (SCALE, MISSING) if has_gaps else (SCALE,),
+            (SCALE, MISSING) if has_missing else (SCALE,),
             values if scales else {**values, SCALE.name: "none"},
             {SCALE.name: default_scale(table, setup.measure)},
         )
-        if isinstance(gaps := self._preparation.fields.get(MISSING.name), ChoiceField):
-            gaps.forbid(
+        if isinstance(field := self._preparation.fields.get(MISSING.name), ChoiceField):
+            field.forbid(
                 {} if missing_rule(setup.measure, None) == "skip" else {"skip": MISSING.help}
             )
         self._preparation.set_enabled(SCALE.name, scales)

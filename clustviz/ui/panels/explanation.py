@@ -24,7 +24,8 @@ class Explanation(QFrame):
         super().__init__()
         self.setObjectName("card")
         self._pseudocode: tuple[Message, ...] = ()
-        self._form, self._longest = (False, 0), 0
+        self._is_brief, self._least_lines = False, 0
+        self._tallest = 0  # pixels: the tallest sentence of this run so far
         self._run: Run | None = None
         self.lines: list[QLabel] = []
         self.sentence = label(style="sentence")
@@ -52,15 +53,15 @@ class Explanation(QFrame):
 
     def set_brief(self, brief: bool, lines: int) -> None:
         """When brief, it has room for at least so many lines of the sentence, and nothing else."""
-        if (brief, lines) != self._form:
-            self._form, self._longest = (brief, lines), 0
+        if (brief, lines) != (self._is_brief, self._least_lines):
+            self._is_brief, self._least_lines, self._tallest = brief, lines, 0
             self._details.setHidden(brief)
             self._fit()
 
     @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
-            self._longest = 0
+            self._tallest = 0
             self._fit()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -76,15 +77,15 @@ class Explanation(QFrame):
 
     def _fit(self) -> None:
         """It only grows during a run, so that the picture beside it does not jump at each step."""
-        (brief, lines), line = self._form, theme().pixels(_LINE)
-        height = line * lines
-        if brief:
-            self._longest = max(
-                self._longest, self.sentence.heightForWidth(self.width() - theme().pixels(_SIDES))
+        line = theme().pixels(_LINE)
+        height = line * self._least_lines
+        if self._is_brief:
+            self._tallest = max(
+                self._tallest, self.sentence.heightForWidth(self.width() - theme().pixels(_SIDES))
             )
-            height = max(height, min(self._longest, line * _MOST_LINES))
+            height = max(height, min(self._tallest, line * _MOST_LINES))
         self.setMinimumHeight(height + _PADDING)
-        self.setMaximumHeight(height + _PADDING if brief else ANY_SIZE)
+        self.setMaximumHeight(height + _PADDING if self._is_brief else ANY_SIZE)
 
     def _refresh(self, state: PlayerState) -> None:
         setup, phase = state.run.setup, state.phase
@@ -93,12 +94,12 @@ class Explanation(QFrame):
         else:
             self.sentence.setText("" if state.error else str(msg("Working…")))
         if state.run is not self._run:
-            self._run, self._longest = state.run, 0
+            self._run, self._tallest = state.run, 0
         self._fit()
         self.formula.set_latex(phase.formula)
         self._summary.setText(str(setup.algorithm.summary))
         self._summary.setVisible(not phase.formula)
-        self._write(setup.algorithm.pseudocode(setup.measure, setup.values))
+        self._show_pseudocode(setup.algorithm.pseudocode(setup.measure, setup.values))
         self._current = next((line for n, line in enumerate(self.lines) if n == phase.line), None)
         self._show_current_line()
         for number, line in enumerate(self.lines):
@@ -106,7 +107,7 @@ class Explanation(QFrame):
                 line.setProperty("current", number == phase.line)
                 line.style().polish(line)
 
-    def _write(self, pseudocode: tuple[Message, ...]) -> None:
+    def _show_pseudocode(self, pseudocode: tuple[Message, ...]) -> None:
         if pseudocode == self._pseudocode:
             return
         self._pseudocode, self.lines = pseudocode, []

@@ -42,7 +42,9 @@ class MethodPanel(QWidget):
             Form(partial(edit_setting, workspace)) for _ in range(3)
         )
         self._other_metrics = button("", self._apply_remedy)
-        self._weigh = button(msg("Column weights…"), partial(workspace.show_page, "gower-weights"))
+        self._weights_button = button(
+            msg("Column weights…"), partial(workspace.show_page, "gower-weights")
+        )
         self._more = button("", self._toggle_more)
         self._notices = label(style="note")
         self.setLayout(
@@ -51,7 +53,7 @@ class MethodPanel(QWidget):
                 self._algorithm,
                 self._metric,
                 row(None, self._other_metrics),
-                row(None, self._weigh),
+                row(None, self._weights_button),
                 self._basic,
                 self._advanced,
                 self._notices,
@@ -83,10 +85,11 @@ class MethodPanel(QWidget):
             p for p in setup.measure.parameters if p not in _BY_COLUMN or self._shows(p, values)
         ]
         self._metric.show_values((METRIC, *measuring), values)
-        self._weigh.setVisible(WEIGHTS in setup.measure.parameters)
+        self._weights_button.setVisible(WEIGHTS in setup.measure.parameters)
         self._offer_metrics(setup)
 
-        own = (*algorithm.parameters, *[SEED] * algorithm.is_random(values))
+        seed = [SEED] if algorithm.is_random(values) else []
+        own = (*algorithm.parameters, *seed)
         self._basic.show_values([p for p in own if not p.advanced], values, automatic)
         advanced = [p for p in (*own, *preparation.PARAMETERS) if p.advanced]
         shown = [p for p in advanced if self._shows(p, values)]
@@ -182,11 +185,11 @@ def _takes_no_metric(setup: Setup) -> Message:
 
 def invalid_options(setup: Setup, parameter: Choice) -> dict[str, Message]:
     """Those that cannot go with the metric, unless that leaves none."""
-    objections = {
+    refusals = {
         option: setup.algorithm.check_compatible(
             setup.measure, {**setup.values, parameter.name: option}
         )
         for option in parameter.options
     }
-    reasons = {option: error.message for option, error in objections.items() if error}
-    return reasons if len(reasons) < len(objections) else {}
+    reasons = {option: error.message for option, error in refusals.items() if error}
+    return reasons if len(reasons) < len(refusals) else {}

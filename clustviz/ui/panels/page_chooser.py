@@ -15,12 +15,13 @@ from clustviz.ui.state.workspace import Workspace
 
 
 class PageChooser(QWidget):
-    """Tabs with the pages of one below them, or a single list where there is little room."""
+    """Tabs with the chosen tab's pages below them, or one list where there is little room."""
 
     def __init__(self, workspace: Workspace, buttons: QWidget) -> None:
         super().__init__()
         self._workspace, self._buttons = workspace, buttons
-        self._offer: tuple[Sequence[Page], Page | None] = (), None
+        self._pages: Sequence[Page] = ()
+        self._shown: Page | None = None
         self._is_compact = False
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -57,14 +58,14 @@ class PageChooser(QWidget):
 
     def offer(self, pages: Sequence[Page], shown: Page | None) -> None:
         """`pages` are those of every tab that apply to the run."""
-        if (pages, shown) != self._offer:
-            self._offer = pages, shown
+        if (pages, shown) != (self._pages, self._shown):
+            self._pages, self._shown = pages, shown
             self._fill_list()
             self._make_segments()
         self._show_segments()
 
     def _fill_list(self) -> None:
-        pages, shown = self._offer
+        pages, shown = self._pages, self._shown
         self.list.clear()
         for tab in Tab:
             group = [page for page in pages if page.tab is tab]
@@ -75,7 +76,7 @@ class PageChooser(QWidget):
         self.list.setCurrentIndex(self.list.findData(shown.name) if shown else -1)
 
     def _make_segments(self) -> None:
-        pages = [page for page in self._offer[0] if page.tab is self.tab]
+        pages = [page for page in self._pages if page.tab is self.tab]
         if pages == list(self._segments):
             return
         for segment in self._segments.values():
@@ -89,7 +90,7 @@ class PageChooser(QWidget):
 
     def _show_segments(self) -> None:
         for page, segment in self._segments.items():
-            segment.setChecked(page is self._offer[1])
+            segment.setChecked(page is self._shown)
         self._flow.setVisible(len(self._segments) > 1 and not self._is_compact)
 
     def _choose_from_list(self, index: int) -> None:

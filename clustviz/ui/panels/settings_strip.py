@@ -92,8 +92,9 @@ class SettingsStrip(QWidget):
         for name in sorted(self._items, key=lambda name: name not in self._named):
             item = self._items[name]
             needed = item.sizeHint().width() + _GAP
-            item.setVisible(fits := needed <= room)
-            room -= needed * fits
+            item.setVisible(needed <= room)
+            if needed <= room:
+                room -= needed
 
 
 def _offered(setup: Setup, named: Sequence[str]) -> list[Parameter]:

@@ -84,9 +84,9 @@ def _why_not(switch: Switch, projection: Projection | None) -> Message | None:
         return _ONLY_ON_COMPONENTS
     if switch is GRID and projection and projection.box:
         return _ONLY_FLAT
-    return (
-        _NO_EVEN_STEPS if switch is GRID and projection and not can_have_grid(projection) else None
-    )
+    if switch is GRID and projection and not can_have_grid(projection):
+        return _NO_EVEN_STEPS
+    return None
 
 
 class ColourChooser(QWidget):

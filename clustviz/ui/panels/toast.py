@@ -1,4 +1,4 @@
-"""A word that something is done, which goes away by itself."""
+"""A short message that something is done, which goes away by itself."""
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QLabel, QWidget

@@ -85,7 +85,8 @@ class Transport(QFrame):
         step.setIcon(icon("step-forward", "white"))
         for item in (step, auto):  # their text follows the run; the sheet of keys needs a fixed one
             item.setData(item.iconText())
-        self._backward, self._forward, self._auto = (reset, back), (step, finish), auto
+        self._reset, self._back, self._next, self._finish = reset, back, step, finish
+        self._auto = auto
 
         step_button, auto_button = button_for(step, "primary"), button_for(auto)
         step_button.setMinimumWidth(theme().pixels(250))  # so that its neighbours stay put
@@ -132,11 +133,11 @@ class Transport(QFrame):
         style = styles.ToolButtonTextBesideIcon if has_room else styles.ToolButtonIconOnly
         for each in self._named:
             each.setToolButtonStyle(style)
-        self._auto_button.setMinimumWidth(theme().pixels(84) * has_room)
+        self._auto_button.setMinimumWidth(theme().pixels(84) if has_room else 0)
 
     def lend_page_keys(self, lent: bool) -> None:
         """During a lesson, a clicker's two keys belong to the lesson."""
-        keys = {self._backward[1]: ["Left", "PgUp"], self._forward[0]: ["Right", "PgDown"]}
+        keys = {self._back: ["Left", "PgUp"], self._next: ["Right", "PgDown"]}
         for item, (arrow, page) in keys.items():
             item.setShortcuts([QKeySequence(key) for key in ([arrow] if lent else [arrow, page])])
 
@@ -144,11 +145,11 @@ class Transport(QFrame):
         players, player = self._workspace.players, self._workspace.player
         waiting = any(p.busy for p in players)
         playable = [p.state for p in players if p.state.frame]
-        for item in self._backward:
+        for item in (self._reset, self._back):
             item.setEnabled(any(state.index for state in playable))
-        for item in self._forward:
+        for item in (self._next, self._finish):
             item.setEnabled(waiting or not all(state.is_last for state in playable))
-        self._forward[0].setText(caption(_name_of_step(player)))
+        self._next.setText(caption(_name_of_step(player)))
         playing = any(p.playing for p in players)
         self._auto.setEnabled(waiting or bool(playable))
         self._auto.setChecked(playing)
