@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from clustviz import InputError
 from clustviz.data.generators import generate
 from clustviz.lessons import reader
-from clustviz.lessons.lesson import Vocabulary, spoken
+from clustviz.lessons.lesson import Vocabulary, localised
 from clustviz.lessons.reader import read_lesson
 from clustviz.scene.run import Run
 from clustviz.scene.scene import Scene
@@ -143,9 +143,9 @@ def test_a_table_or_a_scene_beside_the_lesson(stops, tmp_path):
 
 def test_words_follow_the_language_and_fall_back_on_the_first(monkeypatch):
     monkeypatch.setattr("clustviz.lessons.lesson.language", lambda: "ko")
-    assert spoken({"en": "Centre", "ko": "중심"}) == "중심"
-    assert spoken({"de": "Mitte", "en": "Centre"}) == "Mitte"
-    assert spoken(" one\n  line\n") == "one line"
+    assert localised({"en": "Centre", "ko": "중심"}) == "중심"
+    assert localised({"de": "Mitte", "en": "Centre"}) == "Mitte"
+    assert localised(" one\n  line\n") == "one line"
 
 
 @pytest.mark.parametrize(
@@ -153,7 +153,7 @@ def test_words_follow_the_language_and_fall_back_on_the_first(monkeypatch):
     [
         ('algoritm = "pca"', "unknown field `algoritm`"),
         ('algorithm = "magic"', "magic"),
-        ("settings.eps = 1", "“eps”. It takes: n_clusters"),
+        ("settings.eps = 1", "“eps” is not a value for settings. The values are: n_clusters"),
         ('settings.algorithm = "pca"', "“algorithm”"),
         ("settings.n_clusters = 0", "n_clusters must be"),
         ('compare.metric = "cubits"', "cubits"),
@@ -172,7 +172,7 @@ def test_words_follow_the_language_and_fall_back_on_the_first(monkeypatch):
         ('columns = ["z"]', "no column “z”"),
         ('axes = ["x", "z"]', "no column “z”"),
         ("view = [[1, 1], [0, nan]]", "lower left"),
-        ("show.spoke = true", "“spoke”. It takes: spokes, cells"),
+        ("show.spoke = true", "“spoke” is not a value for show. The values are: spokes, cells"),
         ('page = "elbow"', "“elbow”"),
         ('tool = "hammer"', "“hammer”"),
         ("select = [0]", "no row “0”"),

@@ -14,7 +14,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from clustviz.lessons.lesson import spoken
+from clustviz.lessons.lesson import localised
 from clustviz.lessons.reader import read_lesson
 from clustviz.scene.storage import read_scene
 from clustviz.ui.app.recovery import Recovery
@@ -42,7 +42,7 @@ def content(scene):
 
 
 def texts(stops):
-    return tuple(spoken(stop.text) for stop in stops)
+    return tuple(localised(stop.text) for stop in stops)
 
 
 class User:
