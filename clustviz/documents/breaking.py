@@ -36,7 +36,9 @@ def lines_of(math: Math) -> tuple[tuple[Piece, ...], ...]:
         if not (is_sign or token in _GAPS or token in (r"\\", ",")):
             term += token
             continue
-        if term := (term + "," * (token == ",")).strip().removeprefix(r"\,").strip():
+        if token == ",":
+            term += token
+        if term := term.strip().removeprefix(r"\,").strip():
             bare = Math(term).bare
             lines[-1].append(Piece(bare, bare.digits, space, breaks, Math(term).points))
         term, space, breaks = "", _GAPS.get(token, 0.25), not is_sign
@@ -64,7 +66,7 @@ def _outer_tokens(latex: str) -> list[str]:
             start = groups.pop()
         elif token in _OPENING and not groups:
             brackets.append(len(tokens) - 1)
-        elif token in _CLOSING and brackets and not groups and tokens[-2][-6:] != r"\right":
+        elif token in _CLOSING and brackets and not groups and not tokens[-2].endswith(r"\right"):
             start = brackets.pop()
             start = start if len(tokens) - start <= _SHORT_BRACKET else None
         if start is not None:

@@ -12,7 +12,7 @@ from clustviz.documents.markdown import to_markdown
 
 
 def write_html(document: Document, path: Path) -> None:
-    _write(path, to_html(document).encode())
+    write_bytes(path, to_html(document).encode())
 
 
 def write_markdown(document: Document, path: Path) -> None:
@@ -22,9 +22,9 @@ def write_markdown(document: Document, path: Path) -> None:
     files = {figure.svg: f"figure-{number}.svg" for number, figure in enumerate(figures, 1)}
     for svg, name in files.items():
         make_folder(folder)
-        _write(folder / name, svg)
+        write_bytes(folder / name, svg)
     text = to_markdown(document, lambda figure: quote(f"{folder.name}/{files[figure.svg]}"))
-    _write(path, text.encode())
+    write_bytes(path, text.encode())
 
 
 def make_folder(folder: Path) -> bool:
@@ -39,6 +39,6 @@ def make_folder(folder: Path) -> bool:
     return is_new
 
 
-def _write(path: Path, content: bytes) -> None:
+def write_bytes(path: Path, content: bytes) -> None:
     with replacing(path) as stream:
         stream.write(content)

@@ -99,9 +99,8 @@ class _Writer:
             )
             for tag, row in [("th", table.header), *(("td", row) for row in table.rows)]
         )
-        caption = (
-            self._content(table.caption) if columns[-1] < len(columns) else ""
-        )  # on the first part
+        is_first_part = columns[-1] < len(columns)
+        caption = self._content(table.caption) if is_first_part else ""
         rows = "\n".join(f"<tr>{cells}</tr>" for cells in body)
         return (
             f"<div{_classes(table=True, short=len(body) <= _SHORT_TABLE)}>"
@@ -124,7 +123,8 @@ class _Writer:
         html = ""
         for piece in line:
             if html:
-                html += "</span><wbr><span>" * piece.breaks
+                if piece.breaks:
+                    html += "</span><wbr><span>"
                 html += f'<i style="margin-left:{piece.space:g}em"></i>'
             html += escape(piece.text) if piece.text else self._drawn(piece.math, display)
         return f'<span class="math"><span>{html}</span></span>'

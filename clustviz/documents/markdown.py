@@ -36,9 +36,9 @@ def _block(block: Block, address: Callable[[Figure], str]) -> str:
         case Heading(content, level):
             return f"{'#' * (level + 1)} {_content(content)}"
         case Text(content, code=True):
-            return textwrap.indent(plain(content), "    ")  # a name could end a fence
+            return textwrap.indent(plain(content), "    ")  # a name with ``` could end a fence
         case Text(content, note):
-            return "> " * note + _paragraph(content)
+            return f"> {_paragraph(content)}" if note else _paragraph(content)
         case Formula(math, _, strong):
             latex = _latex(math)
             if len(lines_of(math)) > 1:

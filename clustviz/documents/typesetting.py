@@ -16,7 +16,7 @@ from clustviz.core.mathematics import Math
 from clustviz.documents.breaking import lines_of
 from clustviz.documents.spans import contents, spans
 
-EM = 100  # the size of the type, in a drawing's units
+EM = 100  # the size of the font, in a drawing's units
 
 _NAME_SIZE = 0.86  # a sans-serif name looks larger than the mathematics around it
 _ZIAMATH_EM = 4 / 3  # it makes a length in ems this much too long
@@ -96,7 +96,8 @@ def _drawing(root: Any) -> Drawing:
     for leaf, x, y in _leaves(root, left, 0):
         if hasattr(leaf, "glyph") and not isinstance(leaf.glyph, AssembledGlyph):
             leaf.draw(x, y, outlines)
-            glyphs += [Glyph(leaf.glyph.index, round(leaf.size), x, y)] * (not leaf.phantom)
+            if not leaf.phantom:
+                glyphs.append(Glyph(leaf.glyph.index, round(leaf.size), x, y))
         elif hasattr(leaf, "element") and (name := leaf.element.get("name")):
             place = {"x": f"{x + leaf.bbox.xmax / 2:.0f}", "y": f"{y:.0f}", "text-anchor": "middle"}
             size = {"font-size": f"{leaf.glyphsize * _NAME_SIZE:.0f}"}

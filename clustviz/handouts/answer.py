@@ -12,6 +12,7 @@ from clustviz.core.messages import msg
 from clustviz.core.timeline import NOISE, cluster_name
 from clustviz.distance.notation import Notation
 from clustviz.documents import Block, Content, Formula, Math, Request, Table, Text, tex
+from clustviz.documents.notes import clusters_note
 from clustviz.handouts.inputs import MOST_COLUMNS
 from clustviz.scene.run import Run
 
@@ -66,8 +67,12 @@ def _percent(share: float) -> Content:
     return Math(f"{100 * share:.1f}", 100 * share), "%"
 
 
+def clusters_then_noise(labels: Ints) -> list[int]:
+    return sorted(np.unique(labels[labels >= NOISE]).tolist(), key=lambda label: label == NOISE)
+
+
 def _members(write: Notation, labels: Ints) -> Iterator[Block]:
-    found = sorted(np.unique(labels[labels >= NOISE]).tolist(), key=lambda label: label == NOISE)
+    found = clusters_then_noise(labels)
     rows: list[list[Content]] = []
     for label in found[:MOST_CLUSTERS]:
         members = np.flatnonzero(labels == label)
@@ -75,9 +80,7 @@ def _members(write: Notation, labels: Ints) -> Iterator[Block]:
         listed = ", ".join(names) if len(names) == len(members) else ", ".join([*names[:5], "…"])
         rows.append([cluster_name(label), write.numbers(len(members)), listed])
     yield Table([msg("Cluster"), msg("Size"), msg("Members")], rows)
-    if len(found) > len(rows):
-        note = msg("Only {shown} of the {n} clusters are shown.", shown=len(rows), n=len(found))
-        yield Text(note, note=True)
+    yield from clusters_note(len(rows), len(found))
 
 
 def _centres(write: Notation, fields: Mapping[str, Any]) -> Iterator[Block]:

@@ -88,33 +88,33 @@ def settings_used(run: Run) -> list[tuple[Parameter, Any]]:
         value = values[parameter.name]
         if value is None and not (parameter.replaces and values[parameter.replaces] is not None):
             value = found.get(parameter.name)
-        is_idle = parameter is SEED and not algorithm.is_random(values)
-        if value is not None and parameter.applies(values) and not is_idle:
+        is_unused_seed = parameter is SEED and not algorithm.is_random(values)
+        if value is not None and parameter.applies(values) and not is_unused_seed:
             used.append((parameter, value))
     return used
 
 
-def spelt(parameter: Parameter, value: Any) -> Message | str:
+def setting_text(parameter: Parameter, value: Any) -> Message | str:
     """A setting's value as the window shows it."""
     if isinstance(value, str):
         return parameter.options.get(value, value) if isinstance(parameter, Choice) else value
     if isinstance(value, bool):
         return msg("yes") if value else msg("no")
     if isinstance(value, tuple):
-        return ", ".join(map(_spelt_item, value))
-    return str(value) if parameter is SEED else _spelt_item(value)
+        return ", ".join(map(_item_text, value))
+    return str(value) if parameter is SEED else _item_text(value)
 
 
-def _spelt_item(item: Any) -> str:
+def _item_text(item: Any) -> str:
     if isinstance(item, tuple):
-        return f"({', '.join(map(_spelt_item, item))})"
+        return f"({', '.join(map(_item_text, item))})"
     return number(item, 10).replace(",", "") if np.isreal(item) else str(item)
 
 
 def settings_table(run: Run) -> Table:
     """Without the advanced settings that were left alone, which no textbook question states."""
     rows: list[list[Content]] = [
-        [parameter.label, spelt(parameter, value)]
+        [parameter.label, setting_text(parameter, value)]
         for parameter, value in settings_used(run)
         if not parameter.advanced or value != parameter.default
     ]

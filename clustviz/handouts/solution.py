@@ -107,7 +107,9 @@ def _step(run: Run, step: int, frames: range, request: Request, level: int) -> I
         for index in indices:
             frame = timeline[index]
             working = list(frame.working(request)) if frame.working else []
-            # The last frame's sentence is the figure's caption.
-            parts += working or [Text(frame.message)] * (index != frames[-1])
+            if working:
+                parts += working
+            elif index != frames[-1]:  # the last frame's sentence is the figure's caption
+                parts.append(Text(frame.message))
         title = action[:1].upper() + action[1:]
         yield from section(title, parts, level + 1) if len(actions) > 1 else parts

@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from clustviz.core.errors import InputError, reason_for
-from clustviz.core.files import replacing
 from clustviz.core.messages import msg
+from clustviz.documents.files import write_bytes
 from clustviz.lessons.lesson import Lesson, Stop
 from clustviz.lessons.reader import MOST_BYTES, too_large
 from clustviz.scene.snapshot import SCENE_SUFFIX, Snapshot
@@ -43,8 +43,7 @@ class LessonWriter:
         for stop, scene in zip(lesson.stops, scenes, strict=True):
             if not scene.exists():
                 write_scene(scene, stop.place)
-        with replacing(lesson.path) as stream:
-            stream.write(content)
+        write_bytes(lesson.path, content)
         _remove_unused_scenes(folder)
 
     def _name_of(self, place: Snapshot) -> str:

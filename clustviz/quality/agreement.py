@@ -86,9 +86,9 @@ def matching(labels: Ints, reference: Ints) -> Ints:
     shared = (labels >= 0) & (reference >= 0)
     if shared.any():
         table = Contingency.of(labels[shared], reference[shared])
-        # A stand-in partner for each cluster, worth almost nothing, lets any of them go without.
-        stand_ins = eye_array(len(table.rows)) / (len(table.rows) + 1)
-        options = hstack([table.counts, stand_ins], format="csr")
+        # Each cluster also gets a dummy partner, worth almost nothing, so it can stay unmatched.
+        dummies = eye_array(len(table.rows)) / (len(table.rows) + 1)
+        options = hstack([table.counts, dummies], format="csr")
         mine, theirs = min_weight_full_bipartite_matching(options, maximize=True)
         real = theirs < len(table.columns)
         numbers[table.rows[mine[real]]] = table.columns[theirs[real]]

@@ -28,7 +28,7 @@ from clustviz.quality.scatter import Scatter, has_means
 from clustviz.quality.silhouette import silhouette
 from clustviz.space import Space
 
-Clustering = Callable[[int], Outcome]  # runs the algorithm with this K
+RunWithCount = Callable[[int], Outcome]  # runs the algorithm with this K
 
 _CLEAR_SILHOUETTE = 0.5
 _CLEAR_LEAD = 0.05  # of the best silhouette over the median one
@@ -61,6 +61,7 @@ class Curves:
 
     @property
     def judge(self) -> Criterion:
+        """The criterion that decides which K is suggested."""
         return BIC if BIC in self.scores else SILHOUETTE
 
     @property
@@ -145,16 +146,16 @@ class Curves:
         columns: dict[Message | str, list[str]] = {"K": list(map(str, self.counts))}
         for by, scores in self.scores.items():
             best, pairs = self.best(by), zip(self.counts, score_texts(scores), strict=True)
-            columns[by.label] = [text + mark * (k == best) for k, text in pairs]
+            columns[by.label] = [text + mark if k == best else text for k, text in pairs]
         if self.gap:
             columns[msg("Standard error")] = score_texts(self.gap.errors.tolist())
         return Table(list(columns), list(zip(*columns.values(), strict=True)))
 
 
 def sweep(
-    space: Space, cluster: Clustering, counts: Sequence[int], curves: Curves, sample: int
+    space: Space, cluster: RunWithCount, counts: Sequence[int], curves: Curves, sample: int
 ) -> Iterator[Curves]:
-    """Yields `curves` with one more K each time. A later K that is refused ends them."""
+    """Yields `curves` with one more K each time, and stops at a K that the algorithm refuses."""
     for index, count in enumerate(counts):
         start, middle, stop = ((index + part) / len(counts) for part in (0, 0.7, 1))
         try:
@@ -170,7 +171,7 @@ def sweep(
         with progress_between(middle, stop):
             widths = silhouette(space, labels, sample)
         scatter = Scatter.of(space, labels) if has_means(space) else None
-        latest = {**_fit(space, outcome, scatter, count), SILHOUETTE: widths.mean}
+        latest = {**_elbow_score(space, outcome, scatter, count), SILHOUETTE: widths.mean}
         if outcome.bic is not None:
             latest[BIC] = outcome.bic
         if scatter:
@@ -183,7 +184,7 @@ def sweep(
         yield curves
 
 
-def _fit(
+def _elbow_score(
     space: Space, outcome: Outcome, scatter: Scatter | None, count: int
 ) -> dict[Criterion, float]:
     """What the elbow chart shows: the algorithm's own cost, where it has one."""

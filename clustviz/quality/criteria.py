@@ -43,8 +43,8 @@ def _elbow(costs: Floats) -> int | None:
     A longer line would move it, so a later K is the elbow only if log(cost) bends more there.
     """
     first = costs[:_ELBOW_RANGE]
-    sag = np.linspace(first[0], first[-1], len(first)) - first
-    elbow = _highest(sag) if sag.max() > np.ptp(first) * _SAME_SCORE else None
+    below_line = np.linspace(first[0], first[-1], len(first)) - first
+    elbow = _highest(below_line) if below_line.max() > np.ptp(first) * _SAME_SCORE else None
     if len(costs) <= _ELBOW_RANGE:
         return elbow
     bends = np.nan_to_num(np.pad(np.diff(np.log(np.where(costs > 0, costs, np.nan)), 2), 1))
@@ -58,7 +58,7 @@ class Criterion:
     label: Message
     short: Message  # its name within a sentence
     reading: Message  # how to read its chart
-    choose: Callable[[Floats], int | None] | None = None  # None if the scores alone cannot
+    choose: Callable[[Floats], int | None] | None = None  # None if it needs more than the scores
     least_range: tuple[float, ...] = ()  # that its axis shows, so that small changes look small
     least_extent: float = 0  # the same, for a score that has no natural zero
 

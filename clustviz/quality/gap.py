@@ -30,7 +30,7 @@ NO_MEANS = msg(
     "Calinski–Harabasz, Davies–Bouldin and the gap statistic use the means of the clusters, "
     "which do not suit this metric."
 )
-_BEYOND_CHANCE = 3  # standard errors; so many, since every K has its chance
+_BEYOND_CHANCE = 3  # standard errors; with fewer, one of many K would pass by luck
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ class Gap:
 
     @property
     def chosen(self) -> int | None:
-        """The place of the first K whose gap is within one standard error of the next, or above."""
+        """The index of the first K whose gap is at least the next gap minus its standard error."""
         enough = self.values[:-1] >= (self.values - self.errors)[1:]
         return int(enough.argmax()) if enough.any() else None
 

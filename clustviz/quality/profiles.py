@@ -14,7 +14,7 @@ from clustviz.data.table import Column
 from clustviz.quality.agreement import Contingency
 
 NOTABLE = 0.5  # standard deviations from the overall mean
-_NOTABLE_SHARE = 0.2  # of the overall mean, for a column of amounts
+_NOTABLE_SHARE = 0.2  # of the overall mean, for a column without negative values
 _MOST_TRAITS = 3
 
 
@@ -27,7 +27,7 @@ class Feature:
     overall: float
     contrast: Floats  # from the overall mean, or the category's overall share, in deviations
     shares: Floats | None = None  # of the commonest category; None for means
-    relative: Floats | None = None  # each mean over the overall one, less 1; only for amounts
+    relative: Floats | None = None  # mean / overall − 1, if no value is negative
 
     def value(self, typical: float) -> float | str:
         return float(typical) if self.shares is None else self.column.spell(typical)
@@ -40,8 +40,12 @@ class Feature:
     @property
     def _digits(self) -> int:
         """Enough to tell the groups apart, even far from zero."""
-        gap = np.fmax.reduce(np.abs(self.typical - self.overall))
-        return int(np.clip(np.log10(max(abs(self.overall) / gap, 1)) + 3, 4, 12)) if gap > 0 else 4
+        difference = np.fmax.reduce(np.abs(self.typical - self.overall))
+        return (
+            int(np.clip(np.log10(max(abs(self.overall) / difference, 1)) + 3, 4, 12))
+            if difference > 0
+            else 4
+        )
 
     def trait(self, group: int) -> Message:
         name = self.column.name
@@ -53,7 +57,7 @@ class Feature:
         return msg("low {name}", name=name)
 
     def strength(self, group: int) -> float:
-        """A commonest category sets nothing apart if it is commoner still elsewhere."""
+        """How far it sets the group apart. A category counts only if it is rarer elsewhere."""
         return float(abs(self.contrast[group]) if self.shares is None else self.contrast[group])
 
 
@@ -77,7 +81,7 @@ class Profiles:
         return msg("{items}", items=traits) if traits else msg("near the average in every column")
 
     def _relative_traits(self, group: int) -> list[Message]:
-        """A few huge amounts inflate the standard deviation, and hide differences that matter."""
+        """A few huge values inflate the standard deviation, and hide differences that matter."""
         shares = [
             (f.relative[group], f.column.name) for f in self.features if f.relative is not None
         ]
@@ -95,9 +99,9 @@ class Profiles:
 def profiles(prepared: Prepared, labels: Ints) -> Profiles:
     points = np.flatnonzero(labels >= NOISE)
     found, sizes = np.unique(labels[points], return_counts=True)
-    turn = -int(NOISE in found)
-    groups = (found.searchsorted(labels[points]) + turn) % max(len(found), 1)
-    found, sizes = np.roll(found, turn), np.roll(sizes, turn)
+    shift = -1 if NOISE in found else 0  # this moves the noise from the first place to the last
+    groups = (found.searchsorted(labels[points]) + shift) % max(len(found), 1)
+    found, sizes = np.roll(found, shift), np.roll(sizes, shift)
     if prepared.by_columns or not prepared.columns:  # a matrix has no columns to describe
         names = np.array([prepared.point_name(point) for point in range(len(labels))], object)
         members = [names[labels == k].tolist() for k in found]

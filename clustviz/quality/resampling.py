@@ -39,7 +39,7 @@ class Clusterer:
             return found
 
     def repeat(self, trial: Callable[[int], T], count: int, space: Space) -> list[T]:
-        """`trial(0)`, `trial(1)` and so on, with progress. Light ones share out the cores."""
+        """`trial(0)`, `trial(1)` and so on, with progress. Quick ones run in parallel."""
 
         def some(start: int, stop: int) -> list[T]:
             results = []
@@ -65,6 +65,6 @@ def subset(space: Space, chosen: Ints) -> Space:
 
 
 def with_points(space: Space, points: Floats) -> Space:
-    """As many other points, given in prepared coordinates, under the same metric."""
+    """With each point replaced by another, in prepared coordinates. The metric stays."""
     prepared = replace(space.prepared, points=points)
     return replace(space, prepared=prepared, points=space.embed(points), _memos={})

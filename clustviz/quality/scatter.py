@@ -13,7 +13,7 @@ _GEOMETRIC = (formulas.EUCLIDEAN, formulas.MANHATTAN, formulas.CHEBYSHEV, formul
 
 
 def has_means(space: Space) -> bool:
-    """Whether the metric treats the points as places, so that a cluster's mean stands for it."""
+    """Whether the metric is geometric, so that a cluster's mean represents its points."""
     numeric = space.measure.has_coordinates and space.measure.domain is Domain.NUMBERS
     return numeric and space.rule.formula in _GEOMETRIC
 

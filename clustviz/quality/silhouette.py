@@ -101,7 +101,7 @@ def silhouette(space: Space, labels: Ints, sample: int | None = None) -> Silhoue
 
 
 def _sample(labels: Ints, size: int) -> Ints:
-    """A cluster that the draw misses sends one point, since it may be the nearest to others."""
+    """It has a point of every cluster, since any cluster may be the nearest to another."""
     drawn = sample_of(len(labels), size)
     missed = np.flatnonzero(~np.isin(labels, labels[drawn]))
     firsts = np.unique(labels[missed], return_index=True)[1]

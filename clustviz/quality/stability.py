@@ -48,7 +48,7 @@ class Bootstrap:
 
     @property
     def readings(self) -> list[Message]:
-        """Of the means as they are printed, so that 0.75 is never called doubtful."""
+        """A word for each mean, rounded as it is printed, so that 0.75 is never doubtful."""
         return [
             next((word for least, word in _READINGS.items() if mean >= least), msg("never drawn"))
             for mean in self.jaccard.round(2)

@@ -39,8 +39,8 @@ def silhouettes(space: Space, labels: Ints, request: Request) -> Iterator[Block]
         )
     )
     yield Formula(tex(r"s = \frac{b - a}{\max(a, b)}"))
-    accompanied = [i for i, each in worked.items() if not np.isnan(each.a)]
-    in_full = [i for i in accompanied if i in request.selected][:_MOST_IN_FULL] or accompanied[:1]
+    not_alone = [i for i, each in worked.items() if not np.isnan(each.a)]
+    in_full = [i for i in not_alone if i in request.selected][:_MOST_IN_FULL] or not_alone[:1]
     for point in in_full:
         yield from _in_full(write, labels, point, worked[point])
 
@@ -51,7 +51,7 @@ def silhouettes(space: Space, labels: Ints, request: Request) -> Iterator[Block]
     header = msg("Point"), msg("Cluster"), tex("a"), msg("Nearest other"), tex("b"), tex("s")
     yield Table(header, rows)
     yield from write.note()
-    if len(accompanied) < len(worked):
+    if len(not_alone) < len(worked):
         yield Text(msg("A point that is alone in its cluster has no a, and its s is 0."), note=True)
     if len(write.members) < len(labels):
         yield Text(msg("Noise points have no silhouette, and are left out."), note=True)
@@ -75,8 +75,10 @@ def _in_full(write: Notation, labels: Ints, point: int, worked: Working) -> Iter
     others = (labels >= 0) & (np.arange(len(labels)) != point)
     sizes = np.bincount(labels[others])
     means = np.bincount(labels[others], distances[others]) / sizes.clip(min=1)
-    rivals = [k for k in means.argsort(kind="stable").tolist() if sizes[k] and k != worked.cluster]
-    rivals = sorted(rivals[:MOST_CLUSTERS])
+    other_clusters = [
+        k for k in means.argsort(kind="stable").tolist() if sizes[k] and k != worked.cluster
+    ]
+    other_clusters = sorted(other_clusters[:MOST_CLUSTERS])
 
     def mean_to(k: int, start: Math) -> Formula:
         members = np.flatnonzero(others & (labels == k))
@@ -85,14 +87,14 @@ def _in_full(write: Notation, labels: Ints, point: int, worked: Working) -> Iter
 
     yield Text(msg("For example, for point {name}:", name=write.name(point)))
     yield mean_to(worked.cluster, tex("a"))
-    if len(rivals) == 1:
+    if len(other_clusters) == 1:
         yield mean_to(worked.neighbour, tex("b"))
     else:
-        for k in rivals:
+        for k in other_clusters:
             yield mean_to(k, tex(r"\bar{d}($x, C_{$k})", x=write.symbol(point), k=k))
-        listed, end = joined(map(numbers, means[rivals])), numbers.equals(worked.b)
+        listed, end = joined(map(numbers, means[other_clusters])), numbers.equals(worked.b)
         yield Formula(tex(r"b = \min($listed) $end", listed=listed, end=end), [point])
-        if ties(means[rivals], worked.b).sum() > 1:
+        if ties(means[other_clusters], worked.b).sum() > 1:
             yield Text(msg("Two clusters are equally near. Either gives the same b."))
     if larger := max(worked.a, worked.b):
         line = tex(

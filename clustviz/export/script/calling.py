@@ -116,10 +116,8 @@ def _new_rows(run: Run, new_rows: Table) -> list[str]:
     if not len(found.rows):
         return [f"print({str(found.explanation[-1])!r})"]
     pasted = found.unscaled[: max(MOST_PASTED_VALUES // found.unscaled.shape[1], 1)]
-    notes, argument = (
-        found.explanation,
-        "as_table(new_rows)" if _needs_kinds(run.setup) else "new_rows",
-    )
+    notes = found.explanation
+    argument = "as_table(new_rows)" if _needs_kinds(run.setup) else "new_rows"
     if len(pasted) < len(found.rows):
         notes.append(msg("Only the first {n} new rows are here.", n=len(pasted)))
     return [
@@ -134,8 +132,8 @@ def _call(function: str, script: Script, setup: Setup, **more: Any) -> str:
     prepared = script.space.prepared
     settings = {**setup.given, "metric": setup.measure.name, "scale": prepared.scale}
     settings |= start_without_names(prepared, setup)
-    for done in ("sample", "missing"):
-        settings.pop(done, None)
+    for applied in ("sample", "missing"):  # the script has already done these
+        settings.pop(applied, None)
     if function == "sweep":
         del settings[setup.algorithm.count or ""]
     if settings.pop("transform", None) and prepared.scaling.transforms:

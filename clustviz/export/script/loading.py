@@ -65,7 +65,7 @@ def _used_values(run: Run) -> Floats:
     return filled.points[filled.points_of(prepared.rows)]
 
 
-def _holds(values: Floats, columns: Sequence[Column]) -> bool:
+def _has_same_values(values: Floats, columns: Sequence[Column]) -> bool:
     expected = np.column_stack([column.values for column in columns])
     return values.shape == expected.shape and np.allclose(
         values, expected, rtol=_LAST_DIGIT, atol=0, equal_nan=True
@@ -85,7 +85,7 @@ def _read_with_pandas(script: Script, source: Source) -> bool:
         values = frame[[column.name for column in columns]].to_numpy(float)
     except Exception:  # pandas has many ways to refuse a file, and each means the same here
         return False
-    if not _holds(values, columns):
+    if not _has_same_values(values, columns):
         return False
     script.imports.add("import pandas as pd")
     arguments = ", ".join(filter(None, [_path(source), keywords(**options)]))
@@ -118,7 +118,7 @@ def _read_with_clustviz(script: Script, source: Source) -> bool:
         values = np.column_stack([table[column.name].values for column in columns])
     except InputError:
         return False
-    if not _holds(values, columns):
+    if not _has_same_values(values, columns):
         return False
     script.imports.add("import clustviz")
     arguments = ", ".join(filter(None, [_path(source), keywords(**source.given)]))
@@ -141,7 +141,7 @@ def _choose_rows(script: Script, run: Run) -> None:
         script.add(f"X = np.delete(X, {wrapped(list(table.excluded))}, axis=0)")
     if any(column.missing for column in prepared.columns):
         if run.setup.values["missing"] == "median":
-            script.add(f"X = np.where(np.isnan(X), {literal(_fillers(run))}, X)")
+            script.add(f"X = np.where(np.isnan(X), {literal(_fill_values(run))}, X)")
         else:
             lacking = "all" if np.isnan(_used_values(run)).any() else "any"
             script.add(f"X = X[~np.isnan(X).{lacking}(axis=1)]")
@@ -150,7 +150,7 @@ def _choose_rows(script: Script, run: Run) -> None:
         script.add(f"X = X[np.sort({draw})]")
 
 
-def _fillers(run: Run) -> Floats:
+def _fill_values(run: Run) -> Floats:
     """What each column's missing values were replaced with."""
     columns = run.prepare().prepared.columns
     filled = prepare(run.table, columns, scale="none", missing="median")

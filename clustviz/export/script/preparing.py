@@ -47,12 +47,12 @@ def _transform(script: Script) -> None:
 
 
 def _as_presence(script: Script) -> None:
-    """Binary measures count presence, which a column may spell as any one of its two values."""
+    """Binary measures count presence, and either of a column's two values may mean present."""
     prepared = script.space.prepared
     raw, present = prepared.points, script.space.points
     if not np.array_equal(raw, present):
         raw, present = (raw.T, present.T) if prepared.by_columns else (raw, present)
-        spellings = np.where(
+        present_values = np.where(
             present.any(axis=0), raw[present.argmax(axis=0), range(raw.shape[1])], np.nan
         )
-        script.add(f"X = (X == {literal(spellings)}).astype(float)")
+        script.add(f"X = (X == {literal(present_values)}).astype(float)")

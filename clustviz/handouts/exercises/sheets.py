@@ -8,11 +8,10 @@ from pathlib import Path
 from string import ascii_lowercase
 
 from clustviz.core.errors import InputError
-from clustviz.core.files import replacing
 from clustviz.core.jobs import checkpoint
 from clustviz.core.messages import Message, msg, plural
 from clustviz.documents import Block, Content, Heading, NumberStyle, Request, Table, Text
-from clustviz.documents.files import make_folder
+from clustviz.documents.files import make_folder, write_bytes
 from clustviz.handouts.draft import Draft, Handout, Part
 from clustviz.handouts.exercises.grid import blank_grid
 from clustviz.handouts.exercises.kind import NAMES, Kind, Problem
@@ -26,7 +25,7 @@ _BLANK = "_" * 26
 def exercise_set(kind: Kind, folder: Path, count: int, seed: int) -> Handout:
     """It refuses a folder where a file would be overwritten."""
     numbers = [f"{n:0{max(2, len(str(count)))}}" for n in range(1, count + 1)]
-    _check_room(folder, [QUESTIONS, ANSWERS, ANSWER_LIST, *(f"{n}.csv" for n in numbers)])
+    _require_free_names(folder, [QUESTIONS, ANSWERS, ANSWER_LIST, *(f"{n}.csv" for n in numbers)])
     problems = dict(zip(numbers, variants(kind, seed), strict=False))
     questions: list[Part] = []
     answers: list[Part] = []
@@ -42,7 +41,7 @@ def exercise_set(kind: Kind, folder: Path, count: int, seed: int) -> Handout:
             folder / ANSWERS: Draft(msg("{topic}: answers", topic=kind.label), answers),
             folder / QUESTIONS: Draft(msg("{topic}: exercises", topic=kind.label), questions),
         },
-        {path: partial(_write, text) for path, text in files.items()},
+        {path: partial(write_bytes, content=text.encode()) for path, text in files.items()},
         folder,
     )
 
@@ -103,12 +102,7 @@ def _as_json(problems: Mapping[str, Problem]) -> str:
     return "[\n" + ",\n".join(lines) + "\n]\n"
 
 
-def _write(text: str, path: Path) -> None:
-    with replacing(path) as stream:
-        stream.write(text.encode())
-
-
-def _check_room(folder: Path, names: list[str]) -> None:
+def _require_free_names(folder: Path, names: list[str]) -> None:
     if taken := [name for name in names if os.path.lexists(folder / name)]:
         raise InputError(
             msg(

@@ -26,7 +26,7 @@ COUNT = Integer("count", msg("Variants"), msg("How many different sheets to make
 
 
 def variants(kind: Kind, seed: int) -> Iterator[Problem]:
-    """Without end. None has the points of an earlier one, even moved or in another order."""
+    """An endless series. None repeats earlier points, even shifted or in another order."""
     rng = np.random.default_rng(seed)
     seen: set[bytes] = set()
     while True:

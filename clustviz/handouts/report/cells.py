@@ -14,7 +14,7 @@ MOST_ROWS = 60
 _DIGITS = 4
 
 
-def alike(values: ArrayLike, decimals: int | None = None) -> list[Content]:
+def number_cells(values: ArrayLike, decimals: int | None = None) -> list[Content]:
     """With one number of decimals, which by default is enough to tell them apart."""
     numbers = np.asarray(values, float)
     known = numbers[np.isfinite(numbers)]

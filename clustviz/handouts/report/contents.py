@@ -1,4 +1,4 @@
-"""The figures and tables that a report can hold, and which of them it holds unless told."""
+"""The figures and tables that a report can hold, and which of them it holds by default."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ _FEW_POINTS = 60  # so that naming every member is useful
 _QUICK_POINTS = 2000  # so that running the algorithm many more times takes only a moment
 _CHART_WIDTH = 0.85
 
-Need = tuple[Callable[[Subject], object], Message]  # a test, and what to say if it fails
+Requirement = tuple[Callable[[Subject], object], Message]  # a test, and what to say if it fails
 
 
 def _always(subject: Subject) -> bool:
@@ -33,43 +33,46 @@ class Item:
     name: str
     label: Message
     make: Callable[[Subject], Iterable[Part]]
-    needs: tuple[Need, ...] = ()
+    requirements: tuple[Requirement, ...] = ()
     is_usual: Callable[[Subject], bool] = _always
     is_figure: bool = False
 
     def obstacle(self, subject: Subject) -> Message | None:
-        return next((reason for is_met, reason in self.needs if not is_met(subject)), None)
+        return next((reason for is_met, reason in self.requirements if not is_met(subject)), None)
 
     def is_in(self, subject: Subject, plan: ReportPlan) -> bool:
         return not self.obstacle(subject) and plan.choices.get(self.name, self.is_usual(subject))
 
 
-_CLUSTERS: Need = (
+_CLUSTERS: Requirement = (
     lambda subject: subject.run.compute().labels is not None,
     msg("This method makes no clusters."),
 )
-_COLUMNS: Need = (
+_COLUMNS: Requirement = (
     lambda subject: subject.run.prepare().prepared.columns,
     msg("A matrix has no columns to describe."),
 )
-_ROWS: Need = (
+_ROWS: Requirement = (
     lambda subject: not subject.run.prepare().prepared.by_columns,
     msg("This works only when rows are clustered, not columns."),
 )
-_CLASSES: Need = (lambda subject: subject.run.table.classes, msg("The table has no known label."))
-_SCORES: Need = (
+_CLASSES: Requirement = (
+    lambda subject: subject.run.table.classes,
+    msg("The table has no known label."),
+)
+_SCORES: Requirement = (
     lambda subject: subject.run.compute().outliers,
     msg("This method gives no outlier scores."),
 )
-_COUNT: Need = (
+_COUNT: Requirement = (
     lambda subject: subject.run.setup.algorithm.count,
     msg("This method has no K to choose."),
 )
-_NOT_ALL_NOISE: Need = (
+_NOT_ALL_NOISE: Requirement = (
     lambda subject: tables.labels_of(subject).max() >= 0,
     msg("There are no clusters to test: every point is noise."),
 )
-_NEW_ROWS: Need = (
+_NEW_ROWS: Requirement = (
     lambda subject: subject.scene.new_rows is not None,
     msg("No new rows have been assigned."),
 )
@@ -108,13 +111,13 @@ _TABLES = (
 
 
 def contents(charts: Sequence[Chart]) -> list[Item]:
-    """A page of the window that is itself a table gives way to the table of the same name."""
+    """Where a page of the window has the name of a table, only the table is offered."""
     taken = {item.name for item in _TABLES}
     points = partial(_figure, None, msg("The points at the end of the run."))
     figures = [Item("points", msg("Points on the canvas"), points, is_figure=True)]
     for place, chart in enumerate(each for each in charts if each.name not in taken):
         make = partial(_figure, chart.name, chart.title)
-        usual = _always if chart.is_own and not place else _USUAL_CHARTS.get(chart.name, _never)
+        usual = _always if chart.is_own and place == 0 else _USUAL_CHARTS.get(chart.name, _never)
         figures.append(Item(chart.name, chart.title, make, (), usual, is_figure=True))
     return [SUMMARIES, *_TABLES, *figures]
 

@@ -10,7 +10,7 @@ from clustviz.data.table import KINDS, Column, Role
 from clustviz.documents import Block, Content, Table, Text
 from clustviz.handouts.draft import Subject
 from clustviz.handouts.inputs import listed
-from clustviz.handouts.report.cells import MOST_ROWS, alike, rows_note
+from clustviz.handouts.report.cells import MOST_ROWS, number_cells, rows_note
 from clustviz.scene.run import Run
 
 
@@ -41,6 +41,7 @@ def omissions(run: Run) -> Iterator[Block]:
     unused = np.setdiff1d(np.arange(len(table)), [*prepared.rows, *table.excluded]).astype(int)
     sampled_out = len(unused) - prepared.dropped
     is_missing = np.array([np.isnan(column.values[unused]) for column in prepared.columns])
+    # Rows are dropped for any missing value, unless the measure can skip them.
     lacks = np.any if prepared.dropped == is_missing.any(axis=0).sum() else np.all
     incomplete = unused[lacks(is_missing, axis=0)].tolist() if prepared.dropped else []
     sentences: list[Message] = []
@@ -79,7 +80,12 @@ def column_summaries(subject: Subject) -> Iterator[Block]:
     yield Table(
         [msg("Column"), msg("Kind"), msg("Missing"), *header],
         [
-            [c.name, KINDS[c.kind], *alike([c.missing]), *_summary(c, c.values[prepared.rows])]
+            [
+                c.name,
+                KINDS[c.kind],
+                *number_cells([c.missing]),
+                *_summary(c, c.values[prepared.rows]),
+            ]
             for c in columns
         ],
         msg(
@@ -94,9 +100,10 @@ def _summary(column: Column, values: np.ndarray) -> list[Content]:
     checkpoint()
     known = values[~np.isnan(values)]
     if not (column.holds_numbers and column.is_quantity and len(known) > 1):
-        return alike(np.full(5, np.nan))
-    return alike([known.mean(), known.std(ddof=1), *np.percentile(known, [0, 50, 100])])
+        return number_cells(np.full(5, np.nan))
+    return number_cells([known.mean(), known.std(ddof=1), *np.percentile(known, [0, 50, 100])])
 
 
 def spaced(sentences: Sequence[Content]) -> Content:
+    """As one paragraph, with a space between one sentence and the next."""
     return tuple(part for sentence in sentences for part in (" ", sentence))[1:]

@@ -16,7 +16,7 @@ from clustviz.data.column_transforms import NO_TRANSFORM
 from clustviz.data.reading.options import Source
 from clustviz.data.table import Column
 from clustviz.documents import Block, Text
-from clustviz.handouts.inputs import listed, settings_used, spelt
+from clustviz.handouts.inputs import listed, setting_text, settings_used
 from clustviz.handouts.report.data import spaced
 from clustviz.scene.run import Run
 
@@ -90,7 +90,7 @@ def _algorithm(run: Run) -> Iterator[Message]:
     name = run.setup.algorithm.label
     yield msg("{algorithm} was run in clustviz {version}.", algorithm=name, version=__version__)
     settings = [
-        msg("{name} = {value}", name=parameter.label, value=spelt(parameter, value))
+        msg("{name} = {value}", name=parameter.label, value=setting_text(parameter, value))
         for parameter, value in settings_used(run)
         if parameter not in preparation.PARAMETERS
     ]

@@ -6,12 +6,11 @@ import numpy as np
 
 from clustviz.core.arrays import Ints
 from clustviz.core.messages import msg
-from clustviz.core.timeline import NOISE
 from clustviz.documents import Block, Content, Table, Text
-from clustviz.handouts.answer import MOST_CLUSTERS
+from clustviz.handouts.answer import MOST_CLUSTERS, clusters_then_noise
 from clustviz.handouts.draft import Subject
 from clustviz.handouts.inputs import listed
-from clustviz.handouts.report.cells import MOST_ROWS, alike, rows_note
+from clustviz.handouts.report.cells import MOST_ROWS, number_cells, rows_note
 from clustviz.quality.agreement import against_classes
 from clustviz.quality.profiles import Feature, profiles
 from clustviz.quality.silhouette import SAMPLE_SIZE, silhouette
@@ -27,9 +26,9 @@ def clusters(subject: Subject, sample: int = SAMPLE_SIZE) -> Iterator[Block]:
     rows: list[list[Content]] = [
         [
             subject.cluster_name(label),
-            *alike([groups.sizes[group]]),
-            *alike([100 * groups.sizes[group] / len(labels)], 1),
-            *alike([means.get(label, np.nan)], 3),
+            *number_cells([groups.sizes[group]]),
+            *number_cells([100 * groups.sizes[group] / len(labels)], 1),
+            *number_cells([means.get(label, np.nan)], 3),
             groups.summary(group),
         ]
         for group, label in enumerate(groups.labels[:MOST_CLUSTERS].tolist())
@@ -55,12 +54,12 @@ def means(subject: Subject) -> Iterator[Block]:
 
 def _typical(feature: Feature, count: int) -> list[Content]:
     values = [*feature.typical[:count], feature.overall]
-    return alike(values) if feature.shares is None else [*map(feature.text, values)]
+    return number_cells(values) if feature.shares is None else [*map(feature.text, values)]
 
 
 def members(subject: Subject) -> Iterator[Block]:
     labels, name = labels_of(subject), subject.run.prepare().prepared.point_name
-    found = sorted(np.unique(labels[labels >= NOISE]).tolist(), key=lambda label: label == NOISE)
+    found = clusters_then_noise(labels)
     for label in found[:MOST_CLUSTERS]:
         points = np.flatnonzero(labels == label).tolist()
         yield Text((subject.cluster_name(label), ": ", listed(points, name)))
@@ -83,7 +82,10 @@ def classes(subject: Subject) -> Iterator[Block]:
     )
     yield Table(
         [msg("Cluster"), *map(known.spell, table.columns[:MOST_CLUSTERS])],
-        [[subject.cluster_name(k), *alike(n)] for k, n in zip(shown.tolist(), counts, strict=True)],
+        [
+            [subject.cluster_name(k), *number_cells(n)]
+            for k, n in zip(shown.tolist(), counts, strict=True)
+        ],
     )
     if max(table.counts.shape) > MOST_CLUSTERS:
         yield Text(msg("Only a part of the data is shown."), note=True)
@@ -94,7 +96,7 @@ def outliers(subject: Subject) -> Iterator[Block]:
     assert outcome.outliers is not None
     scores = np.asarray(outcome.outliers.scores)
     top = np.argsort(-scores, kind="stable")[:_MOST_OUTLIERS].tolist()
-    columns = {msg("Point"): [*map(name, top)], msg("Score"): alike(scores[top])}
+    columns = {msg("Point"): [*map(name, top)], msg("Score"): number_cells(scores[top])}
     if outcome.labels is not None:
         columns[msg("Cluster")] = [*map(subject.cluster_name, outcome.labels[top].tolist())]
     yield Text((msg("These rows are the most unusual."), " ", outcome.outliers.meaning))
@@ -107,7 +109,7 @@ def new_rows(subject: Subject) -> Iterator[Block]:
     count = min(len(found.table), MOST_ROWS)
     columns: dict[Content, list[Content]] = {msg("Row"): [*map(found.table.row_name, range(count))]}
     if found.labels is None:
-        columns |= {name: alike(values[:count]) for name, values in found.columns.items()}
+        columns |= {name: number_cells(values[:count]) for name, values in found.columns.items()}
     else:
         columns[msg("Cluster")] = [*map(subject.cluster_name, found.labels[:count].tolist())]
     yield from map(Text, found.explanation)

@@ -27,7 +27,7 @@ def attempt(rng: np.random.Generator) -> Problem | None:
     if len(np.unique(np.sort(distances)[:4])) < 4:
         return None
     tree = hierarchy.linkage(distances, linkage)
-    # Under these linkages each height is the distance of some pair. If of just one, nothing ties.
+    # Here each height is the distance between two points. A tie needs two such pairs.
     has_no_tie = all((distances == height).sum() == 1 for height in tree[:, 2])
     is_balanced = tree[-1, :2].min() >= _POINTS  # the last merge takes in no single point
     settings = {"linkage": linkage, "n_clusters": _CLUSTERS, "metric": "manhattan", "scale": "none"}
