@@ -9,13 +9,13 @@ from clustviz.algorithms.tsne.probabilities import MOST_POINTS
 from clustviz.core.messages import Message, msg
 from clustviz.distance.measures import Domain
 from clustviz.scene.projection import TSNE, AxesChoice, Projection
-from clustviz.ui.canvas.overlay import DrawContext
+from clustviz.ui.canvas.context import DrawContext
 from clustviz.ui.kit.text import tooltip
 from clustviz.ui.kit.widgets import action, combo_box, forbid_item, label, named, row
 from clustviz.ui.state.workspace import Workspace
 
 _OWN_AXES = msg("This step has axes of its own. Go back to the first step to choose columns.")
-_FLAT, _SOLID, _BY_NEIGHBOURS = range(3)
+_IN_2D, _IN_3D, _BY_TSNE = range(3)
 _MOST_COMPONENTS = 100
 _KEY_TURN = 10  # degrees
 
@@ -65,9 +65,9 @@ class AxesChooser(QWidget):
         self.setEnabled(context.plane is None)
         self.setToolTip(tooltip(_OWN_AXES) if context.plane else "")
         axes = shown.axes if isinstance(shown.axes, tuple) else ()
-        self.kind.setCurrentIndex(_BY_NEIGHBOURS if shown.axes == TSNE else int(len(axes) == 3))
-        forbid_item(self.kind, _SOLID, _why_not_3d(shown))
-        forbid_item(self.kind, _BY_NEIGHBOURS, _why_not_tsne(context))
+        self.kind.setCurrentIndex(_BY_TSNE if shown.axes == TSNE else int(len(axes) == 3))
+        forbid_item(self.kind, _IN_3D, _why_not_3d(shown))
+        forbid_item(self.kind, _BY_TSNE, _why_not_tsne(context))
         count = min(*prepared.points.shape, _MOST_COMPONENTS)
         if count < len(axes) and not shown.is_on_components:  # too few rows to fill every axis
             count = 0
@@ -93,12 +93,12 @@ class AxesChooser(QWidget):
 
     def _choose_kind(self, kind: int) -> None:
         axes = self._shown.axes if self._shown else None
-        if kind == _BY_NEIGHBOURS:
+        if kind == _BY_TSNE:
             self._propose(TSNE)
         elif isinstance(axes, tuple):
             self._propose(self._filled(list(axes), 2 + kind))
         else:
-            self._propose((1, 2, 3) if kind == _SOLID else (1, 2))
+            self._propose((1, 2, 3) if kind == _IN_3D else (1, 2))
 
     def _choose_axis(self, axis: int, index: int) -> None:
         """The axes are all columns or all components, since only those are at right angles."""

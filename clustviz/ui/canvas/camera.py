@@ -5,8 +5,8 @@ from PySide6.QtCore import QObject
 
 from clustviz.core.arrays import Floats
 from clustviz.ui.canvas import framing
-from clustviz.ui.canvas.new_rows import new_row_places
-from clustviz.ui.canvas.overlay import DrawContext
+from clustviz.ui.canvas.context import DrawContext
+from clustviz.ui.canvas.layers.new_rows import new_row_places
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot.plot import Plot
 from clustviz.ui.state.workspace import Workspace

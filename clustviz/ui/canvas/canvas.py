@@ -2,29 +2,33 @@
 
 from copy import copy
 from dataclasses import replace
-from functools import cache
+from typing import Self
 
 import numpy as np
 from PySide6.QtCore import Qt, QVariantAnimation
 from PySide6.QtGui import QResizeEvent, QShowEvent
 
 from clustviz.core.blas import one_thread
-from clustviz.core.discovery import declared_in
 from clustviz.core.messages import msg
 from clustviz.playback.state import PlayerState
 from clustviz.scene.projection import Projection
-from clustviz.ui.canvas import annotations, colouring, legend, motion, panes
-from clustviz.ui.canvas.biplot import Biplot
+from clustviz.ui.canvas import motion, panes
 from clustviz.ui.canvas.camera import Camera
-from clustviz.ui.canvas.captions import draw_captions
-from clustviz.ui.canvas.depth import in_depth, turning
-from clustviz.ui.canvas.footer import Footer
-from clustviz.ui.canvas.grid import GRID, draw_grid
-from clustviz.ui.canvas.names import draw_names
-from clustviz.ui.canvas.new_rows import draw_new_rows
-from clustviz.ui.canvas.overlay import DrawContext, Entry, Overlay
+from clustviz.ui.canvas.context import DrawContext
+from clustviz.ui.canvas.layers import annotations, colouring
+from clustviz.ui.canvas.layers.biplot import Biplot
+from clustviz.ui.canvas.layers.captions import draw_captions
+from clustviz.ui.canvas.layers.depth import in_depth, turning
+from clustviz.ui.canvas.layers.grid import GRID, draw_grid
+from clustviz.ui.canvas.layers.names import draw_names
+from clustviz.ui.canvas.layers.new_rows import draw_new_rows
+from clustviz.ui.canvas.layers.walls import draw_walls
+from clustviz.ui.canvas.legend.entries import Entry
+from clustviz.ui.canvas.legend.footer import Footer
+from clustviz.ui.canvas.legend.layout import Item, draw_legend
+from clustviz.ui.canvas.overlay import Overlay
+from clustviz.ui.canvas.registry import TOOLS, overlay_for
 from clustviz.ui.canvas.tool import Tool
-from clustviz.ui.canvas.walls import draw_walls
 from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.text import Text
 from clustviz.ui.plot.palette import Palette
@@ -33,27 +37,6 @@ from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Cloud, Sketch
 from clustviz.ui.plot.viewport import Viewport
 from clustviz.ui.state.workspace import Workspace
-
-TOOLS: list[type[Tool]] = sorted(
-    (
-        tool
-        for place in ("clustviz.ui.tools.*", "clustviz.ui.views.*.tool")
-        for tools in declared_in(place, "TOOLS")
-        for tool in tools
-    ),
-    key=lambda tool: tool.rank,
-)
-
-
-@cache
-def all_overlays() -> dict[type, type[Overlay]]:
-    """By the type of detail that each draws. Imported on first use, like the pages."""
-    declared = declared_in("clustviz.ui.views.*.overlay", "OVERLAYS")
-    return {overlay.detail: overlay for overlays in declared for overlay in overlays}
-
-
-def overlay_for(state: PlayerState) -> type[Overlay]:
-    return all_overlays().get(type(state.detail), Overlay) if state.frame else Overlay
 
 
 class Canvas(Plot):
@@ -108,13 +91,13 @@ class Canvas(Plot):
             return self.points
         return motion.fading(self._fade_from, self.points, self.context.glide)
 
-    def imitate(self, other: "Canvas") -> None:
-        """Take on what was set by hand there and is in no scene, such as a turned axis."""
-        self.overlay = copy(other.overlay)
-        self._camera.imitate(other._camera)
-        if other.tool.in_pictures:
-            self._tools[other.tool.name] = other.tool
-            self.workspace.set_tool(other.tool.name)
+    def imitate(self, live: Self) -> None:
+        """For an export: copy what was set by hand and is not in the scene, such as an axis."""
+        self.overlay = copy(live.overlay)
+        self._camera.imitate(live._camera)
+        if live.tool.in_pictures:
+            self._tools[live.tool.name] = live.tool
+            self.workspace.set_tool(live.tool.name)
 
     def hold_glide(self, glide: float) -> None:
         """Stop the motion between two frames at this share of the way."""
@@ -151,17 +134,17 @@ class Canvas(Plot):
         self.overlay.over(sketch, context)
         biplot.draw_names(sketch)
         new_rows = draw_new_rows(sketch, context)
-        annotations.draw_focus(sketch, context, points)
+        annotations.draw_selection(sketch, context, points)
         self.tool.draw(sketch, context)
         draw_captions(sketch, context, self.pane)
         self._legend = [*entries, *new_rows, *draw_names(sketch, context, points)]
 
     @property
-    def legend_items(self) -> list[legend.Item]:
+    def legend_items(self) -> list[Item]:
         return self._footer.arrange(self._legend if self.context else [], self)
 
     def draw_footer(self, sketch: Sketch) -> None:
-        legend.draw_legend(sketch, self.legend_items)
+        draw_legend(sketch, self.legend_items)
 
     @guarded
     def resizeEvent(self, event: QResizeEvent | None) -> None:
@@ -234,7 +217,7 @@ class Canvas(Plot):
             self._move_points(self.context.projection)
 
     def _in_depth(self, context: DrawContext) -> list[Cloud]:
-        """Kept, because a cloud keeps its picture."""
+        """Cached, since each cloud caches its own bitmap."""
         points = self.points_as_drawn
         if self._layers is None or self._layers[0] is not points:
             self._layers = points, in_depth(points, context.projection)

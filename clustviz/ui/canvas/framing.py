@@ -9,7 +9,7 @@ from clustviz.scene.projection import Projection
 from clustviz.ui.kit.theme import theme
 
 _BLANK = 5.0  # half the width of the view on no points
-_AIR = 0.05  # around the points, as a share of their extent
+_PADDING = 0.05  # around the points, as a share of their extent
 _SIDE = 12  # pixels at every side
 
 
@@ -22,7 +22,7 @@ def around(places: Floats, box: QRectF, above: float, below: float) -> Floats:
     sides = np.maximum(sides, sides.max() / 4 or max(2 * _BLANK, np.abs(corners).max() * 1e-6))
     margins = theme().pixels(_SIDE) + np.array([[0, below], [0, above]])
     room = np.maximum([box.width(), box.height()] - margins.sum(axis=0), 40)
-    pixel = (sides * (1 + 2 * _AIR) / room).max()
+    pixel = (sides * (1 + 2 * _PADDING) / room).max()
     return np.asarray(corners.mean(axis=0) + (room / 2 + margins) * pixel * [[-1], [1]])
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clustviz.ui.canvas.overlay import DrawContext
+from clustviz.ui.canvas.context import DrawContext
 from clustviz.ui.plot.plot import Plot
 
 Pane = tuple[Plot, DrawContext | None, int]  # with the pixels that its legend needs

@@ -12,7 +12,7 @@ from clustviz.core.timeline import Timeline
 from clustviz.playback.state import PlayerState
 from clustviz.scene.projection import Projection
 from clustviz.scene.run import Run
-from clustviz.ui.canvas.overlay import DrawContext
+from clustviz.ui.canvas.context import DrawContext
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.pointer import Pointer

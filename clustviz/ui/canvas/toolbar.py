@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
-from clustviz.ui.canvas.canvas import TOOLS, Canvas
+from clustviz.ui.canvas.canvas import Canvas
+from clustviz.ui.canvas.registry import TOOLS
 from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.text import tooltip
 from clustviz.ui.kit.theme import theme

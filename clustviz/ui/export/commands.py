@@ -89,7 +89,7 @@ class ExportCommands(QObject):
         self.export_picture(path, PictureRequest(size, Content.BOTH if chart else Content.POINTS))
 
     def export_picture(self, path: Path, request: PictureRequest) -> None:
-        from clustviz.ui.export.pictures import check_target, shoot
+        from clustviz.ui.export.pictures import check_target, draw_for_file
 
         try:
             check_target(path, request.size)
@@ -99,7 +99,7 @@ class ExportCommands(QObject):
         except InputError as error:
             self._workspace.refused.emit(error)
             return
-        self._draw(renderer, shoot(renderer, path), partial(self._exporter.write, path))
+        self._draw(renderer, draw_for_file(renderer, path), partial(self._exporter.write, path))
 
     def copy_picture(self, content: Content | None = None) -> None:
         from clustviz.ui.export.pictures import picture_size, when_ready

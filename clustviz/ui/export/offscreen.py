@@ -30,7 +30,7 @@ from clustviz.ui.pages.page import Chart, Page, Tab
 from clustviz.ui.panels.chart_tabs import all_pages
 from clustviz.ui.plot.plot import Plot
 from clustviz.ui.plot.sketch import Medium
-from clustviz.ui.plot.svg_marks import Crowds
+from clustviz.ui.plot.svg_marks import SvgMarks
 from clustviz.ui.state.workspace import Workspace
 
 _LAYOUT_HEIGHT = 600  # whatever the pixels, so that type keeps its size against the picture
@@ -46,7 +46,7 @@ _GLIDE_MS, _LAST_MS = 70, 2500
 class OffscreenRenderer(QFrame):
     """It shows what the `live` canvases do. Without them, the runs are computed at once.
 
-    With `alone`, it shows only that page. The page takes after `live_page`. If it needs more
+    With `alone`, it shows only that page. The page imitates `live_page`. If it needs more
     height, the picture gets taller where it `may_grow`, and otherwise the page is drawn smaller.
     With `life_size`, it is laid out in `size` itself, so that its type is not scaled.
     """
@@ -87,7 +87,7 @@ class OffscreenRenderer(QFrame):
             self.show()
             _finish_layouts()
             if self._page and live_page:
-                _take_after(self._page, live_page)
+                _imitate_page(self._page, live_page)
         # `is_ready` fetches the results, in this picture's theme. A timer would use the window's.
         for worker in self._page.findChildren(Worker) if self._page else ():
             for timer in worker.findChildren(QTimer):
@@ -118,11 +118,11 @@ class OffscreenRenderer(QFrame):
         """Paints in two turns, and returns the rest of the work, which any thread can do."""
         self._arrange()
         # Painted directly, each clip would lack its widget's offset and hide what it should show.
-        crowds, recording = Crowds(most_marks), QPicture()
-        self._paint_on(recording, Medium(exporting=True, crowds=crowds))
+        marks, recording = SvgMarks(most_marks), QPicture()
+        self._paint_on(recording, Medium(exporting=True, svg_marks=marks))
         yield 0.5
         drawing = vector.as_svg(recording, self, self._workspace.scene.setup.algorithm.label)
-        return lambda: crowds.fill_in(drawing)
+        return lambda: marks.fill_in(drawing)
 
     def pdf(self) -> bytes:
         self._arrange()
@@ -249,13 +249,13 @@ class OffscreenRenderer(QFrame):
         self.setUpdatesEnabled(False)
 
 
-def _take_after(page: QWidget, live: QWidget) -> None:
-    """A widget with `take_over` is given its twin on screen, for what was set there by hand."""
+def _imitate_page(page: QWidget, live: QWidget) -> None:
+    """Each widget that has `imitate` is given the same widget on screen, to copy its state."""
     mine, theirs = ([top, *top.findChildren(QWidget)] for top in (page, live))
-    for kind in dict.fromkeys(type(widget) for widget in mine if hasattr(widget, "take_over")):
+    for kind in dict.fromkeys(type(widget) for widget in mine if hasattr(widget, "imitate")):
         twins = ([widget for widget in side if type(widget) is kind] for side in (mine, theirs))
         for widget, twin in zip(*twins, strict=False):
-            kind.take_over(widget, twin)
+            kind.imitate(widget, twin)
 
 
 def _finish_layouts() -> None:

@@ -34,7 +34,9 @@ def picture_size(
     return QSize(width or round(height * aspect), height)
 
 
-def shoot(renderer: OffscreenRenderer, path: Path) -> Generator[float, None, Callable[[], None]]:
+def draw_for_file(
+    renderer: OffscreenRenderer, path: Path
+) -> Generator[float, None, Callable[[], None]]:
     """Yields its progress between pictures, and returns the work of writing the file."""
     suffix = path.suffix.lower()
     yield from _waiting(renderer)
@@ -105,7 +107,7 @@ def render(
     may_grow = height is None and target.suffix.lower() != ".gif"
     renderer = OffscreenRenderer(snapshot, size, chart, alone=view, may_grow=may_grow)
     try:
-        at_once(shoot(renderer, target))()
+        at_once(draw_for_file(renderer, target))()
     finally:
         renderer.dispose()
 

@@ -41,15 +41,18 @@ class _CopyKey(QObject):
         return True
 
 
+def in_full(value: float) -> str:
+    """A number as it is copied, however it is rounded on screen. NaN is an empty cell."""
+    return f"{value + 0.0:.12g}".replace("nan", "")
+
+
 def matrix_cells(
     values: Floats,
     row_names: Sequence[str],
     column_names: Sequence[Message | str],
     corner: Message | str = "",
 ) -> Table:
-    """Numbers are copied in full, however they are rounded on screen. NaN is an empty cell."""
     rows = [
-        [name, *(f"{value + 0.0:.12g}".replace("nan", "") for value in row)]
-        for name, row in zip(row_names, values.tolist(), strict=True)
+        [name, *map(in_full, row)] for name, row in zip(row_names, values.tolist(), strict=True)
     ]
     return Table([corner, *column_names], rows)

@@ -17,7 +17,7 @@ from clustviz.scene.prediction import Prediction
 from clustviz.ui.kit.widgets import button, column, framed, label, row, show_lines
 from clustviz.ui.pages.page import Page, Tab, is_on_screen
 from clustviz.ui.state.workspace import Workspace
-from clustviz.ui.tables.views import Cells, fit_columns, set_up
+from clustviz.ui.tables.grids import Cells, fit_columns, set_up
 
 _INVITATION = msg(
     "Open or paste new rows to see which clusters they would join. They need the same column "

@@ -19,15 +19,15 @@ from clustviz.ui.pages.page import Page, Tab, is_on_screen
 from clustviz.ui.plot.palette import Palette
 from clustviz.ui.state.workspace import Workspace
 from clustviz.ui.tables.edits import set_left_out
+from clustviz.ui.tables.grids import LEFT, RIGHT, Data, GridModel, fit_columns, set_up
 from clustviz.ui.tables.rows import mark_icon
-from clustviz.ui.tables.views import LEFT, RIGHT, Data, Grid, fit_columns, set_up
 
 _MOST_LISTED = 1000
 _HEADINGS = msg("Row"), msg("Score"), msg("Cluster")
 _Flag = QItemSelectionModel.SelectionFlag
 
 
-class _Ranking(Grid):
+class _Ranking(GridModel):
     points: Ints = np.empty(0, np.intp)  # the most unusual first
     palette = Palette()  # of the clusters at the end of the run
 

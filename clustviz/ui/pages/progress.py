@@ -58,8 +58,7 @@ class ProgressChart(Chart):
     def draw(self, sketch: Sketch) -> None:
         view, places, reached = sketch.view, self.places, self._count_reached()
         if not len(places):
-            waiting = msg("Step forward to draw this chart.")
-            sketch.text((view.low + view.high) / 2, waiting, theme().muted, boxed=True)
+            sketch.notice(msg("Step forward to draw this chart."))
             return
         sketch.curve(places, theme().line, 2)
         sketch.curve(places[:reached], theme().accent, 2)

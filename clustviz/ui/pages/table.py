@@ -20,9 +20,9 @@ from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.widgets import button, check_box, column, framed, label, row, show_lines
 from clustviz.ui.pages.page import Page, Tab, is_on_screen
 from clustviz.ui.state.workspace import Workspace
+from clustviz.ui.tables.grids import fit_columns
 from clustviz.ui.tables.row_commands import RowCommands
 from clustviz.ui.tables.rows_view import RowsView
-from clustviz.ui.tables.views import fit_columns
 
 _UNSORTED = -1
 _FEW_ROWS = 3  # with more, the user has found out how to type
@@ -171,7 +171,7 @@ class TablePage(QWidget):
 
 
 def _order(key: Column, falling: bool) -> Ints:
-    """Gaps come last, and equal rows keep their order."""
+    """Missing values come last, and equal rows keep their order."""
     values = key.values
     if key.levels and not key.is_quantity:
         values = with_order(key, in_natural_order(key.levels)).values

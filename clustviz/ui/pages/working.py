@@ -61,7 +61,7 @@ class WorkingPage(QWidget):
             self._phase = phase
 
     def _frames(self, state: PlayerState) -> range:
-        """Those since Step last rested, so that a whole step shows all of its parts."""
+        """Those since the end of the previous step, so that a step shows all of its parts."""
         rests = self._workspace.player.step_ends
         earlier = rests[rests < state.index]
         return range(earlier[-1] + 1 if len(earlier) else state.index, state.index + 1)

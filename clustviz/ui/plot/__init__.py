@@ -1,1 +1,1 @@
-"""Plots that are drawn afresh from each moment: the base of the canvas and the charts."""
+"""What the canvas and the charts share: axes, zooming, the pointer and drawing."""

@@ -1,4 +1,4 @@
-"""Quiet axes, whose ticks can read in other units than the plane's."""
+"""An axis whose ticks can show other units than the plot's own, such as those before scaling."""
 
 import math
 from collections.abc import Sequence

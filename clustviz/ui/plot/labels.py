@@ -110,12 +110,14 @@ def _candidates(anchor: Floats, extent: Floats, gaps: Floats, outward: Floats | 
     return np.hstack([middles - extent / 2, middles + extent / 2])
 
 
-def _leader_costs(anchor: Floats, ends: Floats, obstacles: Floats, crowded: Flags) -> Floats:
+def _leader_costs(anchor: Floats, ends: Floats, obstacles: Floats, near_another: Flags) -> Floats:
     """A leader should be long enough to see, cross nothing, and end away from other anchors."""
     dots = (anchor + _ALONG_LEADER * (ends - anchor)).reshape(-1, 2)
     crossings = _overlap(np.hstack([dots, dots]), obstacles).reshape(len(_ALONG_LEADER), -1)
     lengths = np.hypot(*(ends - anchor).T)
-    return np.asarray(lengths + 30 * crossings.sum(axis=0) + 40 * crowded + 100 * (lengths < 15))
+    return np.asarray(
+        lengths + 30 * crossings.sum(axis=0) + 40 * near_another + 100 * (lengths < 15)
+    )
 
 
 def _are_inside(boxes: Floats, outer: Floats) -> Flags:

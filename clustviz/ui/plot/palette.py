@@ -48,7 +48,7 @@ class Palette:
         return int(self.shapes(np.array([label]))[0])
 
     def _looks(self, cycle: np.ndarray, labels: Ints, neutral: int, noise: int) -> np.ndarray:
-        """Through a table indexed by label, on whose end the negative labels land."""
+        """Look each label up in a table. Negative labels index it from the end."""
         table = np.tile(cycle, (labels.max(initial=0) - UNASSIGNED) // len(cycle) + 1)
         if self.alike is not None:
             table[: len(self.alike)] = cycle[self.alike[: len(table)] % len(cycle)]

@@ -1,10 +1,12 @@
 """A pyqtgraph view with axes, zoom and pan, whose content is drawn by one method."""
 
+from typing import Self
+
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent, QTransform
+from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QResizeEvent, QTransform
 from PySide6.QtWidgets import QGraphicsView, QSizePolicy
 
 from clustviz.playback.worker import Worker
@@ -18,7 +20,7 @@ from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Medium, Sketch
 from clustviz.ui.plot.viewport import Viewport
 
-_WOBBLE = 6  # pixels that a click may stray
+_CLICK_TOLERANCE = 6  # pixels that the pointer may move before a click becomes a drag
 _MARGINS = 2, 6, 8, 2
 
 
@@ -85,7 +87,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type hint
         """Text to show beside the pointer, which is None once it has left."""
         return None
 
-    def take_over(self, live: "Plot") -> None:
+    def imitate(self, live: Self) -> None:
         """For an export: show the part that the user has zoomed to there."""
         free = self.box.mouseEnabled()
         if live._is_moved_by_hand and live.box.mouseEnabled() == free:
@@ -101,6 +103,12 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type hint
     def set_titles(self, x: Text, y: Text) -> None:
         self.x_axis.set_title(x)
         self.y_axis.set_title(y)
+
+    def text_width(self, text: Text, size: float) -> float:
+        """For making room before anything is drawn."""
+        font = self.font()
+        font.setPixelSize(theme().pixels(size))
+        return QFontMetricsF(font).horizontalAdvance(str(text))
 
     def hide_axes(self) -> None:
         self.x_axis.hide()
@@ -184,7 +192,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type hint
         if self._press is None:
             self._hover(pointer if self.view.box.contains(self._pixel_of(event)) else None)
             return
-        self._dragging |= bool(np.hypot(*(pointer.pixel - self._press.pixel)) > _WOBBLE)
+        self._dragging |= bool(np.hypot(*(pointer.pixel - self._press.pixel)) > _CLICK_TOLERANCE)
         if self._dragging and self._drag:
             self._drag.move(pointer)
         elif self._dragging:

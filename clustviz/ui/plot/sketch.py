@@ -1,6 +1,5 @@
 """Drawing in a plot's own coordinates, with sizes in pixels. The same calls paint and export."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -17,7 +16,7 @@ from clustviz.data.preparation import sample_of
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot import rasteriser, shapes
-from clustviz.ui.plot.svg_marks import Crowds, Marks
+from clustviz.ui.plot.svg_marks import Marks, SvgMarks
 from clustviz.ui.plot.viewport import Viewport
 
 Colour = str | QColor
@@ -32,7 +31,7 @@ _PDF_RESOLUTION = 4  # dots to a pixel, for marks that are too many to be paths
 @dataclass(frozen=True)
 class Medium:
     exporting: bool = False
-    crowds: Crowds | None = None  # only an SVG has them
+    svg_marks: SvgMarks | None = None  # only for an SVG
     vector: bool = False  # a PDF, whose marks are paths unless there are very many
 
 
@@ -51,7 +50,7 @@ class Cloud:
 class Sketch:
     def __init__(self, painter: QPainter, view: Viewport, medium: Medium) -> None:
         self.painter, self.view = painter, view
-        self.exporting, self._crowds, self._vector = medium.exporting, medium.crowds, medium.vector
+        self.exporting, self._svg, self._vector = medium.exporting, medium.svg_marks, medium.vector
         self.incomplete = False  # marks were left out, as their kernel is not compiled yet
         self.taken: list[QRectF] = []  # pixels with words on them, which names keep clear of
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -109,11 +108,13 @@ class Sketch:
         self.painter.setBrush(QColor(fill))
         self.painter.drawRect(self._between(one, other))
 
-    def level(self, y: float, colour: Colour, width: float = 1.5, dashed: bool = False) -> None:
-        """A horizontal line across the whole view."""
+    def horizontal(
+        self, y: float, colour: Colour, width: float = 1.5, dashed: bool = False
+    ) -> None:
+        """A line across the whole view."""
         self.lines([self.view.low[0], y], [self.view.high[0], y], colour, width, dashed)
 
-    def upright(self, x: float, colour: Colour, width: float = 1.5, dashed: bool = False) -> None:
+    def vertical(self, x: float, colour: Colour, width: float = 1.5, dashed: bool = False) -> None:
         self.lines([x, self.view.low[1]], [x, self.view.high[1]], colour, width, dashed)
 
     def image(
@@ -123,9 +124,7 @@ class Sketch:
         pixels = np.ascontiguousarray(colours, np.uint32)
         picture = QImage(pixels.data, pixels.shape[1], len(pixels), QImage.Format.Format_ARGB32)
         area = self._between(one, other)
-        if (
-            self._crowds or self._vector
-        ) and not smooth:  # a viewer would blur large cells into each other
+        if (self._svg or self._vector) and not smooth:  # or a viewer would blur the cells
             shown = area.size().boundedTo(self.view.box.size()).toSize() * 2
             picture = picture.scaled(shown.expandedTo(picture.size()))
         self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
@@ -162,20 +161,19 @@ class Sketch:
         painter.drawText(area.adjusted(0, 0, 1, 1), flags, words)
         return area
 
+    def notice(self, text: Text) -> None:
+        """In the middle of the view, to say why there is nothing to draw."""
+        self.text(self.view.middle, text, theme().muted, boxed=True)
+
+    def text_width(self, text: Text, size: float = 12, bold: bool = False) -> float:
+        return QFontMetricsF(self.font(size, bold)).horizontalAdvance(str(text))
+
     def plate(self, area: QRectF) -> None:
         """A backing, in pixels, that keeps text legible over points."""
         self.painter.setPen(_pen(theme().line, 1))
         self.painter.setBrush(faded(theme().surface, 0.93))
         self.painter.drawRoundedRect(area, 5, 5)
         self.taken.append(area)
-
-    def claim(self, spots: Iterable[QRectF]) -> QRectF | None:
-        """The first of these areas that is in view and not yet taken, which it then is."""
-        for spot in spots:
-            if self.view.box.contains(spot) and not any(map(spot.intersects, self.taken)):
-                self.taken.append(spot)
-                return spot
-        return None
 
     def font(self, size: float = 12, bold: bool = False) -> QFont:
         """Sets the painter's font, and returns it."""
@@ -198,39 +196,39 @@ class Sketch:
         packed = colour if isinstance(colour, np.ndarray) else QColor(colour).rgba()
         count = len(spots)
         cloud = Cloud(spots, np.full(count, packed, np.uint32), np.full(count, shape), size, rim)
-        if self._is_crowd(cloud):
+        if self._is_drawn_in_bulk(cloud):
             self.cloud(cloud)
         else:
-            self._trace(self.painter, cloud)
+            self._draw_as_paths(self.painter, cloud)
 
     def cloud(self, cloud: Cloud) -> None:
         count, view, painter = len(cloud.places), self.view, self.painter
-        if (self._crowds or self._vector) and not self._is_crowd(cloud):
-            self._trace(painter, cloud)
-        elif self._crowds and count <= self._crowds.most_marks:
-            self._crowds.add(painter, self._in_view(cloud), cloud.size * theme().zoom)
+        if (self._svg or self._vector) and not self._is_drawn_in_bulk(cloud):
+            self._draw_as_paths(painter, cloud)
+        elif self._svg and count <= self._svg.most_marks:
+            self._svg.add(painter, self._in_view(cloud), cloud.size * theme().zoom)
         elif count > _FEW_MARKS and not (rasteriser.is_compiled() or self.exporting):
             self.incomplete = True
-            self._trace(painter, cloud, sample_of(count, _FEW_MARKS))
+            self._draw_as_paths(painter, cloud, sample_of(count, _FEW_MARKS))
         else:
             ratio = _PDF_RESOLUTION if self._vector else painter.deviceTransform().m11()
             key = (*view.low, *view.high, view.box, ratio)
             if cloud._picture is None or cloud._picture[0] != key:
-                cloud._picture = key, self._photograph(cloud, ratio)
+                cloud._picture = key, self._as_image(cloud, ratio)
             painter.drawImage(view.box.topLeft(), cloud._picture[1])
 
-    def _is_crowd(self, cloud: Cloud) -> bool:
-        """Stamps, and an SVG's crowds, have no rims but are much quicker than paths."""
+    def _is_drawn_in_bulk(self, cloud: Cloud) -> bool:
+        """Marks drawn all at once, as a bitmap or in an SVG, have no rims but are much quicker."""
         if self._vector:
             return len(cloud.places) > MOST_PDF_MARKS
-        quick = bool(self._crowds) if self.exporting else rasteriser.is_compiled()
+        quick = bool(self._svg) if self.exporting else rasteriser.is_compiled()
         plain = quick and cloud.rim is None
         return len(cloud.places) > (_FEW_PLAIN_MARKS if plain else _FEW_MARKS)
 
-    def _photograph(self, cloud: Cloud, ratio: float) -> QImage:
+    def _as_image(self, cloud: Cloud, ratio: float) -> QImage:
         view = self.view
         width, height = (max(1, round(side * ratio)) for side in view.box.size().toTuple())
-        if self._is_crowd(cloud):
+        if self._is_drawn_in_bulk(cloud):
             image = rasteriser.stamp(
                 np.require(cloud.places, float, ["C", "W"]),
                 np.require(cloud.colours, np.uint32, ["C", "W"]),
@@ -247,7 +245,7 @@ class Sketch:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.scale(ratio, ratio)
                 painter.translate(-view.box.topLeft())
-                self._trace(painter, cloud)
+                self._draw_as_paths(painter, cloud)
         image.setDevicePixelRatio(ratio)
         return image
 
@@ -257,7 +255,7 @@ class Sketch:
         visible = ((pixels >= (left, top)) & (pixels <= (right, bottom))).all(axis=1)
         return Marks(pixels[visible], cloud.colours[chosen][visible], cloud.shapes[chosen][visible])
 
-    def _trace(self, painter: QPainter, cloud: Cloud, chosen: Any = slice(None)) -> None:
+    def _draw_as_paths(self, painter: QPainter, cloud: Cloud, chosen: Any = slice(None)) -> None:
         marks, size = self._in_view(cloud, chosen), cloud.size * theme().zoom
         brushes = {
             colour: QBrush(QColor.fromRgba(colour)) for colour in set(marks.colours.tolist())

@@ -31,25 +31,25 @@ class Marks(NamedTuple):
         return zip(self.pixels.tolist(), self.colours.tolist(), self.shapes.tolist(), strict=True)
 
 
-class Crowds:
-    """Painting leaves a placeholder for each crowd, and `fill_in` replaces them on any thread."""
+class SvgMarks:
+    """Painting leaves a placeholder for each group of marks. Any thread can then `fill_in`."""
 
     def __init__(self, most_marks: int) -> None:
-        self.most_marks = most_marks  # a larger crowd is drawn as a bitmap
-        self._crowds: list[tuple[Marks, dict[int, str]]] = []  # with each shape's outline
+        self.most_marks = most_marks  # a larger group is drawn as a bitmap
+        self._groups: list[tuple[Marks, dict[int, str]]] = []  # with each shape's outline
 
     def add(self, painter: QPainter, marks: Marks, size: float) -> None:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(Qt.GlobalColor.black)
-        painter.drawRect(QRectF(_FAR, len(self._crowds), 1, 1))
+        painter.drawRect(QRectF(_FAR, len(self._groups), 1, 1))
         used = set(marks.shapes.tolist())
-        self._crowds.append((marks, {s: _attributes(shapes.sized(s, size)) for s in used}))
+        self._groups.append((marks, {s: _attributes(shapes.sized(s, size)) for s in used}))
 
     def fill_in(self, drawing: bytes) -> bytes:
         return _PLACEHOLDER.sub(lambda found: self._elements(int(found[1])).encode(), drawing)
 
     def _elements(self, number: int) -> str:
-        marks, outlines = self._crowds[number]
+        marks, outlines = self._groups[number]
         name = f"mark{number}-"
         paths = (f'<path id="{name}{shape}" {outline}/>' for shape, outline in outlines.items())
         uses = (

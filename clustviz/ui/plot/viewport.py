@@ -22,6 +22,10 @@ class Viewport:
     def corner(self) -> Floats:
         return np.array([self.low[0], self.high[1]])
 
+    @property
+    def middle(self) -> Floats:
+        return (self.low + self.high) / 2
+
     @cached_property
     def scale(self) -> Floats:
         """Pixels per unit; negative along y."""

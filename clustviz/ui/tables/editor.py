@@ -12,7 +12,7 @@ from clustviz.core.parameters import Choice
 from clustviz.data.reading.column_edits import with_kind, with_order, with_role
 from clustviz.data.table import KINDS, ROLES, Column, Kind, Role, Table
 from clustviz.playback.worker import Worker
-from clustviz.ui.canvas.colouring import CLASSES
+from clustviz.ui.canvas.layers.colouring import CLASSES
 from clustviz.ui.kit.dialogs import Dialog, Problem, Progress, push_button
 from clustviz.ui.kit.form import Form
 from clustviz.ui.kit.theme import theme
@@ -42,7 +42,7 @@ _MEANINGS = {
     Kind.TEXT: msg("Names, dates or free text."),
 }
 _ORDERS = {Kind.ORDINAL: msg("From lowest to highest"), Kind.BINARY: msg("Absent, then present")}
-_WIDTHS = {Part.NAME: 180, Part.KIND: 95, Part.ROLE: 100, Part.GAPS: 68, Part.EXAMPLES: 0}
+_WIDTHS = {Part.NAME: 180, Part.KIND: 95, Part.ROLE: 100, Part.MISSING: 68, Part.EXAMPLES: 0}
 
 
 class ColumnEditor(Dialog):
@@ -62,7 +62,9 @@ class ColumnEditor(Dialog):
         self.up = push_button(msg("Move up"), partial(self._move, -1))
         self.down = push_button(msg("Move down"), partial(self._move, 1))
         self._order = framed(column(self._order_title, self.levels, row(self.up, self.down)))
-        self.show_label = check_box(msg("Colour the points by the known label"), self._show_label)
+        self.show_label = check_box(
+            msg("Colour the points by the known label"), partial(workspace.set_switch, CLASSES)
+        )
         self._lay_out()
         self.view.selectRow(first)
         self.view.selectionModel().selectionChanged.connect(self._refresh)
@@ -142,9 +144,6 @@ class ColumnEditor(Dialog):
     def _refuse(self, error: InputError) -> None:
         self._refresh()
         self.problem.report(error)
-
-    def _show_label(self, on: bool) -> None:
-        self._workspace.propose(self._workspace.scene.switched(CLASSES.name, on))
 
     def done(self, result: int) -> None:
         self._worker.finish()

@@ -15,18 +15,18 @@ from clustviz.distance.points import usable
 from clustviz.ui.kit.text import Text, tooltip
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.state.workspace import Workspace
-from clustviz.ui.tables.views import LEFT, RIGHT, Data, Grid, Index, set_up
+from clustviz.ui.tables.grids import LEFT, RIGHT, Data, GridModel, Index, set_up
 
 
 class Part(IntEnum):
-    NAME, KIND, ROLE, GAPS, EXAMPLES, REMARK = range(6)
+    NAME, KIND, ROLE, MISSING, EXAMPLES, REMARK = range(6)
 
 
 _HEADINGS = msg("Column"), msg("Kind"), msg("Role"), msg("Missing"), msg("Some values"), ""
 _EXAMPLES = 5
 
 
-class Listing(Grid):
+class Listing(GridModel):
     def __init__(self, parent: QObject, workspace: Workspace) -> None:
         super().__init__(parent)
         self._workspace, self._wanted = workspace, ""
@@ -57,7 +57,7 @@ class Listing(Grid):
             return str(self._text(shown, part))
         if role == Data.CheckStateRole and part is Part.NAME:
             return Qt.CheckState.Checked if shown.role is Role.FEATURE else Qt.CheckState.Unchecked
-        if role == Data.ForegroundRole and (part >= Part.GAPS or not self.is_used(shown)):
+        if role == Data.ForegroundRole and (part >= Part.MISSING or not self.is_used(shown)):
             return QColor(theme().muted)
         if role == Data.ToolTipRole:
             return tooltip(f"{shown.name}\n{self._text(shown, Part.EXAMPLES)}")
@@ -86,7 +86,7 @@ class Listing(Grid):
                 return KINDS[column.kind]
             case Part.ROLE:
                 return ROLES[column.role]
-            case Part.GAPS:
+            case Part.MISSING:
                 return number(column.missing) if column.missing else ""
             case Part.EXAMPLES:
                 spread = range(0, len(column.values), 1 + len(column.values) // 20)

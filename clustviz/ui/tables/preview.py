@@ -30,12 +30,12 @@ from clustviz.ui.kit.dialogs import Dialog, Problem, Progress, push_button
 from clustviz.ui.kit.form import Form
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.widgets import button, column, framed, label, row, scrolling
-from clustviz.ui.tables.views import Cells, Data, Grid, Index, fit_columns, set_up
+from clustviz.ui.tables.grids import Cells, Data, GridModel, Index, fit_columns, set_up
 
 _MOST_NOTES = 30
 
 
-class _Head(Grid):
+class _Head(GridModel):
     """The file's first rows, with those of the header tinted."""
 
     source = Source("")

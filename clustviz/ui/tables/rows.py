@@ -14,7 +14,7 @@ from clustviz.ui.kit.text import shortened, tooltip
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot.palette import Palette
 from clustviz.ui.plot.shapes import outline
-from clustviz.ui.tables.views import Cells, Data, Index
+from clustviz.ui.tables.grids import Cells, Data, Index
 
 _SPARE = "+"
 

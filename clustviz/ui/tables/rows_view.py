@@ -23,8 +23,8 @@ from clustviz.ui.kit.typed_text import KEEPS_KEYS
 from clustviz.ui.state.workspace import Workspace
 from clustviz.ui.tables.cell_editor import CellEditor
 from clustviz.ui.tables.edits import Edits
+from clustviz.ui.tables.grids import Index, set_up
 from clustviz.ui.tables.rows import Rows
-from clustviz.ui.tables.views import Index, set_up
 
 _Key, _Keys = Qt.Key, Qt.KeyboardModifier
 _ERASING = _Key.Key_Delete, _Key.Key_Backspace

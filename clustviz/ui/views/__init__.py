@@ -1,5 +1,5 @@
 """One folder for each algorithm, with everything that the window shows for it.
 
-Four file names are found automatically: `overlay.py` declares `OVERLAYS`, `pages.py` declares
-`PAGES`, `quiz.py` declares `QUESTIONS`, and `tool.py` declares `TOOLS`.
+Three file names are found automatically: `overlay.py` declares `OVERLAYS`, `pages.py` declares
+`PAGES`, and `quiz.py` declares `QUESTIONS`.
 """

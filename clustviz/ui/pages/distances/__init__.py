@@ -1,4 +1,4 @@
-"""The distance lab: one pair worked out, that pair under every measure, and the whole matrix."""
+"""The Distances tab: one pair worked out, that pair under every measure, and the whole matrix."""
 
 from clustviz.core.messages import msg
 from clustviz.playback.state import PlayerState

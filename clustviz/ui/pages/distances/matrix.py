@@ -103,7 +103,7 @@ class HeatMap(Chart):
         ramp = blend(theme().accent, theme().surface, np.linspace(0, 1, 64))
         ends = msg("0 (near)"), msg("{distance} (far)", distance=number(heat.farthest, 3))
         draw_key(sketch, ramp, *ends, (box.center().x(), below.bottom() + theme().pixels(12)))
-        self._draw_focus(sketch, grid)
+        self._draw_selection(sketch, grid)
 
     def hover(self, pointer: Pointer | None) -> Text | None:
         cell = self._cell_at(pointer) if pointer else None
@@ -171,7 +171,7 @@ class HeatMap(Chart):
             int(self._order[part.start + i]) for part, i in zip(self._block(), cell, strict=True)
         ]
 
-    def _draw_focus(self, sketch: Sketch, grid: Grid) -> None:
+    def _draw_selection(self, sketch: Sketch, grid: Grid) -> None:
         """One point's whole row, or a pair's own cell."""
         rows, columns = self._block()
         places = {point: place for place, point in enumerate(self.points_in_order.tolist())}
@@ -197,7 +197,7 @@ class MatrixPage(QWidget):
         self._workspace = workspace
         self.map = HeatMap(workspace)
         self.note = label(style="note")
-        self.by_cluster = check_box(BY_CLUSTER.label, self._order)
+        self.by_cluster = check_box(BY_CLUSTER.label, partial(workspace.set_switch, BY_CLUSTER))
         self.export = button("", self._export)
         controls = row(self.by_cluster, None, self.export, margin=2)
         self.setLayout(column(controls, self.map, self.note, spacing=0))
@@ -221,9 +221,6 @@ class MatrixPage(QWidget):
     def _follow_scene(self) -> None:
         if self.isVisible() and self._workspace.state.projection:
             self.refresh(self._workspace.state)
-
-    def _order(self, on: bool) -> None:
-        self._workspace.propose(self._workspace.scene.switched(BY_CLUSTER.name, on))
 
     def _export(self) -> None:
         projection = self.map.state.projection

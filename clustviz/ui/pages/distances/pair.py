@@ -50,7 +50,7 @@ def _worked_pair(space: Space, pair: Pair, request: Request) -> list[Block]:
     notes = [Text(remark, note=True) for remark in remarks]
     calculation = [Formula(Math(space.measure.definition)), *worked.calculation()]
     table = worked.table(short)
-    if len(table.rows) > _SHORT_TABLE:  # it would bury the remarks
+    if len(table.rows) > _SHORT_TABLE:  # nobody would find the remarks below it
         return [*calculation, *notes, table]
     return [*calculation, table, *notes]
 

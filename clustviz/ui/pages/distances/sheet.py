@@ -58,7 +58,7 @@ class Worksheet(QWidget):
         if state.projection is None or len(space := state.projection.space) < 2:
             return
         self.pick.setVisible(self.workspace.tool != "measure")
-        first = [*few_selected(self.workspace, state), 0][0]
+        first = next(iter(few_selected(self.workspace, state)), 0)
         pair = picked_pair(self.workspace, state) or (first, int(first == 0))
         if self._shown != (space, pair):
             self._shown = space, pair

@@ -13,7 +13,7 @@ from clustviz.quality.criteria import score_text
 from clustviz.quality.spread import Spread
 from clustviz.ui.kit.text import Text, shortened
 from clustviz.ui.kit.theme import faded, theme
-from clustviz.ui.pages.cells import offer_cells
+from clustviz.ui.pages.cells import in_full, offer_cells
 from clustviz.ui.pages.quality.cluster_table import PageChart
 from clustviz.ui.pages.quality.frame_page import labels_of
 from clustviz.ui.plot.pointer import Pointer
@@ -53,9 +53,7 @@ class BoxPlots(PageChart):
         self.refresh(state)
 
     def arrange(self) -> None:
-        font = self.font()
-        font.setPixelSize(theme().pixels(11))
-        widest = max(map(QFontMetricsF(font).horizontalAdvance, self._names()), default=0)
+        widest = max((self.text_width(name, 11) for name in self._names()), default=0)
         left, right = widest + theme().pixels(10), theme().pixels(_RIGHT_MARGIN)
         width, height = max(self.box.width() - left - right, 1), self._panel * len(self.spreads)
         self.set_view([-left / width, -max(height, 1)], [1 + right / width, 0], padding=0)
@@ -141,11 +139,7 @@ class BoxPlots(PageChart):
 
     def _cells(self) -> Table:
         rows: list[list[Content]] = [
-            [
-                spread.column.name,
-                self.looks.name(k),
-                *(f"{x:.12g}".replace("nan", "") for x in numbers),
-            ]
+            [spread.column.name, self.looks.name(k), *map(in_full, numbers)]
             for spread in self.spreads
             for k, numbers in zip(self._labels.tolist(), spread.summaries, strict=True)
         ]

@@ -50,7 +50,7 @@ _ABOUT_GAP = msg(
 _MOST_CHARTS = 6
 _ROOM_FOR_TWO, _LOWEST_OF_MANY = 360, 84  # pixels
 _BEYOND = 2  # how far the sweep goes past the K in use
-_LONGEST_CATCH_UP = 30  # for a K farther from the sweep than this, another begins near it
+_FARTHEST_K = 30  # for a K farther from the sweep than this, another begins near it
 
 
 def _question(run: Run) -> tuple[object, ...]:
@@ -67,7 +67,10 @@ class SweepPage(QWidget):
         self.charts = [CurveChart(workspace) for _ in range(_MOST_CHARTS)]
         self.curves = Curves()
         self.verdict, self.agreement, self.notes = label(), label(), label(style="note")
-        self.extended = named(check_box(MORE_CRITERIA.label, self._switch), MORE_CRITERIA.name)
+        self.extended = named(
+            check_box(MORE_CRITERIA.label, partial(workspace.set_switch, MORE_CRITERIA)),
+            MORE_CRITERIA.name,
+        )
         self.gap = LongWork(msg("Calculating the gap statistic…"), self._take_gap)
         self._workspace, self._is_extended = workspace, False
         self._gap_asked: Curves | None = None
@@ -101,15 +104,15 @@ class SweepPage(QWidget):
             return
         self._state = state
         count, asked = count_in_use(state.run) or self._span.start or 1, _question(state.run)
-        far = not self._span.start <= count <= self._span.stop + _LONGEST_CATCH_UP
+        far = not self._span.start <= count <= self._span.stop + _FARTHEST_K
         if far or asked != self._asked:
             self._worker.drop()
-            first = 1 if count <= _LONGEST_CATCH_UP else count - K_MAX.default // 2
+            first = 1 if count <= _FARTHEST_K else count - K_MAX.default // 2
             self._asked, self._span = asked, range(first, first + K_MAX.default)
             self.curves, self._refusal = Curves(), None
         self._reach(count + _BEYOND)
 
-    def take_over(self, live: "SweepPage") -> None:
+    def imitate(self, live: "SweepPage") -> None:
         """For an export: the same values of K, which need not be tried again."""
         if live._asked == self._asked:
             self._worker.drop()
@@ -159,9 +162,6 @@ class SweepPage(QWidget):
     def _refuse(self, error: InputError) -> None:
         self._refusal = error.message
         self._show()
-
-    def _switch(self, on: bool) -> None:
-        self._workspace.propose(self._workspace.scene.switched(MORE_CRITERIA.name, on))
 
     def _follow_switch(self) -> None:
         if self.isVisible() and self._asked:

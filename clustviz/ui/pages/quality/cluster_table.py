@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontMetricsF, QWheelEvent
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
 from clustviz.core.arrays import Floats, Ints
@@ -30,7 +31,7 @@ MOST_CLUSTERS, MOST_ROWS = 20, 70
 
 _MARKS, _NAMES, _ROW = 14, 26, 22  # heights in pixels
 _SMALLEST_TYPE, _WIDEST_NAME = 10, 76
-_DEEPEST = 0.7  # of a cell's colour, so that the canvas stays the loudest thing
+_DEEPEST = 0.7  # of a cell's colour, so that the canvas stays more prominent
 _BELOW = "#858585"  # the themes' own greys lean towards the blue of cluster 0
 
 
@@ -86,10 +87,8 @@ class ClusterTableChart(PageChart):
     def show_sheet(self, state: PlayerState, sheet: ClusterTable) -> None:
         self.sheet, self.grid, self.hint = sheet, None, None
         self.setFixedHeight(theme().pixels(_MARKS + _NAMES + _ROW * len(sheet.names)))
-        font = self.font()
-        font.setPixelSize(theme().pixels(_SMALLEST_TYPE))
-        width = QFontMetricsF(font).horizontalAdvance
-        names = min(max(width(str(name)) for name in sheet.names), theme().pixels(_WIDEST_NAME))
+        width = partial(self.text_width, size=_SMALLEST_TYPE)
+        names = min(max(map(width, sheet.names)), theme().pixels(_WIDEST_NAME))
         cell = width(max(chain(*sheet.texts), key=len)) + 2
         self.setMinimumWidth(round(1.1 * names + cell * len(sheet.texts[0]) + _MARKS))
         self.refresh(state)
@@ -138,9 +137,8 @@ class ClusterTableChart(PageChart):
         look, depths = theme(), np.abs(sheet.shades) * _DEEPEST
         cells = blend(look.window, look.window if look.is_grey else _BELOW, depths)
         for index, k in enumerate(sheet.labels.tolist()):
-            hue = (
-                look.fill if k == NOISE or look.is_grey else self.looks.colour(k).name()
-            )  # grey means below
+            is_grey = k == NOISE or look.is_grey  # which would read as below average
+            hue = look.fill if is_grey else self.looks.colour(k).name()
             above = sheet.shades[:, index] > 0
             cells[above, index] = blend(look.window, hue, depths[above, index])
         return cells

@@ -3,7 +3,6 @@
 from typing import Any, cast
 
 import numpy as np
-from PySide6.QtGui import QFontMetricsF
 
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import msg
@@ -76,7 +75,7 @@ class CurveChart(Chart):
         if (count := count_in_use(self.state.run)) is not None:
             sketch.rectangle([count - 0.4, view.low[1]], [count + 0.4, view.high[1]], colours.tint)
         if self.pointer and not sketch.exporting:
-            sketch.upright(self._count_at(self.pointer), colours.faint, 1, dashed=True)
+            sketch.vertical(self._count_at(self.pointer), colours.faint, 1, dashed=True)
         sketch.curve(places, colours.accent, 2)
         if self.criterion is GAP:
             ends, half = self._error_bars(), [3 / view.scale[0], 0]
@@ -99,16 +98,16 @@ class CurveChart(Chart):
             sketch.marks(best, colours.ink, shapes.RING, 15)
         if self.criterion.name == "cost":  # above the curve, which falls to the right
             text, offset = msg("Elbow: K = {k}", k=count), (colours.pixels(6), -colours.pixels(6))
-            width = QFontMetricsF(sketch.font(11)).horizontalAdvance(str(text)) + offset[0]
+            width = sketch.text_width(text, 11) + offset[0]
             x = min(count, sketch.view.high[0] - width / sketch.view.scale[0])
             sketch.text([x, best[0, 1]], text, anchor=(0, 1), offset=offset, size=11)
 
     def _draw_heading(self, sketch: Sketch) -> None:
         view, name, reading = sketch.view, self.criterion.label, str(self.criterion.reading)
-        width = QFontMetricsF(sketch.font(bold=True)).horizontalAdvance(str(name))
+        width = sketch.text_width(name, bold=True)
         size = 12 * min(1, (view.box.width() - 6) / width)
         taken = sketch.text(view.corner, name, anchor=(0, 0), offset=(4, 0), size=size, bold=True)
-        needed = QFontMetricsF(sketch.font(11)).horizontalAdvance(reading) + theme().pixels(8)
+        needed = sketch.text_width(reading, 11) + theme().pixels(8)
         if taken.right() + needed <= view.box.right():
             sketch.text(view.high, reading, theme().muted, anchor=(1, 0), offset=(-2, 1), size=11)
 
@@ -141,4 +140,4 @@ class CurveChart(Chart):
         return np.asarray(ends[:, np.isfinite(ends[0, :, 1])])
 
     def _count_at(self, pointer: Pointer) -> int:
-        return int(np.clip(round(pointer.place[0]), self._span[0], self._span[-1]))
+        return pointer.whole_x(self._span[0], self._span[-1])

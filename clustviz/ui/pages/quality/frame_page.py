@@ -46,10 +46,10 @@ class FramePage(QWidget, Generic[T]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace = workspace
-        self.content, self.excuse = QWidget(), label(style="note")
-        self.excuse.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.content, self.notice = QWidget(), label(style="note")
+        self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._stack = QStackedLayout(self)
-        self._stack.addWidget(self.excuse)
+        self._stack.addWidget(self.notice)
         self._stack.addWidget(self.content)
         self._worker = LatestWorker(self, _PATIENCE)
         self._worker.progressed.connect(self._while_waiting)
@@ -85,8 +85,8 @@ class FramePage(QWidget, Generic[T]):
         self.present(state, verdict)
 
     def _say(self, text: Message | str) -> None:
-        self.excuse.setText(str(text))
-        self._stack.setCurrentWidget(self.excuse)
+        self.notice.setText(str(text))
+        self._stack.setCurrentWidget(self.notice)
 
 
 def _if_clustered(judge: Callable[[Space, Ints], T], space: Space, labels: Ints) -> T:

@@ -64,9 +64,9 @@ class ProfilesPage(FramePage[Verdict]):
         found = profiles(space.prepared, labels)
         groups = largest(found.sizes, MOST_CLUSTERS)
         shown = found.labels[groups]
-        features, notes = _most_telling(found.features, found.sizes, MOST_ROWS, _KEY)
+        features, notes = _most_distinctive(found.features, found.sizes, MOST_ROWS, _KEY)
         numeric = [feature for feature in found.features if feature.shares is None]
-        boxed, about_boxes = _most_telling(
+        boxed, about_boxes = _most_distinctive(
             numeric, found.sizes, _MOST_BOXES // (len(shown) + 3), _BOX_KEY
         )
 
@@ -112,11 +112,11 @@ class ProfilesPage(FramePage[Verdict]):
         show_lines(self.box_notes, about_boxes)
 
 
-def _most_telling(
+def _most_distinctive(
     features: Sequence[Feature], sizes: Ints, most: int, key: Message
 ) -> tuple[list[Feature], list[Message]]:
     """The features that differ most between the clusters, and the notes that go below them."""
-    telling = np.array([np.nan_to_num(feature.contrast) ** 2 @ sizes for feature in features])
+    differences = np.array([np.nan_to_num(feature.contrast) ** 2 @ sizes for feature in features])
     notes = [key] if features else []
     if most < len(features):
         notes.append(
@@ -126,7 +126,7 @@ def _most_telling(
                 all=len(features),
             )
         )
-    return [features[index] for index in largest(telling, most)], notes
+    return [features[index] for index in largest(differences, most)], notes
 
 
 def _in_full(feature: Feature, value: float) -> str:

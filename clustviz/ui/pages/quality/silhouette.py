@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFontMetricsF
+from PySide6.QtGui import QColor
 
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.errors import InputError
@@ -68,10 +68,8 @@ class SilhouetteChart(Chart):
         """Leave room on the right for the longest of the clusters' captions."""
         if self.bars is None:
             return
-        font = self.font()
-        font.setPixelSize(theme().pixels(11))
         captions = (self._caption(self.bars, k) for k in self.bars.cluster_means)
-        room = max(map(QFontMetricsF(font).horizontalAdvance, captions)) + theme().pixels(14)
+        room = max(self.text_width(caption, 11) for caption in captions) + theme().pixels(14)
         left, share = min(self.bars.values.min(), 0) - 0.05, room / max(self.box.width(), 2 * room)
         self.box.setXRange(left, left + (_MARKS_AT - left) / (1 - share), padding=0)
 
@@ -89,7 +87,7 @@ class SilhouetteChart(Chart):
         for colour in np.unique(colours).tolist():
             alike = colours == colour
             self._fill(sketch, bars, shown[alike], bottoms[alike], QColor.fromRgba(colour))
-        sketch.upright(0, theme().faint, 1)
+        sketch.vertical(0, theme().faint, 1)
         for points, _ in self.workspace.marked_points(self.state):
             marked = np.flatnonzero(np.isin(bars.points, points))
             marked = marked[:: 1 + len(marked) // _MOST_BARS]
@@ -98,7 +96,7 @@ class SilhouetteChart(Chart):
             if len(marked) == 1:
                 sketch.marks(ends, theme().ink, size=7, rim=theme().surface)
         self._name_clusters(sketch, bars)
-        sketch.upright(bars.mean, theme().red, 1.5, dashed=True)
+        sketch.vertical(bars.mean, theme().red, 1.5, dashed=True)
         text = msg("Mean s = {mean:.3f}", mean=bars.mean)
         place = [bars.mean, view.high[1]]
         sketch.text(place, text, theme().red, anchor=(0, 0), offset=(12, 0), bold=True, boxed=True)

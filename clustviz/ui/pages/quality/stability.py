@@ -127,7 +127,7 @@ class StabilityPage(QWidget):
                 self.work.offer(work, _INVITATION)
         self._show()
 
-    def take_over(self, live: "StabilityPage") -> None:
+    def imitate(self, live: "StabilityPage") -> None:
         """For an export, which need not cluster the samples again."""
         if live._found and live._run is self._run:
             self.work.drop()

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from clustviz.core.messages import Message, msg
 from clustviz.distance.precomputed import NO_COORDINATES
-from clustviz.ui.canvas.overlay import DrawContext
+from clustviz.ui.canvas.context import DrawContext
 from clustviz.ui.canvas.question import question_for
 from clustviz.ui.canvas.tool import Tool
 from clustviz.ui.plot.pointer import Pointer

@@ -8,7 +8,9 @@ from clustviz.algorithms.autoencoder.story import Training
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import msg
 from clustviz.data.preparation import sample_of
-from clustviz.ui.canvas.overlay import DrawContext, Entry, Overlay
+from clustviz.ui.canvas.context import DrawContext
+from clustviz.ui.canvas.legend.entries import Entry
+from clustviz.ui.canvas.overlay import Overlay
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.sketch import Cloud, Sketch

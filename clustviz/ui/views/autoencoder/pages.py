@@ -34,7 +34,7 @@ class LossChart(ProgressChart):
         self.set_view([0, 0], [epochs, 1.1 * max(self._series.y.max(), self.pca_error)], 0.03)
 
     def draw(self, sketch: Sketch) -> None:
-        sketch.level(self.pca_error, theme().red, dashed=True)
+        sketch.horizontal(self.pca_error, theme().red, dashed=True)
         super().draw(sketch)
 
     def draw_footer(self, sketch: Sketch) -> None:

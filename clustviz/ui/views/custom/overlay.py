@@ -9,8 +9,10 @@ from clustviz.core.arrays import Floats
 from clustviz.core.messages import msg
 from clustviz.core.timeline import cluster_name
 from clustviz.data.preparation import sample_of
-from clustviz.ui.canvas.marks import draw_stars
-from clustviz.ui.canvas.overlay import DrawContext, Entry, Overlay
+from clustviz.ui.canvas.context import DrawContext
+from clustviz.ui.canvas.layers.marks import draw_stars
+from clustviz.ui.canvas.legend.entries import Entry
+from clustviz.ui.canvas.overlay import Overlay
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot.sketch import Sketch

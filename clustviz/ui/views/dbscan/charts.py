@@ -4,7 +4,6 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontMetricsF
 
 from clustviz.algorithms.dbscan.choosing_eps import usual_min_samples
 from clustviz.algorithms.dbscan.frontier import TOLERANCE
@@ -92,7 +91,7 @@ class ClusterCountChart(EpsChart):
             self._draw_counts(sketch, self.stability)
             sketch.painter.setOpacity(1)
         eps = min(self._replay.eps, sketch.view.high[1])
-        sketch.level(eps, theme().red, 2)
+        sketch.horizontal(eps, theme().red, 2)
         text = plural("{n} cluster", "{n} clusters", n=self._replay.clusters)
         place = [sketch.view.high[0], eps]
         sketch.text(place, text, anchor=(1, 0), offset=(-8, 14), bold=True, boxed=True)
@@ -157,12 +156,11 @@ class KDistanceChart(EpsChart):
         self._counts.show_up_to(self._top)
 
     def draw(self, sketch: Sketch) -> None:
-        view, replay = sketch.view, self._replay
-        middle = (view.low + view.high) / 2
+        replay = self._replay
         if replay.min_samples > len(replay.space):
-            sketch.text(middle, msg("There are fewer points than minPts."), theme().muted)
+            sketch.notice(msg("There are fewer points than minPts."))
         elif self.curve is None:
-            sketch.text(middle, msg("Working…"), theme().muted)
+            sketch.notice(msg("Working…"))
         else:
             sketch.painter.setOpacity(0.4 if self._worker.busy else 1)
             self._draw_curve(sketch, self.curve)
@@ -199,20 +197,20 @@ class KDistanceChart(EpsChart):
     def _draw_line(self, sketch: Sketch) -> None:
         view, replay = sketch.view, self._replay
         eps = min(replay.eps, view.high[1])
-        sketch.level(eps, theme().red, 2)
+        sketch.horizontal(eps, theme().red, 2)
         text = msg(
             "ε = {eps}: {core} of {n} points are core",
             eps=replay.eps,
             core=np.count_nonzero(replay.visits.core),
             n=len(replay.space),
         )
-        width = QFontMetricsF(sketch.font(bold=True)).horizontalAdvance(str(text))
+        width = sketch.text_width(text, bold=True)
         is_cramped = width > view.box.width() - 32 and view.box.height() < theme().pixels(_SHORT)
         if not self.state.is_last or is_cramped:
             text = msg("ε = {eps}", eps=replay.eps)
         sketch.text([view.low[0], eps], text, anchor=(0, 1), offset=(12, -9), bold=True, boxed=True)
         if not sketch.exporting:
-            grip = [(view.low[0] + view.high[0]) / 2, eps]
+            grip = [view.middle[0], eps]
             sketch.marks(grip, theme().red, size=11, rim=theme().surface)
 
     def hover(self, pointer: Pointer | None) -> Text | None:
@@ -220,7 +218,7 @@ class KDistanceChart(EpsChart):
         self.workspace.highlight.clear()
         if pointer is None or curve is None or curve.space is not self._replay.space:
             return None
-        rank = int(np.clip(round(pointer.place[0]), 1, len(curve.distances)))
+        rank = pointer.whole_x(1, len(curve.distances))
         distance = curve.distances[rank - 1]
         if pointer.nearest([rank, distance], 12) is None:
             return None if self.workspace.scene.setup.values.get("eps") else msg("Drag to set ε")

@@ -8,15 +8,21 @@ from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import Message, msg
 from clustviz.core.timeline import NOISE, UNASSIGNED, cluster_name
 from clustviz.data.preparation import sample_of
-from clustviz.ui.canvas.captions import draw_verdict
-from clustviz.ui.canvas.neighbourhoods import ball_around, draw_ball, label_ball
-from clustviz.ui.canvas.overlay import DrawContext, Entry, Overlay
+from clustviz.ui.canvas.context import DrawContext
+from clustviz.ui.canvas.layers.captions import draw_explanation
+from clustviz.ui.canvas.layers.neighbourhoods import (
+    draw_neighbourhood,
+    label_neighbourhood,
+    neighbourhood_of,
+)
+from clustviz.ui.canvas.legend.entries import Entry
+from clustviz.ui.canvas.overlay import Overlay
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.sketch import Cloud, Colour, Sketch
 from clustviz.ui.state.workspace import Switch
 
-POINTER_BALL = Switch(
+AT_POINTER = Switch(
     "pointer ball", msg("ε-neighbourhood at the pointer"), default=True, planar=True
 )
 COUNTED = Switch("counted ball", msg("ε-neighbourhood being counted"), default=True)
@@ -25,13 +31,13 @@ LINKS = Switch("links", msg("Links from core points"))
 _MOST_LINES = 150
 _MOST_RINGED = 2000
 _MOST_LINKS = 5000
-_MOST_CHAIN_BALLS = 25
+_LONGEST_OUTLINED_CHAIN = 25
 _LONGEST_BOLD_CHAIN = 300
 
 
 class DBSCANOverlay(Overlay):
     detail = Expansion
-    switches = (POINTER_BALL, COUNTED, LINKS)
+    switches = (AT_POINTER, COUNTED, LINKS)
 
     def restyle(self, context: DrawContext, points: Cloud) -> None:
         detail = context.detail_as(Expansion)
@@ -50,7 +56,7 @@ class DBSCANOverlay(Overlay):
             sources = visits.queue[visits.reached_by[turns]]
             sketch.lines(places[sources], places[visits.queue[turns]], faded(theme().muted, 0.7))
         if detail.point is not None and detail.neighbours is not None and context.shows(COUNTED):
-            _draw_neighbourhood(sketch, context, detail.point, detail.neighbours)
+            _draw_neighbours(sketch, context, detail.point, detail.neighbours)
 
     def over(self, sketch: Sketch, context: DrawContext) -> None:
         detail = context.detail_as(Expansion)
@@ -64,10 +70,10 @@ class DBSCANOverlay(Overlay):
             _label_point(sketch, context, detail.point, len(detail.neighbours))
         if (
             context.pointer
-            and context.shows(POINTER_BALL)
+            and context.shows(AT_POINTER)
             and not len(context.workspace.highlight.rows)
         ):
-            _draw_pointer_ball(sketch, context, context.pointer.place)
+            _draw_at_pointer(sketch, context, context.pointer.place)
 
     def legend(self, context: DrawContext) -> list[Entry]:
         detail = context.detail_as(Expansion)
@@ -99,9 +105,9 @@ def _comparison(replay: Replay, count: int) -> Message:
     return msg("{count} < {least}: not core", count=count, least=replay.min_samples)
 
 
-def _ball_of(context: DrawContext, point: int) -> list[Floats]:
+def _outlines_of(context: DrawContext, point: int) -> list[Floats]:
     replay = context.detail_as(Expansion).replay
-    return ball_around(context, replay.space.prepared.points[point], replay.eps)
+    return neighbourhood_of(context, replay.space.prepared.points[point], replay.eps)
 
 
 def _colour_of(context: DrawContext, point: int) -> Colour:
@@ -109,10 +115,10 @@ def _colour_of(context: DrawContext, point: int) -> Colour:
     return context.palette.colour(label) if label >= 0 else theme().muted
 
 
-def _draw_neighbourhood(sketch: Sketch, context: DrawContext, point: int, neighbours: Ints) -> None:
-    """The lines show which points are counted, even where no ball can be drawn."""
+def _draw_neighbours(sketch: Sketch, context: DrawContext, point: int, neighbours: Ints) -> None:
+    """The lines show which points are counted, even where no outline can be drawn."""
     places, colour = context.projection.positions, _colour_of(context, point)
-    draw_ball(sketch, _ball_of(context, point), colour)
+    draw_neighbourhood(sketch, _outlines_of(context, point), colour)
     shown = neighbours[sample_of(len(neighbours), _MOST_LINES)]
     sketch.lines(places[point], places[shown], faded(colour, 0.7))
 
@@ -122,16 +128,20 @@ def _label_point(sketch: Sketch, context: DrawContext, point: int, count: int) -
     shape = context.palette.shape(context.labels[point]) + shapes.HOLLOW * detail.border[point]
     size = max(context.point_size + 4, 10)
     sketch.marks(place, _colour_of(context, point), shape, size, rim=theme().surface)
-    label_ball(sketch, place, _ball_of(context, point), _comparison(detail.replay, count))
+    label_neighbourhood(
+        sketch, place, _outlines_of(context, point), _comparison(detail.replay, count)
+    )
 
 
-def _draw_pointer_ball(sketch: Sketch, context: DrawContext, place: Floats) -> None:
+def _draw_at_pointer(sketch: Sketch, context: DrawContext, place: Floats) -> None:
     replay = context.detail_as(Expansion).replay
     centre = context.projection.from_plane(place)
-    if ball := ball_around(context, centre, replay.eps):
+    if outlines := neighbourhood_of(context, centre, replay.eps):
         place = context.projection.to_plane(centre)
-        draw_ball(sketch, ball, theme().accent, dashed=True)
-        label_ball(sketch, place, ball, msg("{count} within ε", count=replay.count_near(centre)))
+        draw_neighbourhood(sketch, outlines, theme().accent, dashed=True)
+        label_neighbourhood(
+            sketch, place, outlines, msg("{count} within ε", count=replay.count_near(centre))
+        )
 
 
 def _explain(sketch: Sketch, context: DrawContext, point: int) -> None:
@@ -139,16 +149,16 @@ def _explain(sketch: Sketch, context: DrawContext, point: int) -> None:
     detail = context.detail_as(Expansion)
     replay, places = detail.replay, context.projection.positions
     neighbours = replay.neighbours(point)
-    _draw_neighbourhood(sketch, context, point, neighbours)
+    _draw_neighbours(sketch, context, point, neighbours)
     text = msg("{count} It is in no cluster yet.", count=replay.count_sentence(point, neighbours))
     if context.labels[point] != UNASSIGNED:
         text, chain = replay.verdict(point), replay.chain(point)
-        if len(chain) <= _MOST_CHAIN_BALLS:
-            for outline in (line for link in chain[:-1] for line in _ball_of(context, link)):
+        if len(chain) <= _LONGEST_OUTLINED_CHAIN:
+            for outline in (line for link in chain[:-1] for line in _outlines_of(context, link)):
                 sketch.curve(outline, faded(_colour_of(context, point), 0.45), 1)
         sketch.curve(places[chain], theme().ink, 2 if len(chain) <= _LONGEST_BOLD_CHAIN else 1)
         sketch.marks(places[chain[:1]], theme().ink, shapes.STAR, 15, rim=theme().surface)
-    draw_verdict(sketch, context, text)
+    draw_explanation(sketch, context, text)
 
 
 OVERLAYS = (DBSCANOverlay,)

@@ -50,7 +50,7 @@ class DBSCANPage(QWidget):
         self._use_room()
 
     def _use_room(self) -> None:
-        """The counts wait for the end, since they tell how many clusters the run will find."""
+        """The counts appear only at the end, as they would give the result away."""
         is_narrow, directions = self.width() < theme().pixels(_ONE_ROW), QBoxLayout.Direction
         self.counts.setVisible(self.counts.state.is_last and not is_narrow)
         self._controls.setDirection(directions.TopToBottom if is_narrow else directions.LeftToRight)

@@ -9,18 +9,18 @@ from clustviz.core.timeline import Timeline
 from clustviz.distance.explain.contours import contour
 from clustviz.scene.projection import Projection
 from clustviz.scene.run import Run
-from clustviz.ui.canvas.neighbourhoods import ball_around, draw_ball
-from clustviz.ui.canvas.overlay import DrawContext
+from clustviz.ui.canvas.context import DrawContext
+from clustviz.ui.canvas.layers.neighbourhoods import draw_neighbourhood, neighbourhood_of
 from clustviz.ui.canvas.question import Question, Verdict, draw_ring
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot.sketch import Sketch
-from clustviz.ui.views.dbscan.overlay import COUNTED, POINTER_BALL
+from clustviz.ui.views.dbscan.overlay import AT_POINTER, COUNTED
 
 _SURROUNDINGS = 2  # how many times ε the close-up shows on each side
 
 
 class WhetherCore(Question):
-    detail, giveaways, distractions = Expansion, (COUNTED,), (POINTER_BALL,)
+    detail, giveaways, distractions = Expansion, (COUNTED,), (AT_POINTER,)
     choices = (msg("Core"), msg("Not core"))
     _LOOK_AHEAD = 8
 
@@ -73,7 +73,8 @@ class WhetherCore(Question):
         if not answered:  # afterwards, the overlay draws it
             centre = self.space.prepared.points[self.point]
             eps = context.detail_as(Expansion).replay.eps
-            draw_ball(sketch, ball_around(context, centre, eps), theme().red, dashed=True)
+            outlines = neighbourhood_of(context, centre, eps)
+            draw_neighbourhood(sketch, outlines, theme().red, dashed=True)
         draw_ring(sketch, context, self.point, 8)
 
 

@@ -9,9 +9,11 @@ from clustviz.algorithms.gmm.passes import cost_per_point
 from clustviz.algorithms.gmm.story import Components
 from clustviz.core.arrays import Flags, Floats
 from clustviz.core.messages import msg, number
-from clustviz.ui.canvas.ellipses import ellipses
-from clustviz.ui.canvas.marks import draw_stars, ring_changed
-from clustviz.ui.canvas.overlay import DrawContext, Entry, Overlay
+from clustviz.ui.canvas.context import DrawContext
+from clustviz.ui.canvas.layers.ellipses import ellipses
+from clustviz.ui.canvas.layers.marks import draw_stars, ring_changed
+from clustviz.ui.canvas.legend.entries import Entry
+from clustviz.ui.canvas.overlay import Overlay
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot import shapes

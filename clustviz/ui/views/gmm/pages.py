@@ -10,11 +10,9 @@ from clustviz.ui.pages.progress import ProgressChart, Series
 
 class LikelihoodChart(ProgressChart):
     def series(self) -> Series:
-        iterations, timeline = (
-            self.state.detail_as(Components).replay.iterations,
-            self.state.run.timeline,
-        )
-        scaled = self.state.detail_as(Components).replay.space.prepared.scale != "none"
+        replay = self.state.detail_as(Components).replay
+        iterations, timeline = replay.iterations, self.state.run.timeline
+        scaled = replay.space.prepared.scale != "none"
         return Series(
             msg("Iteration"),
             msg("Log-likelihood (scaled columns)") if scaled else msg("Log-likelihood"),

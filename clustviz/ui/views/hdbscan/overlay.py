@@ -7,9 +7,15 @@ from clustviz.core.arrays import Floats
 from clustviz.core.messages import msg
 from clustviz.core.timeline import NOISE
 from clustviz.data.preparation import sample_of
-from clustviz.ui.canvas.captions import draw_verdict
-from clustviz.ui.canvas.neighbourhoods import ball_around, draw_ball, label_ball
-from clustviz.ui.canvas.overlay import DrawContext, Entry, Overlay, scale_entry
+from clustviz.ui.canvas.context import DrawContext
+from clustviz.ui.canvas.layers.captions import draw_explanation
+from clustviz.ui.canvas.layers.neighbourhoods import (
+    draw_neighbourhood,
+    label_neighbourhood,
+    neighbourhood_of,
+)
+from clustviz.ui.canvas.legend.entries import Entry, scale_entry
+from clustviz.ui.canvas.overlay import Overlay
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.palette import blend
@@ -20,7 +26,7 @@ from clustviz.ui.state.workspace import Switch
 TREE = Switch("reachability tree", msg("Spanning tree"), default=True)
 MEMBERSHIP = Switch("membership", msg("Fade by membership"))
 
-_MOST_BALLS = 24
+_MOST_OUTLINED = 24
 _MOST_EDGES = 3000
 _MOST_BOLD_EDGES = 500
 _MOST_RINGED_EDGES = 10
@@ -49,9 +55,9 @@ class HDBSCANOverlay(Overlay):
         detail = context.detail_as(DensityTree)
         replay = detail.replay
         if detail.measured:
-            examples = sample_of(len(replay.core), _MOST_BALLS)
+            examples = sample_of(len(replay.core), _MOST_OUTLINED)
             for point in examples[examples < detail.measured]:
-                for outline in _core_ball(context, point):
+                for outline in _core_neighbourhood(context, point):
                     sketch.curve(outline, faded(theme().muted, 0.6), 1)
         if detail.edges and context.shows(TREE):
             starts, ends = _longest_in_view(sketch.view, context)
@@ -73,7 +79,7 @@ class HDBSCANOverlay(Overlay):
         if (picked := context.picked) is not None:
             _draw_core_distance(sketch, context, picked)
             if detail.finished:
-                draw_verdict(sketch, context, replay.verdict(picked))
+                draw_explanation(sketch, context, replay.verdict(picked))
 
     def legend(self, context: DrawContext) -> list[Entry]:
         if not context.detail_as(DensityTree).measured:
@@ -82,16 +88,16 @@ class HDBSCANOverlay(Overlay):
         return [scale_entry(msg("Core distance"), colours, msg("low"), msg("high"))]
 
 
-def _core_ball(context: DrawContext, point: int) -> list[Floats]:
+def _core_neighbourhood(context: DrawContext, point: int) -> list[Floats]:
     replay = context.detail_as(DensityTree).replay
-    return ball_around(context, replay.space.prepared.points[point], replay.core[point])
+    return neighbourhood_of(context, replay.space.prepared.points[point], replay.core[point])
 
 
 def _draw_core_distance(sketch: Sketch, context: DrawContext, point: int) -> None:
-    ball = _core_ball(context, point)
-    draw_ball(sketch, ball, theme().accent)
+    outlines = _core_neighbourhood(context, point)
+    draw_neighbourhood(sketch, outlines, theme().accent)
     text = msg("core distance {core}", core=context.detail_as(DensityTree).replay.core[point])
-    label_ball(sketch, context.projection.positions[point], ball, text)
+    label_neighbourhood(sketch, context.projection.positions[point], outlines, text)
 
 
 def _longest_in_view(view: Viewport, context: DrawContext) -> tuple[Floats, Floats]:

@@ -78,10 +78,7 @@ class CondensedChart(Chart):
         detail = self.state.detail_as(DensityTree)
         bands = self.picture.bands
         if not self._known_depth:
-            waiting = msg("Step forward to draw this chart.")
-            sketch.text(
-                (sketch.view.low + sketch.view.high) / 2, waiting, theme().muted, boxed=True
-            )
+            sketch.notice(msg("Step forward to draw this chart."))
             return
         starts, ends = np.array(self._links)
         known = -starts[:, 1] <= self._known_depth
@@ -104,7 +101,7 @@ class CondensedChart(Chart):
             known = band._replace(bottoms=np.minimum(band.bottoms, detail.reached))
             _fill(sketch, known, np.flatnonzero(band.tops < detail.reached), colour)
         y = max(-detail.reached, sketch.view.low[1])
-        sketch.level(y, theme().red, 1.5)
+        sketch.horizontal(y, theme().red, 1.5)
         text = msg("ε = {eps}", eps=1 / detail.reached)
         sketch.text([sketch.view.high[0], y], text, anchor=(1, 0), offset=(0, 9), boxed=True)
 

@@ -54,7 +54,7 @@ class Dendrogram(TreeChart):
         leaves.draw_marks(sketch, self.tree, labels, self.looks)
         leaves.draw_names(sketch, self.names)
         self._draw_inversions(sketch)
-        self._draw_focus(sketch)
+        self._draw_selection(sketch)
         self._draw_cluster_names(sketch, labels)
         self._draw_cut(sketch)
         self._draw_latest(sketch)
@@ -131,7 +131,7 @@ class Dendrogram(TreeChart):
             place, text, colour, anchor=anchor, offset=offset, size=11, bold=True, boxed=True
         )
 
-    def _draw_focus(self, sketch: Sketch) -> None:
+    def _draw_selection(self, sketch: Sketch) -> None:
         """The branches that hold only chosen points; for one point, its way up to the root."""
         branches = self.branches
         for points, colour in self.workspace.marked_points(self.state):
@@ -149,7 +149,7 @@ class Dendrogram(TreeChart):
 
     def _draw_cut(self, sketch: Sketch) -> None:
         cut, height = self._dragged or self.detail.cut, self._cut_in_view()
-        sketch.level(height, theme().accent, 2, dashed=True)
+        sketch.horizontal(height, theme().accent, 2, dashed=True)
         lower, higher = (" →", " ←") if self.sideways else (" ↓", " ↑")
         beyond = (
             "" if cut.height == height else higher if 2 * height > sketch.view.high[1] else lower
@@ -176,8 +176,7 @@ class Dendrogram(TreeChart):
         return node
 
     def _is_on_cut(self, pointer: Pointer) -> bool:
-        offset = (pointer.place[1] - self._cut_in_view()) * pointer.view.scale[1]
-        return bool(abs(offset) <= theme().pixels(_GRIP))
+        return pointer.is_near_y(self._cut_in_view(), _GRIP)
 
     def hover(self, pointer: Pointer | None) -> Text | None:
         on_cut = pointer is not None and self._is_on_cut(pointer)

@@ -69,13 +69,13 @@ class MatrixPage(Chart):
             spare = area.height() - theme().pixels(_ROW * len(values) + _HEADING)
             least = _extent(sketch, lines[0], rest.width()) + theme().pixels(_LINE)
             area.setHeight(area.height() - min(needed, max(spare, least)) - 6)
-        crowded = area.width() < theme().pixels(_CELL) * (count + 1)
-        if crowded:  # only the lines that matter have numbers, and short ones
+        is_narrow = area.width() < theme().pixels(_CELL) * (count + 1)
+        if is_narrow:  # only the lines that matter have numbers, and short ones
             values[[line for line in range(count) if line not in (matrix.pair or ())]] = np.nan
         names = [shortened(name, _LONGEST_NAME) for name in self._names[: len(values)]]
-        spell = _two_digits if crowded else brief
+        spell = _two_digits if is_narrow else brief
         grid = self.grid = draw_grid(
-            sketch, values, self._colours(crowded), names, names[:count], spell=spell, area=area
+            sketch, values, self._colours(is_narrow), names, names[:count], spell=spell, area=area
         )
         if matrix.new_row:
             grid.outline(sketch, (count, 0), (count, count - 1), theme().warning)
@@ -129,7 +129,7 @@ def _extent(sketch: Sketch, line: str, width: float, size: int = _TYPE) -> float
 
 
 def _draw_lines(sketch: Sketch, lines: list[str], area: QRectF) -> None:
-    """Each line is whole. If some have no room, the last one says so."""
+    """No line is cut off. If some do not fit, the last one says so."""
     for size in range(_LARGEST_TYPE, _TYPE - 1, -1):
         bottoms = np.cumsum([_extent(sketch, line, area.width(), size) for line in lines])
         if bottoms.max(initial=0) <= area.height():

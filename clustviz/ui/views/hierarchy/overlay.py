@@ -1,5 +1,7 @@
 """Hierarchies on the canvas: the clusters that merge or split, and what was measured."""
 
+import math
+
 import numpy as np
 
 from clustviz.algorithms.agglomerative.story import Merging
@@ -8,8 +10,10 @@ from clustviz.algorithms.tree.hierarchy import TreeDetail
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import msg, number
 from clustviz.core.timeline import UNASSIGNED
-from clustviz.ui.canvas.marks import draw_stars, ring_changed
-from clustviz.ui.canvas.overlay import DrawContext, Entry, Overlay
+from clustviz.ui.canvas.context import DrawContext
+from clustviz.ui.canvas.layers.marks import draw_stars, ring_changed
+from clustviz.ui.canvas.legend.entries import Entry
+from clustviz.ui.canvas.overlay import Overlay
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot import shapes
@@ -22,7 +26,7 @@ MEASURED = Switch("measured", msg("Measured distance"), default=True)
 _ANGLES = np.linspace(0, np.pi, 20, endpoint=False)
 _DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _MOST_LINKED = 14  # points of each side, between which every distance is drawn
-_MOST_SPOKES = 150
+_MOST_LINES = 150
 _MOST_LISTED = 20
 _FARTHEST_LABEL = 70  # pixels
 
@@ -136,9 +140,9 @@ class MergeOverlay(_TreeOverlay):
             entries = [
                 Entry(palette.name(k), layout.sizes[node], palette.colour(k), palette.shape(k))
             ]
-        return entries + [Entry(msg("Not yet merged"), alone, theme().faint, shapes.CIRCLE)] * (
-            alone > 0
-        )
+        if alone:
+            entries.append(Entry(msg("Not yet merged"), alone, theme().faint, shapes.CIRCLE))
+        return entries
 
 
 class SplitOverlay(_TreeOverlay):
@@ -156,7 +160,7 @@ class SplitOverlay(_TreeOverlay):
             rest = members[context.labels[members] == layout.numbers[node]]
             for points, colour in ((rest, stays), (detail.splinter, leaves)):
                 opacity = np.clip(len(points) ** -0.35, 0.3, 0.8)
-                sketch.lines(positions[_some(points, _MOST_SPOKES)], mover, faded(colour, opacity))
+                sketch.lines(positions[_some(points, _MOST_LINES)], mover, faded(colour, opacity))
         if detail.widest is not None:
             self.draw_pair(sketch, context, detail.widest, detail.tree.heights[node])
         ring_changed(sketch, context, detail.changed)
@@ -167,7 +171,7 @@ class SplitOverlay(_TreeOverlay):
 
 
 def _some(items: np.ndarray, most: int) -> np.ndarray:
-    return items[:: -(-len(items) // most)]
+    return items[:: math.ceil(len(items) / most)]
 
 
 OVERLAYS = (MergeOverlay, SplitOverlay)

@@ -1,6 +1,7 @@
 """A hierarchy beside the canvas: its dendrogram, what it suggests, and its export."""
 
 import math
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +18,6 @@ from clustviz.ui.kit.widgets import button, check_box, column, label, row, show_
 from clustviz.ui.pages.page import Page, Tab, is_on_screen, with_detail
 from clustviz.ui.state.workspace import END, Workspace
 from clustviz.ui.views.hierarchy.dendrogram import Dendrogram
-from clustviz.ui.views.hierarchy.heat_page import HeatMapPage, has_cells
 from clustviz.ui.views.hierarchy.matrix import MatrixPage, has_matrix
 from clustviz.ui.views.hierarchy.sideways import SIDEWAYS
 
@@ -33,7 +33,7 @@ class TreePage(QWidget):
         self.suggest.setToolTip(tooltip(msg("Cut in the shaded band, where no branches join.")))
         self.fit = button(msg("Show all"), self.chart.fit)
         self.export = button(msg("Export tree…"), self._ask_to_export)
-        self.sideways = check_box(SIDEWAYS.label, self._turn)
+        self.sideways = check_box(SIDEWAYS.label, partial(workspace.set_switch, SIDEWAYS))
         self.scroll_bar = QScrollBar()
         self.scroll_bar.valueChanged.connect(self._scroll)
         self.notes = label(style="note")
@@ -87,9 +87,6 @@ class TreePage(QWidget):
     def _scroll(self, first: int) -> None:
         self.chart.scroll_to(first)
 
-    def _turn(self, sideways: bool) -> None:
-        self._workspace.propose(self._workspace.scene.switched(SIDEWAYS.name, sideways))
-
     def _take_suggestion(self) -> None:
         self._workspace.pause()
         self._workspace.change(n_clusters=self.chart.tree.suggestion, at=END)
@@ -107,5 +104,4 @@ class TreePage(QWidget):
 PAGES = (
     Page("dendrogram", Tab.STEPS, msg("Dendrogram"), TreePage, with_detail(TreeDetail)),
     Page("blackboard", Tab.STEPS, msg("Matrix"), MatrixPage, has_matrix, rank=1),
-    Page("heat-map", Tab.QUALITY, msg("Heat map"), HeatMapPage, has_cells, rank=4),
 )

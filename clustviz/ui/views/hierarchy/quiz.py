@@ -8,7 +8,7 @@ from clustviz.core.arrays import Ints
 from clustviz.core.messages import msg, told_apart
 from clustviz.core.timeline import Timeline
 from clustviz.scene.run import Run
-from clustviz.ui.canvas.overlay import DrawContext
+from clustviz.ui.canvas.context import DrawContext
 from clustviz.ui.canvas.question import REACH, ROUNDING, Question, Verdict, draw_ring
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot import shapes
@@ -95,11 +95,12 @@ class WhichPair(Question):
         a, b = (self.space.points[layout.members(node)] for node in self.picked)
         if not self._merge.linkage.needs_means:
             distances = self.space.between(a, b)
-            return float(
-                {SINGLE: distances.min(), COMPLETE: distances.max(), AVERAGE: distances.mean()}[
-                    rule
-                ]
-            )
+            by_rule = {
+                SINGLE: distances.min(),
+                COMPLETE: distances.max(),
+                AVERAGE: distances.mean(),
+            }
+            return float(by_rule[rule])
         weight = 2 * len(a) * len(b) / (len(a) + len(b)) if rule == WARD else 1
         return float(np.sqrt(weight) * np.linalg.norm(a.mean(axis=0) - b.mean(axis=0)))
 

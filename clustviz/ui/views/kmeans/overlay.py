@@ -1,13 +1,15 @@
-"""K-means on the canvas: stars that glide, their trails, cells and spokes."""
+"""K-means on the canvas: the centres, their paths, their cells and lines to their points."""
 
 import numpy as np
 
 from clustviz.algorithms.kmeans.story import Centres
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import msg
-from clustviz.ui.canvas.marks import STAR, draw_spokes, draw_stars, ring_changed
-from clustviz.ui.canvas.overlay import DrawContext, Entry, Overlay, scale_entry
-from clustviz.ui.canvas.voronoi import draw_cells
+from clustviz.ui.canvas.context import DrawContext
+from clustviz.ui.canvas.layers.marks import STAR, draw_lines_to_centres, draw_stars, ring_changed
+from clustviz.ui.canvas.layers.voronoi import draw_cells
+from clustviz.ui.canvas.legend.entries import Entry, scale_entry
+from clustviz.ui.canvas.overlay import Overlay
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot.palette import blend
@@ -39,7 +41,7 @@ class KMeansOverlay(Overlay):
         elif context.shows(CELLS) and len(centres):
             draw_cells(sketch, context, centres)
         if context.shows(SPOKES) and detail.half_step >= 0:
-            draw_spokes(sketch, context, context.projection.to_plane(centres))
+            draw_lines_to_centres(sketch, context, context.projection.to_plane(centres))
 
     def over(self, sketch: Sketch, context: DrawContext) -> None:
         detail = context.detail_as(Centres)

@@ -79,7 +79,7 @@ class StartsChart(Chart):
         self.workspace.player.set_playing(True)
 
     def _start_at(self, pointer: Pointer) -> int:
-        return int(np.clip(round(pointer.place[0]), 0, len(self._replay.start_costs) - 1))
+        return pointer.whole_x(0, len(self._replay.start_costs) - 1)
 
 
 class KMeansPage(QWidget):

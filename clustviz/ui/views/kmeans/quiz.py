@@ -8,8 +8,8 @@ from clustviz.core.messages import msg, told_apart
 from clustviz.core.timeline import Timeline
 from clustviz.data.preparation import sample_of
 from clustviz.scene.run import Run
-from clustviz.ui.canvas.marks import STAR
-from clustviz.ui.canvas.overlay import DrawContext
+from clustviz.ui.canvas.context import DrawContext
+from clustviz.ui.canvas.layers.marks import STAR
 from clustviz.ui.canvas.question import REACH, ROUNDING, Question, Verdict, draw_ring
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot import shapes

@@ -1,4 +1,4 @@
-"""K-medoids on the canvas: the medoids, the spokes that J adds up, and each swap."""
+"""K-medoids on the canvas: the medoids, the distances that J adds up, and each swap."""
 
 import numpy as np
 
@@ -6,9 +6,15 @@ from clustviz.algorithms.kmedoids.story import Medoids
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import msg
 from clustviz.distance.explain.terms import distance_between
-from clustviz.ui.canvas.marks import draw_arrow, draw_centres, draw_spokes, ring_changed
-from clustviz.ui.canvas.overlay import DrawContext, Overlay
-from clustviz.ui.canvas.voronoi import draw_cells
+from clustviz.ui.canvas.context import DrawContext
+from clustviz.ui.canvas.layers.marks import (
+    draw_arrow,
+    draw_centres,
+    draw_lines_to_centres,
+    ring_changed,
+)
+from clustviz.ui.canvas.layers.voronoi import draw_cells
+from clustviz.ui.canvas.overlay import Overlay
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot import shapes
@@ -32,7 +38,7 @@ class KMedoidsOverlay(Overlay):
             if context.shows(CELLS):
                 draw_cells(sketch, context, context.projection.space.prepared.points[medoids])
             if context.shows(SPOKES):
-                draw_spokes(sketch, context, _places(context))
+                draw_lines_to_centres(sketch, context, _places(context))
 
     def over(self, sketch: Sketch, context: DrawContext) -> None:
         detail = context.detail_as(Medoids)

@@ -7,7 +7,9 @@ from clustviz.algorithms.pca.story import Principal, Stage
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import msg
 from clustviz.scene.projection import Projection
-from clustviz.ui.canvas.overlay import DrawContext, Entry, Overlay
+from clustviz.ui.canvas.context import DrawContext
+from clustviz.ui.canvas.legend.entries import Entry
+from clustviz.ui.canvas.overlay import Overlay
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot import shapes
@@ -65,9 +67,9 @@ class AxesOverlay(Overlay):
             draw_ellipse(sketch, context)
         if not context.shows(RESIDUALS):
             return
-        if _drops_onto_line(detail):
+        if _projects_onto_line(detail):
             feet = thinned(self._reconstructed_from(context, 1))
-            arriving = before.stage <= detail.stage and not _drops_onto_line(before)
+            arriving = before.stage <= detail.stage and not _projects_onto_line(before)
             grown = context.between(places, feet) if arriving else feet
             draw_residuals(sketch, places, grown, theme().red)
             sketch.marks(grown, theme().red, size=4)
@@ -97,9 +99,9 @@ class AxesOverlay(Overlay):
 
     def legend(self, context: DrawContext) -> list[Entry]:
         detail = context.detail_as(Principal)
-        entries = [Entry(msg("Mean"), None, theme().ink, shapes.PLUS)] * (
-            detail.stage > Stage.READY
-        )
+        entries = []
+        if detail.stage > Stage.READY:
+            entries.append(Entry(msg("Mean"), None, theme().ink, shapes.PLUS))
         for k, share in enumerate(detail.analysis.axes.shares[: min(detail.found, 2)]):
             name = msg("PC{k}: {share:.1%}, drawn to ±2σ", k=k + 1, share=share)
             entries.append(Entry(name, None, _colour(k), shapes.SQUARE))
@@ -148,7 +150,7 @@ class AxesOverlay(Overlay):
         return now if before is now or context.glide == 1 else context.between(before, now)
 
     def _reconstructed_from(self, context: DrawContext, count: int) -> Floats:
-        """In the plane, by one thin product: the reconstructed points themselves are never made."""
+        """Only their places in the plane, which is much less work than all their coordinates."""
         key = context.projection, count
         if key not in self._reconstructed:
             axes, basis = context.detail_as(Principal).analysis.axes, basis_of(context)
@@ -174,7 +176,7 @@ def _clear_of_points(
     return np.asarray(ends[np.where(is_inside, covered, np.inf).argmin()])
 
 
-def _drops_onto_line(detail: Principal) -> bool:
+def _projects_onto_line(detail: Principal) -> bool:
     in_a_plane = len(detail.analysis.names) == 2
     if detail.stage is Stage.PROJECTED:
         return in_a_plane or detail.used == 1

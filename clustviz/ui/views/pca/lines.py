@@ -4,7 +4,7 @@ import numpy as np
 
 from clustviz.algorithms.pca.story import Principal
 from clustviz.core.arrays import Floats
-from clustviz.ui.canvas.overlay import DrawContext
+from clustviz.ui.canvas.context import DrawContext
 from clustviz.ui.kit.theme import faded
 from clustviz.ui.plot.sketch import Colour, Sketch
 
@@ -43,7 +43,7 @@ def draw_through(
 ) -> None:
     """A line right across the view."""
     view, unit = sketch.view, direction / np.hypot(*direction)
-    middle = centre + unit * (unit @ ((view.low + view.high) / 2 - centre))
+    middle = centre + unit * (unit @ (view.middle - centre))
     reach = unit * np.hypot(*(view.high - view.low)) / 2
     sketch.lines(middle - reach, middle + reach, colour, width, dashed)
 
@@ -51,3 +51,13 @@ def draw_through(
 def draw_residuals(sketch: Sketch, places: Floats, feet: Floats, colour: Colour) -> None:
     opacity = float(np.interp(len(places), [50, 400], [0.75, 0.35]))
     sketch.lines(places, feet, faded(colour, opacity))
+
+
+def draw_perpendiculars(
+    sketch: Sketch, context: DrawContext, direction: Floats, colour: Colour
+) -> Floats:
+    """From the points to a line through the mean. Returns their projections onto it."""
+    centre, places = centre_of(context), thinned(context.projection.positions)
+    feet = centre + np.outer((places - centre) @ direction, direction)
+    draw_residuals(sketch, places, feet, colour)
+    return np.asarray(feet)

@@ -20,8 +20,8 @@ from clustviz.ui.plot.sketch import Sketch
 from clustviz.ui.state.workspace import Workspace
 
 _CELL, _MARGINS = (44, 15), (80, 68)  # pixels: the least for a loading, and for names and note
-_ROOMY = 5  # columns, up to which covariances have four digits
-_CROWDED = 8  # columns, above which they may not fit at all
+_MOST_WITH_FOUR_DIGITS = 5  # columns
+_MOST_WITH_NUMBERS = 8  # columns; with more, the numbers may not fit their cells
 
 
 class Matrix(NamedTuple):
@@ -59,10 +59,9 @@ class MatrixChart(Chart):
     def draw(self, sketch: Sketch) -> None:
         values, rows, columns, note, spell = self._matrix
         if self.state.detail_as(Principal).stage < Stage.COVARIANCE and not self._is_given:
-            middle = (sketch.view.low + sketch.view.high) / 2
-            sketch.text(middle, msg("Step forward to draw this chart."), theme().muted, boxed=True)
+            sketch.notice(msg("Step forward to draw this chart."))
             return
-        note_place = [(sketch.view.low[0] + sketch.view.high[0]) / 2, sketch.view.low[1]]
+        note_place = [sketch.view.middle[0], sketch.view.low[1]]
         below = sketch.text(note_place, note, theme().muted, size=11, boxed=True)
         area = sketch.view.box.adjusted(0, 0, 0, -below.height() - 14)
         self.grid = draw_grid(
@@ -87,7 +86,7 @@ class CovarianceChart(MatrixChart):
                 n=SHOWN_COLUMNS,
                 all=len(names),
             )
-        elif len(names) > _CROWDED:
+        elif len(names) > _MOST_WITH_NUMBERS:
             note = msg("The covariance matrix S. Point at a cell for its value.")
         elif analysis.prepared.scale == "zscore" and analysis.prepared.keeps_columns:
             note = msg(
@@ -95,7 +94,10 @@ class CovarianceChart(MatrixChart):
             )
         else:
             note = msg("The covariance matrix S, with the variances on its diagonal.")
-        shown, spell = names[:SHOWN_COLUMNS], number if len(names) <= _ROOMY else brief
+        shown, spell = (
+            names[:SHOWN_COLUMNS],
+            number if len(names) <= _MOST_WITH_FOUR_DIGITS else brief,
+        )
         return Matrix(analysis.covariance(SHOWN_COLUMNS), shown, shown, note, spell)
 
 

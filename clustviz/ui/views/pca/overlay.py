@@ -5,13 +5,15 @@ from dataclasses import replace
 from clustviz.algorithms.pca.story import Principal, PrincipalInPlane
 from clustviz.core.messages import msg
 from clustviz.scene.projection import Projection
-from clustviz.ui.canvas.biplot import BIPLOT_OF_PCA, Biplot
-from clustviz.ui.canvas.overlay import DrawContext, Entry, Overlay
+from clustviz.ui.canvas.context import DrawContext
+from clustviz.ui.canvas.layers.biplot import BIPLOT_OF_PCA, Biplot
+from clustviz.ui.canvas.legend.entries import Entry
+from clustviz.ui.canvas.overlay import Overlay
 from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Sketch
 from clustviz.ui.state.workspace import Switch
 from clustviz.ui.views.pca.axes import RESIDUALS, AxesOverlay
-from clustviz.ui.views.pca.residual_kinds import VERTICAL, draw_perpendiculars, errors_entries
+from clustviz.ui.views.pca.residual_kinds import VERTICAL, draw_pc1_residuals, errors_entries
 from clustviz.ui.views.pca.trial_lines import TrialAxis, draw_least_squares, least_squares_entry
 from clustviz.ui.views.pca.turning_ring import RING, draw_ring, grab_ring, ring_entry
 from clustviz.ui.views.pca.variables import VariablesOverlay
@@ -66,7 +68,7 @@ class TwoColumnsOverlay(AxesOverlay):
         if context.shows(TRIAL):
             self.trial.draw_residuals(sketch, context)
         elif context.detail_as(Principal).found:
-            draw_perpendiculars(sketch, context)
+            draw_pc1_residuals(sketch, context)
 
     def over(self, sketch: Sketch, context: DrawContext) -> None:
         if _has_least_squares(context):

@@ -4,21 +4,23 @@ import numpy as np
 
 from clustviz.algorithms.pca.story import Principal
 from clustviz.core.messages import msg
-from clustviz.ui.canvas.overlay import DrawContext, Entry
+from clustviz.ui.canvas.context import DrawContext
+from clustviz.ui.canvas.legend.entries import Entry
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.sketch import Sketch
 from clustviz.ui.state.workspace import Switch
-from clustviz.ui.views.pca.lines import basis_of, centre_of, draw_residuals, thinned
+from clustviz.ui.views.pca.lines import (
+    basis_of,
+    draw_perpendiculars,
+)
 
 VERTICAL = Switch("vertical", msg("Vertical residuals"))
 
 
-def draw_perpendiculars(sketch: Sketch, context: DrawContext) -> None:
+def draw_pc1_residuals(sketch: Sketch, context: DrawContext) -> None:
     first = context.detail_as(Principal).analysis.axes.components[0] @ basis_of(context)
-    centre, places = centre_of(context), thinned(context.projection.positions)
-    feet = centre + np.outer((places - centre) @ first, first)
-    draw_residuals(sketch, places, feet, theme().red)
+    draw_perpendiculars(sketch, context, first, theme().red)
 
 
 def errors_entries(context: DrawContext) -> list[Entry]:

@@ -112,7 +112,7 @@ class ScreeChart(Chart):
 
     def _draw_line(self, sketch: Sketch) -> None:
         needed, right = count_for_share(self.analysis.axes, self.share), sketch.view.high[0]
-        sketch.level(self.share, theme().red, dashed=True)
+        sketch.horizontal(self.share, theme().red, dashed=True)
         grip = sketch.view.to_places(sketch.view.to_pixels([right, self.share]) - [_GRIP, 0])
         sketch.marks(grip, theme().red, size=12, rim=theme().surface)
         if needed > self.found and not self.is_complete:
@@ -128,12 +128,10 @@ class ScreeChart(Chart):
         sketch.text(sketch.view.high, text, theme().red, anchor=(1, 0), offset=(-4, 0), bold=True)
 
     def _on_line(self, pointer: Pointer) -> bool:
-        return bool(
-            abs((pointer.place[1] - self.share) * pointer.view.scale[1]) <= theme().pixels(_GRIP)
-        )
+        return pointer.is_near_y(self.share, _GRIP)
 
     def _count_at(self, pointer: Pointer) -> int:
-        return int(np.clip(round(pointer.place[0]), 1, len(self.analysis.variances)))
+        return pointer.whole_x(1, len(self.analysis.variances))
 
 
 class ScreePage(QWidget):

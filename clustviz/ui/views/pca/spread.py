@@ -1,13 +1,13 @@
-"""The shape of the cloud: where it came from, its covariance ellipse and its best-fitting plane."""
+"""The shape of the data: where it came from, its covariance ellipse and its best-fitting plane."""
 
 from itertools import combinations
 
 import numpy as np
 
 from clustviz.algorithms.pca.story import Principal
-from clustviz.ui.canvas.ellipses import ellipses
-from clustviz.ui.canvas.marks import draw_arrow
-from clustviz.ui.canvas.overlay import DrawContext
+from clustviz.ui.canvas.context import DrawContext
+from clustviz.ui.canvas.layers.ellipses import ellipses
+from clustviz.ui.canvas.layers.marks import draw_arrow
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.sketch import Sketch

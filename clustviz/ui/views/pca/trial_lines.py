@@ -5,15 +5,23 @@ import numpy as np
 from clustviz.algorithms.pca.story import Principal
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import msg
-from clustviz.ui.canvas.overlay import DrawContext, Entry
+from clustviz.ui.canvas.context import DrawContext
+from clustviz.ui.canvas.layers.marks import HANDLE, draw_handles
+from clustviz.ui.canvas.legend.entries import Entry
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Sketch
 from clustviz.ui.plot.viewport import Viewport
-from clustviz.ui.views.pca.lines import basis_of, centre_of, draw_residuals, draw_through, thinned
+from clustviz.ui.views.pca.lines import (
+    basis_of,
+    centre_of,
+    draw_perpendiculars,
+    draw_residuals,
+    draw_through,
+    thinned,
+)
 
-_HANDLE = 16  # pixels
 _HANDLE_REACH = 0.36  # of the view's shorter side
 _GAUGE = np.array([400, 70])  # pixels
 
@@ -33,7 +41,7 @@ class TrialAxis:
             if (offset := now.place - centre_of(context)).any():
                 self.direction = offset / np.hypot(*offset)
 
-        held = pointer.nearest(self.handles(context, pointer.view), _HANDLE)
+        held = pointer.nearest(self.handles(context, pointer.view), HANDLE)
         return None if held is None else Drag(turn)
 
     def variance_kept(self, context: DrawContext) -> float:
@@ -42,16 +50,12 @@ class TrialAxis:
         )
 
     def draw_residuals(self, sketch: Sketch, context: DrawContext) -> None:
-        centre, places = centre_of(context), thinned(context.projection.positions)
-        feet = centre + np.outer((places - centre) @ self.direction, self.direction)
-        draw_residuals(sketch, places, feet, context.palette.colour(1))
+        feet = draw_perpendiculars(sketch, context, self.direction, context.palette.colour(1))
         sketch.marks(feet, theme().ink, size=4)
 
     def draw(self, sketch: Sketch, context: DrawContext) -> None:
         draw_through(sketch, centre_of(context), self.direction, theme().ink, 1.5)
-        handles = self.handles(context, sketch.view)
-        sketch.marks(handles, theme().ink, size=_HANDLE, rim=theme().surface)
-        sketch.marks(handles, theme().surface, size=_HANDLE * 0.45)
+        draw_handles(sketch, self.handles(context, sketch.view))
         self._draw_gauge(sketch, context)
 
     def _draw_gauge(self, sketch: Sketch, context: DrawContext) -> None:

@@ -4,8 +4,10 @@ import numpy as np
 
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import Message, msg
-from clustviz.ui.canvas.ellipses import ellipses
-from clustviz.ui.canvas.overlay import DrawContext, Entry
+from clustviz.ui.canvas.context import DrawContext
+from clustviz.ui.canvas.layers.ellipses import ellipses
+from clustviz.ui.canvas.layers.marks import draw_handles
+from clustviz.ui.canvas.legend.entries import Entry
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.pointer import Drag, Pointer
@@ -15,7 +17,7 @@ from clustviz.ui.views.pca.lines import centre_of
 
 RING = Switch("ring", msg("Ring to turn the data"))
 
-_GRIP, _KNOB = 9, 16  # pixels
+_GRIP = 9  # pixels
 _RADIUS = 0.44  # of the view's shorter side
 
 
@@ -38,15 +40,13 @@ def ring_entry(context: DrawContext) -> Entry:
 
 
 def draw_ring(sketch: Sketch, context: DrawContext) -> None:
-    """Its knob is in line with the first point, so it turns as the data does."""
+    """Its handle is in line with the first point, so it turns as the data does."""
     if _obstacle(context):
         return
     centre, radius = centre_of(context), _RADIUS * (sketch.view.high - sketch.view.low).min()
     sketch.curve(centre + ellipses(np.eye(2) * radius**2), theme().muted, 1.5, dashed=True)
     angle = _angle(context.projection.positions[0] - centre)
-    knob = centre + radius * np.array([np.cos(angle), np.sin(angle)])
-    sketch.marks(knob, theme().ink, size=_KNOB, rim=theme().surface)
-    sketch.marks(knob, theme().surface, size=_KNOB * 0.45)
+    draw_handles(sketch, centre + radius * np.array([np.cos(angle), np.sin(angle)]))
 
 
 def grab_ring(context: DrawContext, press: Pointer) -> Drag | None:

@@ -2,7 +2,9 @@
 
 from clustviz.algorithms.pca.story import PrincipalOfMatrix
 from clustviz.core.messages import msg
-from clustviz.ui.canvas.overlay import DrawContext, Entry, Overlay
+from clustviz.ui.canvas.context import DrawContext
+from clustviz.ui.canvas.legend.entries import Entry
+from clustviz.ui.canvas.overlay import Overlay
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.pages.grid import signed_colours

@@ -5,7 +5,7 @@ from dataclasses import replace
 from clustviz.algorithms.pca.story import Principal, Stage
 from clustviz.core.messages import Message, msg
 from clustviz.scene.projection import Projection, on_axes
-from clustviz.ui.canvas.overlay import DrawContext
+from clustviz.ui.canvas.context import DrawContext
 from clustviz.ui.state.workspace import Switch
 
 TURN = Switch("turn", msg("Turn to the components"), default=True)

@@ -5,8 +5,10 @@ import numpy as np
 from clustviz.algorithms.spectral.story import Spectral
 from clustviz.core.messages import msg
 from clustviz.data.preparation import sample_of
-from clustviz.ui.canvas.marks import draw_stars, ring_changed
-from clustviz.ui.canvas.overlay import DrawContext, Entry, Overlay, scale_entry
+from clustviz.ui.canvas.context import DrawContext
+from clustviz.ui.canvas.layers.marks import draw_stars, ring_changed
+from clustviz.ui.canvas.legend.entries import Entry, scale_entry
+from clustviz.ui.canvas.overlay import Overlay
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot import shapes

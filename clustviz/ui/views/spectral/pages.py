@@ -30,8 +30,7 @@ class EigenvalueChart(Chart):
     def draw(self, sketch: Sketch) -> None:
         view = sketch.view
         if not self._is_solved:
-            waiting = msg("Step forward to find the eigenvalues.")
-            sketch.text((view.low + view.high) / 2, waiting, theme().muted, boxed=True)
+            sketch.notice(msg("Step forward to find the eigenvalues."))
             return
         values, k = self._replay.eigenvalues, self._replay.n_clusters
         places = np.column_stack([np.arange(len(values)) + 1, values])
@@ -57,7 +56,7 @@ class EigenvalueChart(Chart):
             self.workspace.change(n_clusters=self._nearest(pointer))
 
     def _nearest(self, pointer: Pointer) -> int:
-        return int(np.clip(round(pointer.place[0]), 1, len(self._replay.eigenvalues)))
+        return pointer.whole_x(1, len(self._replay.eigenvalues))
 
 
 PAGES = (Page("eigengap", Tab.STEPS, msg("Eigenvalues"), EigenvalueChart, with_detail(Spectral)),)

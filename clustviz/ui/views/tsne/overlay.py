@@ -5,7 +5,9 @@ from PySide6.QtGui import QColor
 
 from clustviz.algorithms.tsne.story import Embedding
 from clustviz.core.messages import msg
-from clustviz.ui.canvas.overlay import DrawContext, Entry, Overlay
+from clustviz.ui.canvas.context import DrawContext
+from clustviz.ui.canvas.legend.entries import Entry
+from clustviz.ui.canvas.overlay import Overlay
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot import shapes

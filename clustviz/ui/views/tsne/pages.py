@@ -66,7 +66,7 @@ class ProbabilityChart(Chart):
             return None
         replay, point = self.state.detail_as(Embedding).replay, self._point
         p = replay.probabilities
-        rank = int(np.clip(round(pointer.place[0]), 1, p.neighbours.shape[1])) - 1
+        rank = pointer.whole_x(1, p.neighbours.shape[1]) - 1
         name = shortened(replay.space.prepared.point_name(int(p.neighbours[point, rank])))
         return msg("Point {name}: probability {p}", name=name, p=p.conditional[point, rank])
 

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QFontMetricsF
 
 from clustviz.core.messages import msg
 from clustviz.core.parameters import Choice
 from clustviz.data.preparation import SCALE
 from clustviz.scene.setup import Setup
-from clustviz.ui.canvas.overlay import DrawContext
+from clustviz.ui.canvas.context import DrawContext
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot.sketch import Sketch
@@ -25,7 +24,7 @@ def draw_captions(sketch: Sketch, context: DrawContext, pane: int) -> None:
         name = _name_among(context.state.run.setup, scene.panes, context)
         top = _write(sketch, name, top, colour, bold=True).height() + 12
     if caption := context.caption:
-        if QFontMetricsF(sketch.font()).horizontalAdvance(str(caption)) > view.box.width() - 32:
+        if sketch.text_width(caption) > view.box.width() - 32:
             caption = context.projection.brief_caption or caption
         _write(sketch, caption, top, theme().muted)
     has_room = view.box.height() > theme().pixels(_ROOM_FOR_A_HINT)
@@ -41,12 +40,12 @@ def draw_captions(sketch: Sketch, context: DrawContext, pane: int) -> None:
         )
     if not len(context.projection.positions):
         invitation = msg("Click or spray to place points, or drop a table here")
-        wraps = QFontMetricsF(sketch.font(15)).horizontalAdvance(str(invitation)) > view.box.width()
-        sketch.text((view.low + view.high) / 2, invitation, theme().muted, size=15, boxed=wraps)
+        wraps = sketch.text_width(invitation, 15) > view.box.width()
+        sketch.text(view.middle, invitation, theme().muted, size=15, boxed=wraps)
 
 
-def draw_verdict(sketch: Sketch, context: DrawContext, text: Text) -> None:
-    """What an overlay has to say about the picked point."""
+def draw_explanation(sketch: Sketch, context: DrawContext, text: Text) -> None:
+    """An overlay's sentence about the picked point."""
     _write(sketch, text, context.headroom, theme().ink, size=13)
 
 

@@ -1,4 +1,4 @@
-"""The legend. It has its own lines below the axes, where it covers no point."""
+"""Fitting the entries into lines below the axes, where they cover no point, and drawing them."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QLinearGradient
 
 from clustviz.core.messages import number
-from clustviz.ui.canvas.overlay import Entry, more_entry
+from clustviz.ui.canvas.legend.entries import Entry, more_entry
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.sketch import Sketch

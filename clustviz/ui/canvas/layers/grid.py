@@ -46,7 +46,7 @@ def draw_grid(sketch: Sketch, projection: Projection) -> None:
     if (spacing := grid_spacing(projection, view)) is None:
         return
     ends = np.sort(projection.to_units(np.array([view.low, view.high])), axis=0) / spacing
-    for axis, draw in enumerate((sketch.upright, sketch.level)):
+    for axis, draw in enumerate((sketch.vertical, sketch.horizontal)):
         values = np.arange(np.ceil(ends[0, axis]), ends[1, axis]) * spacing[axis]
         for place in projection.ticks.of_columns([axis]).from_units(values[:, None])[:, 0]:
             draw(place, faded(theme().faint, 0.5), 1)

@@ -33,7 +33,7 @@ _LEAST_PADDING = 10  # pixels
 _FITTED_COLUMNS, _FITTED_ROWS = 80, 25
 
 
-class Grid(QAbstractTableModel):
+class GridModel(QAbstractTableModel):
     """Subclasses set `shape` through `reshape`, and answer `cell` and `heading`."""
 
     def __init__(self, parent: QObject) -> None:
@@ -80,7 +80,7 @@ class Grid(QAbstractTableModel):
         return self.row_title(section) if role == Data.DisplayRole else None
 
 
-class Cells(Grid):
+class Cells(GridModel):
     """A table's columns. Those that are not features are dimmed, and bad cells are red."""
 
     table = Table(())
@@ -152,7 +152,7 @@ class _WholeNumbers(QStyledItemDelegate):
         self._view.setColumnWidth(column, max(self._view.columnWidth(column), needed + 2))
 
 
-def set_up(view: QTableView, model: Grid, name: Text) -> QTableView:
+def set_up(view: QTableView, model: GridModel, name: Text) -> QTableView:
     view.setModel(model)
     view.setItemDelegate(_WholeNumbers(view))
     view.setAccessibleName(str(name))
@@ -177,7 +177,7 @@ def set_up(view: QTableView, model: Grid, name: Text) -> QTableView:
     return view
 
 
-def fit_columns(view: QTableView, model: Grid) -> None:
+def fit_columns(view: QTableView, model: GridModel) -> None:
     """Widths from the first few cells: Qt's own way would read every column."""
     rows, columns = model.shape
     view.ensurePolished()

@@ -7,12 +7,13 @@ import numpy as np
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import msg
 from clustviz.scene.projection import Projection, components_of
-from clustviz.ui.canvas.marks import draw_arrow
-from clustviz.ui.canvas.overlay import DrawContext, Entry
+from clustviz.ui.canvas.context import DrawContext
+from clustviz.ui.canvas.layers.marks import draw_arrow
+from clustviz.ui.canvas.legend.entries import Entry
 from clustviz.ui.kit.text import shortened
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot import shapes
-from clustviz.ui.plot.labels import draw_labels, keep_clear_of_line
+from clustviz.ui.plot.labels import draw_labels
 from clustviz.ui.plot.sketch import Sketch
 from clustviz.ui.state.workspace import Switch
 
@@ -20,7 +21,7 @@ BIPLOT = Switch("biplot", msg("Biplot arrows"))
 BIPLOT_OF_PCA = replace(BIPLOT, default=True)
 
 _MOST_ARROWS = 15
-_SHORTEST = 10  # pixels: any less is all head
+_SHORTEST = 10  # pixels; a shorter arrow would be only its head
 _REACH = 0.92  # of the way to the outermost points
 _ROUND_FACTORS = np.array([1, 1.5, 2, 3, 4, 5, 6, 8])
 
@@ -86,7 +87,6 @@ class Biplot:
             _, centre, tips = self._in_pixels(sketch)
             for tip in tips:
                 draw_arrow(sketch, centre, tip, faded(theme().ink, 0.7), 1.3)
-                keep_clear_of_line(sketch, centre, tip)
 
     def draw_names(self, sketch: Sketch) -> None:
         if self._is_shown:

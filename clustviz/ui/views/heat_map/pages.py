@@ -1,4 +1,6 @@
-"""The heat map with its choice of order, and a note on what it shows. It suits any clustering."""
+"""The heat map with its choice of order, and a note on what it shows."""
+
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
@@ -7,9 +9,9 @@ from clustviz.data.table import Kind
 from clustviz.playback.state import PlayerState
 from clustviz.ui.kit.text import tooltip
 from clustviz.ui.kit.widgets import button, check_box, column, label, row
-from clustviz.ui.pages.page import is_on_screen
+from clustviz.ui.pages.page import Page, Tab, is_on_screen
 from clustviz.ui.state.workspace import Workspace
-from clustviz.ui.views.hierarchy.heat_map import IN_CLUSTER_ORDER, HeatMap
+from clustviz.ui.views.heat_map.chart import IN_CLUSTER_ORDER, HeatMap
 
 _MOST_WHOLE = 400  # points; more may not have a pixel each
 
@@ -19,7 +21,9 @@ class HeatMapPage(QWidget):
         super().__init__()
         self._workspace = workspace
         self.map, self.note = HeatMap(workspace), label(style="note")
-        self.by_cluster = check_box(IN_CLUSTER_ORDER.label, self._order)
+        self.by_cluster = check_box(
+            IN_CLUSTER_ORDER.label, partial(workspace.set_switch, IN_CLUSTER_ORDER)
+        )
         self.by_cluster.setToolTip(tooltip(msg("Untick to order both rows and columns by a tree.")))
         self.fit = button(msg("Show all"), self.map.fit)
         self._tip = label(msg("Scroll to zoom"), "note", wrap=False)
@@ -66,10 +70,10 @@ class HeatMapPage(QWidget):
             notes.append(msg("Zoom in to see every row."))
         return notes
 
-    def _order(self, on: bool) -> None:
-        self._workspace.propose(self._workspace.scene.switched(IN_CLUSTER_ORDER.name, on))
 
-
-def has_cells(state: PlayerState) -> bool:
+def _has_cells(state: PlayerState) -> bool:
     setup = state.run.setup
     return bool(state.frame) and setup.algorithm.finds_clusters and setup.measure.has_coordinates
+
+
+PAGES = (Page("heat-map", Tab.QUALITY, msg("Heat map"), HeatMapPage, _has_cells, rank=4),)

@@ -6,7 +6,7 @@ import numpy as np
 
 from clustviz.core.arrays import Floats
 from clustviz.distance.formulas import EUCLIDEAN
-from clustviz.ui.canvas.overlay import DrawContext
+from clustviz.ui.canvas.context import DrawContext
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot.sketch import Sketch
 

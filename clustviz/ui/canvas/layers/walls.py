@@ -60,8 +60,8 @@ def _label(sketch: Sketch, box: Box, screen: Floats, axis: int, ticks: dict[floa
     half = box.half_sides[axis] * screen[axis]
     sketch.lines(edge - half, edge + half, theme().muted)
     unit = np.hypot(*screen[axis]) * sketch.view.scale[0]
-    is_crowded = (np.diff(list(ticks)) * unit < theme().pixels(_LEAST_SPACING)).any()
-    for offset, text in list(ticks.items())[:: 2 if is_crowded else 1]:
+    would_overlap = (np.diff(list(ticks)) * unit < theme().pixels(_LEAST_SPACING)).any()
+    for offset, text in list(ticks.items())[:: 2 if would_overlap else 1]:
         place = edge + offset * screen[axis]
         sketch.text(place, text, theme().muted, anchor=anchor, offset=tuple(away * _GAP), size=11)
     metrics = QFontMetricsF(sketch.font(11))
@@ -69,7 +69,7 @@ def _label(sketch: Sketch, box: Box, screen: Floats, axis: int, ticks: dict[floa
     beyond = away * (2 * _GAP + np.abs(away) @ size)
     title = shortened(str(box.titles[axis]), _LONGEST_TITLE)
     length = 2 * box.half_sides[axis] * unit
-    if QFontMetricsF(sketch.font(12, bold=True)).horizontalAdvance(title) > length:
+    if sketch.text_width(title, 12, bold=True) > length:
         title = without_remark(title)  # or it would run into the next one
     _write_along(sketch, sketch.view.to_pixels(edge) + beyond, along, away, title)
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from clustviz.core.messages import msg, number
 from clustviz.data.table import Column
-from clustviz.ui.canvas.overlay import DrawContext
+from clustviz.ui.canvas.context import DrawContext
 from clustviz.ui.kit.text import Text, shortened
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.sketch import Cloud, Sketch
@@ -13,7 +13,7 @@ _MOST_VALUES = 6
 _MOST_RINGS = 3000
 
 
-def draw_focus(sketch: Sketch, context: DrawContext, points: Cloud) -> None:
+def draw_selection(sketch: Sketch, context: DrawContext, points: Cloud) -> None:
     for chosen, colour in context.workspace.marked_points(context.state):
         places = points.places[chosen]
         if len(places) <= _MOST_RINGS:

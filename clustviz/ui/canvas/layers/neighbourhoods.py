@@ -1,11 +1,11 @@
-"""The ball of a given radius, in the metric's own shape."""
+"""The neighbourhood of a given radius, in the shape that the metric gives it."""
 
 import numpy as np
 
 from clustviz.core.arrays import Floats
 from clustviz.distance.explain.contours import contour
 from clustviz.distance.formulas import MINKOWSKI
-from clustviz.ui.canvas.overlay import DrawContext
+from clustviz.ui.canvas.context import DrawContext
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot.sketch import Colour, Sketch
@@ -14,7 +14,7 @@ _TURN = np.linspace(0, 2 * np.pi, 91)
 _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 
 
-def ball_around(context: DrawContext, centre: Floats, radius: float) -> list[Floats]:
+def neighbourhood_of(context: DrawContext, centre: Floats, radius: float) -> list[Floats]:
     """Outlines in the plane, of a centre in prepared coordinates; none where they would mislead."""
     projection = context.projection
     if not (projection.is_whole and np.isfinite(radius)):
@@ -27,13 +27,15 @@ def ball_around(context: DrawContext, centre: Floats, radius: float) -> list[Flo
     return [projection.to_plane(line) for line in contour(space, centre, radius)]
 
 
-def draw_ball(sketch: Sketch, ball: list[Floats], colour: Colour, dashed: bool = False) -> None:
-    for outline in ball:
+def draw_neighbourhood(
+    sketch: Sketch, outlines: list[Floats], colour: Colour, dashed: bool = False
+) -> None:
+    for outline in outlines:
         sketch.curve(outline, colour, 1.5, dashed, fill=faded(colour, 0.1))
 
 
-def label_ball(sketch: Sketch, place: Floats, ball: list[Floats], text: Text) -> None:
-    """Just above the ball, or above its centre where the ball is tiny, huge or not drawn."""
-    top = max((outline[:, 1].max() for outline in ball), default=place[1])
+def label_neighbourhood(sketch: Sketch, place: Floats, outlines: list[Floats], text: Text) -> None:
+    """Just above it, or above its centre where it is tiny, huge or not drawn."""
+    top = max((outline[:, 1].max() for outline in outlines), default=place[1])
     rise = np.clip((place[1] - top) * sketch.view.scale[1], theme().pixels(10), theme().pixels(90))
     sketch.text(place, text, anchor=(0.5, 1), offset=(0, -rise - 8), bold=True, boxed=True)

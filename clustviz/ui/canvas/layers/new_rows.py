@@ -4,7 +4,8 @@ import numpy as np
 
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import msg
-from clustviz.ui.canvas.overlay import DrawContext, Entry
+from clustviz.ui.canvas.context import DrawContext
+from clustviz.ui.canvas.legend.entries import Entry
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.sketch import Sketch

@@ -15,14 +15,9 @@ from clustviz.data.preparation import Prepared
 from clustviz.data.reading.photos import colours_of
 from clustviz.data.table import Column, Kind, Table
 from clustviz.space import Space
-from clustviz.ui.canvas.overlay import (
-    MOST_ENTRIES,
-    DrawContext,
-    Entry,
-    Overlay,
-    more_entry,
-    scale_entry,
-)
+from clustviz.ui.canvas.context import DrawContext
+from clustviz.ui.canvas.legend.entries import MOST_ENTRIES, Entry, more_entry, scale_entry
+from clustviz.ui.canvas.overlay import Overlay
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.palette import Palette, ramp

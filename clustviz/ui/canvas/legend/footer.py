@@ -1,9 +1,10 @@
-"""The room for the legend. It must not change from step to step, or the points would jump."""
+"""The space for the legend. It must not change from step to step, or the points would jump."""
 
 from clustviz.core.messages import msg
-from clustviz.ui.canvas import legend
-from clustviz.ui.canvas.names import hidden_names_entry, may_hide_names
-from clustviz.ui.canvas.overlay import DrawContext, Entry, cluster_entries
+from clustviz.ui.canvas.context import DrawContext
+from clustviz.ui.canvas.layers.names import hidden_names_entry, may_hide_names
+from clustviz.ui.canvas.legend import layout
+from clustviz.ui.canvas.legend.entries import Entry, cluster_entries
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.plot import Plot
@@ -18,11 +19,11 @@ class Footer:
         self._lines = 1
         self._subject: object = None
         self._allowed_for: set[object] = set()  # outcomes and kinds of legend
-        self._arranged: tuple[object, list[legend.Item]] = None, []
+        self._arranged: tuple[object, list[layout.Item]] = None, []
 
     @property
     def height(self) -> int:
-        return self._lines * theme().pixels(legend.LINE) + _PADDING
+        return self._lines * theme().pixels(layout.LINE) + _PADDING
 
     def make_room(self, entries: list[Entry], context: DrawContext, plot: Plot) -> None:
         run, scene = context.state.run, context.workspace.scene
@@ -40,14 +41,14 @@ class Footer:
         if scene.new_rows is not None:
             notes.append(Entry(msg("New rows"), len(scene.new_rows), theme().ink, shapes.RING))
         room = plot.font(), plot.footer.width(), plot.height()
-        self._lines = max([self._lines, *(legend.lines_wanted(e + notes, *room) for e in legends)])
+        self._lines = max([self._lines, *(layout.lines_wanted(e + notes, *room) for e in legends)])
 
-    def arrange(self, entries: list[Entry], plot: Plot) -> list[legend.Item]:
+    def arrange(self, entries: list[Entry], plot: Plot) -> list[layout.Item]:
         """In all the room that there is, which is more if the other pane needs more."""
-        lines = int(plot.footer.height() // theme().pixels(legend.LINE))
+        lines = int(plot.footer.height() // theme().pixels(layout.LINE))
         request = entries, plot.font(), plot.footer.width(), lines
         if request != self._arranged[0]:
-            self._arranged = request, legend.arrange(*request)
+            self._arranged = request, layout.arrange(*request)
         return self._arranged[1]
 
     def _is_new(self, key: object) -> bool:

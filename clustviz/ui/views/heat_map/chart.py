@@ -23,7 +23,7 @@ from clustviz.ui.plot.palette import blend
 from clustviz.ui.plot.pointer import Pointer
 from clustviz.ui.plot.sketch import Sketch
 from clustviz.ui.state.workspace import Switch, Workspace
-from clustviz.ui.views.hierarchy import heat_margins
+from clustviz.ui.views.heat_map import margins
 
 IN_CLUSTER_ORDER = Switch("heat map by cluster", msg("In cluster order"))  # or the chart chooses
 
@@ -125,14 +125,14 @@ class HeatMap(Chart):
 
     def draw(self, sketch: Sketch) -> None:
         if (table := self.table) is None:
-            sketch.text((sketch.view.low + sketch.view.high) / 2, msg("Working…"), theme().muted)
+            sketch.notice(msg("Working…"))
             return
         (rows, columns), box, strip = self._block(), sketch.view.box, theme().pixels(_STRIP)
         left = top = names = 0.0
         if self.trees:
             left, top = _TREE_SHARE * box.size().toTuple() * [1, self.trees.across is not None]
         if not self.trees or (self.own_tree and self.looks.names):
-            names = heat_margins.names_width(sketch, self.labels, self.looks)
+            names = margins.names_width(sketch, self.labels, self.looks)
         area = box.adjusted(left + names + strip + 2, top, 0, -theme().pixels(_KEY))
         points = self._drawn_down = self.down[_one_for_each_pixel(rows, area.height())]
         across = self._drawn_across = self.across[_one_for_each_pixel(columns, area.width())]
@@ -153,17 +153,17 @@ class HeatMap(Chart):
         if self.trees:
             above = QRectF(cells.left(), box.top(), cells.width(), cells.top() - box.top() - 2)
             branches = margin.adjusted(0, 0, -names, 0)
-            heat_margins.draw_tree(sketch, self.trees.down, rows, branches, True, self.own_tree)
-            heat_margins.draw_tree(sketch, self.trees.across, columns, above, False, None)
+            margins.draw_tree(sketch, self.trees.down, rows, branches, True, self.own_tree)
+            margins.draw_tree(sketch, self.trees.across, columns, above, False, None)
             margin.setLeft(branches.right())
         if names:
-            heat_margins.draw_clusters(sketch, grid, self.labels[points], self.looks, margin)
+            margins.draw_clusters(sketch, grid, self.labels[points], self.looks, margin)
         ramp = _shades(np.linspace(-1, 1, 65))
         ends = msg("z = {z}", z=-_DEEPEST), msg("z = {z}", z=_DEEPEST)
         draw_key(sketch, ramp, *ends, (box.center().x(), box.bottom() - strip))
-        self._draw_focus(sketch, grid)
+        self._draw_selection(sketch, grid)
 
-    def _draw_focus(self, sketch: Sketch, grid: Grid) -> None:
+    def _draw_selection(self, sketch: Sketch, grid: Grid) -> None:
         """An outline for each run of chosen rows."""
         for points, colour in self.workspace.marked_points(self.state):
             chosen = np.isin(self._drawn_down, points)

@@ -1,0 +1,1 @@
+"""The legend below the canvas."""
