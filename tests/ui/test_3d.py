@@ -12,7 +12,7 @@ from clustviz.data.generators import SHAPES, generate
 from clustviz.data.samples import sample
 from clustviz.scene.box import Angles
 from clustviz.scene.storage import read_scene, write_scene
-from clustviz.ui.canvas.depth import in_depth
+from clustviz.ui.canvas.layers.depth import in_depth
 
 FLAT, SOLID, TSNE = range(3)
 

@@ -9,7 +9,8 @@ from PySide6.QtGui import QPainter
 
 from clustviz.data.generators import generate
 from clustviz.data.samples import sample
-from clustviz.ui.canvas import biplot
+from clustviz.ui.canvas.layers import biplot
+from clustviz.ui.canvas.layers.marks import draw_arrow
 from clustviz.ui.plot.sketch import Sketch
 from clustviz.ui.views.pca.lines import centre_of
 
@@ -25,7 +26,12 @@ def rest(app):
 
 def drawn_arrows(app, monkeypatch):
     found = []
-    monkeypatch.setattr(biplot, "draw_arrow", lambda _, tail, tip, *look: found.append((tail, tip)))
+
+    def note(sketch, tail, tip, *look):
+        found.append((tail, tip))
+        draw_arrow(sketch, tail, tip, *look)
+
+    monkeypatch.setattr(biplot, "draw_arrow", note)
     app.canvas.hold_glide(1)
     app.canvas.viewport().grab()
     return np.array(found)

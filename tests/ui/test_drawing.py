@@ -11,7 +11,7 @@ from PySide6.QtTest import QTest
 from clustviz.data.samples import sample
 from clustviz.data.table import Column, Kind, Role, Table
 from clustviz.scene.storage import read_scene, write_scene
-from clustviz.ui.canvas.grid import grid_spacing
+from clustviz.ui.canvas.layers.grid import grid_spacing
 from clustviz.ui.kit.theme import DARK, LIGHT, PRINT, theme, using_theme
 from clustviz.ui.plot.labels import draw_labels
 from clustviz.ui.plot.palette import Palette, ramp

@@ -15,7 +15,7 @@ from clustviz.scene.run import Run
 from clustviz.scene.snapshot import Layout, Snapshot
 from clustviz.scene.storage import read_scene, write_scene
 from clustviz.ui.canvas.axes_chooser import AxesChooser
-from clustviz.ui.canvas.colouring import style_points
+from clustviz.ui.canvas.layers.colouring import style_points
 from clustviz.ui.panels.chart_tabs import all_pages
 from tests.ui.kinds_of_data import KINDS, OWN_ALGORITHM, scene_of
 from tests.ui.test_cluster_names import name, shown

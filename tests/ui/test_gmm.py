@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor
 
 from clustviz.data.generators import generate
 from clustviz.data.samples import sample
-from clustviz.ui.canvas.ellipses import ellipses
+from clustviz.ui.canvas.layers.ellipses import ellipses
 from clustviz.ui.views.gmm import overlay
 
 

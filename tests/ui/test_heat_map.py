@@ -82,7 +82,7 @@ def test_a_large_table_zooms_down_to_single_rows_and_says_when_it_samples(open_a
     assert chart.grid.rows == 8
     app.press(page.fit)
     app.press(page.by_cluster)
-    assert "A random 3,000 of 30,000 are shown." in page.note.text()
+    assert "A random sample of 3,000 of the 30,000 is shown." in page.note.text()
 
 
 @pytest.mark.parametrize(

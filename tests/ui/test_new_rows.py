@@ -5,7 +5,7 @@ from PySide6.QtGui import QCursor, QGuiApplication
 from PySide6.QtTest import QTest
 
 from clustviz.scene.storage import read_scene, write_scene
-from clustviz.ui.canvas.new_rows import new_row_places
+from clustviz.ui.canvas.layers.new_rows import new_row_places
 
 DATA = pd.DataFrame(
     {"name": list("ABCDEFG"), "age": [20, 21, 22, 60, 61, 62, 75], "pay": [1, 2, 1, 8, 9, 8, 14]}

@@ -168,7 +168,7 @@ def test_the_sweep_offers_a_way_out_of_too_large_a_k(open_app):
 @pytest.mark.parametrize("name", ["silhouette", "profiles", "classes"])
 def test_there_is_nothing_to_judge_before_the_first_assignment(app, name):
     page = app.page(name)
-    assert "no clusters to evaluate yet" in page.excuse.text()
+    assert "no clusters to evaluate yet" in page.notice.text()
     app.trigger("finish")
     assert page.content.isVisible()
     app.trigger("reset")
@@ -248,7 +248,7 @@ def test_a_cell_of_the_contingency_table_selects_its_points(open_app):
 def test_without_classes_it_says_how_to_get_them(open_app):
     app = open_app(LINE)
     app.trigger("finish")
-    assert "known label" in app.page("classes").excuse.text()
+    assert "known label" in app.page("classes").notice.text()
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtTest import QTest
 
 from clustviz.export.script import script_for
-from clustviz.ui.canvas.grid import GRID
-from clustviz.ui.canvas.marks import STAR
+from clustviz.ui.canvas.layers.grid import GRID
+from clustviz.ui.canvas.layers.marks import STAR
 from clustviz.ui.plot import labels
 from tests.test_given_starts import POINTS, exercise  # noqa: F401
 

@@ -168,7 +168,7 @@ def test_the_tree_is_exported(app, monkeypatch, tmp_path, name, start):
 )
 def test_every_step_shows_what_it_measured(open_app, settings):
     app = open_app(blobs(6, 3), n_clusters=2, **settings)
-    switch = next(b for b in app.window.findChildren(QCheckBox) if "measured" in b.text())
+    switch = next(b for b in app.window.findChildren(QCheckBox) if b.text() == "Measured distance")
     app.key("Right")
     while not app.state.is_last:
         with_measure = app.canvas.grab().toImage()

@@ -19,9 +19,10 @@ from clustviz.quality.silhouette import SAMPLE_SIZE, silhouette
 from clustviz.scene.projection import TSNE, project
 from clustviz.scene.run import Run
 from clustviz.scene.scene import Scene
-from clustviz.ui.canvas import colouring, framing
-from clustviz.ui.canvas.canvas import overlay_for
-from clustviz.ui.canvas.overlay import TEXT_LINE, DrawContext
+from clustviz.ui.canvas import framing
+from clustviz.ui.canvas.context import TEXT_LINE, DrawContext
+from clustviz.ui.canvas.layers import colouring
+from clustviz.ui.canvas.registry import overlay_for
 from clustviz.ui.kit.dialogs import Dialog
 from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.text import Text

@@ -21,7 +21,7 @@ from clustviz.ui.app.menus import MenuBar
 from clustviz.ui.app.services import Services
 from clustviz.ui.app.sizes import first_size
 from clustviz.ui.app.stage import Stage
-from clustviz.ui.canvas.canvas import all_overlays
+from clustviz.ui.canvas.registry import all_overlays
 from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.preferences import preferences
 from clustviz.ui.kit.theme import theme

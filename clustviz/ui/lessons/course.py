@@ -11,16 +11,16 @@ from clustviz.core.messages import msg
 from clustviz.lessons.lesson import Lesson, Stop, Vocabulary, at_stop, formula_blocks
 from clustviz.playback.worker import Worker
 from clustviz.scene.snapshot import Snapshot
-from clustviz.ui.canvas.canvas import TOOLS, all_overlays
-from clustviz.ui.canvas.colouring import CLASSES
-from clustviz.ui.canvas.grid import GRID
-from clustviz.ui.canvas.names import NAMES
+from clustviz.ui.canvas.layers.colouring import CLASSES
+from clustviz.ui.canvas.layers.grid import GRID
+from clustviz.ui.canvas.layers.names import NAMES
+from clustviz.ui.canvas.registry import TOOLS, all_overlays
 from clustviz.ui.files.choosing import ask_open_path
 from clustviz.ui.pages.distances.matrix import BY_CLUSTER
 from clustviz.ui.pages.page import Tab
 from clustviz.ui.panels.chart_tabs import all_pages
 from clustviz.ui.state.workspace import Workspace
-from clustviz.ui.views.hierarchy.heat_map import IN_CLUSTER_ORDER
+from clustviz.ui.views.heat_map.chart import IN_CLUSTER_ORDER
 from clustviz.ui.views.hierarchy.sideways import SIDEWAYS
 
 

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 from clustviz.core.messages import msg
 from clustviz.scene.document import is_drawing
 from clustviz.ui.canvas.axes_chooser import AxesChooser
-from clustviz.ui.canvas.canvas import TOOLS, Canvas
+from clustviz.ui.canvas.canvas import Canvas
+from clustviz.ui.canvas.registry import TOOLS
 from clustviz.ui.canvas.toolbar import Toolbar
 from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.theme import theme

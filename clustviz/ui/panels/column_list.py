@@ -16,8 +16,8 @@ from clustviz.ui.kit.typed_text import KEEPS_KEYS
 from clustviz.ui.kit.wheel import scroll_area_around
 from clustviz.ui.kit.widgets import check_box, column, framed, row
 from clustviz.ui.state.workspace import Workspace
+from clustviz.ui.tables.grids import Index
 from clustviz.ui.tables.listing import Listing, Part, listing_view
-from clustviz.ui.tables.views import Index
 
 _FEWEST_LINES = 5
 _SHORT_LIST = 6  # columns, which need no search

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from clustviz.core.messages import Message, msg
 from clustviz.scene.document import is_drawing
 from clustviz.scene.projection import Projection
-from clustviz.ui.canvas.biplot import BIPLOT, can_have_biplot
-from clustviz.ui.canvas.canvas import overlay_for
-from clustviz.ui.canvas.colouring import CLASSES, classes_switch, colour_column
-from clustviz.ui.canvas.grid import GRID, can_have_grid
+from clustviz.ui.canvas.layers.biplot import BIPLOT, can_have_biplot
+from clustviz.ui.canvas.layers.colouring import CLASSES, classes_switch, colour_column
+from clustviz.ui.canvas.layers.grid import GRID, can_have_grid
+from clustviz.ui.canvas.layers.names import NAMES, has_room_for_names
 from clustviz.ui.canvas.motion import is_motion_on, toggle_motion
-from clustviz.ui.canvas.names import NAMES, has_room_for_names
+from clustviz.ui.canvas.registry import overlay_for
 from clustviz.ui.kit.text import shortened, tooltip
 from clustviz.ui.kit.widgets import action, check_box, clear, column, combo_box, label, named, row
 from clustviz.ui.state.workspace import Switch, Workspace

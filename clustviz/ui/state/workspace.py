@@ -122,6 +122,9 @@ class Workspace(QObject):
     def is_on(self, switch: Switch) -> bool:
         return self.scene.switches.get(switch.name, switch.default)
 
+    def set_switch(self, switch: Switch, on: bool) -> None:
+        self.propose(self.scene.switched(switch.name, on))
+
     def propose(self, scene: Scene, *, gesture: Hashable = None, at: int | None = None) -> None:
         """Make this the scene. The run shows at frame `at`, or else at the stage it has reached."""
         before = self.scene

@@ -7,7 +7,7 @@ from clustviz.core.arrays import Floats
 from clustviz.core.messages import Message, msg
 from clustviz.data.table_edits import with_named_rows
 from clustviz.distance.precomputed import NO_COORDINATES
-from clustviz.ui.canvas.overlay import DrawContext
+from clustviz.ui.canvas.context import DrawContext
 from clustviz.ui.canvas.tool import Tool
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot.pointer import Drag, Pointer
@@ -15,7 +15,7 @@ from clustviz.ui.plot.sketch import Sketch
 from clustviz.ui.tools.placing import cells_at
 
 _SPRAY_RADIUS, _ERASER_RADIUS = 44, 18  # pixels
-_CROWD = 2000  # with more points than this, there may be no gap to click in
+_MANY_POINTS = 2000  # with more points than this, there may be no empty place to click
 _BURST, _TRICKLE, _TRICKLE_SPACING = 25, 3, 7
 
 
@@ -51,7 +51,7 @@ class Place(Tool):
 
     def click(self, context: DrawContext, pointer: Pointer) -> None:
         point = pointer.nearest(context.projection.positions, context.point_size / 2)
-        if point is None or len(context.projection.positions) > _CROWD:
+        if point is None or len(context.projection.positions) > _MANY_POINTS:
             _add(context, cells_at(context, pointer.place[None], pointer.view))
         else:  # a click right on a point asks about it
             context.workspace.selection.set_points(context.state, [point])
@@ -100,7 +100,7 @@ class Erase(Tool):
 
     def grab_at(self, context: DrawContext, pointer: Pointer) -> Drag | None:
         workspace, prepared = context.workspace, context.projection.space.prepared
-        if prepared.table is not workspace.scene.table:  # the picture is behind the data
+        if prepared.table is not workspace.scene.table:  # the picture still shows older data
             return None
         erased = np.zeros(len(prepared.rows), bool)
 

@@ -9,7 +9,7 @@ from clustviz.core.messages import msg, number
 from clustviz.distance.explain.contours import contour, has_contours, round_radii, vantage
 from clustviz.distance.explain.terms import distance_between
 from clustviz.playback.worker import Worker
-from clustviz.ui.canvas.overlay import DrawContext
+from clustviz.ui.canvas.context import DrawContext
 from clustviz.ui.canvas.tool import Tool
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.pages.distances import PAGES
@@ -21,7 +21,7 @@ from clustviz.ui.plot.viewport import Viewport
 from clustviz.ui.tools.paths import draw_in_corner, draw_paths
 
 _PROBE, _LABEL = 20, 52  # pixels across
-_REACH = 14  # generous, since a miss lets go of the pair
+_REACH = 14  # pixels; generous, since a miss clears the pair
 
 
 class Measure(Tool):
@@ -37,7 +37,7 @@ class Measure(Tool):
         workspace = context.workspace
         point = pointer.nearest(context.projection.positions, _REACH)
         if point is None:
-            self._carry(context, pointer)
+            self._move_probe(context, pointer)
             return
         first = few_selected(workspace, context.state)
         pair = [*first, point] if len(first) == 1 and first != [point] else [point]
@@ -47,7 +47,7 @@ class Measure(Tool):
 
     def grab_at(self, context: DrawContext, pointer: Pointer) -> Drag | None:
         if _is_planar(context) and pointer.nearest(self._centre(context), _REACH) is not None:
-            return Drag(lambda now: self._carry(context, now))
+            return Drag(lambda now: self._move_probe(context, now))
         return None
 
     def draw(self, sketch: Sketch, context: DrawContext) -> None:
@@ -73,7 +73,7 @@ class Measure(Tool):
             return projection.from_units(self._probe[1])
         return projection.to_plane(vantage(projection.space))
 
-    def _carry(self, context: DrawContext, pointer: Pointer) -> None:
+    def _move_probe(self, context: DrawContext, pointer: Pointer) -> None:
         self._probe = _axes(context), context.projection.to_units(pointer.place)
         context.workspace.selection.clear()
         context.workspace.highlight.clear()

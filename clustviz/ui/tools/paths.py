@@ -7,7 +7,7 @@ from PySide6.QtGui import QFontMetricsF
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import Message, msg
 from clustviz.distance import formulas
-from clustviz.ui.canvas.overlay import DrawContext
+from clustviz.ui.canvas.context import DrawContext
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot.sketch import Sketch
 
@@ -43,7 +43,7 @@ def draw_in_corner(sketch: Sketch, context: DrawContext, text: Message, colour: 
     box, margin = sketch.view.box, theme().pixels(_CLEAR_OF_EDGE)
     places = context.projection.positions
     x, y = sketch.view.to_pixels(places[:: 1 + len(places) // 1000]).T
-    beside = y[x > box.right() - QFontMetricsF(sketch.font()).horizontalAdvance(str(text)) - 60]
+    beside = y[x > box.right() - sketch.text_width(text) - 60]
     heights = box.bottom() - margin, box.top() + margin + 16
     height = min(heights, key=lambda middle: np.count_nonzero(abs(beside - middle) < 20))
     place = sketch.view.to_places([box.right() - 16, height])

@@ -3,8 +3,8 @@
 import numpy as np
 
 from clustviz.core.arrays import Floats
-from clustviz.ui.canvas.grid import GRID, grid_spacing
-from clustviz.ui.canvas.overlay import DrawContext
+from clustviz.ui.canvas.context import DrawContext
+from clustviz.ui.canvas.layers.grid import GRID, grid_spacing
 from clustviz.ui.plot.viewport import Viewport
 
 

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import Message, msg
-from clustviz.ui.canvas.overlay import DrawContext
+from clustviz.ui.canvas.context import DrawContext
 from clustviz.ui.canvas.tool import Tool
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot.pointer import Drag, Pointer
@@ -24,13 +24,13 @@ class Select(Tool):
         self._band: tuple[Floats, Floats] | None = None
 
     def click(self, context: DrawContext, pointer: Pointer) -> None:
-        point, selection = (
-            pointer.nearest(context.projection.positions),
-            context.workspace.selection,
-        )
+        point = pointer.nearest(context.projection.positions)
+        selection = context.workspace.selection
         points = selection.points(context.state).tolist() if pointer.shift else []
-        if point is not None:
-            points = [other for other in points if other != point] + [point] * (point not in points)
+        if point in points:
+            points.remove(point)
+        elif point is not None:
+            points.append(point)
         selection.set_points(context.state, points)
 
     def grab_at(self, context: DrawContext, pointer: Pointer) -> Drag | None:

@@ -17,7 +17,8 @@ def propose_start(workspace: Workspace, start: list[Any]) -> None:
     """With no points, the algorithm chooses its own start again."""
     if parameter := start_parameter(workspace.scene.setup):
         settings: dict[str, Any] = {parameter.name: start or None}
-        workspace.change(at=START + isinstance(parameter, ChoiceOrRows) * bool(start), **settings)
+        has_medoids = isinstance(parameter, ChoiceOrRows) and bool(start)  # shown one step later
+        workspace.change(at=START + 1 if has_medoids else START, **settings)
 
 
 class StartBar(QFrame):

@@ -12,7 +12,7 @@ from clustviz.core.parameters import ChoiceOrRows
 from clustviz.distance.precomputed import NO_COORDINATES
 from clustviz.scene.projection import Projection
 from clustviz.scene.typed_start import given_start, start_at, start_parameter
-from clustviz.ui.canvas.overlay import DrawContext
+from clustviz.ui.canvas.context import DrawContext
 from clustviz.ui.canvas.tool import Tool
 from clustviz.ui.plot.pointer import Pointer
 from clustviz.ui.state.workspace import Workspace
