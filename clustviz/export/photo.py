@@ -2,9 +2,9 @@
 
 import os
 
+from clustviz.analysis.repainting import Repainting
 from clustviz.core.files import replacing
 from clustviz.core.jobs import checkpoint
-from clustviz.scene.repainting import Repainting
 
 SUFFIX = ".png"
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from clustviz.analysis.repainting import Repainting
 from clustviz.core.errors import InputError
 from clustviz.core.jobs import progress_between
 from clustviz.core.messages import msg
@@ -14,7 +15,6 @@ from clustviz.distance.measures import Domain
 from clustviz.export import photo
 from clustviz.quality import silhouette as widths
 from clustviz.scene.cluster_names import ClusterNames, with_name_column
-from clustviz.scene.repainting import Repainting
 from clustviz.scene.run import Run
 
 

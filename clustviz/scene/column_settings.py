@@ -1,4 +1,4 @@
-"""Keeping the settings that name columns or rows true, when those are renamed or deleted."""
+"""Updating the settings that name columns or rows, when those are renamed or deleted."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -30,7 +30,7 @@ def _following_columns(scene: Scene, table: Table) -> Scene:
     axes = scene.axes
     if isinstance(axes, tuple):  # a deleted column keeps its name, and the canvas passes over it
         axes = tuple(names.get(axis, axis) if isinstance(axis, str) else axis for axis in axes)
-    setups = scene.panes if is_renamed else edited.panes  # a new name spoils no typed start
+    setups = scene.panes if is_renamed else edited.panes  # renaming keeps a typed start valid
     panes = tuple(_renamed(setup, names, is_renamed) for setup in setups)
     colour_by = names.get(scene.colour_by or "")
     new_rows = scene.new_rows and _with_renamed_columns(scene.new_rows, names)

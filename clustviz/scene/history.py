@@ -52,7 +52,8 @@ class History:
         """Scenes pushed in a row with the same gesture, such as one drag, undo as one."""
         continues = gesture is not None and gesture == self._gesture
         entry = Entry(scene, document or self.document)
-        self._entries[self._position + (not continues) :] = [entry]
+        place = self._position if continues else self._position + 1
+        self._entries[place:] = [entry]
         self._gesture = gesture
         del self._entries[:-_MOST_SCENES]
         while len(self._entries) > 2 and self._cells() > _MOST_CELLS:
@@ -68,11 +69,13 @@ class History:
         self._position = 0
 
     def undo(self) -> None:
-        self._position -= self.can_undo
+        if self.can_undo:
+            self._position -= 1
         self._gesture = None
 
     def redo(self) -> None:
-        self._position += self.can_redo
+        if self.can_redo:
+            self._position += 1
         self._gesture = None
 
     def _cells(self) -> int:

@@ -12,7 +12,7 @@ _FOR_COVARIANCES: dict[str, Any] = {"algorithm": "pca"}
 
 
 def suited_to(table: Table, setup: Setup) -> Setup:
-    """For a table that has just been opened. A method that cannot take it gives way."""
+    """For a table that has just been opened. A method that cannot take it is replaced."""
     if (content := content_of(table)) is None:
         return setup if setup.measure.has_coordinates else setup.changed(metric=METRIC.default)
     setup = setup.changed(metric=PRECOMPUTED.name)

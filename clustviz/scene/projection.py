@@ -33,7 +33,7 @@ class Projection:
     space: Space
     positions: Floats  # of the points, in the plane
     titles: tuple[Message | str, Message | str]
-    caption: Message | None  # set whenever the picture is not the whole story
+    caption: Message | None  # set whenever the picture leaves out or distorts something
     origin: Floats | None = None  # None where only the points themselves have a place (MDS, t-SNE)
     basis: Floats | None = None  # prepared coordinates by plane axes
     ticks: Scaling = UNSCALED  # from the plane to the table's units
@@ -112,10 +112,10 @@ def project(space: Space, axes: AxesChoice) -> Projection:
     """On the chosen axes if the space has them; or else on those that show it best."""
     if axes == TSNE:
         with suppress(InputError):  # too few points, or too many
-            return space.memo(TSNE, None, lambda: _by_neighbours(space))
+            return space.memo(TSNE, None, lambda: _by_tsne(space))
     if space.measure.domain is not Domain.NUMBERS:
-        return space.memo("plane", None, lambda: _by_distances(space))
-    chosen = axes if isinstance(axes, tuple) and _has(space, axes) else _best_axes(space)
+        return space.memo("plane", None, lambda: _by_mds(space))
+    chosen = axes if isinstance(axes, tuple) and _has_axes(space, axes) else _best_axes(space)
     return space.memo("axes", chosen, lambda: on_axes(space, chosen))
 
 
@@ -124,7 +124,7 @@ def on_axes(space: Space, axes: tuple[str | int, ...]) -> Projection:
     return _on_components(space, numbers) if numbers else _on_columns(space, list(map(str, axes)))
 
 
-def _has(space: Space, axes: tuple[str | int, ...]) -> bool:
+def _has_axes(space: Space, axes: tuple[str | int, ...]) -> bool:
     names, components = space.prepared.names, range(1, min(space.prepared.points.shape) + 1)
     is_there = set(axes) <= set(names) or set(axes) <= set(components)
     return is_there and len(axes) in (2, 3) and len(space) > 0
@@ -211,7 +211,7 @@ def _captions(space: Space, axes: tuple[str | int, ...]) -> tuple[Message | None
     return msg("Computed in {n} dimensions, shown on {x} and {y}", n=count, x=x, y=y), brief
 
 
-def _by_neighbours(space: Space) -> Projection:
+def _by_tsne(space: Space) -> Projection:
     full = msg(
         "The clustering used the original data, not this t-SNE picture. Sizes and gaps in the "
         "picture mean little."
@@ -220,7 +220,7 @@ def _by_neighbours(space: Space) -> Projection:
     return Projection(space, embed(space), TITLES, full, brief_caption=brief, axes=TSNE)
 
 
-def _by_distances(space: Space) -> Projection:
+def _by_mds(space: Space) -> Projection:
     positions = np.ascontiguousarray(classical_mds(space))
     error = stress(space, positions)
     full = msg(

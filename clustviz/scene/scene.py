@@ -1,7 +1,7 @@
 """Everything that the user has chosen, as one immutable value."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any
 
 from clustviz.data.table import Table
@@ -21,10 +21,11 @@ class Scene:
     active: int = 0  # the pane that the controls and charts belong to
     axes: AxesChoice = None
     switches: Mapping[str, bool] = field(default_factory=dict)  # what is drawn, where not default
+    _: KW_ONLY
+    colour_by: str | None = None  # a column, in place of the clusters
     new_rows: Table | None = None  # they are assigned to clusters, but never change them
-    names: ClusterNames = field(default_factory=ClusterNames, kw_only=True)
-    colour_by: str | None = field(default=None, kw_only=True)  # a column, in place of the clusters
-    report: ReportPlan = field(default_factory=ReportPlan, kw_only=True)
+    names: ClusterNames = field(default_factory=ClusterNames)
+    report: ReportPlan = field(default_factory=ReportPlan)
 
     @property
     def setup(self) -> Setup:

@@ -27,7 +27,7 @@ class Setup:
 
     @staticmethod
     def of(algorithm: str | Algorithm, metric: str | None = None, **given: Any) -> "Setup":
-        """A name never loads code: that of a user's file gives an algorithm that asks for it."""
+        """A name never loads code. For a user's file, the algorithm asks them to choose it."""
         if metric is None and str(given.get("cluster")).lower() == "columns":
             # Other algorithms stay Euclidean, which orders pairs of z-scored columns the same way.
             correlated = Setup.of(algorithm, _METRIC_FOR_COLUMNS, **given)
@@ -48,6 +48,11 @@ class Setup:
         chosen = METRICS[self.metric]
         applies = self.algorithm.takes_metric or not chosen.has_coordinates
         return chosen if applies else METRICS[METRIC.default]
+
+    @property
+    def by_columns(self) -> bool:
+        """Whether the points are the table's columns, and not its rows."""
+        return bool(self.values["cluster"] == "columns")
 
     @property
     def space_parameters(self) -> tuple[Parameter, ...]:

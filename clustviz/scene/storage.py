@@ -3,7 +3,6 @@
 import os
 import zipfile
 import zlib
-from dataclasses import replace
 from typing import Annotated, Any
 
 import msgspec
@@ -65,24 +64,7 @@ class _File(_Versioned):
 
 def write_scene(path: str | os.PathLike[str], snapshot: Snapshot) -> None:
     scene, table = snapshot.scene, snapshot.scene.table
-    steps = (*snapshot.steps, 0, 0)
-    automatic: tuple[Values, ...] = (*snapshot.automatic, {}, {})
-    panes = [
-        _Pane(
-            setup.algorithm_name, setup.metric, _settings(setup), step, _used(table, setup, found)
-        )
-        for setup, step, found in zip(scene.panes, steps, automatic, strict=False)
-    ]
-    place = scene.active, scene.axes, dict(scene.switches), snapshot.view, snapshot.page
-    saved = _File(
-        VERSION, describe_table(table), panes, *place, snapshot.layout, names=scene.names.given
-    )
-    saved.colour_by = scene.colour_by
-    saved.angles = snapshot.angles
-    saved.report = scene.report
-    if scene.new_rows is not None:
-        saved.new_rows = describe_table(scene.new_rows)
-    description = msgspec.json.encode(saved)
+    description = msgspec.json.encode(_describe(snapshot))
     if not (is_photo_alone := holds_every_pixel(table)):
         limits.check_shape(len(table), len(table.columns))  # never write what could not be opened
     _check_description(description)
@@ -94,6 +76,35 @@ def write_scene(path: str | os.PathLike[str], snapshot: Snapshot) -> None:
             _write_numbers(archive, _NUMBERS, table)
         if scene.new_rows is not None:
             _write_numbers(archive, _NEW_NUMBERS, scene.new_rows)
+
+
+def _describe(snapshot: Snapshot) -> _File:
+    """The reverse of `_snapshot`."""
+    scene, table = snapshot.scene, snapshot.scene.table
+    steps = (*snapshot.steps, 0, 0)
+    automatic: tuple[Values, ...] = (*snapshot.automatic, {}, {})
+    panes = [
+        _Pane(
+            setup.algorithm_name, setup.metric, _settings(setup), step, _used(table, setup, found)
+        )
+        for setup, step, found in zip(scene.panes, steps, automatic, strict=False)
+    ]
+    return _File(
+        version=VERSION,
+        table=describe_table(table),
+        panes=panes,
+        active=scene.active,
+        axes=scene.axes,
+        switches=dict(scene.switches),
+        view=snapshot.view,
+        page=snapshot.page,
+        layout=snapshot.layout,
+        new_rows=None if scene.new_rows is None else describe_table(scene.new_rows),
+        angles=snapshot.angles,
+        names=scene.names.given,
+        colour_by=scene.colour_by,
+        report=scene.report,
+    )
 
 
 def _write_numbers(archive: zipfile.ZipFile, name: str, table: Table) -> None:
@@ -117,11 +128,10 @@ def read_scene(path: str | os.PathLike[str]) -> Snapshot:
                     )
                 )
             saved = msgspec.json.decode(description, type=_File)
-            snapshot = _snapshot(saved, _read_table(archive, saved.table))
-            if saved.new_rows is None:
-                return snapshot
-            new_rows = restore_table(saved.new_rows, _unpacked(archive, _NEW_NUMBERS))
-            return replace(snapshot, scene=replace(snapshot.scene, new_rows=new_rows))
+            table, new_rows = _read_table(archive, saved.table), None
+            if saved.new_rows is not None:
+                new_rows = restore_table(saved.new_rows, _unpacked(archive, _NEW_NUMBERS))
+            return _snapshot(saved, table, new_rows)
     except InputError:
         raise
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
@@ -145,7 +155,7 @@ def _read_table(archive: zipfile.ZipFile, saved: StoredTable) -> Table:
 
 
 def _check_description(description: bytes) -> None:
-    """Three bytes of JSON can become a list of sixty, so its items are counted first."""
+    """Three bytes of JSON can take sixty in memory, so its items are counted first."""
     limits.check_size(len(description))
     limits.check_shape(0, 0, sum(map(description.count, b",[{")) // 2)
 
@@ -195,7 +205,7 @@ def _automatic_in_version_1(setup: Setup, table: Table) -> dict[str, Any]:
     return used | {"eps_rule": "knee"} if "eps_rule" in setup.values else used
 
 
-def _snapshot(saved: _File, table: Table) -> Snapshot:
+def _snapshot(saved: _File, table: Table, new_rows: Table | None) -> Snapshot:
     if saved.version == 1 and saved.axes is None and len(table.features) == 3:
         saved.axes = 1, 2  # it had no 3D, and showed three columns on their first two components
     panes = tuple(_setup(pane, table, saved.version) for pane in saved.panes)
@@ -205,12 +215,12 @@ def _snapshot(saved: _File, table: Table) -> Snapshot:
         min(saved.active, len(panes) - 1),
         saved.axes,
         saved.switches,
+        new_rows=new_rows,
         names=ClusterNames(saved.names),
         colour_by=saved.colour_by,
         report=saved.report,
     )
     view = saved.view if saved.view and (np.diff(saved.view, axis=0) > 0).all() else None
     steps = tuple(pane.step for pane in saved.panes)
-    return Snapshot(
-        scene, steps, view, saved.page, layout=saved.layout, angles=saved.angles.turned(0, 0)
-    )
+    angles = saved.angles.turned(0, 0)  # which brings them into their range
+    return Snapshot(scene, steps, view, saved.page, layout=saved.layout, angles=angles)

@@ -27,9 +27,7 @@ _DATES: dict[str, type] = {
     "duration": datetime.timedelta,
 }
 
-_Cell = (
-    None | bool | int | float | str | tuple[str, str]
-)  # the pair is a kind of date, and its text
+_Cell = None | bool | int | float | str | tuple[str, str]  # a pair is a date: its kind and text
 
 # Comparing a million rows takes a second, and the recovery copy is saved after every change.
 _compared: WeakKeyDictionary[Column, list[_Cell] | None] = WeakKeyDictionary()
@@ -57,7 +55,7 @@ class StoredTable(msgspec.Struct, omit_defaults=True):
 
 
 def describe_table(table: Table) -> StoredTable:
-    """Not the path that it was read from: scenes get passed around."""
+    """Without the path that it was read from, because scenes are shared with other people."""
     source = table.source
     columns = [
         _Column(c.name, c.kind, c.role, c.levels, written, c.heading)
@@ -84,9 +82,8 @@ def _written(table: Table) -> list[list[_Cell] | None]:
         numbers = np.arange(rows.start, rows.stop)
         for column, written in new.items():
             cells = written.cells(numbers)
-            for at in np.flatnonzero(
-                cells != np.array(spelt_values(column, rows), object)
-            ).tolist():
+            differs = cells != np.array(spelt_values(column, rows), object)
+            for at in np.flatnonzero(differs).tolist():
                 if (cell := _stored(cells[at], column, rows.start + at)) is not None:
                     if column not in stored:
                         stored[column] = [None] * len(table)

@@ -1,4 +1,4 @@
-"""Starting centres and medoids as the window writes them, with rows called what it calls them."""
+"""Starting centres and medoids as text, in which rows have the names that the window shows."""
 
 from typing import Any
 
@@ -40,7 +40,7 @@ def following_names(setup: Setup, before: Table, after: Table) -> Setup:
         return setup
 
     def follow(name: str) -> str:
-        if setup.values["cluster"] == "columns":
+        if setup.by_columns:
             pairs = zip(before.columns, after.columns, strict=True)
             return next((new.name for old, new in pairs if old.name == name), name)
         rows = before.rows_called(name)
@@ -69,14 +69,14 @@ def start_without_names(prepared: Prepared, setup: Setup) -> dict[str, list[Any]
 
 
 def write_start(table: Table, setup: Setup) -> str:
-    def spelt(start: Any) -> str:
+    def as_text(start: Any) -> str:
         if isinstance(start, tuple):
             return f"({', '.join(f'{x:.6g}' for x in start)})"
         return (
             table.row_name(start) if isinstance(start, int) and start < len(table) else str(start)
         )
 
-    return ", ".join(map(spelt, given_start(setup)))
+    return ", ".join(map(as_text, given_start(setup)))
 
 
 def read_start(text: str, prepared: Prepared, setup: Setup) -> list[Any]:

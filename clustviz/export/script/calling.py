@@ -8,14 +8,14 @@ import numpy as np
 
 from clustviz.algorithms.outliers import Outliers
 from clustviz.algorithms.script import Script, keywords, literal
+from clustviz.analysis.prediction import predict
+from clustviz.analysis.rerunning import counts_to_try, with_count
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
 from clustviz.data.table import Table
 from clustviz.distance.measures import Domain
 from clustviz.export.script.loading import MOST_PASTED_VALUES
 from clustviz.quality.scatter import has_means
-from clustviz.scene.prediction import predict
-from clustviz.scene.rerunning import counts_to_try, with_count
 from clustviz.scene.run import Run
 from clustviz.scene.setup import Setup
 from clustviz.scene.typed_start import start_without_names

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from clustviz.analysis.rerunning import counts_to_try, stability_of, sweep_of, with_gap
 from clustviz.core.jobs import progress_between
 from clustviz.core.messages import msg
 from clustviz.documents import Block, Text
@@ -11,7 +12,6 @@ from clustviz.handouts.report.cells import MOST_ROWS, rows_note
 from clustviz.handouts.report.data import spaced
 from clustviz.quality.choose_k import Curves
 from clustviz.quality.gap import REFERENCES
-from clustviz.scene.rerunning import counts_to_try, stability_of, sweep_of, with_gap
 
 
 def criteria(subject: Subject) -> Iterator[Block]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from clustviz.analysis.prediction import predict
 from clustviz.core.arrays import Ints
 from clustviz.core.messages import msg
 from clustviz.documents import Block, Content, Table, Text
@@ -14,7 +15,6 @@ from clustviz.handouts.report.cells import MOST_ROWS, number_cells, rows_note
 from clustviz.quality.agreement import against_classes
 from clustviz.quality.profiles import Feature, profiles
 from clustviz.quality.silhouette import SAMPLE_SIZE, silhouette
-from clustviz.scene.prediction import predict
 
 _MOST_OUTLIERS = 10
 

@@ -14,7 +14,7 @@ from clustviz.scene.setup import Setup
 from clustviz.ui.files.choosing import ask_open_path, ask_save_path
 from clustviz.ui.state.workspace import END, START, Workspace
 
-_POLL_MS = 150  # asking also works on network drives, and with editors that replace the file
+_POLL_MS = 150  # polling also works on network drives, and with editors that replace the file
 
 Stamp = tuple[int, int, int]  # it changes whenever a file is saved
 
@@ -65,12 +65,11 @@ class AlgorithmFiles(QObject):
         scene = workspace.scene
         same_name = [n for n, pane in enumerate(scene.panes) if pane.algorithm_name == path.name]
         waiting = [n for n in same_name if _path_of(scene.panes[n]) is None]
-        beside_a_result = len(scene.panes) > 1 and workspace.state.is_last
-        self._use(
-            algorithm,
-            waiting or [scene.active],
-            None if waiting else END if beside_a_result else START,
-        )
+        if waiting:
+            self._use(algorithm, waiting)
+        else:
+            beside_a_result = len(scene.panes) > 1 and workspace.state.is_last
+            self._use(algorithm, [scene.active], END if beside_a_result else START)
         workspace.show_page("code")
 
     def close(self) -> None:

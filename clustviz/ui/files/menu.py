@@ -34,7 +34,7 @@ class _Recent(QMenu):
 
 
 class Sources(QMenu):
-    """Its items open the File menu too. They belong to `owner`, so that their keys always work."""
+    """The File menu shows these items too. They belong to `owner`, so their keys always work."""
 
     def __init__(self, owner: QWidget, files: Files) -> None:
         super().__init__(owner)

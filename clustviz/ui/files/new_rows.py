@@ -5,12 +5,12 @@ from dataclasses import replace
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from clustviz.analysis.prediction import predict
 from clustviz.core.messages import msg
 from clustviz.data import reading
 from clustviz.data.reading.options import Source
 from clustviz.data.table import Table
 from clustviz.playback.worker import Worker
-from clustviz.scene.prediction import predict
 from clustviz.ui.files.choosing import ask_open_path
 from clustviz.ui.files.sources import clipboard_origin, table_filters
 from clustviz.ui.state.workspace import END, Workspace

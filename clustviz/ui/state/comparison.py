@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal
 
+from clustviz.analysis.first_difference import Difference, differing_rows, first_difference
 from clustviz.core.arrays import Ints
 from clustviz.core.messages import Message, msg, plural
 from clustviz.core.timeline import LEFT_OUT
 from clustviz.quality.agreement import adjusted_rand, matching
-from clustviz.scene.first_difference import Difference, differing_rows, first_difference
 from clustviz.scene.run import Run
 from clustviz.ui.kit.latest_worker import LatestWorker
 
@@ -33,7 +33,7 @@ class Comparison(QObject):
         if self.verdict and runs != self.worker.subject:
             self._conclude(None)
         if len(runs) == 2 and all(run.outcome is not None for run in runs):
-            self.worker.request(runs, lambda: _judge(*runs), self._conclude, lambda error: None)
+            self.worker.request(runs, lambda: _compare(*runs), self._conclude, lambda error: None)
         else:
             self.worker.drop()
 
@@ -42,14 +42,11 @@ class Comparison(QObject):
         self.changed.emit()
 
 
-def _judge(first: Run, second: Run) -> Verdict:
+def _compare(first: Run, second: Run) -> Verdict:
     runs = first, second
     if not all(run.setup.algorithm.finds_clusters for run in runs):
         return Verdict(second, None, msg("Agreement is measured only between two clusterings."))
-    if (
-        first.table is not second.table
-        or first.setup.values["cluster"] != second.setup.values["cluster"]
-    ):
+    if first.table is not second.table or first.setup.by_columns != second.setup.by_columns:
         return Verdict(
             second,
             None,

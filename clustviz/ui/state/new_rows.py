@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from clustviz.analysis.prediction import Prediction, predict
 from clustviz.core.errors import InputError
 from clustviz.data.table import Table
-from clustviz.scene.prediction import Prediction, predict
 from clustviz.scene.run import Run
 from clustviz.ui.kit.latest_worker import LatestWorker
 

@@ -49,7 +49,7 @@ class Workspace(QObject):
     sceneChanged = Signal()
     opened = Signal()  # other data has taken the place of the old
     viewChanged = Signal()
-    turned = Signal()
+    turned = Signal()  # the 3D view is seen from other angles
     told = Signal(object)  # a Message that something is done
     frameChanged = Signal(object)  # the active pane's PlayerState
     playerChanged = Signal()
@@ -59,7 +59,7 @@ class Workspace(QObject):
     pageWanted = Signal()
     layoutChanged = Signal()
     algorithmFileWanted = Signal()  # ask the user for the file of their own algorithm
-    exportWanted = Signal(object, str, str, object)
+    exportWanted = Signal(object, str, str, object)  # the arguments of `export`
 
     def __init__(self, parent: QObject, scene: Scene) -> None:
         super().__init__(parent)
@@ -114,8 +114,8 @@ class Workspace(QObject):
 
     def picked(self, state: PlayerState) -> int | None:
         """The point to explain: the only one under the pointer, or else the only one selected."""
-        for focus in (self.highlight, self.selection):
-            if len(focus.rows) == 1 and len(points := focus.points(state)):
+        for selection in (self.highlight, self.selection):
+            if len(selection.rows) == 1 and len(points := selection.points(state)):
                 return int(points[0])
         return None
 
@@ -168,7 +168,7 @@ class Workspace(QObject):
         self.selection.clear()
         self.pause()
         self.history.push(snapshot.scene, document=document or Document(snapshot.scene))
-        if self.document.kept is None:  # a crash copy, which undoing its opening would delete
+        if self.document.kept is None:  # a crash copy, which an undo to earlier work would delete
             self.history.forget_earlier()
         self.view, self.angles = snapshot.view, snapshot.angles
         self._follow(before)
@@ -265,6 +265,12 @@ class Workspace(QObject):
     def pause(self) -> None:
         for player in self.players:
             player.set_playing(False)
+
+    def step(self, count: int, fine: bool = False) -> None:
+        """Move every pane by so many steps."""
+        self.pause()
+        for player in self.players:
+            player.step(count, fine=fine)
 
     def start(self) -> None:
         """Begin computing. The window appears sooner if this waits until it is painted."""

@@ -9,10 +9,10 @@ from clustviz.algorithms.registry import ALGORITHMS
 from clustviz.core.errors import InputError
 from clustviz.core.jobs import progress_between
 from clustviz.core.messages import msg
-from clustviz.quality import choose_k as sweeping
-from clustviz.quality import silhouette as widths
+from clustviz.quality.choose_k import Curves, sweep
 from clustviz.quality.gap import REFERENCES, gap_statistic
 from clustviz.quality.resampling import Clusterer
+from clustviz.quality.silhouette import SAMPLE_SIZE
 from clustviz.quality.stability import RESAMPLES, Bootstrap, bootstrap
 from clustviz.scene.run import Run
 from clustviz.scene.setup import Setup
@@ -20,32 +20,30 @@ from clustviz.scene.setup import Setup
 _COUNTS = 10  # values of K to try
 
 
-def counts_to_try(work: Run) -> range:
+def counts_to_try(run: Run) -> range:
     """The first values of K, or those around the finished run's own if that is larger."""
-    own = len(set(work.timeline[-1].labels.tolist()))
+    own = len(set(run.timeline[-1].labels.tolist()))
     first = 1 if own <= _COUNTS else own - _COUNTS // 2
     return range(first, first + _COUNTS)
 
 
 def sweep_of(
-    work: Run, counts: Sequence[int], so_far: sweeping.Curves, sample: int = widths.SAMPLE_SIZE
-) -> Iterator[sweeping.Curves]:
+    run: Run, counts: Sequence[int], so_far: Curves, sample: int = SAMPLE_SIZE
+) -> Iterator[Curves]:
     """Each K is exactly the run that setting it would give, on the same Space."""
 
     def cluster(count: int) -> Outcome:
-        return Run(work.table, with_count(work.setup, count), work).compute()
+        return Run(run.table, with_count(run.setup, count), run).compute()
 
-    return sweeping.sweep(work.prepare(), cluster, counts, so_far, sample)
+    return sweep(run.prepare(), cluster, counts, so_far, sample)
 
 
-def with_gap(
-    work: Run, curves: sweeping.Curves, references: int = REFERENCES.default
-) -> sweeping.Curves:
+def with_gap(run: Run, curves: Curves, references: int = REFERENCES.default) -> Curves:
     """The curves of a sweep of this run, and the gap statistic for the same K."""
-    setup = with_count(work.setup, 1)
+    setup = with_count(run.setup, 1)
     clusterer = Clusterer(setup.algorithm, setup.values)
     return curves.with_gap(
-        gap_statistic(work.prepare(), clusterer, curves.counts, curves.within, references)
+        gap_statistic(run.prepare(), clusterer, curves.counts, curves.within, references)
     )
 
 
@@ -64,16 +62,16 @@ def with_count(setup: Setup, count: int) -> Setup:
     return setup.changed(**settings)
 
 
-def stability_of(work: Run, resamples: int = RESAMPLES.default) -> Bootstrap:
-    setup = work.setup.without_points()
+def stability_of(run: Run, resamples: int = RESAMPLES.default) -> Bootstrap:
+    setup = run.setup.without_points()
     with progress_between(0, 0.01):
-        labels = work.compute().labels if setup.algorithm.finds_clusters else None
+        labels = run.compute().labels if setup.algorithm.finds_clusters else None
     if labels is None:
         raise InputError(
             msg("{algorithm} makes no clusters to judge.", algorithm=setup.algorithm.label)
         )
-    found = bootstrap(work.prepare(), labels, Clusterer(setup.algorithm, setup.values), resamples)
-    if setup.values == work.setup.values:
+    found = bootstrap(run.prepare(), labels, Clusterer(setup.algorithm, setup.values), resamples)
+    if setup.values == run.setup.values:
         return found
     note = msg(
         "The samples use the default start, because they may lack the starting points "

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from clustviz.algorithms.prediction import nearest
+from clustviz.analysis.centres import ClusterCentres, centres_of
 from clustviz.core.arrays import Ints
 from clustviz.core.errors import InputError
 from clustviz.core.messages import Message, msg, plural
 from clustviz.core.timeline import Frame
 from clustviz.data.photo import CHANNELS, Photo, as_bytes, packed, unpacked
-from clustviz.scene.centres import ClusterCentres, centres_of
 from clustviz.space import Space
 
 MOST_COLOURS = 256  # as many as the palette of a PNG file holds

@@ -73,13 +73,13 @@ class Cells:
         rows, columns = self._rows_and_columns(points, across)
         rows, chosen = self.prepared.rows[rows], (self.prepared.columns[j] for j in columns)
         blank = np.full(len(rows), np.nan)
-        return self._upright([c.values[rows] if c.holds_numbers else blank for c in chosen])
+        return self._by_points([c.values[rows] if c.holds_numbers else blank for c in chosen])
 
     def scores(self, points: Ints, across: Ints) -> Floats:
         """Standard deviations from the mean of each cell's column, after any transform."""
         rows, columns = self._rows_and_columns(points, across)
         prepared, means, deviations = self.prepared, self.means, self.deviations
-        return self._upright(
+        return self._by_points(
             [(_as_clustered(prepared, rows, j) - means[j]) / deviations[j] for j in columns]
         )
 
@@ -87,13 +87,13 @@ class Cells:
         """The cells whose values have no order, so that none is high or low."""
         rows, columns = self._rows_and_columns(points, across)
         kinds = (self.prepared.columns[j].kind for j in columns)
-        return self._upright([np.full(len(rows), kind is Kind.CATEGORICAL) for kind in kinds])
+        return self._by_points([np.full(len(rows), kind is Kind.CATEGORICAL) for kind in kinds])
 
     def _rows_and_columns(self, points: Ints, across: Ints) -> tuple[Ints, list[int]]:
         rows, columns = (across, points) if self.prepared.by_columns else (points, across)
         return rows, columns.tolist()
 
-    def _upright(self, columns: list[np.ndarray]) -> np.ndarray:
+    def _by_points(self, columns: list[np.ndarray]) -> np.ndarray:
         return np.array(columns) if self.prepared.by_columns else np.array(columns).T
 
 

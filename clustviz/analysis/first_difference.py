@@ -6,6 +6,7 @@ reduced to the sequence of groupings that it goes through, and those are compare
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +16,10 @@ from clustviz.core.timeline import LEFT_OUT, NOISE, UNASSIGNED
 from clustviz.quality.agreement import matching
 from clustviz.scene.run import Run
 
-Grouping = tuple[int, Ints]  # the frame at which it first appears, and each row's label
+
+class Grouping(NamedTuple):
+    frame: int  # at which it first appears
+    labels: Ints  # of each row
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,12 +31,12 @@ class Difference:
 def first_difference(first: Run, second: Run) -> Difference | None:
     ones, others = _groupings(first), _groupings(second)
     one, other = next(ones), next(others)
-    while _are_equivalent(one[1], other[1]):
+    while _are_equivalent(one.labels, other.labels):
         following = next(ones, one), next(others, other)  # a run that has ended keeps its result
         if following[0] is one and following[1] is other:
             return None
         one, other = following
-    return Difference((one[0], other[0]), differing_rows(one[1], other[1]))
+    return Difference((one.frame, other.frame), differing_rows(one.labels, other.labels))
 
 
 def differing_rows(one: Ints, other: Ints) -> Ints:
@@ -53,7 +57,7 @@ def _groupings(run: Run) -> Iterator[Grouping]:
             continue
         rows = prepared.per_row(np.maximum(labels, NOISE), LEFT_OUT)
         if previous is None or not _are_equivalent(previous, rows):
-            yield index, rows
+            yield Grouping(index, rows)
         previous = rows
 
 

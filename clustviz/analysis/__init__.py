@@ -1,0 +1,1 @@
+"""What is worked out from a run, such as its working, its stability and clusters for new rows."""
