@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from clustviz.algorithms.contract import N_CLUSTERS
+from clustviz.analysis.rerunning import stability_of, sweep_of, with_count, with_gap
 from clustviz.api.inputs import Columns, Method, as_table, parse_inputs
 from clustviz.api.labellings import Labelling, as_column, labelling, setting_aside
 from clustviz.core.arrays import Floats, Ints
@@ -23,7 +24,6 @@ from clustviz.quality.gap import NO_MEANS, REFERENCES
 from clustviz.quality.profiles import Profiles, profiles
 from clustviz.quality.scatter import has_means
 from clustviz.quality.stability import RESAMPLES, Bootstrap
-from clustviz.scene.rerunning import stability_of, sweep_of, with_count, with_gap
 from clustviz.scene.run import Run
 
 K_MIN = Integer("k_min", msg("From K"), msg("The first K to try."), 1, high=N_CLUSTERS.high)

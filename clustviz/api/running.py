@@ -10,6 +10,7 @@ from typing import Any, overload
 import numpy as np
 
 from clustviz.algorithms.custom.loading import FUNCTION_SUFFIX
+from clustviz.analysis.prediction import predict
 from clustviz.api.inputs import Columns, Method, parse_inputs
 from clustviz.api.new_rows import as_new_rows
 from clustviz.core.arrays import Floats, Ints
@@ -21,7 +22,6 @@ from clustviz.data.reading.options import Source
 from clustviz.data.suggestions import suggestions
 from clustviz.handouts.draft import Subject
 from clustviz.scene.cluster_names import with_name_column
-from clustviz.scene.prediction import predict
 from clustviz.scene.run import Run
 from clustviz.scene.scene import Scene
 from clustviz.scene.snapshot import Snapshot

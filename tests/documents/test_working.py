@@ -9,9 +9,9 @@ from scipy.stats import zscore
 from sklearn.metrics import silhouette_samples
 from sklearn.preprocessing import minmax_scale, robust_scale
 
+from clustviz.analysis.working import after_steps, before_steps, of_frames
 from clustviz.documents import Formula, NumberStyle, Request
 from clustviz.documents.spans import contents, spans
-from clustviz.scene.working import after_steps, before_steps, of_frames
 from tests.documents.reading import (
     PRECISE,
     equations,

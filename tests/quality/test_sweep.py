@@ -6,11 +6,11 @@ from sklearn.metrics import silhouette_score
 
 import clustviz
 from clustviz.algorithms.registry import ALGORITHMS
+from clustviz.analysis.rerunning import sweep_of
 from clustviz.api.inputs import parse_inputs
 from clustviz.cli import main
 from clustviz.core.messages import RESOURCES
 from clustviz.quality.choose_k import Curves
-from clustviz.scene.rerunning import sweep_of
 from clustviz.scene.run import Run
 
 CORNERS = np.array([[0, 0], [0, 9], [9, 0], [9, 9]])

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from clustviz.analysis.prediction import predict
 from clustviz.data.samples import SAMPLES
 from clustviz.scene import storage, stored_table
-from clustviz.scene.prediction import predict
 from clustviz.scene.report_plan import ReportPlan
 from clustviz.scene.run import Run
 from clustviz.scene.storage import read_scene, write_scene

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QTableView, QWidget
 
+from clustviz.analysis.prediction import Prediction
 from clustviz.core.errors import InputError
 from clustviz.core.messages import Message, msg
 from clustviz.core.timeline import cluster_name
@@ -13,7 +14,6 @@ from clustviz.data.export import write_table
 from clustviz.data.table import Column, Kind, Table
 from clustviz.playback.state import PlayerState
 from clustviz.scene.cluster_names import with_name_column
-from clustviz.scene.prediction import Prediction
 from clustviz.ui.kit.widgets import button, column, framed, label, row, show_lines
 from clustviz.ui.pages.page import Page, Tab, is_on_screen
 from clustviz.ui.state.workspace import Workspace

@@ -4,12 +4,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QSpinBox, QWidget
 
+from clustviz.analysis.working import of_frames
 from clustviz.core.messages import msg
 from clustviz.core.number_style import MOST_DECIMALS
 from clustviz.core.timeline import Phase
 from clustviz.documents import NumberStyle, Request
 from clustviz.playback.state import PlayerState
-from clustviz.scene.working import of_frames
 from clustviz.ui.documents.view import DocumentView
 from clustviz.ui.kit.preferences import preferences
 from clustviz.ui.kit.widgets import check_box, column, framed, label, row

@@ -7,6 +7,7 @@ from PySide6.QtGui import QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from clustviz.algorithms.contract import N_CLUSTERS
+from clustviz.analysis.rerunning import sweep_of, with_count, with_gap
 from clustviz.api.judging import K_MAX
 from clustviz.core.document import Table
 from clustviz.core.errors import InputError
@@ -17,7 +18,6 @@ from clustviz.quality.criteria import CALINSKI_HARABASZ, DAVIES_BOULDIN, GAP, Cr
 from clustviz.quality.gap import NO_MEANS
 from clustviz.quality.scatter import has_means
 from clustviz.scene import scene
-from clustviz.scene.rerunning import sweep_of, with_count, with_gap
 from clustviz.scene.run import Run
 from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.latest_worker import LatestWorker

@@ -8,12 +8,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetricsF
 from PySide6.QtWidgets import QWidget
 
+from clustviz.analysis.rerunning import stability_of
 from clustviz.core.arrays import Ints
 from clustviz.core.document import Table
 from clustviz.core.messages import msg
 from clustviz.playback.state import PlayerState
 from clustviz.quality.stability import DOUBTFUL, STABLE, Bootstrap
-from clustviz.scene.rerunning import stability_of
 from clustviz.scene.run import Run
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import theme

@@ -7,12 +7,12 @@ import numpy as np
 from PySide6.QtCore import QRectF, Signal
 
 from clustviz.algorithms.tree.hierarchy import TreeDetail
+from clustviz.analysis.heat_map import Cells, Trees, leaves_of
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.document import Table
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg, number
 from clustviz.core.timeline import UNASSIGNED, unassigned
-from clustviz.scene.heat_map import Cells, Trees, leaves_of
 from clustviz.ui.kit.magnify import magnification
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import faded, theme

@@ -9,13 +9,13 @@ import numpy as np
 from clustviz.algorithms.autoencoder.model import Model
 from clustviz.algorithms.autoencoder.story import Training
 from clustviz.algorithms.pca.story import Principal, Stage
+from clustviz.analysis.centres import centres_of
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import Message, msg, plural
 from clustviz.core.timeline import Frame
 from clustviz.data.pixel_grid import PixelGrid
 from clustviz.data.preparation import sample_of
 from clustviz.playback.state import PlayerState
-from clustviz.scene.centres import centres_of
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.pages.grid import signed_colours
 from clustviz.ui.plot.palette import Palette, blend

@@ -8,13 +8,13 @@ import numpy as np
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
+from clustviz.analysis.repainting import NO_CLUSTERS, Repainting
 from clustviz.core.errors import InputError
 from clustviz.core.messages import Message, msg, plural
 from clustviz.data.photo import OPAQUE, Photo, packed, unpacked
 from clustviz.data.reading.photos import colours_of
 from clustviz.export.photo import SUFFIX, write_photo
 from clustviz.playback.state import PlayerState
-from clustviz.scene.repainting import NO_CLUSTERS, Repainting
 from clustviz.ui.kit.latest_worker import LatestWorker
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import theme
