@@ -1,10 +1,31 @@
 import os
+from pathlib import Path
 
 import pytest
 
 from clustviz.core.messages import set_language
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+# The numbers of every algorithm and measure, the public interface, and the window's basics.
+QUICK = (
+    "algorithms/*",
+    "distance/*",
+    "test_interface.py",
+    "test_translations.py",
+    "ui/test_window.py",
+)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="run only a subset, in under a minute")
+
+
+def pytest_ignore_collect(collection_path, config):
+    if config.getoption("quick") and collection_path.name.startswith("test_"):
+        path = collection_path.relative_to(Path(__file__).parent)
+        return not any(map(path.match, QUICK))
+    return None
 
 
 @pytest.fixture(autouse=True)

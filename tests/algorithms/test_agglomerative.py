@@ -199,7 +199,7 @@ def test_a_refusal_offers_a_way_out(rows, given, remedy):
 
 
 def test_ward_takes_linear_memory():
-    merge(scatter(9))
+    merge(scatter(12_000))  # enough to compile every kernel, which takes memory too
     tracemalloc.start()
     merge(scatter(30_000))
     peak = tracemalloc.get_traced_memory()[1]

@@ -26,6 +26,7 @@ from clustviz.ui.plot import rasteriser
 
 _SHAPES = (40, 2), (40, 12), (10, 2)  # methods change course in many dimensions, or for few points
 _WIDE = 20_000, 64  # enough work for K-means to screen points by matrix products
+_TALL = 12_000, 2  # enough points for Ward linkage to merge them in rounds
 _MOST_TAUGHT = "kmeans", "dbscan", "agglomerative", "gmm"
 
 
@@ -71,6 +72,8 @@ def _tasks() -> Iterator[Callable[[], object]]:
         Table.of_points(random.random(_WIDE)),
         Setup.of("kmeans", n_clusters=8, n_init=1, max_iter=2),
     )
+    tall = Table.of_points(random.random(_TALL))
+    yield Run(tall, Setup.of("agglomerative", linkage="ward")).compute
 
 
 def _variants() -> Iterator[Setup]:
