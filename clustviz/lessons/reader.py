@@ -289,7 +289,7 @@ def _applied(setup: Setup, method: _Method) -> Setup:
 def _rows(scene: Scene, wanted: list[int | str]) -> tuple[int, ...]:
     """Numbers count from 1. Where columns are clustered, it is they that are selected."""
     table, rows = scene.table, []
-    by_columns = scene.setup.values["cluster"] == "columns"
+    by_columns = scene.setup.by_columns
     count = len(table.features) if by_columns else len(table)
     name_of = (lambda i: table.features[i].name) if by_columns else table.row_name
     has_names = any(isinstance(item, str) for item in wanted)

@@ -50,7 +50,7 @@ class EditMenu(QMenu):
         workspace = self._workspace
         self._undo.setEnabled(workspace.history.can_undo)
         self._redo.setEnabled(workspace.history.can_redo)
-        by_rows = workspace.scene.setup.values["cluster"] == "rows"
+        by_rows = not workspace.scene.setup.by_columns
         self._delete.setEnabled(by_rows and len(workspace.selection.rows) > 0)
 
     def _select_all(self) -> None:

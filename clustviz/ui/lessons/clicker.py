@@ -50,9 +50,7 @@ class Clicker(QObject):
 
     def _step(self, count: int) -> None:
         self._steps += count
-        self._workspace.pause()
-        for player in self._workspace.players:
-            player.step(count)
+        self._workspace.step(count)
 
     def _start_again(self) -> None:
         self._steps = 0

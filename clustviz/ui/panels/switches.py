@@ -109,7 +109,7 @@ class ColourChooser(QWidget):
             self.box.addItems(["", *map(shortened, names)])
         own = msg("Cluster") if scene.setup.algorithm.finds_clusters else msg("No column")
         self.box.setItemText(0, str(own))
-        by_rows = scene.setup.values["cluster"] == "rows"
+        by_rows = not scene.setup.by_columns
         chosen = colour_column(workspace, scene.table, overlay_for(state)) if by_rows else None
         self.box.setCurrentIndex(names.index(chosen.name) + 1 if chosen else 0)
         self.setHidden(is_drawing(scene.table) and scene.colour_by is None)

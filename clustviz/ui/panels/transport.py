@@ -63,13 +63,13 @@ class Transport(QFrame):
         back = action(
             self,
             msg("Back"),
-            partial(self._step, -1),
+            partial(workspace.step, -1),
             "Left",
             "PgUp",
             name="back",
             picture="step-backward",
         )
-        step = action(self, msg("Step"), partial(self._step, 1), "Right", "PgDown", name="step")
+        step = action(self, msg("Step"), partial(workspace.step, 1), "Right", "PgDown", name="step")
         auto = action(self, msg("Auto"), self._toggle_auto, "Space", name="auto", checked=False)
         finish = action(
             self,
@@ -79,8 +79,10 @@ class Transport(QFrame):
             name="finish",
             picture="skip-forward",
         )
-        action(self, msg("Smallest step"), partial(self._step, 1, fine=True), "Shift+Right")
-        action(self, msg("Smallest step back"), partial(self._step, -1, fine=True), "Shift+Left")
+        action(self, msg("Smallest step"), partial(workspace.step, 1, fine=True), "Shift+Right")
+        action(
+            self, msg("Smallest step back"), partial(workspace.step, -1, fine=True), "Shift+Left"
+        )
         self._stop = action(self, msg("Stop"), self._stop_computing, name="stop", picture="stop")
         step.setIcon(icon("step-forward", "white"))
         for item in (step, auto):  # their text follows the run; the sheet of keys needs a fixed one
@@ -192,11 +194,6 @@ class Transport(QFrame):
     def _stop_computing(self) -> None:
         for player in self._workspace.players:
             player.stop()
-
-    def _step(self, count: int, fine: bool = False) -> None:
-        self._workspace.pause()
-        for player in self._workspace.players:
-            player.step(count, fine=fine)
 
     def _seek(self, index: int) -> None:
         self._workspace.pause()
