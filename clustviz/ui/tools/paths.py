@@ -60,12 +60,12 @@ def _paths(start: Floats, end: Floats) -> dict[int, tuple[Floats, Message]]:
         ),
         formulas.EUCLIDEAN: (
             np.array([start, end]),
-            msg("Euclidean (straight line): {length}", length=np.hypot(*gaps)),
+            msg("Euclidean (line): {length}", length=np.hypot(*gaps)),
         ),
         formulas.CHEBYSHEV: (
             # The bend lies on the other side of the straight line from the taxi's corner.
             np.array([start, _bend(start, end), end]),
-            msg("Chebyshev (chess king): {length}", length=gaps.max()),
+            msg("Chebyshev (king): {length}", length=gaps.max()),
         ),
     }
 
