@@ -214,7 +214,7 @@ def test_a_picture_shows_the_pair_being_measured(open_app, tmp_path, qtbot):
     app.window.exports.export(tmp_path / "pair.svg", QSize(900, 500), chart=True)
     qtbot.waitUntil((tmp_path / "pair.svg").exists)
     words = " ".join(ElementTree.parse(tmp_path / "pair.svg").getroot().itertext())
-    assert "Euclidean (straight line): 7.071" in words
+    assert "Euclidean (line): 7.071" in words
     assert words.count("7.07") == 2  # in the chart too
 
 

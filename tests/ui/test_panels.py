@@ -45,7 +45,7 @@ def test_the_charts_of_a_sweep_line_up_and_a_click_shows_the_result(open_app):
 def test_gowers_weights_are_a_click_away_and_the_view_follows_them(open_app):
     app = open_app(sample("penguins"), "kmedoids", metric="gower")
     assert not any(field.isVisible() for field in app.window.findChildren(Field, "weights"))
-    app.press(next(b for b in app.window.findChildren(QToolButton) if "Weigh the" in b.text()))
+    app.press(next(b for b in app.window.findChildren(QToolButton) if "Column weights" in b.text()))
     assert "island" in app.window.chart_tabs.current.fields
     app.workspace.change(weights={"sex": 50})
     app.settle()
