@@ -47,7 +47,9 @@ def prepare() -> None:
 def python() -> Command:
     prepare()
     # Without WINEPATH, PyInstaller silently leaves out the libraries of Python's own modules.
-    command: Command = ["env", f"WINEPATH={_CONDA / 'Library/bin'}", *RUN, _CONDA / "python.exe"]
+    # pip prints the user's Korean name, which wine's own code page cannot spell.
+    variables = f"WINEPATH={_CONDA / 'Library/bin'}", "PYTHONIOENCODING=utf-8"
+    command: Command = ["env", *variables, *RUN, _CONDA / "python.exe"]
     run(*command, *pip_install("bundle"), "--no-compile", "--no-warn-script-location")
     return command
 
