@@ -14,7 +14,7 @@ from clustviz.scene.snapshot import SCENE_SUFFIX, Snapshot
 from clustviz.ui.files.choosing import ask_save_path
 from clustviz.ui.files.recent import remember_file
 from clustviz.ui.files.sources import Files
-from clustviz.ui.kit.dialogs import Answer, KeepOrDiscard
+from clustviz.ui.kit.dialogs import Answer, ask_to_save
 from clustviz.ui.kit.text import shortened
 from clustviz.ui.kit.typed_text import apply_typed_text
 from clustviz.ui.state.workspace import Workspace
@@ -95,9 +95,7 @@ class Documents(QObject):
         text = msg("“{name}” has unsaved work. Save it as a scene?", name=shortened(self.name, 60))
         self._asking = True
         try:
-            answer = KeepOrDiscard(
-                self._window, text, msg("Save"), msg("Don't save"), msg("Cancel")
-            ).ask()
+            answer = ask_to_save(self._window, text)
             if answer is Answer.KEEP:
                 self.save()
                 self.finish()

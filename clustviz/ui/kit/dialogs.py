@@ -84,6 +84,10 @@ class KeepOrDiscard(QMessageBox):
         return next((a for b, a in answers.items() if b is self.clickedButton()), Answer.WAIT)
 
 
+def ask_to_save(window: QWidget, text: Text) -> Answer:
+    return KeepOrDiscard(window, text, msg("Save"), msg("Don't save"), msg("Cancel")).ask()
+
+
 def push_button(text: Text, act: Callable[[], object], *, primary: bool = False) -> QPushButton:
     widget = named(QPushButton(caption(text), autoDefault=False), "primary" if primary else "")
     widget.clicked.connect(lambda: run_command(widget, act))

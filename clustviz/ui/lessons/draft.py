@@ -21,7 +21,7 @@ from clustviz.lessons.lesson import (
 from clustviz.playback.worker import Worker
 from clustviz.scene.document import FileVersion, version_of
 from clustviz.ui.files.choosing import ask_save_path
-from clustviz.ui.kit.dialogs import Answer, KeepOrDiscard
+from clustviz.ui.kit.dialogs import Answer, ask_to_save
 from clustviz.ui.state.workspace import END, Workspace
 
 _MOST_SELECTED = 500  # rows; a larger selection is not kept with a stop
@@ -132,8 +132,7 @@ class Draft(QObject):
         if not self.is_unsaved:
             return True
         text = msg("The lesson that you are building has unsaved work. Save it?")
-        answers = msg("Save"), msg("Don't save"), msg("Cancel")
-        answer = KeepOrDiscard(self._window, text, *answers).ask()
+        answer = ask_to_save(self._window, text)
         if answer is Answer.KEEP:
             self.save()
             self.finish()
