@@ -47,6 +47,14 @@ class InputError(ValueError):
         super().__init__(self.typed)
 
 
+def could_not_open(path: object, error: OSError) -> InputError:
+    return InputError(msg("Could not open {path}: {reason}.", path=path, reason=reason_for(error)))
+
+
+def could_not_write(path: object, error: OSError) -> InputError:
+    return InputError(msg("Could not write {path}: {reason}.", path=path, reason=reason_for(error)))
+
+
 def reason_for(error: Exception) -> Message | str:
     """Why a file could not be used. Python gives the system's reasons in English only."""
     if not isinstance(error, OSError):

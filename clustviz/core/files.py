@@ -10,8 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-from clustviz.core.errors import InputError, reason_for
-from clustviz.core.messages import msg
+from clustviz.core.errors import could_not_write
 
 
 @contextmanager
@@ -36,9 +35,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             _copy_permissions(target, draft)
         draft.replace(target)
     except OSError as error:
-        raise InputError(
-            msg("Could not write {path}: {reason}.", path=path, reason=reason_for(error))
-        ) from error
+        raise could_not_write(path, error) from error
     finally:
         with suppress(OSError):
             draft.unlink()

@@ -4,9 +4,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from clustviz.core.document import Document, Figure
-from clustviz.core.errors import InputError, reason_for
+from clustviz.core.errors import could_not_write
 from clustviz.core.files import replacing
-from clustviz.core.messages import msg
 from clustviz.documents.html import to_html
 from clustviz.documents.markdown import to_markdown
 
@@ -33,9 +32,7 @@ def make_folder(folder: Path) -> bool:
         is_new = not folder.is_dir()
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise InputError(
-            msg("Could not write {path}: {reason}.", path=folder, reason=reason_for(error))
-        ) from error
+        raise could_not_write(folder, error) from error
     return is_new
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from clustviz.algorithms.registry import METHOD
-from clustviz.core.errors import InputError, reason_for
+from clustviz.core.errors import InputError, could_not_open
 from clustviz.core.messages import RESOURCES, msg
 from clustviz.data import generators, reading
 from clustviz.data.magnitudes import LARGEST_VALUE
@@ -140,9 +140,7 @@ def _parse(path: Path) -> _File:
         if len(content) <= MOST_BYTES:
             return msgspec.convert(tomllib.loads(content.decode("utf-8-sig")), _File)
     except OSError as error:
-        raise InputError(
-            msg("Could not open {path}: {reason}.", path=path, reason=reason_for(error))
-        ) from error
+        raise could_not_open(path, error) from error
     except UnicodeError as error:
         raise InputError(msg("{name} must be saved as UTF-8 text.", name=path.name)) from error
     except (ValueError, RecursionError) as error:

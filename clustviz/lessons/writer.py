@@ -5,8 +5,7 @@ import secrets
 from contextlib import suppress
 from pathlib import Path
 
-from clustviz.core.errors import InputError, reason_for
-from clustviz.core.messages import msg
+from clustviz.core.errors import could_not_write
 from clustviz.documents.files import write_bytes
 from clustviz.lessons.lesson import Lesson, Stop
 from clustviz.lessons.reader import MOST_BYTES, too_large
@@ -37,9 +36,7 @@ class LessonWriter:
         try:
             folder.mkdir(exist_ok=True)
         except OSError as error:
-            raise InputError(
-                msg("Could not write {path}: {reason}.", path=folder, reason=reason_for(error))
-            ) from error
+            raise could_not_write(folder, error) from error
         for stop, scene in zip(lesson.stops, scenes, strict=True):
             if not scene.exists():
                 write_scene(scene, stop.place)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import msgspec
 import numpy as np
 
-from clustviz.core.errors import InputError, reason_for
+from clustviz.core.errors import InputError, could_not_open
 from clustviz.core.files import replacing
 from clustviz.core.jobs import checkpoint
 from clustviz.core.messages import msg
@@ -135,9 +135,7 @@ def read_scene(path: str | os.PathLike[str]) -> Snapshot:
     except InputError:
         raise
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
-        raise InputError(
-            msg("Could not open {path}: {reason}.", path=path, reason=reason_for(error))
-        ) from error
+        raise could_not_open(path, error) from error
     except (
         *(zipfile.BadZipFile, zlib.error, msgspec.MsgspecError),
         *(OSError, EOFError, LookupError, RuntimeError, TypeError, ValueError),

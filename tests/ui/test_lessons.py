@@ -138,7 +138,7 @@ def test_a_lecturers_text_stays_text_and_a_mistake_changes_nothing(app, monkeypa
     assert app.problem == "mine.toml, stop 2: The run has no step “fly”."
     path.write_text(good + "\npage = 'nowhere'", "utf-8")
     app.key("Ctrl+R")
-    assert "stop 2: page does not know “nowhere”" in app.problem
+    assert "stop 2: “nowhere” is not a value for page" in app.problem
     assert (words(app), app.workspace.scene) == ("<b>a<30</b> {n}", scene)
 
 

@@ -76,4 +76,4 @@ def test_exporting_a_tree_does_not_cancel_an_earlier_export(open_app, monkeypatc
 
 def _invitations(widget):
     texts = (label.text().lower() for label in widget.findChildren(QLabel) if label.isVisible())
-    return [text for text in texts if "click" in text or "hover" in text]
+    return [text for text in texts if any(word in text for word in ("click", "hover", "point at"))]

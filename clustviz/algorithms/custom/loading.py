@@ -25,7 +25,7 @@ from clustviz.algorithms.custom.form import (
 from clustviz.algorithms.custom.source import find_algorithm
 from clustviz.algorithms.custom.story import record
 from clustviz.algorithms.custom.supervising import Output, run_file, run_function
-from clustviz.core.errors import InputError, reason_for
+from clustviz.core.errors import InputError, could_not_open
 from clustviz.core.messages import Message, msg, verbatim
 from clustviz.core.parameters import SEED, Integer, Parameter, Values
 from clustviz.distance.measures import Measure
@@ -116,9 +116,7 @@ def read_code(path: Path) -> str:
         with path.open("rb") as stream:
             content = stream.read(_LARGEST_FILE + 1)
     except OSError as error:
-        raise InputError(
-            msg("Could not open {path}: {reason}.", path=path, reason=reason_for(error))
-        ) from error
+        raise could_not_open(path, error) from error
     if len(content) > _LARGEST_FILE:
         raise error_at(str(path), None, msg("An algorithm's file must be at most 1 MB."))
     try:
