@@ -3,6 +3,7 @@
 import numpy as np
 
 from clustviz.core.arrays import Floats, Ints
+from clustviz.data.principal import Axes, principal_axes
 from clustviz.distance.points import MeasuredPoints
 from clustviz.neighbours.knn import nearest_neighbours
 from clustviz.neighbours.radius_search import distances_from
@@ -14,6 +15,10 @@ class Space(MeasuredPoints):
     def distances(self, point: int | None = None) -> Floats:
         """The distances from one point to every point, or else the whole distance matrix."""
         return self.matrix() if point is None else distances_from(self, point)
+
+    def principal_axes(self) -> Axes:
+        """Those of the prepared points. They are found once, and PCA then reuses them."""
+        return self.memo("principal axes", None, lambda: principal_axes(self.prepared.points))
 
     def within(self, point: int, radius: float) -> Ints:
         """The points that are at most `radius` from this one, itself included, in order."""

@@ -1,14 +1,20 @@
 """The steps of PCA. The canvas, `reduce` and Mahalanobis distance use them too."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal, TypeVar
 
 import numpy as np
 
 from clustviz.core.arrays import Floats
-from clustviz.core.blas import factorising
-from clustviz.core.blocks import row_major
+from clustviz.core.blas import factorising, one_thread
+from clustviz.core.blocks import CACHED_VALUES, row_major
+from clustviz.core.jobs import in_slices
 
+T = TypeVar("T")
+
+_FEWEST_ROWS = 1000  # in a block; fewer make slow matrix products
 _WIDEST_RATIO = 1e8  # of two columns' variances; beyond it, squaring loses the narrower column
 
 
@@ -24,7 +30,12 @@ class Axes:
 
     def scores(self, points: Floats, count: int | None = None) -> Floats:
         """Project points onto the first `count` components."""
-        return (points - self.mean) @ self.components[:count].T
+        basis = self.components[:count].T
+        if points.ndim != 2 or len(points) <= _FEWEST_ROWS:
+            return (points - self.mean) @ basis
+        scores = np.empty((len(points), basis.shape[1]))
+        _centred_in_blocks(points, self.mean, lambda rows, x: np.matmul(x, basis, out=scores[rows]))
+        return scores
 
     def reconstruct(self, scores: Floats) -> Floats:
         return scores @ self.components[: scores.shape[-1]] + self.mean
@@ -32,43 +43,57 @@ class Axes:
 
 def principal_axes(points: Floats) -> Axes:
     """The min(rows, columns) axes of one or more points."""
-    mean, centred = centre(points)
-    return Axes(mean, *Covariance(centred).eigendecomposition())
+    mean = mean_of(points)
+    return Axes(mean, *Covariance(points, mean).eigendecomposition())
 
 
-def centre(points: Floats) -> tuple[Floats, Floats]:
-    """The mean, and the points minus it. A constant column becomes exactly 0."""
-    # numpy is slow along short rows, so a few columns are stored one after another.
-    centred = np.subtract(points, points[0], order="F" if points.shape[1] < 5 else "C")
-    shift = np.ones(len(points)) @ centred / len(points)
-    centred -= shift
-    return points[0] + shift, centred
+def mean_of(points: Floats) -> Floats:
+    """It is exact for a constant column, which centring then makes exactly 0."""
+    totals = _centred_in_blocks(points, points[0], lambda _, x: np.ones(len(x)) @ x)
+    return np.asarray(points[0] + sum(totals) / len(points))
+
+
+def _centred_in_blocks(points: Floats, mean: Floats, work: Callable[[slice, Floats], T]) -> list[T]:
+    """Call `work` with each block of rows, centred. A centred copy of them all would be slower."""
+    width = points.shape[1]
+    height = max(CACHED_VALUES // width, _FEWEST_ROWS, 4 * width)
+    order: Literal["F", "C"] = "F" if width < 5 else "C"  # numpy is slow along short rows
+
+    def part(start: int, stop: int) -> list[T]:
+        blocks = (slice(top, min(top + height, stop)) for top in range(start, stop, height))
+        return [work(rows, np.subtract(points[rows], mean, order=order)) for rows in blocks]
+
+    with one_thread():
+        return [result for results in in_slices(part, len(points), width) for result in results]
 
 
 @dataclass(frozen=True, eq=False)
 class Covariance:
-    """The covariance matrix S = ZᵀZ / (n − 1) of the centred points Z."""
+    """The covariance matrix S = XᵀX / (n − 1), where X is the points minus their mean."""
 
-    centred: Floats
+    points: Floats
+    mean: Floats
 
     @property
     def divisor(self) -> int:
-        return max(len(self.centred) - 1, 1)
+        return max(len(self.points) - 1, 1)
 
     @cached_property
     def matrix(self) -> Floats:
-        return self.centred.T @ self.centred / self.divisor
+        products = _centred_in_blocks(self.points, self.mean, lambda _, x: x.T @ x)
+        return np.asarray(sum(products) / self.divisor)
 
     def eigendecomposition(self) -> tuple[Floats, Floats]:
-        """Where S would be huge or inexact, the singular values of Z give the same answer."""
-        rows, columns = self.centred.shape
+        """Where S would be huge or inexact, the singular values of X give the same answer."""
+        rows, columns = self.points.shape
         if rows > columns:
             variances = self.matrix.diagonal()
             if (variances[variances > 0] >= variances.max() / _WIDEST_RATIO).all():
                 eigenvalues, eigenvectors = eigendecomposition(self.matrix)
                 return eigenvalues.clip(min=0), eigenvectors
         with factorising(min(rows, columns)):
-            vectors, singular_values, _ = np.linalg.svd(self.centred.T, full_matrices=False)
+            centred = self.points - self.mean
+            vectors, singular_values, _ = np.linalg.svd(centred.T, full_matrices=False)
         return singular_values**2 / self.divisor, with_fixed_signs(vectors.T)
 
 

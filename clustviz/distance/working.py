@@ -8,7 +8,7 @@ import numpy as np
 
 from clustviz.core.messages import msg
 from clustviz.data.matrix import Content
-from clustviz.data.principal import Covariance, centre
+from clustviz.data.principal import Covariance, mean_of
 from clustviz.distance.explain.pair import WorkedPair
 from clustviz.distance.notation import Notation
 from clustviz.distance.points import MeasuredPoints
@@ -62,8 +62,9 @@ def _covariance(write: Notation) -> Iterator[Block]:
     if size > MOST_COLUMNS:
         yield Text(msg("S and its inverse have {n} rows, too many to show.", n=size), note=True)
         return
-    mean, centred = centre(write.space.prepared.points)
-    covariance, inverse = Covariance(centred), whitening @ whitening.T
+    points = write.space.prepared.points
+    mean = mean_of(points)
+    covariance, inverse = Covariance(points, mean), whitening @ whitening.T
     yield Text(
         msg(
             "Subtract the mean m from each point. With these as the rows of X, the covariance "

@@ -14,7 +14,7 @@ from clustviz.core.jobs import progress_between
 from clustviz.core.messages import msg
 from clustviz.core.parameters import SEED, Integer
 from clustviz.data.principal import principal_axes
-from clustviz.quality.resampling import Clusterer, with_points
+from clustviz.quality.resampling import Clusterer, repeat, with_points
 from clustviz.quality.scatter import Scatter, has_means
 from clustviz.space import Space
 
@@ -80,7 +80,7 @@ def gap_statistic(
         reference.forget()
         return squares
 
-    expected = _log(np.array(clusterer.repeat(trial, references, space)))
+    expected = _log(np.array(repeat(trial, references)))
     errors = expected.std(axis=0, ddof=1) * np.sqrt(1 + 1 / references)
     return Gap(expected.mean(axis=0) - _log(np.array(within)), errors)
 

@@ -6,14 +6,11 @@ from typing import TypeVar
 
 from clustviz.algorithms.contract import Algorithm
 from clustviz.core.arrays import Floats, Ints
-from clustviz.core.jobs import checkpoint, in_slices, progress_between
+from clustviz.core.jobs import checkpoint, progress_between
 from clustviz.core.parameters import SEED, Values
 from clustviz.space import Space
 
 T = TypeVar("T")
-
-_WORK_OF_A_TRIAL = 10**9  # enough that each gets a slice of its own
-_MOST_IN_PARALLEL = 1_000_000  # coordinates; each thread holds its own copy of the points
 
 
 @dataclass(frozen=True)
@@ -38,20 +35,15 @@ class Clusterer:
             found: Ints = end.value.labels
             return found
 
-    def repeat(self, trial: Callable[[int], T], count: int, space: Space) -> list[T]:
-        """`trial(0)`, `trial(1)` and so on, with progress. Quick ones run in parallel."""
 
-        def some(start: int, stop: int) -> list[T]:
-            results = []
-            for index in range(start, stop):
-                with progress_between(index / count, (index + 1) / count):
-                    checkpoint(0)
-                    results.append(trial(index))
-            return results
-
-        if not self.algorithm.is_light or space.points.size > _MOST_IN_PARALLEL:
-            return some(0, count)
-        return [result for part in in_slices(some, count, _WORK_OF_A_TRIAL) for result in part]
+def repeat(trial: Callable[[int], T], count: int) -> list[T]:
+    """`trial(0)`, `trial(1)` and so on. Small runs are mostly Python, so threads would not help."""
+    results = []
+    for index in range(count):
+        with progress_between(index / count, (index + 1) / count):
+            checkpoint(0)
+            results.append(trial(index))
+    return results
 
 
 def subset(space: Space, chosen: Ints) -> Space:

@@ -11,7 +11,7 @@ from clustviz.core.errors import InputError
 from clustviz.core.messages import Message, msg, number, plural
 from clustviz.core.parameters import SEED, Integer
 from clustviz.core.timeline import cluster_name
-from clustviz.quality.resampling import Clusterer, subset
+from clustviz.quality.resampling import Clusterer, repeat, subset
 from clustviz.space import Space
 
 RESAMPLES = Integer(
@@ -117,7 +117,7 @@ def bootstrap(space: Space, labels: Ints, clusterer: Clusterer, resamples: int) 
         finally:
             sample.forget()
 
-    results = clusterer.repeat(trial, resamples, space)
+    results = repeat(trial, resamples)
     indices = np.array([result for result in results if not isinstance(result, InputError)])
     notes = []
     if refusals := [result for result in results if isinstance(result, InputError)]:

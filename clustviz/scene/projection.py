@@ -12,7 +12,6 @@ from clustviz.algorithms.tsne.story import TITLES
 from clustviz.core.arrays import Floats
 from clustviz.core.errors import InputError
 from clustviz.core.messages import Message, msg
-from clustviz.data.principal import Axes, Covariance, centre
 from clustviz.data.scaling import Scaling
 from clustviz.distance.mds import classical_mds, stress
 from clustviz.distance.measures import Domain
@@ -153,17 +152,8 @@ def _on_columns(space: Space, names: list[str]) -> Projection:
     return _linear(space, tuple(names), coordinates, np.zeros(len(basis)), basis, titles, ticks)
 
 
-def components_of(space: Space) -> Axes:
-    def find() -> Axes:
-        mean, centred = centre(space.prepared.points)
-        # Under the same name as in PCA, which then need not repeat the work.
-        return Axes(mean, *space.memo("covariance", None, Covariance(centred).eigendecomposition))
-
-    return space.memo("components", None, find)
-
-
 def _on_components(space: Space, numbers: list[int]) -> Projection:
-    axes = components_of(space)
+    axes = space.principal_axes()
     mean, centred = axes.mean, space.prepared.points - axes.mean
     found = [number - 1 for number in numbers if number <= len(axes.components)]
     basis, shares = np.zeros((len(mean), len(numbers))), np.zeros(len(numbers))

@@ -58,7 +58,7 @@ def _spanning(name, points):
 def _drag(points):
     table = Table.of_points(points)
     earlier = Run(table, Setup.of("dbscan"))
-    eps = earlier.compute()["eps"]
+    eps = earlier.compute().fields["eps"]
     times = [
         fastest(lambda e=eps * factor: Run(table, Setup.of("dbscan", eps=e), earlier).compute())[0]
         for factor in (0.1, 0.25, 0.5, 1, 2, 10)

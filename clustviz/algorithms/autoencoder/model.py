@@ -11,7 +11,7 @@ from clustviz.core.blas import one_thread
 from clustviz.core.jobs import checkpoint
 from clustviz.core.messages import msg
 from clustviz.data.preparation import Prepared
-from clustviz.data.principal import Axes, Covariance, centre
+from clustviz.data.principal import Axes
 from clustviz.distance.precomputed import USE_AVERAGE_LINKAGE, needs_coordinates
 from clustviz.space import Space
 
@@ -31,8 +31,8 @@ class TrainingSet:
     def of(space: Space) -> "TrainingSet":
         if space.given:
             raise needs_coordinates(msg("An autoencoder"), USE_AVERAGE_LINKAGE)
-        mean, centred = centre(space.points)
-        axes = Axes(mean, *space.memo("covariance", None, Covariance(centred).eigendecomposition))
+        axes = space.principal_axes()
+        centred = space.points - axes.mean
         if not axes.variances.any():
             raise space.prepared.too_few(msg("An autoencoder needs at least two different points."))
         spread = float(np.sqrt(np.mean(centred**2)))

@@ -11,7 +11,7 @@ from clustviz.core.errors import InputError
 from clustviz.core.jobs import checkpoint
 from clustviz.core.messages import msg
 from clustviz.data.matrix import Content, Matrix
-from clustviz.data.principal import Axes, Covariance, centre, eigendecomposition
+from clustviz.data.principal import Axes, Covariance, eigendecomposition, mean_of
 from clustviz.distance.precomputed import USE_AVERAGE_LINKAGE
 from clustviz.space import Space
 
@@ -20,19 +20,18 @@ def pca(space: Space, seed: int, *, n_components: float | None) -> Story:
     if space.given:
         return (yield from pca_of_matrix(space, space.given, n_components))
 
-    # 1. Centre the points.
-    mean, centred = centre(space.points)
+    # 1. Find the mean, on which the points are centred.
+    mean = mean_of(space.points)
     # 2. Form their covariance matrix.
-    covariance = Covariance(centred)
+    covariance = Covariance(space.points, mean)
     # 3. Find its eigenvalues and eigenvectors. A rerun on the same points reuses them.
-    eigenvalues, eigenvectors = space.memo("covariance", None, covariance.eigendecomposition)
+    axes = space.memo("principal axes", None, lambda: Axes(mean, *covariance.eigendecomposition()))
     checkpoint()
-    if not eigenvalues.any():
+    if not axes.variances.any():
         raise space.prepared.too_few(msg("PCA needs at least two different points."))
     # 4. Keep the eigenvectors with the largest eigenvalues, and project the points onto them.
-    axes = Axes(mean, eigenvalues, eigenvectors)
     kept = count_to_keep(axes, n_components)
-    scores = centred @ eigenvectors[:kept].T
+    scores = axes.scores(space.points, kept)
 
     analysis = Analysis(space.prepared, axes, kept)
     yield from tell_points(analysis)

@@ -6,7 +6,7 @@ import numpy as np
 
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import msg
-from clustviz.scene.projection import Projection, components_of
+from clustviz.scene.projection import Projection
 from clustviz.ui.canvas.context import DrawContext
 from clustviz.ui.canvas.layers.marks import draw_arrow
 from clustviz.ui.canvas.legend.entries import Entry
@@ -42,7 +42,7 @@ def arrows(projection: Projection) -> Floats:
         return np.asarray(
             reduction.components[:count].T * np.sqrt(reduction.variances[:count]) @ basis
         )
-    axes = components_of(projection.space)
+    axes = projection.space.principal_axes()
     return np.asarray(axes.components.T * np.sqrt(axes.variances) @ (axes.components @ basis))
 
 
