@@ -32,6 +32,15 @@ def test_the_sentence_and_its_line_of_pseudocode_both_stay_in_view(small):
     assert explanation.sentence.visibleRegion().boundingRect() == explanation.sentence.rect()
 
 
+def test_a_formula_is_never_squeezed(small):
+    app = small()
+    formula = app.window.explanation.formula
+    for height in range(520, 570, 10):
+        app.window.resize(1024, height)
+        app.key("Home", "Right", "Right")
+        assert formula.blocks and formula.height() >= formula.heightForWidth(formula.width())
+
+
 def test_an_axis_title_is_centred_and_loses_its_remark_before_it_is_cut(small):
     app = small(sample("iris"))
     axis = app.canvas.y_axis

@@ -41,8 +41,10 @@ class Explanation(QFrame):
         self.code_view.setMinimumHeight(theme().pixels(_LINE))
         for part in (self._listing, self.code_view.viewport()):
             part.installEventFilter(self)
-        details = column(self.formula, self.code_view)
-        details.setStretchFactor(self.code_view, 1)
+        # In a layout of its own, its one line is asked for, and is not taken from the formula.
+        code = column(self.code_view)
+        details = column(self.formula, code)
+        details.setStretchFactor(code, 1)
         self._details = framed(details)
         content = column(self.sentence, self._details)
         content.setStretchFactor(self._details, 1)
