@@ -221,7 +221,7 @@ class Workspace(QObject):
 
     def activate(self, pane: int) -> None:
         before = self.scene
-        if pane != before.active:
+        if pane != before.active and pane < len(before.panes):  # a drag can outlive its pane
             self.history.amend(replace(before, active=pane))
             self._follow(before)
 
