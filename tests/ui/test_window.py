@@ -39,6 +39,15 @@ def test_a_stray_right_click_does_not_end_a_drag(app):
     assert not app.canvas.is_pressed
 
 
+def test_a_plot_with_no_room_ignores_the_pointer(app):
+    app.canvas.box.resize(0, 0)
+    corner = app.canvas.view.box.topLeft()
+    for kind in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseMove):
+        event = QMouseEvent(kind, corner, corner, LEFT, LEFT, NO_KEYS)
+        QApplication.sendEvent(app.canvas.viewport(), event)
+    assert not app.canvas.is_pressed and app.canvas.pointer is None
+
+
 def test_a_picture_asks_for_no_click(app):
     app.workspace.player.seek(-1)
     for page in ("cost", "silhouette", "distance-matrix"):

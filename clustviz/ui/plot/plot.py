@@ -171,10 +171,10 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type hint
 
     @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        pointer = self._pointer_of(event)
-        left = event.button() == Qt.MouseButton.LeftButton
         if self._press or not self.view.box.contains(self._pixel_of(event)):
             return
+        pointer = self._pointer_of(event)
+        left = event.button() == Qt.MouseButton.LeftButton
         self._press, self.hint = pointer, None
         self._drag = self.grab_at(pointer) if left else None
         self._dragging = not left or bool(self._drag and self._drag.at_once)
@@ -188,6 +188,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type hint
 
     @guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.view.box.isEmpty():  # it is not laid out yet, so its pixels have no places
+            return
         pointer = self.pointer = self._pointer_of(event)
         if self._press is None:
             self._hover(pointer if self.view.box.contains(self._pixel_of(event)) else None)
