@@ -94,7 +94,7 @@ def test_choose_k_exports_every_k_that_was_tried(states):
     states.press(page.more)
     assert page.curves.counts[-1] == 20
     renderer = states.window.exports._renderer(PictureRequest(QSize(900, 600), Content.CHART))
-    assert renderer.is_ready(0)
+    assert not list(renderer.wait())
     assert renderer.findChild(type(page)).curves is page.curves
     renderer.dispose()
 

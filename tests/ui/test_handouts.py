@@ -1,9 +1,10 @@
 import json
+import time
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from clustviz.cli import main
 from clustviz.data.samples import sample
@@ -12,6 +13,7 @@ from clustviz.ui.export.documents.exercises import ExercisesDialog
 from clustviz.ui.export.documents.practice import PracticeDialog
 from clustviz.ui.export.documents.publishing import Publishing
 from clustviz.ui.export.documents.report import ReportDialog
+from clustviz.ui.export.offscreen import OffscreenRenderer
 from clustviz.ui.files import exporter
 from tests.handouts.reading import pdf_pages
 
@@ -107,6 +109,29 @@ def test_cancelled_exercises_leave_nothing(app, target):
     app.press(progress.cancel)
     assert shown(app, Publishing) is None
     assert not list(target.parent.glob("exercises-*"))
+
+
+def renderers():
+    return [each for each in QApplication.topLevelWidgets() if isinstance(each, OffscreenRenderer)]
+
+
+@pytest.mark.parametrize("work", ["exercises", "film", "preview"])
+def test_closing_the_window_ends_the_drawing_at_once(app, target, work):
+    if work == "exercises":
+        make_exercises(app, 20)
+    elif work == "film":
+        app.window.exports.export(target.with_suffix(".gif"), QSize(400, 300), chart=False)
+    else:
+        app.window.exports.ask_for_picture()
+    deadline = time.monotonic() + 60
+    while not renderers():  # `waitUntil` would look too seldom to see a short drawing
+        assert time.monotonic() < deadline
+        QApplication.processEvents()
+    app.window.close()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert not renderers()
+    app.qtbot.wait(30)
+    assert not renderers()
 
 
 def test_a_practice_problem_is_revealed_in_steps_and_leaves_the_work_alone(app):

@@ -9,6 +9,7 @@ from clustviz.documents import Table
 from clustviz.documents.spans import spans
 from clustviz.handouts.draft import Picture, Subject
 from clustviz.ui.export.figures import draw_pictures
+from clustviz.ui.export.illustrator import at_once
 from clustviz.ui.kit.theme import DARK, LIGHT, set_theme, theme
 from clustviz.ui.pages import working
 from tests.documents.reading import formulas, words
@@ -73,8 +74,8 @@ def test_hovering_over_a_number_marks_its_points_and_its_table_copies(app):
 def test_figures_show_their_own_frames_on_white_in_any_theme(app):
     set_theme(DARK)
     try:
-        subject, drawn = Subject.of(app.state.run), {}
-        list(draw_pictures([Picture(subject, frame=0), Picture(subject)], drawn))
+        subject = Subject.of(app.state.run)
+        drawn = at_once(draw_pictures([Picture(subject, frame=0), Picture(subject)]))
         first, last = drawn.values()
         assert theme() is DARK
     finally:

@@ -1,12 +1,12 @@
 """The window's export commands. The code that draws pictures is imported on first use."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtCore import QObject, QSize, Qt, QTimer
+from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QGuiApplication, QImage
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
@@ -19,6 +19,7 @@ from clustviz.playback.worker import Worker
 from clustviz.scene.run import Run
 from clustviz.scene.scene import MORE_CRITERIA
 from clustviz.ui.canvas.canvas import Canvas
+from clustviz.ui.export.illustrator import Drawing, Illustrator
 from clustviz.ui.export.request import NARROW, WIDE, Content, PictureRequest
 from clustviz.ui.files.choosing import name_for
 from clustviz.ui.files.exporter import Exporter
@@ -32,9 +33,8 @@ if TYPE_CHECKING:
     from clustviz.ui.export.offscreen import OffscreenRenderer
 
 T = TypeVar("T")
-Drawing = Generator[float, None, T]  # yields the share that is drawn
 
-_PAUSE_MS = 5  # between pictures, so that the window can repaint
+_NOTICEABLE_MS = 400
 
 
 class ExportCommands(QObject):
@@ -51,7 +51,6 @@ class ExportCommands(QObject):
         self._exporter, self._canvases, self._charts = exporter, canvases, charts
         self._script_writer = Worker(self)
         self._postponed: Callable[[], None] | None = None
-        self._progress: QProgressDialog | None = None
         workspace.playerChanged.connect(self._resume, Qt.ConnectionType.QueuedConnection)
         workspace.sceneChanged.connect(self._forget_postponed)
 
@@ -99,10 +98,10 @@ class ExportCommands(QObject):
         except InputError as error:
             self._workspace.refused.emit(error)
             return
-        self._draw(renderer, draw_for_file(renderer, path), partial(self._exporter.write, path))
+        self._draw(draw_for_file(renderer, path), partial(self._exporter.write, path))
 
     def copy_picture(self, content: Content | None = None) -> None:
-        from clustviz.ui.export.pictures import picture_size, when_ready
+        from clustviz.ui.export.pictures import draw_image, picture_size
 
         if not self._has_result(partial(self.copy_picture, content)):
             return
@@ -113,21 +112,7 @@ class ExportCommands(QObject):
         except InputError as error:
             self._workspace.refused.emit(error)
             return
-        if renderer.is_ready(0):
-            self._put_picture_on_clipboard(renderer.picture())
-            renderer.dispose()
-        else:
-            self._draw(renderer, when_ready(renderer), self._put_picture_on_clipboard)
-
-    def _draw(
-        self, renderer: "OffscreenRenderer", drawing: Drawing[T], take: Callable[[T], object]
-    ) -> None:
-        progress = QProgressDialog(str(msg("Drawing…")), str(msg("Cancel")), 0, 100, self._window)
-        progress.setWindowModality(Qt.WindowModality.WindowModal)
-        progress.setMinimumDuration(400)
-        progress.destroyed.connect(lambda: renderer.dispose())  # which keeps it alive until then
-        self._progress = progress
-        self._continue_soon(drawing, progress, take)
+        self._draw(draw_image(renderer), self._put_picture_on_clipboard)
 
     def copy_script(self) -> None:
         if self._has_result(self.copy_script):
@@ -146,10 +131,21 @@ class ExportCommands(QObject):
         self._script_writer.start(write, self._put_on_clipboard, failed)
 
     def stop(self) -> None:
-        """Give up a picture that is being drawn, and a command that waits for its result."""
+        """Give up everything that is being drawn, and a command that waits for its result."""
         self._forget_postponed()
-        if self._progress:
-            self._progress.cancel()
+        for illustrator in self._window.findChildren(Illustrator):
+            illustrator.cancel()
+
+    def _draw(self, drawing: Drawing[T], take: Callable[[T], object]) -> None:
+        progress = QProgressDialog(str(msg("Drawing…")), str(msg("Cancel")), 0, 100, self._window)
+        progress.setWindowModality(Qt.WindowModality.WindowModal)
+        progress.setMinimumDuration(_NOTICEABLE_MS)
+        illustrator = Illustrator(progress)
+        illustrator.progressed.connect(lambda share: progress.setValue(round(99 * share)))
+        progress.canceled.connect(illustrator.cancel)
+        illustrator.ended.connect(progress.reset)
+        illustrator.ended.connect(progress.deleteLater)
+        illustrator.start(drawing, take, self._workspace.refused.emit)
 
     def _export_rows(self, run: Run, silhouette: bool, components: int) -> None:
         write = partial(
@@ -222,23 +218,3 @@ class ExportCommands(QObject):
             style=request.style and replace(request.style, zoom=theme().zoom),
             may_grow=request.may_grow,
         )
-
-    def _continue_soon(
-        self, drawing: Drawing[T], progress: QProgressDialog, take: Callable[[T], object]
-    ) -> None:
-        QTimer.singleShot(_PAUSE_MS, progress, partial(self._continue, drawing, progress, take))
-
-    def _continue(
-        self, drawing: Drawing[T], progress: QProgressDialog, take: Callable[[T], object]
-    ) -> None:
-        """One picture for each turn of the event loop, so that Cancel can be pressed."""
-        try:
-            if not progress.wasCanceled():
-                progress.setValue(round(99 * next(drawing)))
-                self._continue_soon(drawing, progress, take)
-                return
-        except StopIteration as end:
-            take(end.value)
-        self._progress = None
-        progress.reset()
-        progress.deleteLater()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -12,6 +12,7 @@ from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
 from clustviz.core.parameters import Choice
 from clustviz.export.picture_size import HEIGHT, WIDTH
+from clustviz.ui.export.illustrator import Drawing, Illustrator
 from clustviz.ui.export.offscreen import OffscreenRenderer
 from clustviz.ui.export.pictures import picture_size
 from clustviz.ui.export.request import Content, PictureRequest
@@ -54,7 +55,6 @@ STYLE = Choice(
 _FIELDS = FORMAT, CONTENT, STYLE, WIDTH, HEIGHT
 _THEMES = {"light": LIGHT, "print": PRINT}
 _FORM_WIDTH = 290
-_PAUSE_MS = 40
 
 
 class PictureDialog(Dialog):
@@ -115,42 +115,31 @@ class Preview(QWidget):
     def __init__(self, make: Callable[[PictureRequest], OffscreenRenderer]) -> None:
         super().__init__()
         self._make = make
-        self._request: PictureRequest | None = None
-        self._renderer: OffscreenRenderer | None = None
+        self._illustrator = Illustrator(self)
         self.picture = label(style="note")
         self.picture.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.picture.setAccessibleName(str(msg("Preview")))
         self.picture.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setLayout(column(self.picture))
-        self._timer = QTimer(self, interval=_PAUSE_MS)
-        self._timer.timeout.connect(self._continue)
 
     def show_request(self, request: PictureRequest) -> None:
-        self.stop()
-        self._request = request
-        self._timer.start()
+        self._illustrator.start(self._draw(request), self.picture.setPixmap, self._refuse)
 
     def stop(self) -> None:
-        self._timer.stop()
-        if self._renderer:
-            self._renderer.dispose()
-        self._renderer = None
+        self._illustrator.cancel()
 
-    def _continue(self) -> None:
-        assert self._request is not None
+    def _draw(self, request: PictureRequest) -> Drawing[QPixmap]:
+        self.picture.setText(str(msg("Drawing…")))
+        yield 0  # until the dialog is shown, and this widget has its size
         fit, ratio = Qt.AspectRatioMode.KeepAspectRatio, self.devicePixelRatioF()
-        room: QSize = self.size() * ratio
-        if self._renderer is None:
-            self.picture.setText(str(msg("Drawing…")))
-            try:
-                size = self._request.size.scaled(room * 2, fit)
-                self._renderer = self._make(replace(self._request, size=size))
-            except InputError as error:
-                self.picture.setText(str(error.message))
-                self.stop()
-        elif self._renderer.is_ready(0):
-            smooth = Qt.TransformationMode.SmoothTransformation
-            pixmap = QPixmap.fromImage(self._renderer.picture().scaled(room, fit, smooth))
-            pixmap.setDevicePixelRatio(ratio)
-            self.picture.setPixmap(pixmap)
-            self.stop()
+        room = self.size() * ratio
+        with self._make(replace(request, size=request.size.scaled(room * 2, fit))) as renderer:
+            yield 0
+            yield from renderer.wait()
+            image = renderer.picture().scaled(room, fit, Qt.TransformationMode.SmoothTransformation)
+        pixmap = QPixmap.fromImage(image)
+        pixmap.setDevicePixelRatio(ratio)
+        return pixmap
+
+    def _refuse(self, error: InputError) -> None:
+        self.picture.setText(str(error.message))

@@ -1,17 +1,17 @@
 """The canvas or a chart at chosen frames of a run, as SVG for a document's figures."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
 from PySide6.QtCore import QSize
 
 from clustviz.core.messages import Message, msg
-from clustviz.handouts.draft import Chart, Picture
+from clustviz.handouts.draft import Chart, Drawn, Picture
 from clustviz.playback.state import PlayerState
 from clustviz.scene.snapshot import Snapshot
+from clustviz.ui.export.illustrator import Drawing, at_once
 from clustviz.ui.export.offscreen import OffscreenRenderer
-from clustviz.ui.export.pictures import at_once
 from clustviz.ui.kit.theme import LIGHT
 from clustviz.ui.pages.page import Page, Tab
 from clustviz.ui.panels.chart_tabs import all_pages
@@ -19,7 +19,6 @@ from clustviz.ui.plot.sketch import MOST_PDF_MARKS
 
 _WIDTH_OF_TEXT = 870  # in a figure's pixels, which makes its type a little smaller than the text's
 _ASPECT = 0.64  # low enough for a step's working and its figure to share a page
-_PATIENCE = 0.01  # seconds
 _NOT_CHARTS = "working", "code", "table", "blackboard", "pair", "measures", "gower-weights"
 
 
@@ -39,14 +38,14 @@ def _title(page: Page) -> Message:
     return page.title
 
 
-def draw_pictures(pictures: Iterable[Picture], drawn: dict[Picture, bytes]) -> Iterator[None]:
-    """Fills `drawn` with SVG on the GUI thread, which can handle events at every yield."""
+def draw_pictures(pictures: Sequence[Picture]) -> Drawing[Drawn]:
+    drawn: dict[Picture, bytes] = {}
     for (subject, page), group in groupby(pictures, lambda each: (each.subject, each.page)):
         alike = list(group)  # they share a renderer
         snapshot = Snapshot(subject.scene, (alike[0].frame,))
         width = round(alike[0].width * _WIDTH_OF_TEXT)
         size = QSize(width, round(width * _ASPECT))
-        renderer = OffscreenRenderer(
+        with OffscreenRenderer(
             snapshot,
             size,
             chart=False,
@@ -54,13 +53,11 @@ def draw_pictures(pictures: Iterable[Picture], drawn: dict[Picture, bytes]) -> I
             style=LIGHT,
             finished=subject.run,
             life_size=True,
-        )
-        try:
+        ) as renderer:
             for picture in alike:
+                yield (share := len(drawn) / len(pictures))
                 renderer.show_frame(picture.frame)
-                while not renderer.is_ready(_PATIENCE):
-                    yield
+                yield from renderer.wait(share)
                 drawn[picture] = at_once(renderer.svg(MOST_PDF_MARKS))()
-                yield
-        finally:
-            renderer.dispose()
+        yield len(drawn) / len(pictures)
+    return drawn

@@ -1,6 +1,7 @@
 """An unseen copy of the canvas, a page or both, at any size, for making pictures."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Self
 
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter, QPicture
@@ -24,6 +25,7 @@ from clustviz.scene.snapshot import Layout, Snapshot
 from clustviz.ui.canvas.canvas import Canvas
 from clustviz.ui.canvas.motion import film_of_glide
 from clustviz.ui.export import vector
+from clustviz.ui.export.illustrator import Drawing
 from clustviz.ui.kit.theme import Theme, apply_theme, theme, using_theme
 from clustviz.ui.kit.widgets import column, label, row
 from clustviz.ui.pages.page import Chart, Page, Tab
@@ -41,6 +43,7 @@ _MOST_SVG_MARKS = 20_000  # more would make an SVG that nothing opens
 _MOST_STILLS = 90
 _MOST_WITH_GLIDES = 24
 _GLIDE_MS, _LAST_MS = 70, 2500
+_PATIENCE = 0.01  # seconds for which the event loop is kept waiting
 
 
 class OffscreenRenderer(QFrame):
@@ -49,6 +52,7 @@ class OffscreenRenderer(QFrame):
     With `alone`, it shows only that page. The page imitates `live_page`. If it needs more
     height, the picture gets taller where it `may_grow`, and otherwise the page is drawn smaller.
     With `life_size`, it is laid out in `size` itself, so that its type is not scaled.
+    It has no parent, so use it in a `with` block, which disposes of it.
     """
 
     def __init__(
@@ -88,17 +92,23 @@ class OffscreenRenderer(QFrame):
             _finish_layouts()
             if self._page and live_page:
                 _imitate_page(self._page, live_page)
-        # `is_ready` fetches the results, in this picture's theme. A timer would use the window's.
+        # `wait` fetches the results, in this picture's theme. A timer would use the window's.
         for worker in self._page.findChildren(Worker) if self._page else ():
             for timer in worker.findChildren(QTimer):
                 timer.blockSignals(True)
 
-    def is_ready(self, patience: float) -> bool:
-        """Whether the chart's work is done, after waiting for up to so many seconds."""
-        if busy := self._busy():
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.dispose()
+
+    def wait(self, share: float = 0) -> Iterator[float]:
+        """Yields `share` for as long as the chart's work goes on."""
+        while busy := self._busy():
             with using_theme(self._theme):
-                busy[0].wait(patience)
-        return not self._busy()
+                busy[0].wait(_PATIENCE)
+            yield share
 
     def show_frame(self, index: int) -> None:
         self._workspace.player.seek(index)
@@ -114,7 +124,7 @@ class OffscreenRenderer(QFrame):
         image.setDevicePixelRatio(1)
         return image
 
-    def svg(self, most_marks: int = _MOST_SVG_MARKS) -> Generator[float, None, Callable[[], bytes]]:
+    def svg(self, most_marks: int = _MOST_SVG_MARKS) -> Drawing[Callable[[], bytes]]:
         """Paints in two turns, and returns the rest of the work, which any thread can do."""
         self._arrange()
         # Painted directly, each clip would lack its widget's offset and hide what it should show.
@@ -124,9 +134,10 @@ class OffscreenRenderer(QFrame):
         drawing = vector.as_svg(recording, self, self._workspace.scene.setup.algorithm.label)
         return lambda: marks.fill_in(drawing)
 
-    def pdf(self) -> bytes:
+    def pdf(self) -> Drawing[bytes]:
         self._arrange()
         self._paint_on(recording := QPicture(), Medium(exporting=True, vector=True))
+        yield 0.5
         return vector.as_pdf(recording, self, self._workspace.scene.setup.algorithm.label)
 
     def film(self) -> Iterator[tuple[QImage, int, float]]:

@@ -1,11 +1,11 @@
 """Picture files: drawn on the GUI thread, then encoded and written on any."""
 
 import os
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from PIL import Image
 from PySide6.QtCore import QSize
@@ -16,11 +16,12 @@ from clustviz.core.files import replacing
 from clustviz.core.jobs import CORES
 from clustviz.core.messages import msg
 from clustviz.scene.snapshot import Snapshot
+from clustviz.ui.export.illustrator import Drawing, at_once
 from clustviz.ui.export.offscreen import OffscreenRenderer
 from clustviz.ui.export.request import NARROW, WIDE
 from clustviz.ui.kit.theme import DARK, LIGHT, PRINT, set_theme
 
-T = TypeVar("T")
+_Encoder = Callable[[Any], object]  # writes the picture to a binary stream
 
 _MOST_GIF_PIXELS = 1920 * 1200  # every frame is held in memory
 _TURN = 0.01  # seconds for which the event loop is kept waiting
@@ -34,23 +35,44 @@ def picture_size(
     return QSize(width or round(height * aspect), height)
 
 
-def draw_for_file(
-    renderer: OffscreenRenderer, path: Path
-) -> Generator[float, None, Callable[[], None]]:
-    """Yields its progress between pictures, and returns the work of writing the file."""
-    suffix = path.suffix.lower()
-    yield from _waiting(renderer)
-    if suffix == ".svg":
-        drawing = yield from renderer.svg()
-        return _writing(path, lambda stream: stream.write(drawing()))
-    if suffix == ".pdf":
-        document = renderer.pdf()
-        return _writing(path, lambda stream: stream.write(document))
-    if suffix == ".png":
-        image = renderer.picture()
-        yield 0.5
-        picture = _to_pillow(image)
-        return _writing(path, lambda stream: picture().save(stream, "PNG"))
+def draw_image(renderer: OffscreenRenderer) -> Drawing[QImage]:
+    with renderer:
+        yield from renderer.wait()
+        return renderer.picture()
+
+
+def draw_for_file(renderer: OffscreenRenderer, path: Path) -> Drawing[Callable[[], None]]:
+    """Returns the work of writing the file, which any thread can do."""
+    with renderer:
+        yield 0  # building the renderer was enough for one turn
+        yield from renderer.wait()
+        encode = yield from _FORMATS[path.suffix.lower()](renderer)
+
+    def write() -> None:
+        with replacing(path) as stream:
+            encode(stream)
+
+    return write
+
+
+def _png(renderer: OffscreenRenderer) -> Drawing[_Encoder]:
+    image = renderer.picture()
+    yield 0.5
+    picture = _to_pillow(image)
+    return lambda stream: picture().save(stream, "PNG")
+
+
+def _svg(renderer: OffscreenRenderer) -> Drawing[_Encoder]:
+    drawing = yield from renderer.svg()
+    return lambda stream: stream.write(drawing())
+
+
+def _pdf(renderer: OffscreenRenderer) -> Drawing[_Encoder]:
+    document = yield from renderer.pdf()
+    return lambda stream: stream.write(document)
+
+
+def _gif(renderer: OffscreenRenderer) -> Drawing[_Encoder]:
     reductions, durations = [], []
     with ThreadPoolExecutor(CORES) as threads:  # choosing 256 colours is far slower than drawing
         for image, milliseconds, progress in renderer.film():
@@ -63,23 +85,15 @@ def draw_for_file(
             yield 1.0
     frames = [reduction.result() for reduction in reductions]
     options = {"save_all": True, "append_images": frames[1:], "duration": durations, "loop": 0}
-    return _writing(path, lambda stream: frames[0].save(stream, "GIF", **options))
+    return lambda stream: frames[0].save(stream, "GIF", **options)
 
 
-def when_ready(renderer: OffscreenRenderer) -> Generator[float, None, QImage]:
-    yield from _waiting(renderer)
-    return renderer.picture()
-
-
-def _waiting(renderer: OffscreenRenderer) -> Iterator[float]:
-    yield 0.0  # building the renderer was enough for one turn
-    while not renderer.is_ready(_TURN):
-        yield 0.0
+_FORMATS = {".png": _png, ".svg": _svg, ".pdf": _pdf, ".gif": _gif}
 
 
 def check_target(path: Path, size: QSize) -> None:
     suffix = path.suffix.lower()
-    if suffix not in (".png", ".svg", ".pdf", ".gif"):
+    if suffix not in _FORMATS:
         raise InputError(
             msg("A picture's name must end in .png, .svg, .pdf or .gif: {path}", path=path)
         )
@@ -106,20 +120,7 @@ def render(
     check_target(target, size)
     may_grow = height is None and target.suffix.lower() != ".gif"
     renderer = OffscreenRenderer(snapshot, size, chart, alone=view, may_grow=may_grow)
-    try:
-        at_once(draw_for_file(renderer, target))()
-    finally:
-        renderer.dispose()
-
-
-def at_once(turns: Generator[float, None, T]) -> T:
-    """Take every turn of a drawing without returning to the event loop."""
-    try:
-        while True:
-            next(turns)
-    except StopIteration as end:
-        result: T = end.value
-        return result
+    at_once(draw_for_file(renderer, target))()
 
 
 def _to_pillow(image: QImage) -> Callable[[], Image.Image]:
@@ -130,11 +131,3 @@ def _to_pillow(image: QImage) -> Callable[[], Image.Image]:
 
 def _in_256_colours(picture: Callable[[], Image.Image]) -> Image.Image:
     return picture().quantize(method=Image.Quantize.MEDIANCUT)
-
-
-def _writing(path: Path, encode: Callable[[Any], object]) -> Callable[[], None]:
-    def write() -> None:
-        with replacing(path) as stream:
-            encode(stream)
-
-    return write

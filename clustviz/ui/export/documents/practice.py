@@ -16,7 +16,8 @@ from clustviz.handouts.exercises.variants import KINDS, TOPIC, variants
 from clustviz.playback.worker import Worker
 from clustviz.scene.snapshot import Snapshot
 from clustviz.ui.documents.view import DocumentView
-from clustviz.ui.export.documents.illustrator import Illustrator
+from clustviz.ui.export.figures import draw_pictures
+from clustviz.ui.export.illustrator import Illustrator
 from clustviz.ui.kit import dialogs
 from clustviz.ui.kit.dialogs import Dialog, push_button
 from clustviz.ui.kit.form import Form
@@ -57,7 +58,6 @@ class PracticeDialog(Dialog):
         sides.setStretch(0, 2)
         sides.setStretch(1, 3)
         self.setLayout(column(self._refusal, sides, margin=12))
-        self._illustrator.failed.connect(self._refusal.report)
         self._choose_topic(TOPIC.name, topic, None)
 
     def done(self, result: int) -> None:
@@ -97,7 +97,8 @@ class PracticeDialog(Dialog):
         self.reveal.setEnabled(revealed < count)
         self._place.setText(f"{revealed} / {count}" if revealed else "")
         parts: list[Part] = self._stages[revealed - 1] if revealed else [Text(_HIDDEN, note=True)]
-        self._illustrator.start(pictures_in(parts), partial(self._show, parts))
+        drawing = draw_pictures(pictures_in(parts))
+        self._illustrator.start(drawing, partial(self._show, parts), self._refusal.report)
 
     def _show(self, parts: list[Part], drawn: Drawn) -> None:
         self.solution.present(partial(with_figures, parts, drawn))

@@ -9,8 +9,9 @@ from clustviz.core.errors import InputError
 from clustviz.core.messages import Message, msg
 from clustviz.handouts.draft import Drawn, Handout
 from clustviz.playback.worker import Worker
-from clustviz.ui.export.documents.illustrator import Illustrator
 from clustviz.ui.export.documents.writing import write_handout
+from clustviz.ui.export.figures import draw_pictures
+from clustviz.ui.export.illustrator import Illustrator
 from clustviz.ui.kit.dialogs import Dialog, push_button
 from clustviz.ui.kit.widgets import column, label, row
 from clustviz.ui.state.workspace import Workspace
@@ -34,7 +35,6 @@ class Publishing(Dialog):
         self.setLayout(column(self._text, self.bar, row(None, self.cancel), spacing=12, margin=16))
         self._worker.progressed.connect(self._advance)
         self._illustrator.progressed.connect(self._advance)
-        self._illustrator.failed.connect(self._fail)
         self._begin(_DRAFTING)
         self._worker.start(make, self._draw, self._fail)
 
@@ -52,7 +52,8 @@ class Publishing(Dialog):
 
     def _draw(self, handout: Handout) -> None:
         self._begin(_DRAWING)
-        self._illustrator.start(handout.pictures, partial(self._write, handout))
+        drawing = draw_pictures(handout.pictures)
+        self._illustrator.start(drawing, partial(self._write, handout), self._fail)
 
     def _write(self, handout: Handout, drawn: Drawn) -> None:
         self._begin(_WRITING)
