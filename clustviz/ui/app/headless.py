@@ -28,17 +28,13 @@ def draw(pictures: Sequence[Picture], count: Callable[[int], object] = int) -> D
     from PySide6.QtCore import QCoreApplication, QEvent
 
     from clustviz.ui.export.figures import draw_pictures
+    from clustviz.ui.export.illustrator import at_once
 
-    def delete_finished() -> None:
-        """No event loop runs here to do it."""
-        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    def after_turn(share: float) -> None:
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # no event loop does it
+        count(round(share * len(pictures)))
 
-    drawn: dict[Picture, bytes] = {}
-    for _ in draw_pictures(pictures, drawn):
-        delete_finished()
-        count(len(drawn))
-    delete_finished()
-    return drawn
+    return at_once(draw_pictures(pictures), after_turn)
 
 
 def write(handout: Handout, drawn: Drawn) -> None:
