@@ -5,7 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from clustviz.algorithms.contract import Outcome
+from clustviz.algorithms.custom.supervising import reusing_processes
 from clustviz.algorithms.registry import ALGORITHMS
+from clustviz.core.arrays import Ints
 from clustviz.core.errors import InputError
 from clustviz.core.jobs import progress_between
 from clustviz.core.messages import msg
@@ -38,6 +40,13 @@ def sweep_of(
     return sweep(run.prepare(), cluster, counts, so_far, sample)
 
 
+@reusing_processes()
+def whole_sweep(run: Run, counts: Sequence[int], sample: int = SAMPLE_SIZE) -> Curves:
+    *_, curves = sweep_of(run, counts, Curves(), sample)
+    return curves
+
+
+@reusing_processes()
 def with_gap(run: Run, curves: Curves, references: int = REFERENCES.default) -> Curves:
     """The curves of a sweep of this run, and the gap statistic for the same K."""
     setup = with_count(run.setup, 1)
@@ -45,6 +54,15 @@ def with_gap(run: Run, curves: Curves, references: int = REFERENCES.default) -> 
     return curves.with_gap(
         gap_statistic(run.prepare(), clusterer, curves.counts, curves.within, references)
     )
+
+
+def labels_to_judge(run: Run) -> Ints:
+    """A method that makes no clusters is refused before it runs."""
+    algorithm = run.setup.algorithm
+    labels = run.compute().labels if algorithm.finds_clusters else None
+    if labels is None:
+        raise InputError(msg("{algorithm} makes no clusters to judge.", algorithm=algorithm.label))
+    return labels
 
 
 def with_count(setup: Setup, count: int) -> Setup:
@@ -62,14 +80,11 @@ def with_count(setup: Setup, count: int) -> Setup:
     return setup.changed(**settings)
 
 
+@reusing_processes()
 def stability_of(run: Run, resamples: int = RESAMPLES.default) -> Bootstrap:
     setup = run.setup.without_points()
     with progress_between(0, 0.01):
-        labels = run.compute().labels if setup.algorithm.finds_clusters else None
-    if labels is None:
-        raise InputError(
-            msg("{algorithm} makes no clusters to judge.", algorithm=setup.algorithm.label)
-        )
+        labels = labels_to_judge(run)
     found = bootstrap(run.prepare(), labels, Clusterer(setup.algorithm, setup.values), resamples)
     if setup.values == run.setup.values:
         return found

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from clustviz.algorithms.contract import N_CLUSTERS
-from clustviz.analysis.rerunning import stability_of, sweep_of, with_count, with_gap
+from clustviz.analysis.rerunning import stability_of, whole_sweep, with_count, with_gap
 from clustviz.api.inputs import Columns, Method, as_table, parse_inputs
 from clustviz.api.labellings import Labelling, as_column, labelling, setting_aside
 from clustviz.core.arrays import Floats, Ints
@@ -16,9 +16,9 @@ from clustviz.core.messages import msg
 from clustviz.core.parameters import Boolean, Integer
 from clustviz.core.reprs import brief
 from clustviz.data.table import Column
-from clustviz.quality import choose_k as sweeping
 from clustviz.quality import silhouette as widths
 from clustviz.quality.agreement import against_classes
+from clustviz.quality.choose_k import Curves
 from clustviz.quality.criteria import GAP
 from clustviz.quality.gap import NO_MEANS, REFERENCES
 from clustviz.quality.profiles import Profiles, profiles
@@ -55,7 +55,7 @@ def silhouette(
 class Sweep:
     """Each array holds one score for each of `k`, and is None where it does not apply."""
 
-    curves: sweeping.Curves = field(repr=False)
+    curves: Curves = field(repr=False)
     notes: list[str]
     k: Ints
     suggested: int | None
@@ -106,7 +106,7 @@ def sweep(
     if gap and not has_means(work.prepare()):
         raise InputError(NO_MEANS)
     with progress_between(0, middle := 0.1 if gap else 1):
-        *_, curves = sweep_of(work, counts, sweeping.Curves(), sample)
+        curves = whole_sweep(work, counts, sample)
     if gap:
         with progress_between(middle, 1):
             curves = with_gap(work, curves, references)

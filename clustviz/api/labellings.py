@@ -7,6 +7,7 @@ import numpy as np
 
 from clustviz.algorithms.custom.loading import is_code
 from clustviz.algorithms.registry import ALGORITHMS
+from clustviz.analysis.rerunning import labels_to_judge
 from clustviz.api.inputs import Columns, parse_inputs
 from clustviz.api.measuring import measured
 from clustviz.core.arrays import Ints
@@ -36,7 +37,9 @@ def labelling(
 ) -> Labelling:
     """`labels` is one for each row, an algorithm to run, or a column's name."""
     if is_code(labels) or (isinstance(labels, str) and labels.lower() in ALGORITHMS):
-        return _computed(Run(*parse_inputs(table, labels, metric, columns, settings)))
+        work = Run(*parse_inputs(table, labels, metric, columns, settings))
+        found = labels_to_judge(work)
+        return Labelling(work.prepare(), found, work.notes)
     if isinstance(labels, str) and labels not in (column.name for column in table.columns):
         raise InputError(
             msg(
@@ -54,14 +57,6 @@ def labelling(
     if len(odd := numbers[(numbers != numbers.round()) | (numbers > _LARGEST_LABEL)]):
         raise InputError(msg("Labels must be whole numbers or words, not {value}.", value=odd[0]))
     return Labelling(space, numbers.astype(np.int64), space.notes, column.levels)
-
-
-def _computed(work: Run) -> Labelling:
-    algorithm = work.setup.algorithm
-    labels = work.compute().labels if algorithm.finds_clusters else None
-    if labels is None:
-        raise InputError(msg("{algorithm} makes no clusters to judge.", algorithm=algorithm.label))
-    return Labelling(work.prepare(), labels, work.notes)
 
 
 def setting_aside(table: Table, labels: Any) -> Table:

@@ -10,7 +10,6 @@ from clustviz.core.errors import InputError
 from clustviz.core.jobs import progress_between
 from clustviz.core.messages import msg
 from clustviz.data.export import write_table
-from clustviz.data.principal import principal_axes
 from clustviz.distance.measures import Domain
 from clustviz.export import photo
 from clustviz.quality import silhouette as widths
@@ -53,7 +52,7 @@ def export_rows(
         values[found.points] = found.values
         extra["silhouette"] = prepared.per_row(values, np.nan)
     if components:
-        scores = principal_axes(prepared.points).scores(prepared.points, components)
+        scores = space.principal_axes().scores(prepared.points, components)
         lined_up = prepared.per_row(scores, np.nan)
         extra |= {f"PC{i + 1}": column for i, column in enumerate(lined_up.T)}
     with progress_between(0.5 if silhouette else 0, 1):

@@ -9,6 +9,7 @@ from textwrap import dedent
 from typing import Literal
 
 import numpy as np
+import psutil
 import pytest
 from sklearn.cluster import MeanShift
 from sklearn.metrics import adjusted_rand_score
@@ -18,6 +19,7 @@ from clustviz import InputError, Step
 from clustviz.algorithms.custom import story, supervising
 from clustviz.algorithms.custom.loading import from_file
 from clustviz.cli import main
+from clustviz.core.jobs import Cancelled, Job
 from clustviz.core.messages import LANGUAGES, RESOURCES
 from clustviz.export.script import script_for
 from clustviz.scene.run import Run
@@ -191,6 +193,61 @@ def test_a_failure_in_a_file_keeps_the_earlier_steps(write, monkeypatch, line, c
 def test_a_file_that_cannot_start(write, code, cause):
     with pytest.raises(InputError, match=cause):
         clustviz.run(POINTS, write(code))
+
+
+def test_repeated_runs_share_a_process_but_none_of_the_files_state(write, tmp_path, capsys):
+    (tmp_path / "tools").mkdir()
+    (tmp_path / "tools" / "notes.py").write_text("seen = []")
+    path = write("""
+        import os, numpy as np
+        from tools import notes
+        seen = []
+        def mine(points):
+            seen.append(1), notes.seen.append(1)
+            state = len(seen), len(notes.seen), np.geterr()["divide"], os.getcwd()
+            print(os.getpid(), np.random.rand(), state)
+            np.random.seed(1), np.seterr(divide="raise"), os.chdir("..")
+            yield Step("", labels=points[:, 0] > 0)
+    """)
+    assert clustviz.stability(FAITHFUL, path, resamples=5).jaccard.tolist() == [1, 1]
+    lines = [line.split(" ", 2) for line in capsys.readouterr().err.splitlines()]
+    (pid,), draws, (state,) = map(set, zip(*lines, strict=True))
+    assert len(draws) == 6 and state.startswith("(1, 1, 'warn'")
+    assert not psutil.pid_exists(int(pid))
+
+    write("def mine(points):\n    yield Step('', labels=[0] * len(points))")
+    assert clustviz.stability(FAITHFUL, path, resamples=2).sizes.tolist() == [272]
+
+
+def on_third_run(write, tmp_path, line):
+    return write(f"""
+        import os, threading, time
+        def mine(points):
+            with open({str(tmp_path / "runs")!r}, "a") as runs:
+                print(os.getpid(), file=runs)
+            if len(open(runs.name).readlines()) == 3:
+                {line}
+            yield Step("", labels=points[:, 0] > 0)
+    """)
+
+
+@pytest.mark.parametrize(
+    ("line", "clustered"),
+    [("os._exit(3)", 3), ("1 / 0", 3), ("threading.Timer(60, print).start()", 4)],
+)
+def test_a_run_that_ends_badly_leaves_the_next_a_new_process(write, tmp_path, line, clustered):
+    found = clustviz.stability(FAITHFUL, on_third_run(write, tmp_path, line), resamples=4)
+    assert found.resamples == clustered
+    pids = (tmp_path / "runs").read_text().split()
+    assert pids == [pids[0]] * 3 + [pids[3]] * 2 and pids[0] != pids[3]
+
+
+def test_cancelling_ends_a_shared_process_that_hangs(write, tmp_path, monkeypatch):
+    path, job = on_third_run(write, tmp_path, "print('hanging'); time.sleep(60)"), Job()
+    monkeypatch.setattr(sys.stderr, "write", lambda text: job.cancel())
+    with pytest.raises(Cancelled):
+        job.do(lambda: clustviz.stability(FAITHFUL, path))
+    assert not psutil.pid_exists(int((tmp_path / "runs").read_text().split()[-1]))
 
 
 def test_only_a_function_that_asks_for_the_space_takes_a_matrix():

@@ -1,7 +1,7 @@
 """The process that runs a user's file, so that nothing in the file can freeze or end the window.
 
 It exchanges pickled values with `supervising.py` over its standard input and output. It imports
-little besides NumPy, because it starts afresh for every run.
+little besides NumPy, because it starts afresh whenever the user runs the file.
 """
 
 import io
@@ -10,23 +10,15 @@ import pickle
 import sys
 import threading
 from dataclasses import dataclass
-from pathlib import Path
 from queue import SimpleQueue
-from types import ModuleType
 from typing import Any
 
-from clustviz.algorithms.custom.calling import Arguments, Function, checked_steps
-from clustviz.algorithms.custom.errors import CodeError, error_from, remember_source
+from clustviz.algorithms.custom.calling import Arguments, checked_steps
+from clustviz.algorithms.custom.errors import CodeError
+from clustviz.algorithms.custom.importing import SourceFile, imported
 from clustviz.core.arrays import Floats, Ints
 
 _MOST_PRINTED = 100_000  # characters; the rest is dropped
-
-
-@dataclass(frozen=True)
-class SourceFile:
-    path: Path
-    text: str  # as it was when the user chose or saved the file
-    function: str
 
 
 @dataclass(frozen=True)
@@ -35,8 +27,11 @@ class SpaceQuery:
     arguments: tuple[Any, ...]
 
 
+@dataclass(frozen=True)
 class Finished:
     """The function has returned."""
+
+    is_idle: bool  # it left no thread running, so the process can take another run
 
 
 class Parent:
@@ -105,32 +100,20 @@ class RemoteSpace:
         return answer
 
 
-def _import_function(file: SourceFile) -> Function:
-    """The file is not run as `__main__`, and can import the files beside it."""
-    module = sys.modules["__algorithm__"] = ModuleType("__algorithm__")
-    module.__file__ = filename = str(file.path)
-    sys.path.append(str(file.path.parent))
-    sys.dont_write_bytecode = True
-    remember_source(filename, file.text)
-    try:
-        exec(compile(file.text, filename, "exec"), vars(module))
-        function: Function = getattr(module, file.function)
-    except BaseException as exception:
-        raise error_from(exception, filename) from exception
-    return function
-
-
 def main() -> None:
     parent = Parent()
+    while True:
+        parent.send(_run(parent, *parent.received.get()))
+
+
+def _run(parent: Parent, file: SourceFile, arguments: Arguments) -> Finished | CodeError:
     sys.stdin = io.StringIO()
     sys.stdout = sys.stderr = Printer(parent)
-    file: SourceFile = parent.received.get()
-    arguments: Arguments = parent.received.get()
-    space = RemoteSpace(parent, len(arguments.points))
+    space, threads = RemoteSpace(parent, len(arguments.points)), threading.active_count()
     try:
-        for step in checked_steps(_import_function(file), str(file.path), arguments, space):
-            parent.send(step)
+        with imported(file) as function:
+            for step in checked_steps(function, str(file.path), arguments, space):
+                parent.send(step)
     except CodeError as error:
-        parent.send(error)
-    else:
-        parent.send(Finished())
+        return error
+    return Finished(is_idle=threading.active_count() == threads)

@@ -12,7 +12,6 @@ from typing import Any
 
 from clustviz.algorithms.contract import Algorithm, Story
 from clustviz.algorithms.custom.calling import Arguments, Function, signature_of
-from clustviz.algorithms.custom.child import SourceFile
 from clustviz.algorithms.custom.errors import error_at
 from clustviz.algorithms.custom.form import (
     COUNT_NAMES,
@@ -22,6 +21,7 @@ from clustviz.algorithms.custom.form import (
     settings_in,
     untyped_parameter,
 )
+from clustviz.algorithms.custom.importing import SourceFile
 from clustviz.algorithms.custom.source import find_algorithm
 from clustviz.algorithms.custom.story import record
 from clustviz.algorithms.custom.supervising import Output, run_file, run_function

@@ -10,12 +10,14 @@ import threading
 import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager, suppress
+from contextvars import ContextVar
 from queue import Empty, Full, Queue
-from typing import IO, Any
+from typing import Any
 
 from clustviz.algorithms.custom.calling import Arguments, Function, checked_steps
 from clustviz.algorithms.custom.checking import CheckedStep
-from clustviz.algorithms.custom.child import Finished, SourceFile, SpaceQuery
+from clustviz.algorithms.custom.child import Finished, SpaceQuery
+from clustviz.algorithms.custom.importing import SourceFile
 from clustviz.core.errors import InputError
 from clustviz.core.jobs import Cancelled, checkpoint
 from clustviz.core.messages import msg
@@ -28,28 +30,44 @@ _POLL_SECONDS = 0.02
 _MEMORY_CHECK_SECONDS = 0.1
 
 Output = Generator[CheckedStep | str, None, None]
+Child = subprocess.Popen[bytes]
+
+_idle_children: ContextVar[list[Child] | None] = ContextVar("idle children", default=None)
+
+
+@contextmanager
+def reusing_processes() -> Iterator[None]:
+    """For many runs in a row: a run of a file that ends well leaves its process to the next."""
+    idle: list[Child] = []
+    token = _idle_children.set(idle)
+    try:
+        yield
+    finally:
+        _idle_children.reset(token)
+        for child in idle:
+            _end(child)
 
 
 def run_file(file: SourceFile, arguments: Arguments, space: Space) -> Output:
-    with _child_process() as child:
-        assert child.stdin and child.stdout
-        replies, values = child.stdin, _unpickled(child.stdout)
-
-        def introduce_then_listen() -> Iterator[Any]:
-            _send(replies, file, arguments)  # this waits for the child to start
-            yield from values
-
-        with closing(_watched(introduce_then_listen(), _memory_guard(child.pid))) as received:
-            for value in received:
+    idle, pipe = _idle_children.get(), subprocess.PIPE
+    child = idle.pop() if idle else start_module(__package__, stdin=pipe, stdout=pipe)
+    try:
+        with closing(_watched(_replies(child, file, arguments), _memory_guard(child.pid))) as sent:
+            for value in sent:
                 match value:
                     case Finished():
+                        if value.is_idle and idle is not None:
+                            idle.append(child)
                         return
                     case InputError():
                         raise value
                     case SpaceQuery():
-                        _send(replies, _answer(space, value))
+                        _send(child, _answer(space, value))
                     case _:
                         yield value
+    finally:
+        if child not in (idle or ()):
+            _end(child)
     raise InputError(
         msg(
             "Python ended in the middle of the algorithm (exit code {code:d}).",
@@ -67,21 +85,16 @@ def run_function(function: Function, filename: str, arguments: Arguments, space:
         yield from _watched(steps, _memory_guard(None), interrupt=True)
 
 
-@contextmanager
-def _child_process() -> Iterator[subprocess.Popen[bytes]]:
+def _end(child: Child) -> None:
     import psutil
 
-    child = start_module(__package__, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-    try:
-        yield child
-    finally:
-        for process in _with_descendants(child.pid):
-            with suppress(psutil.Error):
-                process.kill()
-        child.wait()
-        for pipe in filter(None, (child.stdin, child.stdout)):
-            with suppress(OSError):
-                pipe.close()
+    for process in _with_descendants(child.pid):
+        with suppress(psutil.Error):
+            process.kill()
+    child.wait()
+    for pipe in filter(None, (child.stdin, child.stdout)):
+        with suppress(OSError):
+            pipe.close()
 
 
 def _with_descendants(pid: int) -> list[Any]:
@@ -94,17 +107,21 @@ def _with_descendants(pid: int) -> list[Any]:
     return []
 
 
-def _send(pipe: IO[bytes], *values: object) -> None:
+def _send(child: Child, value: object) -> None:
+    assert child.stdin
     with suppress(OSError, ValueError):  # the child has ended, which the reader reports
-        for value in values:
-            pipe.write(pickle.dumps(value))
-        pipe.flush()
+        child.stdin.write(pickle.dumps(value))
+        child.stdin.flush()
 
 
-def _unpickled(pipe: IO[bytes]) -> Iterator[Any]:
+def _replies(child: Child, file: SourceFile, arguments: Arguments) -> Iterator[Any]:
+    """Ask for a run, and read to its end and no further, since another run may follow."""
+    assert child.stdout
+    _send(child, (file, arguments))  # this waits for the child to start
     with suppress(EOFError, pickle.UnpicklingError):
-        while True:
-            yield pickle.load(pipe)
+        while not isinstance(value := pickle.load(child.stdout), Finished):
+            yield value
+        yield value
 
 
 def _answer(space: Space, query: SpaceQuery) -> object:

@@ -3,25 +3,22 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from clustviz.analysis.rerunning import counts_to_try, stability_of, sweep_of, with_gap
+from clustviz.analysis.rerunning import counts_to_try, stability_of, whole_sweep, with_gap
 from clustviz.core.jobs import progress_between
 from clustviz.core.messages import msg
 from clustviz.documents import Block, Text
 from clustviz.handouts.draft import Subject
 from clustviz.handouts.report.cells import MOST_ROWS, rows_note
 from clustviz.handouts.report.data import spaced
-from clustviz.quality.choose_k import Curves
 from clustviz.quality.gap import REFERENCES
 
 
 def criteria(subject: Subject) -> Iterator[Block]:
     run = subject.run
     with progress_between(0, 0.1):
-        *_, curves = sweep_of(run, counts_to_try(run), Curves())
+        curves = whole_sweep(run, counts_to_try(run))
     notes = [msg("A star marks the K that each criterion chooses."), *curves.notes]
-    if run.setup.custom and run.setup.custom.path:  # each run of a file starts a new Python
-        notes.append(msg("The gap statistic is left out. It would run the file hundreds of times."))
-    elif curves.within:
+    if curves.within:
         with progress_between(0.1, 1):
             curves = with_gap(run, curves)
         notes.append(
