@@ -76,7 +76,7 @@ class Algorithm:
     count: str | None = None  # the parameter that sets the number of clusters
     fine_steps: Message | None = None  # the label of the switch that pauses at every frame
     fine_by_default: bool = False
-    is_light: bool = False  # so quick that its stability is worked out without being asked for
+    is_light: bool = False  # so quick and lean that it is rerun unasked, and several runs at once
 
 
 def uses_medians(measure: Measure) -> bool:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar, copy_context
-from itertools import pairwise
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -70,6 +69,14 @@ def progress_between(start: float, stop: float) -> Iterator[None]:
         _span.reset(token)
 
 
+def with_progress(count: int) -> Iterator[int]:
+    """Like `range(count)` in a `for` loop, with each round an equal part of the progress."""
+    for index in range(count):
+        with progress_between(index / count, (index + 1) / count):
+            checkpoint(0)
+            yield index
+
+
 def in_slices(
     work: Callable[[int, int], T],
     count: int,
@@ -90,30 +97,37 @@ def in_slices(
         return [work(0, count)]
     each = max(1 + total // (_LONGEST_SLICE * CORES), _UNEVEN_SLICES if uneven else 1)
     slices = int(max(1, min(count, each * CORES, total // _WORTH_A_THREAD)))
-    waiting = deque(enumerate(pairwise(count * edge // slices for edge in range(slices + 1))))
+
+    def work_on_slice(index: int) -> T:
+        checkpoint(index / slices if report else None)
+        return work(count * index // slices, count * (index + 1) // slices)
+
+    return in_threads(work_on_slice, slices, CORES)
+
+
+def in_threads(work: Callable[[int], T], count: int, threads: int) -> list[T]:
+    """`work(0)`, `work(1)` and so on, shared between this thread and others."""
+    waiting = deque(range(count))
     results: dict[int, T] = {}
 
-    def work_through_slices() -> None:
+    def work_through() -> None:
         try:
-            while item := _next_of(waiting):
-                index, (start, stop) = item
-                checkpoint(len(results) / slices if report else None)
-                results[index] = work(start, stop)
+            while (index := _next_of(waiting)) is not None:
+                results[index] = work(index)
         finally:
             waiting.clear()  # after a failure, the others stop too
 
-    futures = [
-        _pool.submit(copy_context().run, work_through_slices) for _ in range(min(slices, CORES) - 1)
-    ]
+    others = range(min(count, threads, CORES) - 1)
+    futures = [_pool.submit(copy_context().run, work_through) for _ in others]
     try:
-        work_through_slices()
+        work_through()
     finally:
         # Waiting for one that has not started could deadlock.
         started = [future for future in futures if not future.cancel()]
         wait(started)
     for future in started:
         future.result()
-    return [results[index] for index in range(slices)]
+    return [results[index] for index in range(count)]
 
 
 def _next_of(waiting: deque[T]) -> T | None:

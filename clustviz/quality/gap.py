@@ -10,10 +10,9 @@ import numpy as np
 
 from clustviz.core.arrays import Floats
 from clustviz.core.errors import InputError
-from clustviz.core.jobs import progress_between
+from clustviz.core.jobs import with_progress
 from clustviz.core.messages import msg
 from clustviz.core.parameters import SEED, Integer
-from clustviz.data.principal import principal_axes
 from clustviz.quality.resampling import Clusterer, repeat, with_points
 from clustviz.quality.scatter import Scatter, has_means
 from clustviz.space import Space
@@ -65,7 +64,7 @@ def gap_statistic(
     """
     if not has_means(space):
         raise InputError(NO_MEANS)
-    axes = principal_axes(space.prepared.points)
+    axes = space.principal_axes()
     scores = axes.scores(space.prepared.points)
     low, high = scores.min(axis=0), scores.max(axis=0)
 
@@ -73,14 +72,13 @@ def gap_statistic(
         rng = np.random.default_rng([clusterer.values[SEED.name], index, 1])
         reference = with_points(space, axes.reconstruct(rng.uniform(low, high, scores.shape)))
         squares = []
-        for done, count in enumerate(counts):
-            with progress_between(done / len(counts), (done + 1) / len(counts)):
-                labels = clusterer.with_count(count).labels(reference)
+        for place in with_progress(len(counts)):
+            labels = clusterer.with_count(counts[place]).labels(reference)
             squares.append(Scatter.of(reference, labels).within)
         reference.forget()
         return squares
 
-    expected = _log(np.array(repeat(trial, references)))
+    expected = _log(np.array(repeat(trial, references, clusterer.threads(space))))
     errors = expected.std(axis=0, ddof=1) * np.sqrt(1 + 1 / references)
     return Gap(expected.mean(axis=0) - _log(np.array(within)), errors)
 

@@ -6,11 +6,15 @@ from typing import TypeVar
 
 from clustviz.algorithms.contract import Algorithm
 from clustviz.core.arrays import Floats, Ints
-from clustviz.core.jobs import checkpoint, progress_between
+from clustviz.core.jit.loops import many_runs
+from clustviz.core.jobs import checkpoint, in_threads, progress_between
 from clustviz.core.parameters import SEED, Values
 from clustviz.space import Space
 
 T = TypeVar("T")
+
+_FEW_VALUES = 1_000_000
+_THREADS = 3  # a third of a small run is Python, so more would only wait for each other
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,10 @@ class Clusterer:
 
     def with_count(self, count: int) -> "Clusterer":
         return replace(self, values={**self.values, str(self.algorithm.count): count})
+
+    def threads(self, space: Space) -> int:
+        """How many runs to make at once. A large run uses all cores itself, and much memory."""
+        return _THREADS if self.algorithm.is_light and space.points.size <= _FEW_VALUES else 1
 
     def labels(self, space: Space) -> Ints:
         algorithm, values = self.algorithm, self.values
@@ -36,14 +44,16 @@ class Clusterer:
             return found
 
 
-def repeat(trial: Callable[[int], T], count: int) -> list[T]:
-    """`trial(0)`, `trial(1)` and so on. Small runs are mostly Python, so threads would not help."""
-    results = []
-    for index in range(count):
+def repeat(trial: Callable[[int], T], count: int, threads: int) -> list[T]:
+    """`trial(0)`, `trial(1)` and so on."""
+
+    def as_part(index: int) -> T:
         with progress_between(index / count, (index + 1) / count):
             checkpoint(0)
-            results.append(trial(index))
-    return results
+            return trial(index)
+
+    with many_runs():
+        return in_threads(as_part, count, threads)
 
 
 def subset(space: Space, chosen: Ints) -> Space:

@@ -117,7 +117,7 @@ def bootstrap(space: Space, labels: Ints, clusterer: Clusterer, resamples: int) 
         finally:
             sample.forget()
 
-    results = repeat(trial, resamples)
+    results = repeat(trial, resamples, clusterer.threads(space))
     indices = np.array([result for result in results if not isinstance(result, InputError)])
     notes = []
     if refusals := [result for result in results if isinstance(result, InputError)]:

@@ -6,6 +6,7 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 
 import clustviz
+from clustviz.core.jit.loops import many_runs
 from tests.benchmarks.harness import blobs
 
 
@@ -144,3 +145,17 @@ def test_mahalanobis_does_not_care_about_a_linear_change_of_units():
 def test_bad_settings_are_refused_by_name(given, words):
     with pytest.raises(clustviz.InputError, match=words):
         clustviz.run([0, 1, 5, 6], "kmeans", **given)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+@pytest.mark.parametrize("init", ["k-means++", "farthest", "random", [[0, 0], [5, 5], [99, 99]]])
+def test_the_compiled_loops_take_the_same_steps_as_python(init, metric):
+    points = np.random.default_rng(0).integers(0, 12, (300, 2)) / 2  # with many ties
+    usual = clustviz.run(points, "kmeans", init=init, metric=metric)
+    with many_runs():
+        compiled = clustviz.run(points, "kmeans", init=init, metric=metric)
+    assert ("relocate" in phases(compiled)) == (not isinstance(init, str))
+    np.testing.assert_allclose(compiled.start_inertias, usual.start_inertias, rtol=1e-12)
+    for ours, theirs in zip(compiled.steps, usual.steps, strict=True):
+        assert str(ours.message) == str(theirs.message)
+        np.testing.assert_array_equal(ours.labels, theirs.labels)

@@ -14,6 +14,7 @@ from clustviz.cli import main
 from clustviz.core.jobs import Cancelled, Job
 from clustviz.core.messages import RESOURCES
 from clustviz.data.generators import generate
+from clustviz.quality import resampling
 from clustviz.quality.gap import Gap
 from clustviz.quality.stability import best_jaccard
 from tests.benchmarks.harness import blobs
@@ -150,8 +151,18 @@ def test_resampling_reports_progress_and_can_be_cancelled():
     assert job.progress < 0.4
 
 
+def test_threads_do_not_change_the_results(monkeypatch):
+    def results():
+        gap = clustviz.sweep(IRIS, gap=True, references=6).gap
+        return [*gap, *clustviz.stability(IRIS, n_clusters=5).jaccard]
+
+    together = results()
+    monkeypatch.setattr(resampling, "_THREADS", 1)
+    assert results() == together
+
+
 @pytest.mark.parametrize("init", ["k-means++", "random"])
-def test_a_start_costs_the_same_whether_or_not_its_steps_are_recorded(init):
+def test_a_start_costs_the_same_whether_or_not_it_is_played(init):
     points = np.random.default_rng(0).random((500, 11))
     settings = {"n_clusters": 7, "init": init, "n_init": 4}
     played = [clustviz.run(points, "kmeans", start=i, **settings).inertia for i in range(1, 5)]

@@ -6,8 +6,8 @@ import numpy as np
 
 from clustviz.algorithms.contract import uses_medians
 from clustviz.algorithms.kmeans.algorithm import lloyd
-from clustviz.algorithms.kmeans.clusters import History
 from clustviz.algorithms.kmeans.costs import fill_costs
+from clustviz.algorithms.kmeans.history import History
 from clustviz.algorithms.kmeans.seeding import choose_centres
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.blocks import row_major
@@ -42,9 +42,8 @@ class Cluster:
         history, sides = None, np.arange(len(self.members)) == 0
         if self._cost > 0:
             points = self._points()
-            picks = choose_centres(points, 2, "k-means++", self._rng, self._medians)
-            centres = points[[pick.point for pick in picks]]
-            history = lloyd(points, centres, _MOST_ITERATIONS, self._medians)
+            picks = choose_centres(points, 2, "k-means++", [self._rng], self._medians)
+            history = lloyd(points, points[picks.points[0]], _MOST_ITERATIONS, self._medians)
             sides = history.labels == 1
         leaving = int(2 * np.count_nonzero(sides) <= len(sides))
         stays, leaves = (

@@ -9,7 +9,7 @@ import numpy as np
 from clustviz.algorithms.divisive.bisecting import Bisection
 from clustviz.algorithms.divisive.diana import Splinter
 from clustviz.algorithms.divisive.working import Split
-from clustviz.algorithms.kmeans.clusters import StepKind
+from clustviz.algorithms.kmeans.history import StepKind
 from clustviz.algorithms.tree.hierarchy import Cut, Hierarchy, TreeDetail
 from clustviz.algorithms.tree.working import stopped
 from clustviz.core.arrays import Floats, Ints

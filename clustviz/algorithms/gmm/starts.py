@@ -73,8 +73,8 @@ class Starts:
     def _centres(self, attempt: int) -> Floats:
         rng = np.random.default_rng([self.seed, attempt])
         method = "random" if self.method == "random" else "k-means++"
-        picks = choose_centres(self.points, self.n_components, method, rng)
-        return self.points[[pick.point for pick in picks]]
+        picks = choose_centres(self.points, self.n_components, method, [rng])
+        return np.asarray(self.points[picks.points[0]])
 
     def _from_centres(self, centres: Floats) -> Mixture:
         family = self.family
@@ -82,7 +82,7 @@ class Starts:
             broad = family.of_groups([family.columns] * self.n_components)
             return replace(broad, standard_means=family.standardise(centres))
         with progress_between(0, 0.1):
-            history = lloyd(self.points, centres, _KMEANS_ITERATIONS)
+            history = lloyd(self.points, centres, _KMEANS_ITERATIONS, False)
         # Numbered along the first column, so that colours survive an edit of the points.
         order = history.half_steps[-1].centres[:, 0].argsort(kind="stable")
         return family.of_groups(

@@ -3,7 +3,15 @@
 import numpy as np
 
 from clustviz.algorithms.contract import Algorithm, Story, require_distinct, uses_medians
-from clustviz.algorithms.kmeans.clusters import Clusters, History
+from clustviz.algorithms.kmeans.clusters import (
+    around,
+    assign_points,
+    history_of,
+    refill_empty,
+    update_centres,
+)
+from clustviz.algorithms.kmeans.costs import is_lower, is_small
+from clustviz.algorithms.kmeans.history import History
 from clustviz.algorithms.kmeans.outcome import outcome_of
 from clustviz.algorithms.kmeans.parameters import (
     PARAMETERS,
@@ -15,24 +23,38 @@ from clustviz.algorithms.kmeans.parameters import (
 from clustviz.algorithms.kmeans.seeding import starting_centres
 from clustviz.algorithms.kmeans.story import USES_MEDIANS, Replay, pseudocode
 from clustviz.core.arrays import Floats
-from clustviz.core.jobs import checkpoint, progress_between
+from clustviz.core.jit.loops import checkpoint, loop, step, with_progress
+from clustviz.core.jobs import progress_between
 from clustviz.core.messages import msg
 from clustviz.space import Space
 
-_SAME_COST = 1e-12  # relative; within it, the earlier start stays the best
 
-
-def lloyd(points: Floats, centres: Floats, max_iter: int, medians: bool = False) -> History:
+@step
+def lloyd(points: Floats, centres: Floats, max_iter: int, medians: bool) -> History:
     """Run Lloyd's algorithm from the given centres."""
-    clusters = Clusters(points, centres, medians)  # each point joins its nearest centre
+    clusters = around(points, centres, medians)  # each point joins its nearest centre
     for iteration in range(max_iter):
         checkpoint(iteration / (iteration + 30))  # how many iterations will come is unknown
-        clusters.refill_empty()
-        clusters.update_centres()
-        changed = clusters.assign_points()
+        refill_empty(clusters)
+        update_centres(clusters)
+        changed = assign_points(clusters)
         if changed == 0:
             break
-    return clusters.history(max_iter)
+    return history_of(clusters, max_iter)
+
+
+@loop(lambda points, starts, *_: is_small(points, starts[..., 0].size))
+def best_start(
+    points: Floats, starts: Floats, max_iter: int, medians: bool
+) -> tuple[int, History, Floats]:
+    """Run from each set of centres. Returns the best one's index and history, and every cost."""
+    best, costs = 0, np.zeros(len(starts))
+    for start in with_progress(len(starts)):
+        history = lloyd(points, starts[start], max_iter, medians)
+        costs[start] = history.cost
+        if start == 0 or is_lower(costs[start], costs[best]):
+            best, best_history = start, history
+    return best, best_history, costs
 
 
 def kmeans(
@@ -55,22 +77,19 @@ def kmeans(
         n_init, start = 1, None
     require_start(start, n_init)
 
-    costs: list[float] = []
-    for attempt in range(n_init):
-        with progress_between(attempt / n_init, (attempt + 1) / n_init):
-            rng = np.random.default_rng([seed, attempt])
-            picks, centres = starting_centres(space, n_clusters, init, candidates, rng)
-            history = lloyd(space.points, centres, max_iter, medians)
-        is_best = history.cost < min(costs, default=np.inf) * (1 - _SAME_COST)
-        if attempt == 0 or (is_best if start is None else attempt + 1 == start):
-            played = attempt, picks, history
-        costs.append(history.cost)
-
-    replay = Replay(space, init if isinstance(init, str) else None, tuple(costs), *played)
-    if not replay.history.converged:
+    with progress_between(0, 0.2):
+        starts, picks = starting_centres(space, n_clusters, init, n_init, candidates, seed)
+    with progress_between(0.2, 1):
+        played, history, costs = best_start(space.points, starts, max_iter, medians)
+    if start is not None and start - 1 != played:
+        played, history = start - 1, lloyd(space.points, starts[start - 1], max_iter, medians)
+    if not history.converged:
         yield msg("The limit of {n} iterations was reached before convergence.", n=max_iter)
+
+    method, picked = (str(init), picks.of_start(played)) if picks else (None, [])
+    replay = Replay(space, method, tuple(costs.tolist()), played, picked, history)
     yield from replay.chapters()
-    return outcome_of(replay, np.array(costs), max_iter)
+    return outcome_of(replay, costs, max_iter)
 
 
 ALGORITHM = Algorithm(

@@ -6,7 +6,6 @@ from one cluster, which share their nearby centres and let the loops vectorise.
 """
 
 from contextlib import nullcontext
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -16,64 +15,77 @@ from clustviz.algorithms.kmeans.screening import Screen, is_worth_screening
 from clustviz.core.arrays import Flags, Floats, Ints
 from clustviz.core.blas import one_thread
 from clustviz.core.jit.kernel import kernel
+from clustviz.core.jit.loops import step, when_compiled
 from clustviz.core.jobs import in_slices
 
 _SLACK = 1 + 1e-9  # rounding in the bounds must not hide a tie
-_BATCH = 80  # not a power of two, whose rows would compete for the same cache lines
+_BATCH = 168  # not a power of two, whose rows would compete for the same cache lines
 
 
-class _Centres(NamedTuple):
-    positions: Floats
+class Assignment(NamedTuple):
+    """A tie goes to the centre with the lowest number."""
+
+    points: Floats
     medians: bool
+    labels: Ints
+    safe_until: Floats  # the drift at which each point's margin is used up
+    centres: Floats  # as they were at the last assignment
     drifts: Floats  # the most that a margin in each cluster can have shrunk since the start
     separations: Floats  # between each pair of centres
 
 
-class _Points(NamedTuple):
-    positions: Floats
-    labels: Ints
-    safe_until: Floats  # the drift at which each point's margin is used up
+@step
+def new_assignment(points: Floats, centres: Floats, medians: bool) -> Assignment:
+    """Every point is in cluster 0, and will be measured in the first assignment."""
+    n, k = len(points), len(centres)
+    labels, safe_until = np.zeros(n, np.int32), np.zeros(n)
+    return Assignment(
+        points, medians, labels, safe_until, centres.copy(), np.zeros(k), np.zeros((k, k))
+    )
 
 
-class Assignment:
-    """A tie goes to the centre with the lowest number."""
+@when_compiled(lambda assignment: None)
+def screen_for(assignment: Assignment) -> Screen | None:
+    points, medians, labels, safe_until, centres, drifts, _ = assignment
+    if medians or not is_worth_screening(points, centres):
+        return None
+    return Screen(points, labels, drifts, safe_until)
 
-    def __init__(self, points: Floats, centres: Floats, medians: bool) -> None:
-        self.labels = np.zeros(len(points), np.int32)
-        self._points, self._safe_until = points, np.full(len(points), -np.inf)
-        self._centres, self._medians = centres, medians
-        self._drifts = np.zeros(len(centres))
-        self._screened = not medians and is_worth_screening(points, centres)
 
-    def assign_to(self, centres: Floats) -> tuple[Ints, Ints]:
-        """Assign to these centres. Returns the points that changed, and the clusters they left."""
-        separations = _measure_centres(centres, self._centres, self._medians, self._drifts)
-        # The first time, no point has a cluster yet.
-        if screened := self._screened and centres is not self._centres:
-            self._screen.set_centres(centres)
-        self._centres = centres
-        state = self._points, self.labels, self._safe_until, centres, self._medians, self._drifts
+@step
+def assign_to(assignment: Assignment, centres: Floats, screen: Screen | None) -> tuple[Ints, Ints]:
+    """Assign to these centres. Returns the points that changed, and the clusters they left."""
+    _follow_centres(assignment, centres)
+    return _reassign_uncertain(assignment, screen)
 
-        def assign(start: int, stop: int) -> Ints:
-            flags = _uncertain(self.labels[start:stop], self._safe_until[start:stop], self._drifts)
-            if screened:
-                self._screen.confirm(start, flags)
-            return _reassign_flagged(*state, separations, start, flags)
 
-        work_per_point = 2 + centres.size // 8
-        with one_thread() if screened else nullcontext():
-            parts = in_slices(assign, len(self.labels), work_per_point)
-        moves = parts[0] if len(parts) == 1 else np.hstack(parts)
-        return moves[0], moves[1]
+@step
+def force(assignment: Assignment, point: int, cluster: int) -> None:
+    """Put a point in a cluster, and measure it again in the next assignment."""
+    assignment.labels[point] = cluster
+    assignment.safe_until[point] = -np.inf
 
-    @cached_property
-    def _screen(self) -> Screen:
-        return Screen(self._points, self.labels, self._drifts, self._safe_until)
 
-    def force(self, point: int, cluster: int) -> None:
-        """Put a point in a cluster, and measure it again in the next assignment."""
-        self.labels[point] = cluster
-        self._safe_until[point] = -np.inf
+def _in_one_slice(assignment: Assignment, screen: None) -> tuple[Ints, Ints]:
+    flags = _uncertain(assignment.labels, assignment.safe_until, assignment.drifts)
+    return _reassign_flagged(assignment, 0, flags)
+
+
+@when_compiled(_in_one_slice)
+def _reassign_uncertain(assignment: Assignment, screen: Screen | None) -> tuple[Ints, Ints]:
+    _, _, labels, safe_until, centres, drifts, _ = assignment
+
+    def reassign(start: int, stop: int) -> tuple[Ints, Ints]:
+        flags = _uncertain(labels[start:stop], safe_until[start:stop], drifts)
+        if screen:
+            screen.confirm(start, flags)
+        return _reassign_flagged(assignment, start, flags)
+
+    if screen:
+        screen.set_centres(centres)
+    with one_thread() if screen else nullcontext():
+        changed, left = zip(*in_slices(reassign, len(labels), 2 + centres.size // 8), strict=True)
+    return np.concatenate(changed), np.concatenate(left)
 
 
 @kernel(inline=True)
@@ -81,13 +93,13 @@ def _as_distance(cost: float, medians: bool) -> float:
     return cost if medians else np.sqrt(cost)
 
 
-@kernel(allocate=True)
-def _measure_centres(now: Floats, before: Floats, medians: bool, drifts: Floats) -> Floats:
-    """Add to the drifts, and return the distances between the centres.
+@kernel
+def _follow_centres(assignment: Assignment, now: Floats) -> None:
+    """Take over the new centres, add to the drifts, and measure between the centres.
 
     A margin shrinks by at most its own centre's shift plus the largest shift of any other.
     """
-    separations = np.empty((len(now), len(now)))
+    _, medians, _, _, before, drifts, separations = assignment
     largest = second = 0.0
     for k in range(len(now)):
         shift = _as_distance(cost(now[k], before[k], medians), medians)
@@ -97,7 +109,8 @@ def _measure_centres(now: Floats, before: Floats, medians: bool, drifts: Floats)
         drifts[k] += shift + (second if shift == largest else largest)
         for other in range(len(now)):
             separations[k, other] = _as_distance(cost(now[k], now[other], medians), medians)
-    return separations
+        for feature in range(now.shape[1]):
+            before[k, feature] = now[k, feature]
 
 
 @kernel(allocate=True)
@@ -110,80 +123,63 @@ def _uncertain(labels: Ints, safe_until: Floats, drifts: Floats) -> Flags:
 
 
 @kernel(allocate=True)
-def _reassign_flagged(
-    positions: Floats,
-    labels: Ints,
-    safe_until: Floats,
-    centres: Floats,
-    medians: bool,
-    drifts: Floats,
-    separations: Floats,
-    start: int,
-    flags: Flags,
-) -> Ints:
-    """Measure the flagged points. Returns those that changed, and their old clusters, as rows."""
-    to_measure, count = np.empty(len(flags) + 1, np.int32), 0
+def _reassign_flagged(assignment: Assignment, start: int, flags: Flags) -> tuple[Ints, Ints]:
+    """Measure the flagged points. Returns those that changed, and the clusters they left."""
+    flagged, count = np.empty(len(flags) + 1, np.int32), 0
     for i in range(len(flags)):
-        to_measure[count] = i
+        flagged[count] = start + i
         count += flags[i]
-    points = _Points(positions, labels, safe_until)
-    layout = _Centres(centres, medians, drifts, separations)
-    moves = np.empty((2, count), np.int32)
-    batches, sizes = np.empty((len(centres), _BATCH), np.uint32), np.empty(len(centres), np.uint32)
-    sizes.fill(0)
-    scratch = np.empty((centres.shape[1] + 4, min(_BATCH, count)))
-    changed = _reassign_in_batches(
-        points, layout, start, to_measure[:count], moves, batches, sizes, scratch
-    )
-    return moves[:, :changed]
+    k, width = assignment.centres.shape
+    left = np.empty(count, np.int32)
+    batches, sizes = np.empty((k, _BATCH), np.uint32), np.zeros(k, np.int32)
+    scratch = np.empty((width + 4, min(_BATCH, count)))
+    changed = _reassign_in_batches(assignment, flagged[:count], left, batches, sizes, scratch)
+    return flagged[:changed], left[:changed]
 
 
 @kernel
 def _reassign_in_batches(
-    points: _Points,
-    centres: _Centres,
-    start: int,
-    to_measure: Ints,
-    moves: Ints,
+    assignment: Assignment,
+    flagged: Ints,
+    left: Ints,
     batches: np.ndarray,
-    sizes: np.ndarray,
+    sizes: Ints,
     scratch: Floats,
 ) -> int:
-    """Lists the points that changed and the clusters they left, and returns how many."""
-    left = moves[1]
-    for place in range(len(to_measure)):
-        left[place] = points.labels[start + to_measure[place]]
-    for place in range(len(to_measure)):
-        own = int(np.intp(left[place]))
-        batches[own, sizes[own]] = start + to_measure[place]
+    """Moves the points that changed to the front of `flagged` and `left`, and counts them."""
+    labels = assignment.labels
+    for place in range(len(flagged)):
+        left[place] = labels[np.uint32(flagged[place])]
+    for place in range(len(flagged)):
+        own = np.uint32(left[place])
+        batches[own, np.uint32(sizes[own])] = flagged[place]
         sizes[own] += 1
         if sizes[own] == _BATCH:
-            _assign_batch(points, centres, own, batches[own], scratch)
+            _assign_batch(assignment, int(own), batches[own], scratch)
             sizes[own] = 0
     for k in range(len(sizes)):
-        _assign_batch(points, centres, k, batches[k][: sizes[k]], scratch)
+        _assign_batch(assignment, k, batches[k][: sizes[k]], scratch)
 
     changed = 0
-    for place in range(len(to_measure)):
-        if points.labels[start + to_measure[place]] != left[place]:
-            moves[0, changed], left[changed] = start + to_measure[place], left[place]
+    for place in range(len(flagged)):
+        if labels[np.uint32(flagged[place])] != left[place]:
+            flagged[changed], left[changed] = flagged[place], left[place]
             changed += 1
     return changed
 
 
 @kernel
-def _assign_batch(
-    points: _Points, centres: _Centres, own: int, batch: Ints, scratch: Floats
-) -> None:
+def _assign_batch(assignment: Assignment, own: int, batch: Ints, scratch: Floats) -> None:
     """Find the nearest centre and the margin of each point in a batch from cluster `own`."""
-    size, medians = len(batch), centres.medians
+    points, medians, labels, safe_until, centres, drifts, separations = assignment
+    size = len(batch)
     costs, best, second, nearest = scratch[0][:size], scratch[1], scratch[2], scratch[3]
     columns = scratch[4:]
     for feature in range(len(columns)):
         for j in range(size):
-            columns[feature, j] = points.positions[batch[j], feature]
+            columns[feature, j] = points[batch[j], feature]
 
-    fill_costs(centres.positions[own], columns, medians, costs)
+    fill_costs(centres[own], columns, medians, costs)
     radius = 0.0
     for j in range(size):
         best[j], second[j], nearest[j] = costs[j], np.inf, own
@@ -191,12 +187,12 @@ def _assign_batch(
     radius = _as_distance(radius, medians) * _SLACK
 
     beyond = np.inf  # every centre that is not measured is at least this far from the batch
-    for k in range(len(centres.positions)):
-        separation = centres.separations[own, k]
+    for k in range(len(centres)):
+        separation = separations[own, k]
         if separation > 2 * radius:  # by the triangle inequality, this centre is too far
             beyond = min(beyond, separation - radius)
         elif k != own:
-            fill_costs(centres.positions[k], columns, medians, costs)
+            fill_costs(centres[k], columns, medians, costs)
             for j in range(size):
                 new, old, holder = costs[j], best[j], nearest[j]
                 wins = (new < old) | ((new == old) & (k < holder))
@@ -208,5 +204,5 @@ def _assign_batch(
         runner_up = min(_as_distance(second[j], medians), beyond)
         margins[j] = runner_up - _as_distance(best[j], medians) * _SLACK
     for j in range(size):
-        points.labels[batch[j]] = nearest[j]
-        points.safe_until[batch[j]] = centres.drifts[np.uint32(nearest[j])] + margins[j]
+        labels[batch[j]] = nearest[j]
+        safe_until[batch[j]] = drifts[np.uint32(nearest[j])] + margins[j]

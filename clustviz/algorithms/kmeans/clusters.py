@@ -1,144 +1,121 @@
-"""The steps of Lloyd's algorithm. Each one records what it changed, so it can be replayed."""
+"""The steps of Lloyd's algorithm. Each one records what it changed."""
 
-from dataclasses import dataclass
-from enum import Enum, auto
 from typing import NamedTuple
 
 import numpy as np
 
-from clustviz.algorithms.kmeans.assignment import Assignment
-from clustviz.algorithms.kmeans.costs import cost, own_costs
+from clustviz.algorithms.kmeans.assignment import (
+    Assignment,
+    assign_to,
+    force,
+    new_assignment,
+    screen_for,
+)
+from clustviz.algorithms.kmeans.costs import cost, own_costs, total_of
+from clustviz.algorithms.kmeans.history import HalfStep, History, StepKind
+from clustviz.algorithms.kmeans.screening import Screen
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.jit.kernel import kernel
-
-_NO_POINTS = np.empty(0, np.int32)
-
-
-class StepKind(Enum):
-    ASSIGN = auto()
-    RELOCATE = auto()
-    UPDATE = auto()
+from clustviz.core.jit.loops import step
 
 
-class HalfStep(NamedTuple):
-    kind: StepKind
-    iteration: int
-    centres: Floats  # after the half-step
-    decrease: float  # in J
-    changed: Ints
-    joined: Ints  # the changed points' new clusters
+class Clusters(NamedTuple):
+    """The clusters during one run."""
 
-
-@dataclass(frozen=True, eq=False)
-class History:
-    """One finished run of Lloyd's algorithm."""
-
+    assignment: Assignment
+    screen: Screen | None
+    centres: Floats
+    sums: Floats  # of each cluster's points. Only points that change cluster are added again
+    sizes: Floats
     first_labels: Ints
     half_steps: list[HalfStep]
-    labels: Ints
-    cost: float
-    iterations: int
-    converged: bool
-
-    def costs(self) -> Floats:
-        """J after each half-step. Adding the decreases up from the end loses no precision."""
-        decreases = [step.decrease for step in self.half_steps[1:]]
-        return np.cumsum([self.cost, *reversed(decreases)])[::-1]
-
-    def labels_after(self, index: int) -> Ints:
-        if index >= len(self.half_steps) - 1:
-            return self.labels
-        labels = self.first_labels.copy()
-        for step in self.half_steps[1 : index + 1]:
-            labels[step.changed] = step.joined
-        return labels
 
 
-class Clusters:
-    """The clusters during one run. At first, each point is assigned to its nearest centre.
+@step
+def around(points: Floats, centres: Floats, medians: bool) -> Clusters:
+    """The first clusters: each point joins its nearest centre."""
+    assignment = new_assignment(points, centres, medians)
+    assign_to(assignment, centres, None)
+    labels, nobody = assignment.labels, np.zeros(0, np.int32)
+    sums, sizes = np.zeros(centres.shape), np.zeros(len(centres))
+    _add_up(points, labels, sums, sizes)
+    half_steps = [HalfStep(StepKind.ASSIGN, 1, centres.copy(), 0.0, nobody, nobody)]
+    screen = screen_for(assignment)
+    return Clusters(assignment, screen, centres.copy(), sums, sizes, labels.copy(), half_steps)
 
-    It keeps the sum of each cluster's points, and updates it only for points that change cluster.
-    """
 
-    def __init__(self, points: Floats, centres: Floats, medians: bool) -> None:
-        self.points, self.centres, self.medians = points, centres, medians
-        self._assignment = Assignment(points, centres, medians)
-        self._assignment.assign_to(centres)
-        self.labels = self._assignment.labels
-        self._first_labels = self.labels.copy()
-        self.sums, self.sizes = np.zeros_like(centres), np.zeros(len(centres))
-        _add_up(points, self.labels, self.sums, self.sizes)
-        self.iteration = 1
-        self.half_steps: list[HalfStep] = []
-        self._record(StepKind.ASSIGN, 0.0)
+@step
+def assign_points(clusters: Clusters) -> int:
+    """Each point joins its nearest centre. Returns how many changed."""
+    assignment, screen, centres, sums, sizes, _, _ = clusters
+    changed, left = assign_to(assignment, centres, screen)
+    decrease, joined = _transfer(assignment, centres, changed, left, sums, sizes)
+    _record(clusters, StepKind.ASSIGN, decrease, changed, joined)
+    return len(changed)
 
-    def costs(self) -> Floats:
-        return own_costs(self.points, self.centres, self.labels, self.medians)
 
-    def assign_points(self) -> int:
-        """Each point joins its nearest centre. Returns how many changed."""
-        self.iteration += 1
-        changed, left = self._assignment.assign_to(self.centres)
-        self._record(StepKind.ASSIGN, self._transfer(changed, left), changed)
-        return len(changed)
+@step
+def update_centres(clusters: Clusters) -> None:
+    """Each centre moves to the mean of its points, or to their median."""
+    assignment, _, centres, sums, sizes, _, _ = clusters
+    if assignment.medians:
+        cost_before = total_of(_costs(clusters))
+        _move_to_medians(centres, assignment.points, assignment.labels)
+        decrease = max(0.0, cost_before - total_of(_costs(clusters)))
+    else:
+        decrease = _move_to_means(centres, sums, sizes)
+    nobody = np.zeros(0, np.int32)
+    _record(clusters, StepKind.UPDATE, decrease, nobody, nobody)
 
-    def update_centres(self) -> None:
-        """Each centre moves to the mean of its points, or to their median."""
-        if self.medians:
-            cost_before = self.costs().sum()
-            members = np.split(self.labels.argsort(), self.sizes.cumsum()[:-1].astype(int))
-            self.centres = np.array([np.median(self.points[rows], axis=0) for rows in members])
-            decrease = max(0.0, cost_before - self.costs().sum())
-        else:
-            self.centres = self.centres.copy()  # the history keeps the old ones
-            decrease = _move_to_means(self.centres, self.sums, self.sizes)
-        self._record(StepKind.UPDATE, decrease)
 
-    def refill_empty(self) -> None:
-        """Each empty cluster takes the point farthest from its own centre, as in scikit-learn."""
-        for cluster, size in enumerate(self.sizes.tolist()):
-            if size == 0:
-                self._relocate(cluster)
+@step
+def refill_empty(clusters: Clusters) -> None:
+    """Each empty cluster takes the point farthest from its own centre, as in scikit-learn."""
+    assignment, _, centres, sums, sizes, _, _ = clusters
+    for k in range(len(sizes)):
+        if sizes[k] == 0:
+            changed, left = np.zeros(1, np.int32), np.zeros(1, np.int32)
+            farthest = _farthest(_costs(clusters), assignment.labels, sizes)
+            changed[0], left[0] = farthest, assignment.labels[farthest]
+            for feature in range(centres.shape[1]):
+                centres[k, feature], sums[k, feature] = assignment.points[farthest, feature], 0.0
+            force(assignment, farthest, k)
+            decrease, joined = _transfer(assignment, centres, changed, left, sums, sizes)
+            _record(clusters, StepKind.RELOCATE, decrease, changed, joined)
 
-    def history(self, max_iter: int) -> History:
-        cost, iterations = float(self.costs().sum()), min(self.iteration, max_iter)
-        converged = len(self.half_steps[-1].changed) == 0
-        return History(
-            self._first_labels, self.half_steps, self.labels, cost, iterations, converged
-        )
 
-    def _relocate(self, empty: int) -> None:
-        farthest = int(np.where(self.sizes[self.labels] > 1, self.costs(), -1.0).argmax())
-        changed, left = np.array([farthest], np.int32), self.labels[[farthest]]
-        self.centres = self.centres.copy()
-        self.centres[empty], self.sums[empty] = self.points[farthest], 0.0
-        self._assignment.force(farthest, empty)
-        self._record(StepKind.RELOCATE, self._transfer(changed, left), changed)
+@step
+def history_of(clusters: Clusters, max_iter: int) -> History:
+    last, labels = clusters.half_steps[-1], clusters.assignment.labels
+    iterations, converged = min(last.iteration, max_iter), len(last.changed) == 0
+    final_cost = total_of(_costs(clusters))
+    return History(
+        clusters.first_labels, clusters.half_steps, labels, final_cost, iterations, converged
+    )
 
-    def _transfer(self, changed: Ints, left: Ints) -> float:
-        return _transfer(
-            self.points,
-            self.centres,
-            self.medians,
-            self.labels,
-            changed,
-            left,
-            self.sums,
-            self.sizes,
-        )
 
-    def _record(self, kind: StepKind, decrease: float, changed: Ints = _NO_POINTS) -> None:
-        joined = self.labels.take(changed) if len(changed) else _NO_POINTS
-        step = HalfStep(kind, self.iteration, self.centres, decrease, changed, joined)
-        self.half_steps.append(step)
+@step
+def _costs(clusters: Clusters) -> Floats:
+    assignment = clusters.assignment
+    return own_costs(assignment.points, clusters.centres, assignment.labels, assignment.medians)
+
+
+@step
+def _record(
+    clusters: Clusters, kind: StepKind, decrease: float, changed: Ints, joined: Ints
+) -> None:
+    iteration = clusters.half_steps[-1].iteration + (kind == StepKind.ASSIGN)
+    centres = clusters.centres.copy()
+    clusters.half_steps.append(HalfStep(kind, iteration, centres, decrease, changed.copy(), joined))
 
 
 @kernel
 def _add_up(points: Floats, labels: Ints, sums: Floats, sizes: Floats) -> None:
     for i in range(len(points)):
-        sizes[labels[i]] += 1
+        own = np.uint32(labels[i])
+        sizes[own] += 1
         for feature in range(points.shape[1]):
-            sums[labels[i], feature] += points[i, feature]
+            sums[own, feature] += points[i, feature]
 
 
 @kernel
@@ -153,27 +130,46 @@ def _move_to_means(centres: Floats, sums: Floats, sizes: Floats) -> float:
     return decrease
 
 
+@kernel(allocate=True)
+def _move_to_medians(centres: Floats, points: Floats, labels: Ints) -> None:
+    members, values = np.empty(len(points), np.intp), np.empty(len(points))
+    for k in range(len(centres)):
+        size = 0
+        for i in range(len(points)):
+            members[size] = i
+            size += labels[i] == k
+        for feature in range(centres.shape[1]):
+            for place in range(size):
+                values[place] = points[members[place], feature]
+            centres[k, feature] = np.median(values[:size])
+
+
 @kernel
+def _farthest(costs: Floats, labels: Ints, sizes: Floats) -> int:
+    """The point with the highest cost, among those that are not alone in their cluster."""
+    farthest, highest = 0, -1.0
+    for i in range(len(costs)):
+        if costs[i] > highest and sizes[labels[i]] > 1:
+            farthest, highest = i, costs[i]
+    return farthest
+
+
+@kernel(allocate=True)
 def _transfer(
-    points: Floats,
-    centres: Floats,
-    medians: bool,
-    labels: Ints,
-    changed: Ints,
-    left: Ints,
-    sums: Floats,
-    sizes: Floats,
-) -> float:
-    """Move the changed points between the sums, and return the decrease in J."""
-    decrease = 0.0
+    assignment: Assignment, centres: Floats, changed: Ints, left: Ints, sums: Floats, sizes: Floats
+) -> tuple[float, Ints]:
+    """Move the changed points between the sums. Returns the decrease in J, and their clusters."""
+    points, medians, labels = assignment.points, assignment.medians, assignment.labels
+    decrease, joined = 0.0, np.empty(len(changed), np.int32)
     for move in range(len(changed)):
         point, old, new = points[changed[move]], left[move], labels[changed[move]]
         decrease += max(
             0.0, cost(point, centres[old], medians) - cost(point, centres[new], medians)
         )
+        joined[move] = new
         sizes[old] -= 1
         sizes[new] += 1
         for feature in range(len(point)):
             sums[old, feature] -= point[feature]
             sums[new, feature] += point[feature]
-    return decrease
+    return decrease, joined

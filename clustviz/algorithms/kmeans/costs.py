@@ -4,9 +4,21 @@ import numpy as np
 
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.jit.kernel import kernel
+from clustviz.core.jit.loops import step
 from clustviz.core.jobs import in_slices
 
 _GROUP = 8  # features added up before a total goes back to memory
+_SMALL = 10_000_000  # terms in the costs of all points at all centres: a few milliseconds
+
+
+def is_small(points: Floats, n_centres: int) -> bool:
+    return (points.size + 4 * len(points)) * n_centres <= _SMALL
+
+
+@kernel(inline=True)
+def is_lower(cost: float, other: float) -> bool:
+    """Whether it is lower by more than rounding. Of equal choices, the first is kept."""
+    return cost < other * (1 - 1e-12)
 
 
 @kernel(reorder=True, inline=True)
@@ -44,14 +56,19 @@ def fill_costs(centre: Floats, columns: Floats, medians: bool, out: Floats) -> N
             out[j] += difference * (1.0 if medians else difference)
 
 
+@kernel(reorder=True)
+def total_of(costs: Floats) -> float:
+    total = 0.0
+    for i in range(len(costs)):
+        total += costs[i]
+    return total
+
+
+@step
 def own_costs(points: Floats, centres: Floats, labels: Ints, medians: bool) -> Floats:
     """Each point's cost at the centre that it belongs to."""
     out = np.empty(len(points))
-
-    def fill(start: int, stop: int) -> None:
-        _fill_own_costs(points[start:stop], centres, labels[start:stop], medians, out[start:stop])
-
-    in_slices(fill, len(points), points.shape[1] + 2)
+    _fill_own_costs(points, centres, labels, medians, out)
     return out
 
 

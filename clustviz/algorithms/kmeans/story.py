@@ -8,8 +8,8 @@ import numpy as np
 
 from clustviz.algorithms.contract import uses_medians
 from clustviz.algorithms.kmeans import working, working_start
-from clustviz.algorithms.kmeans.clusters import History, StepKind
 from clustviz.algorithms.kmeans.costs import least_costs
+from clustviz.algorithms.kmeans.history import History, StepKind
 from clustviz.algorithms.kmeans.seeding import Pick
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.document import Working

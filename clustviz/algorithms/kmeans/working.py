@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from clustviz.algorithms.contract import uses_medians
-from clustviz.algorithms.kmeans.clusters import HalfStep, History, StepKind
 from clustviz.algorithms.kmeans.costs import least_costs, own_costs
+from clustviz.algorithms.kmeans.history import HalfStep, History, StepKind
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import msg
 from clustviz.core.timeline import unassigned

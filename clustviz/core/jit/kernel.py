@@ -29,25 +29,30 @@ def kernel(
     kernels that call it. Only with `allocate` may it make or return arrays: the others count no
     references, which would otherwise dominate small calls.
     """
-    options = {
-        "nogil": True,
-        "error_model": "numpy",
-        "no_cfunc_wrapper": True,
-        "fastmath": {"reassoc", "contract"} if reorder else False,
-        "forceinline": inline,
-        "_nrt": allocate,
-    }
     if function is None:
-        return lambda function: Kernel(function, options)
-    return Kernel(function, options)
+        return lambda function: Kernel(function, reorder, inline, allocate)
+    return Kernel(function)
 
 
 class Kernel:
     """Stands in for numba's dispatcher, so that importing a module does not import numba."""
 
-    def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        reorder: bool = False,
+        inline: bool = False,
+        allocate: bool = False,
+    ) -> None:
         self.function = function
-        self._options = options
+        self._options: dict[str, Any] = {
+            "nogil": True,
+            "error_model": "numpy",
+            "no_cfunc_wrapper": True,
+            "fastmath": {"reassoc", "contract"} if reorder else False,
+            "forceinline": inline,
+            "_nrt": allocate,
+        }
 
     def __call__(self, *arguments: Any) -> Any:
         return self._for_python(*arguments)

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from clustviz.algorithms.registry import ALGORITHMS
-from clustviz.api.judging import scores
+from clustviz.api.judging import scores, stability
 from clustviz.core.errors import InputError
 from clustviz.core.files import replacing
 from clustviz.core.jit.cache import Store, digest, own_folder, prune
@@ -72,6 +72,7 @@ def _tasks() -> Iterator[Callable[[], object]]:
         Table.of_points(random.random(_WIDE)),
         Setup.of("kmeans", n_clusters=8, n_init=1, max_iter=2),
     )
+    yield partial(stability, random.random(_SHAPES[0]), resamples=1)
     tall = Table.of_points(random.random(_TALL))
     yield Run(tall, Setup.of("agglomerative", linkage="ward")).compute
 

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from clustviz.algorithms.kmeans.clusters import StepKind
+from clustviz.algorithms.kmeans.history import StepKind
 from clustviz.algorithms.kmeans.story import ASSIGN, RELOCATE, STOP, UPDATE, Centres, Replay
 from clustviz.core.messages import msg, number
 from clustviz.playback.state import PlayerState
