@@ -97,7 +97,7 @@ class Column:
 
     @cached_property
     def missing(self) -> int:
-        return int(np.isnan(self.values).sum())
+        return int(np.count_nonzero(np.isnan(self.values)))
 
     def text(self, row: int) -> str:
         """One cell, for display."""

@@ -12,7 +12,7 @@ import numpy as np
 from clustviz.core.arrays import Flags, Floats, Ints
 from clustviz.core.jit.kernel import kernel
 
-_NEVER = 2**62
+_NEVER = 2**31 - 1
 
 
 class Candidates(NamedTuple):
@@ -21,17 +21,19 @@ class Candidates(NamedTuple):
     searched: Ints  # the number of merges made when it last looked for a partner
     changed: Ints  # the number of merges made when it last grew; _NEVER once it is gone
     winners: Ints  # a tournament tree of the clusters, with the closest at index 1
+    least: Floats  # the distance of each of those winners; its second half is `distances`
     ends: Ints  # of the merges so far
     heights: Floats
     merged: Ints  # its one element counts those merges
 
     @staticmethod
     def of(count: int) -> "Candidates":
-        records = np.zeros((count, 4), np.int64)  # so that one fetch from memory serves all four
-        distances, partners, searched, changed = records[:, 0].view(float), *records.T[1:]
-        distances[:], partners[:] = np.inf, np.arange(count)
+        records = np.zeros((count, 3), np.int32)  # so that one fetch from memory serves all three
+        partners, searched, changed = records.T
+        partners[:] = np.arange(count)
+        winners, least = np.tile(partners, 2), np.full(2 * count, np.inf)
         merges = np.empty((count - 1, 2), np.int64), np.empty(count - 1), np.zeros(1, np.int64)
-        return Candidates(distances, partners, searched, changed, np.tile(partners, 2), *merges)
+        return Candidates(least[count:], partners, searched, changed, winners, least, *merges)
 
     @property
     def remaining(self) -> int:
@@ -94,13 +96,14 @@ def set_partner(candidates: Candidates, cluster: int, partner: int, distance: fl
 @kernel(inline=True)
 def _play(candidates: Candidates, match: int) -> int:
     """Of equally close pairs, the one whose clusters begin with the earliest points wins."""
-    distances, partners, winners = candidates.distances, candidates.partners, candidates.winners
-    a, b = winners[2 * match], winners[2 * match + 1]
-    if distances[a] == distances[b]:
-        pair_a = min(a, partners[a]) * len(distances) + max(a, partners[a])
-        pair_b = min(b, partners[b]) * len(distances) + max(b, partners[b])
-        winners[match] = a if pair_a <= pair_b else b
-    else:
-        winners[match] = a if distances[a] < distances[b] else b
+    partners, winners, least = candidates.partners, candidates.winners, candidates.least
+    left, right = 2 * match, 2 * match + 1
+    right_wins = least[right] < least[left]
+    if least[left] == least[right] < np.inf:
+        a, b = winners[left], winners[right]
+        pair_a = min(a, partners[a]) * len(partners) + max(a, partners[a])
+        pair_b = min(b, partners[b]) * len(partners) + max(b, partners[b])
+        right_wins = pair_b < pair_a
+    winners[match], least[match] = winners[left + right_wins], least[left + right_wins]
     value: int = winners[match]
     return value

@@ -66,7 +66,7 @@ class CentroidIndex:
         count, width = centroids.shape
         checkpoint()
         self._tree = tree = build_tree(centroids, rule)
-        leaves = np.repeat(tree.leaves.astype(np.int64), (tree.stop - tree.start)[tree.leaves])
+        leaves = np.repeat(tree.leaves, (tree.stop - tree.start)[tree.leaves])
         sizes, names, places = (
             sizes[tree.order],
             names[tree.order],

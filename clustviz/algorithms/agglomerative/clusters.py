@@ -152,7 +152,7 @@ class Agglomeration:
         if self._jitter:
             points += self._jitter(points.shape)
         self._unit = unit_above(np.abs(points).max())
-        sizes, names = np.ones(len(space)), np.arange(len(space))
+        sizes, names = np.ones(len(space)), np.arange(len(space), dtype=np.int32)
         index = CentroidIndex(space.rule, ward, candidates, points / self._unit, sizes, names)
         with progress_between(0, _FIRST_SEARCH):
             index.find_partners(report=True)

@@ -37,8 +37,8 @@ class _Attribute:
         return self.levels[0] if self.levels else "0" if self.type in _NUMERIC else ""
 
 
-def is_arff(text: str) -> bool:
-    return bool(_START.match(text[:200_000].replace("\r", "\n")))
+def is_arff(opening: str) -> bool:
+    return bool(_START.match(opening.replace("\r", "\n")))
 
 
 def read_arff(text: str, notation: Notation) -> Table:

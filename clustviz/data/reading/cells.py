@@ -49,7 +49,7 @@ class Cells:
             return cls(numbers, np.broadcast_to(np.int32(-1), len(numbers)), objects([]))
         numbers = np.full(sum(map(len, parts)), np.nan)
         codes = np.full(len(numbers), -1, np.int32)
-        others: list[Any] = [""]  # what each code stands for, before equal ones are merged
+        others = [objects([""])]  # what each code stands for, before equal ones are merged
         start = 0
         for part in parts:
             checkpoint()
@@ -57,18 +57,19 @@ class Cells:
             if all_fit_floats(part):
                 numbers[rows] = part
                 continue
+            next_code = sum(map(len, others))
             if _are_tidy_names(part):
-                codes[rows] = np.arange(len(others), len(others) + len(part))
-                others += part.tolist()
+                codes[rows] = np.arange(next_code, next_code + len(part))
+                others.append(part)
                 continue
             found, distinct = pd.factorize(part.astype(object, copy=False))
             if pd.api.types.infer_dtype(distinct) != "string":
                 fits = np.fromiter(map(_fits_a_float, cancellable(distinct)), bool)
                 numbers[rows] = np.append(np.where(fits, distinct, np.nan), np.nan)[found]
                 found, distinct = np.append(renumbered(~fits), -1)[found], distinct[~fits]
-            codes[rows] = np.where(found < 0, -1, found + len(others))
-            others += map(tidy, cancellable(distinct))
-        merged, distinct = pd.factorize(objects(others))
+            codes[rows] = np.where(found < 0, -1, found + next_code)
+            others.append(objects(map(tidy, cancellable(distinct))))
+        merged, distinct = _without_repeats(np.concatenate(others))
         return cls(numbers, (merged - 1).astype(np.int32)[codes.clip(0)], distinct[1:])
 
     def __len__(self) -> int:
@@ -125,7 +126,20 @@ class Cells:
 def _are_tidy_names(part: np.ndarray) -> bool:
     """Whether they are tidy texts that seldom repeat, so that merging repeats can wait."""
     varied = len(set(part[:200].tolist())) > 100
-    return varied and pd.api.types.infer_dtype(part, skipna=False) == "string" and are_tidy(part)
+    return (
+        varied
+        and pd.api.types.infer_dtype(part, skipna=False) == "string"
+        and are_tidy(part.tolist())
+    )
+
+
+def _without_repeats(items: np.ndarray) -> tuple[Ints, np.ndarray]:
+    """Each item's place among the distinct ones, and those. Names seldom repeat at all."""
+    hashes = np.sort(np.fromiter(map(hash, cancellable(items)), np.int64, len(items)))
+    if (hashes[1:] != hashes[:-1]).all():  # which is three times as quick to find out
+        return np.arange(len(items)), items
+    places, distinct = pd.factorize(items)
+    return places, distinct
 
 
 def renumbered(kept: Flags) -> Ints:

@@ -1,4 +1,4 @@
-"""Text with one row to a line.
+"""Text with one row to a line, held as UTF-8.
 
 The csv module reads the first rows. A longer text goes to a faster parser in blocks, and a block
 that it cannot take comes back to the csv module.
@@ -24,25 +24,27 @@ from clustviz.data.reading.parse_cell import amount
 from clustviz.data.reading.separators import find_separator, is_triangle, split
 from clustviz.data.reading.text_blocks import BlockParser
 
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
-_DECLARATION = re.compile(r'"?sep=([,;|\t ])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
-_BLOCK = 3_000_000  # characters
+_LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_DECLARATION = re.compile(rb'"?sep=([,;|\t ])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+_BLOCK = 3_000_000  # bytes
 _BATCH = 2 * CORES  # blocks
 _LONGEST_LINE = 100 * MOST_COLUMNS
 _FOOTER = 2_000  # characters
 
 
 class Delimited:
-    def __init__(self, text: str, separator: str | None) -> None:
+    def __init__(self, text: bytes, separator: str | None) -> None:
         declared = _DECLARATION.match(text)
-        self._text = (text[declared.end() :] if declared else text).removesuffix("\x1a")
+        self._text = (text[declared.end() :] if declared else text).removesuffix(b"\x1a")
         self._position = 0
         if separator:
             self.separator = SEPARATORS[separator]
+        elif declared:
+            self.separator = declared[1].decode()
         else:
-            self.separator = declared[1] if declared else find_separator(self._first_lines())
+            self.separator = find_separator(self._first_lines())
         # Spaces before a cell belong to it, unless they stand before its quotation mark.
-        before_quote = re.compile(rf'[{self.separator}] +"(?!["\r\n{self.separator}])')
+        before_quote = re.compile(rf'[{self.separator}] +"(?!["\r\n{self.separator}])'.encode())
         self._padded = self.separator == " " or bool(
             before_quote.search(self._text, 0, _BLOCK // 10)
         )
@@ -107,15 +109,15 @@ class Delimited:
             if len(row) == width + 1 and row[0] == "#":
                 self.head[index] = row[1:]
             elif len(row) > width and (line := _LINE.match(self._text, self._starts[index])):
-                self.head[index] = re.split(r"\s\s+|\t", line[0].strip())
+                self.head[index] = re.split(r"\s\s+|\t", line[0].decode().strip())
 
     def _refuse_early(self, width: int) -> None:
         """If the first rows suggest that there are too many, count the lines before reading on."""
         expected = len(self.head) * len(self._text) / self._position
         if expected > MOST_ROWS or expected * width > MOST_CELLS:
-            hidden = self._text.count('"') // 2  # a quoted cell may hold a line end
-            blank = max(self._text.count(end * 2) for end in ("\n", "\r\n"))
-            check_shape(self._text.count("\n") - hidden - blank - len(self.head), width)
+            hidden = self._text.count(b'"') // 2  # a quoted cell may hold a line end
+            blank = max(self._text.count(end * 2) for end in (b"\n", b"\r\n"))
+            check_shape(self._text.count(b"\n") - hidden - blank - len(self.head), width)
 
     def _first_lines(self) -> list[str]:
         lines: list[str] = []
@@ -129,15 +131,15 @@ class Delimited:
         self._position = start
         for line in _LINE.finditer(self._text, start):
             checkpoint()
-            if line.end() - line.start() > _LONGEST_LINE:
+            if len(decoded := line[0].decode()) > _LONGEST_LINE:
                 raise InputError(
                     msg("Line {n} is too long to be a row of a table.", n=self._line(line.start()))
                 )
             self._position = line.end()
-            yield line[0]
+            yield decoded
 
     def _line(self, position: int) -> str:
-        ends = max(self._text.count(end, 0, position) for end in "\r\n")
+        ends = max(self._text.count(end, 0, position) for end in b"\r\n")
         return str(ends + 1)
 
     def _rows(self, start: int) -> Iterator[tuple[int, list[str]]]:
@@ -172,7 +174,7 @@ class Delimited:
                 return inner  # a spreadsheet has put this whole line in quotation marks
         if len(row) <= width or not "".join(row[width:]).strip():
             return row[:width]
-        at_the_end = start > len(self._text) - _FOOTER
+        at_the_end = len(self._text[start : start + 4 * _FOOTER].decode(errors="ignore")) < _FOOTER
         if row[0].startswith("#") or (at_the_end and sum(bool(amount(c)) for c in row) < width / 2):
             return [self.separator.join(row)]  # a remark with separators in it
         raise InputError(

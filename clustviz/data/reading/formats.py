@@ -1,5 +1,6 @@
 """From a file's bytes to a table, whose format is found from its content and not its name."""
 
+import codecs
 import gzip
 import io
 import locale
@@ -35,6 +36,7 @@ from clustviz.data.reading.workbooks import Workbook
 from clustviz.data.table import Kind, Table
 
 _CHUNK = 8_000_000
+_CACHED_BYTES = 200_000
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _EVERYDAY_KOREAN = re.compile(rb"[\xa1-\xc8][\xa1-\xfe]")  # CP949's signs and common syllables
 _NOT_TEXT = msg(
@@ -73,7 +75,7 @@ def read_source(source: Source) -> Table:
     options = resolve(declared.OPTIONS, source.given, msg("Reading a file"))
     sheets: tuple[str, ...] = ()
     if isinstance(source.origin, str):
-        reading = _from_text(source.origin.encode(errors="replace").decode(), options)
+        reading = _from_text(source.origin.encode(errors="replace"), options)
     elif (data := _content(source.origin)).startswith(_WORKBOOKS):
         book = Workbook(data)
         sheets = book.names
@@ -86,7 +88,7 @@ def read_source(source: Source) -> Table:
     elif is_spss_or_stata(data):
         reading = Reading(read_spss_or_stata(data, Notation.of(options)), {})
     else:
-        text, encoding = _decoded(data, options["encoding"])
+        text, encoding = _in_utf8(data, options["encoding"])
         del data
         with progress_between(0.05, 1):
             reading = _from_text(text, options)
@@ -132,6 +134,23 @@ def _content(path: Path) -> bytes:
     return data
 
 
+def _in_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The text in UTF-8, which is what the parser takes, and the encoding that the file has."""
+    if encoding in (None, "utf-8") and _is_utf8(data):
+        return data, "utf-8"
+    text, encoding = _decoded(data, encoding)
+    return text.encode(errors="replace"), encoding
+
+
+def _is_utf8(data: bytes) -> bool:
+    """In pieces, because finding memory for a copy takes far longer than checking."""
+    pieces = (data[start : start + _CACHED_BYTES] for start in range(0, len(data), _CACHED_BYTES))
+    try:
+        return all(codecs.iterdecode(pieces, "utf-8"))
+    except UnicodeDecodeError:
+        return False
+
+
 def _decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
     if encoding:
         try:
@@ -142,39 +161,40 @@ def _decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
             ) from None
     likely = [*declared.ENCODING.options, locale.getencoding()]
     matches = charset_normalizer.from_bytes(data, cp_isolation=likely, threshold=1)
-    match = min(matches, key=lambda match: _unlikeliness(match.encoding, data), default=None)
+    match = min(matches, key=lambda match: _is_false_korean(match.encoding, data), default=None)
     if match is None:
         raise InputError(_NOT_TEXT)
     return str(match), match.encoding.replace("_", "-")
 
 
-def _unlikeliness(encoding: str, data: bytes) -> int:
-    """A table has too few words to judge by, so prefer UTF-8, and do not read °C as 캜."""
-    if encoding == "cp949":
-        return not _EVERYDAY_KOREAN.search(data, 0, _CHUNK)
-    return -1 if encoding == "utf_8" else 0
+def _is_false_korean(encoding: str, data: bytes) -> bool:
+    """A table has too few words to judge by, so °C could be read as 캜."""
+    return encoding == "cp949" and not _EVERYDAY_KOREAN.search(data, 0, _CHUNK)
 
 
-def _from_text(text: str, options: Values) -> Reading:
-    text = text.removeprefix("\ufeff").rstrip("\0")
-    if not text or text.isspace():
+def _from_text(text: bytes, options: Values) -> Reading:
+    """`text` is in UTF-8."""
+    text = text.removeprefix(codecs.BOM_UTF8).rstrip(b"\0")
+    opening = text[:_CACHED_BYTES].decode(errors="ignore")
+    if not (opening.strip() or text.decode().strip()):
         raise InputError(msg("The file is empty."))
-    if "\0" in text:
-        if text.count("\0") > len(text) / 10:  # as in UTF-16 without its mark
+    if b"\0" in text:
+        if text.count(b"\0") > len(text) / 10:  # as in UTF-16 without its mark
             raise InputError(_NOT_TEXT)
-        line = str(text.count("\n", 0, text.index("\0")) + 1)
+        line = str(text.count(b"\n", 0, text.index(b"\0")) + 1)
         raise InputError(
             msg("Line {n} holds a NUL character, so the file is damaged or is not text.", n=line)
         )
-    if is_arff(text):
-        return Reading(read_arff(text, Notation.of(options)), {})
+    if is_arff(opening):
+        return Reading(read_arff(text.decode(), Notation.of(options)), {})
     return _from_grid(Delimited(text, options["separator"]), options)
 
 
 def _from_grid(grid: Grid, options: Values) -> Reading:
     """A spreadsheet that opens a text with the wrong separator puts each line in one cell."""
     if holds_whole_lines(grid.head, declared.SEPARATORS.get(options["separator"])):
-        grid = Delimited("\n".join(grid.lines_in_cells()), options["separator"])
+        text = "\n".join(grid.lines_in_cells())
+        grid = Delimited(text.encode(errors="replace"), options["separator"])
         grid.notes.append(
             msg("Each row was a single cell that held a whole line, so it was split into columns.")
         )

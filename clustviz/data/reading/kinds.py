@@ -5,10 +5,11 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Self
 
 import numpy as np
-from pandas.api.types import infer_dtype
+import pandas as pd
 
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import Message, msg, plural
@@ -35,6 +36,11 @@ FEW_LEVELS = 12
 _MOST_LEVELS = 200
 _SAMPLE = 300
 _PLAIN_UNITS = vocabulary.UNITS | {""}
+_MISSING_IN_ANY_CASE = {  # quicker than putting a million names in lower case
+    "".join(letters)
+    for word in MISSING_WORDS
+    for letters in product(*({letter, letter.upper()} for letter in word))
+}
 _TRUTH = {"true": 1.0, "false": 0.0}
 
 
@@ -199,7 +205,7 @@ def _words_of(name: str, cells: Cells, notes: list[Message]) -> Column:
         texts = objects(as_text(cells[row]) for row in cancellable(range(len(cells))))
         cells = Cells.of([texts])
     words = cells.distinct
-    if infer_dtype(words, skipna=False) != "string":
+    if pd.api.types.infer_dtype(words, skipna=False) != "string":
         words = objects(map(str, cancellable(words)))
     is_missing = _missing_among(words)
     levels = words[~is_missing].tolist()
@@ -257,9 +263,7 @@ def kind_and_order(levels: list[str]) -> tuple[Kind, list[str]]:
 
 def _missing_among(words: np.ndarray) -> np.ndarray:
     """A word for a missing value is a category if the others are alike: NA and KR, - and +."""
-    is_missing = np.fromiter(
-        map(MISSING_WORDS.__contains__, map(str.lower, cancellable(words))), bool
-    )
+    is_missing = pd.Index(words, object, copy=False).isin(_MISSING_IN_ANY_CASE)
     others = [
         word for word in words[np.flatnonzero(~is_missing)[:_SAMPLE]] if not means_missing(word)
     ]

@@ -94,7 +94,7 @@ def _footnotes(columns: Sequence[Cells], filled: Ints) -> Flags:
     notes = (filled == 1) & (first.codes >= 0)
     if notes.any():
         notes &= first.where(lambda cell: str(cell).startswith("#") and not means_missing(cell))
-    rows = np.flatnonzero(filled)
+    rows = np.flatnonzero(filled > 0)
     typical = np.median(filled[rows[:1000]]) if len(rows) else 0
     among_numbers = any(amount(first[row]) for row in rows[:3])
     for row in rows[: -_LONGEST_FOOTER - 1 : -1]:

@@ -3,7 +3,6 @@
 import io
 import re
 from functools import lru_cache, partial
-from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,19 +16,7 @@ from clustviz.data.reading.limits import MOST_CELLS
 from clustviz.data.reading.parse_cell import loses_digits, means_missing, only_look_like_numbers
 from clustviz.data.written import Part
 
-_PIECE = 200_000  # characters
 _NARROW = 20  # columns; a block of these cannot hold too many cells
-
-
-class _Pieces(io.TextIOBase):
-    """Hands text over in pieces that fit the cache, without the copies that StringIO makes."""
-
-    def __init__(self, first: str, text: str) -> None:
-        rest = (text[start : start + _PIECE] for start in range(0, len(text), _PIECE))
-        self._pieces = chain([first], rest)
-
-    def read(self, size: int | None = -1) -> str:
-        return next(self._pieces, "")
 
 
 class _Span(NamedTuple):
@@ -44,7 +31,7 @@ class BlockParser:
     """Learns from the first rows which columns hold only plain numbers and missing values."""
 
     def __init__(
-        self, text: str, first: RowBatch, separator: str, notation: Notation, padded: bool
+        self, text: bytes, first: RowBatch, separator: str, notation: Notation, padded: bool
     ) -> None:
         self._separator, self._mark, self._width = separator, notation.mark, len(first.cells)
         self._text, self._padded = text, padded
@@ -76,7 +63,7 @@ class BlockParser:
                 or None,
                 na_values={index: self._missing_words.get(index, {""}) for index in columns},
                 keep_default_na=False,
-                skipinitialspace=" " in block,
+                skipinitialspace=b" " in block,
             )
         except (ValueError, OverflowError):
             return None
@@ -96,11 +83,11 @@ class BlockParser:
         written = (partial(self._written, span, *column) for column in enumerate(shown))
         return RowBatch(batch, [Part(span.rows, cells) for cells in written])
 
-    def _split(self, block: str, **options: Any) -> list[np.ndarray]:
+    def _split(self, block: bytes, **options: Any) -> list[np.ndarray]:
         # A first row of the right width makes pandas refuse longer ones, and not cut them short.
         ruler = self._separator.join("0" * self._width)
         frame = pd.read_csv(
-            _Pieces(f"{ruler}\n", block),
+            io.BytesIO(f"{ruler}\n".encode() + block),
             sep=r"\s+" if self._separator == " " else self._separator,
             header=None,
             low_memory=False,
@@ -111,7 +98,7 @@ class BlockParser:
     def texts(self, span: _Span) -> list[np.ndarray]:
         """Every cell of a block that `parse` has taken, as it is written."""
         block = self._text[span.start : span.stop]
-        lines = block.replace("\r\n", "\n").removesuffix("\n")
+        lines = block.decode().replace("\r\n", "\n").removesuffix("\n")
         if not (self._padded or '"' in lines or "\r" in lines):  # Python splits these far faster
             cells = lines.replace("\n", self._separator).split(self._separator)
             if lines.count("\n") + 1 == span.rows == len(cells) / self._width:  # no blank or short
@@ -124,17 +111,17 @@ class BlockParser:
         cells = _recent_texts(self, span)[column] if exact else shown
         return None if cells is None else cells[rows]
 
-    def _may_be_huge(self, block: str) -> bool:
+    def _may_be_huge(self, block: bytes) -> bool:
         """Short rows are filled out to the table's width."""
         if self._width <= _NARROW:
             return False
-        return max(map(block.count, "\r\n")) * self._width > MOST_CELLS
+        return max(map(block.count, b"\r\n")) * self._width > MOST_CELLS
 
-    def _may_lose_zeros(self, block: str) -> bool:
+    def _may_lose_zeros(self, block: bytes) -> bool:
         """Whether a code such as 007 may have been parsed as a number."""
         if not self._has_integers:
             return False
-        content = f"\n{block}\n".encode()
+        content = b"\n" + block + b"\n"
         letters = np.frombuffer(content, np.uint8)
         before, zero, after = letters[:-2], letters[1:-1], letters[2:]
         found = (zero == ord("0")) & (before - ord("0") >= 10) & (before != ord(self._mark))
