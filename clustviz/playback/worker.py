@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
+from weakref import WeakSet
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -15,8 +16,30 @@ T = TypeVar("T")
 _FIRST_POLL_MS, _SLOWEST_POLL_MS = 1, 30
 
 
+class _Thread:
+    """The part of a Worker that can outlast it, because a job stops only at a checkpoint."""
+
+    closed: ClassVar[WeakSet["_Thread"]] = WeakSet()
+
+    def __init__(self) -> None:
+        self._executor = ThreadPoolExecutor(1, thread_name_prefix="clustviz-worker")
+        self.job = Job()  # the latest
+
+    def start(self, work: Callable[[], T]) -> Future[T]:
+        self.job = Job()
+        return self._executor.submit(self._do, self.job, work)
+
+    def close(self, *, wait: bool = False) -> None:
+        self.job.cancel()
+        self._executor.shutdown(wait=wait, cancel_futures=True)
+        self.closed.add(self)
+
+    def _do(self, job: Job, work: Callable[[], T]) -> T:
+        """As a method, it keeps this thread in `closed` until the job has stopped."""
+        return job.do(work)
+
+
 class _Task(NamedTuple):
-    job: Job
     future: Future[Any]
     done: Callable[[Any], object]
     failed: Callable[[InputError], object]
@@ -29,7 +52,8 @@ class Worker(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="clustviz-worker")
+        thread = self._thread = _Thread()
+        self.destroyed.connect(lambda: thread.close())
         self._task: _Task | None = None
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._poll)
@@ -46,13 +70,11 @@ class Worker(QObject):
     ) -> None:
         """`done` or `failed` is called later, on the GUI thread."""
         self.cancel()
-        job = Job()
-        self._task = _Task(job, self._thread.submit(job.do, work), done, failed)
+        self._task = _Task(self._thread.start(work), done, failed)
         self._timer.start(_FIRST_POLL_MS)
 
     def cancel(self) -> None:
-        if self._task:
-            self._task.job.cancel()
+        self._thread.job.cancel()
         self._task = None
         self._timer.stop()
 
@@ -68,9 +90,10 @@ class Worker(QObject):
             wait([self._task.future], seconds)
             self._poll()
 
-    def close(self, *, wait: bool = True) -> None:
+    def close(self) -> None:
+        """Cancel the work and end the thread, as deleting the worker also does."""
         self.cancel()
-        self._thread.shutdown(wait=wait, cancel_futures=True)
+        self._thread.close()
 
     def _poll(self) -> None:
         task = self._task
@@ -78,7 +101,7 @@ class Worker(QObject):
             return
         if not task.future.done():
             self._timer.start(min(self._timer.interval() + 1, _SLOWEST_POLL_MS))
-            self.progressed.emit(task.job.progress)
+            self.progressed.emit(self._thread.job.progress)
             return
         self._task = None
         match task.future.exception():
@@ -93,7 +116,13 @@ class Worker(QObject):
                 raise fault
 
 
-def close_workers(owner: QObject, *, wait: bool = False) -> None:
-    """Before `owner` is deleted, or its threads would go on with work that nobody wants."""
+def close_workers(owner: QObject) -> None:
+    """For an owner that is no longer wanted, but will only be deleted later."""
     for worker in owner.findChildren(Worker):
-        worker.close(wait=wait)
+        worker.close()
+
+
+def wait_for_closed_workers() -> None:
+    """Also for those that were deleted long ago, in the middle of a compilation for example."""
+    for thread in list(_Thread.closed):
+        thread.close(wait=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QAction, QKeySequence, QMouseEvent
+from PySide6.QtGui import QAction, QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolButton, QWidget
 
@@ -10,6 +10,7 @@ from clustviz.playback.worker import Worker
 from clustviz.ui.kit.magnify import magnification
 
 LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+RIGHT, NO_BUTTON = Qt.MouseButton.RightButton, Qt.MouseButton.NoButton
 
 
 class Driver:
@@ -94,7 +95,7 @@ class Driver:
     def hover(self, place, plot=None):
         """Returns the text shown beside the pointer."""
         plot = plot or self.canvas
-        _send(plot, QEvent.Type.MouseMove, plot.view.to_pixels(place), Qt.MouseButton.NoButton)
+        _send(plot, QEvent.Type.MouseMove, plot.view.to_pixels(place))
         self.settle()
         return plot.hint and str(plot.hint)
 
@@ -104,15 +105,38 @@ class Driver:
     def drag(self, start, end, plot=None, keys=NO_KEYS):
         plot = plot or self.canvas
         pixels = np.linspace(*plot.view.to_pixels([start, end]), 5)
-        _send(plot, QEvent.Type.MouseButtonPress, pixels[0], LEFT, keys)
+        held = Held(plot, pixels[0], keys=keys)
         for pixel in pixels[1:]:
-            _send(plot, QEvent.Type.MouseMove, pixel, LEFT, keys)
-        _send(plot, QEvent.Type.MouseButtonRelease, pixels[-1], Qt.MouseButton.NoButton, keys)
+            held.move(pixel)
+        held.release()
+        self.settle()
+
+    def scroll(self, place, notches, plot=None):
+        plot = plot or self.canvas
+        spot, turn = QPointF(*plot.view.to_pixels(place)), QPoint(0, 120 * notches)
+        idle = NO_BUTTON, NO_KEYS, Qt.ScrollPhase.NoScrollPhase, False
+        event = QWheelEvent(spot, plot.viewport().mapToGlobal(spot), QPoint(), turn, *idle)
+        QApplication.sendEvent(plot.viewport(), event)
         self.settle()
 
 
-def _send(plot, kind, pixel, held, keys=NO_KEYS):
-    button = Qt.MouseButton.NoButton if kind == QEvent.Type.MouseMove else LEFT
+class Held:
+    """A button that is pressed on a plot, so that other things can happen during the drag."""
+
+    def __init__(self, plot, pixel, button=LEFT, keys=NO_KEYS):
+        self.plot, self.pixel, self._button, self._keys = plot, pixel, button, keys
+        _send(plot, QEvent.Type.MouseButtonPress, pixel, button, button, keys)
+
+    def move(self, pixel):
+        self.pixel = pixel
+        _send(self.plot, QEvent.Type.MouseMove, pixel, NO_BUTTON, self._button, self._keys)
+
+    def release(self):
+        kind = QEvent.Type.MouseButtonRelease
+        _send(self.plot, kind, self.pixel, self._button, NO_BUTTON, self._keys)
+
+
+def _send(plot, kind, pixel, button=NO_BUTTON, held=NO_BUTTON, keys=NO_KEYS):
     spot = QPointF(*pixel) * magnification(plot)
     event = QMouseEvent(kind, spot, plot.viewport().mapToGlobal(spot), button, held, keys)
     QApplication.sendEvent(plot.viewport(), event)

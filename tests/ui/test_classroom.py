@@ -161,16 +161,6 @@ def test_two_panes_share_the_transport_the_view_and_their_colours(app):
     )
 
 
-def test_a_drag_that_outlives_its_pane_does_not_activate_it(app):
-    app.workspace.toggle_comparison()
-    app.settle()
-    second = app.window.canvas_area.canvases[1]
-    app.workspace.undo()
-    second.zoom(2)  # before it is deleted, as when a lesson opens in the middle of a drag
-    assert app.workspace.scene.active == 0
-    app.settle()
-
-
 def test_the_gallery_shows_every_algorithm_and_a_click_opens_one(open_app):
     app = open_app(generate("moons"), n_clusters=2)
     app.key("Ctrl+G")

@@ -188,7 +188,7 @@ class User:
         """Leave the copy behind without a lock, and give the window no chance to save."""
         self.crashed_with = self.work
         self.recovery.copy_now()
-        self.building.recovery.end(keep=True)
+        self.building.recovery.close(keep=True)
         for copy in copies():
             shutil.copy(copy, copy.with_stem(f"crash {self.rng.random()}"))
         self.app.window.services.closing.agreed = True

@@ -25,16 +25,10 @@ def charts(subject: Subject) -> list[Chart]:
 def draw(pictures: Sequence[Picture], count: Callable[[int], object] = int) -> Drawn:
     """`count` is told from time to time how many are done."""
     _start_qt()
-    from PySide6.QtCore import QCoreApplication, QEvent
-
     from clustviz.ui.export.figures import draw_pictures
     from clustviz.ui.export.illustrator import at_once
 
-    def after_turn(share: float) -> None:
-        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # no event loop does it
-        count(round(share * len(pictures)))
-
-    return at_once(draw_pictures(pictures), after_turn)
+    return at_once(draw_pictures(pictures), lambda share: count(round(share * len(pictures))))
 
 
 def write(handout: Handout, drawn: Drawn) -> None:

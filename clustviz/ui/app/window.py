@@ -9,11 +9,11 @@ from PySide6.QtGui import (
     QIcon,
     QPaintEvent,
 )
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtWidgets import QDialog, QMainWindow, QWidget
 
 from clustviz.core.messages import RESOURCES
 from clustviz.playback.state import PlayerState
-from clustviz.playback.worker import close_workers
+from clustviz.playback.worker import close_workers, wait_for_closed_workers
 from clustviz.scene.scene import Scene
 from clustviz.ui.app.gc_timer import GcTimer
 from clustviz.ui.app.keys import KeyArbiter
@@ -102,11 +102,14 @@ class Window(QMainWindow):
         self._starter.stop()
         self.services.algorithm_files.close()
         self.workspace.pause()
-        self.exports.stop()
+        self.exports.forget_postponed()
+        for dialog in self.findChildren(QDialog):  # which stops whatever it is drawing or computing
+            dialog.close()
         for writer in (self.services.exporter.writer, self.documents, self.services.building.draft):
             writer.finish()
-        self.services.building.recovery.end(keep=not self.services.closing.agreed)
-        close_workers(self, wait=True)
+        self.services.building.recovery.close(keep=not self.services.closing.agreed)
+        close_workers(self)
+        wait_for_closed_workers()
         self._gc_timer.stop()
         self.closed.emit()
 
@@ -136,7 +139,6 @@ class Window(QMainWindow):
         overlays = []
         if old := self.takeCentralWidget():
             overlays = [canvas.overlay for canvas in self.canvas_area.canvases]
-            close_workers(old)
             for widget in (old, self.menuBar()):
                 shiboken6.delete(widget)
         self.appearance.apply()

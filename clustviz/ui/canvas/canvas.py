@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 from PySide6.QtCore import Qt, QVariantAnimation
-from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtGui import QMouseEvent, QResizeEvent, QShowEvent
 
 from clustviz.core.blas import one_thread
 from clustviz.core.messages import msg
@@ -65,6 +65,7 @@ class Canvas(Plot):
         player.frameChanged.connect(self._show)
         workspace.comparison.changed.connect(self.restyle)
         workspace.new_rows.changed.connect(self.redraw)
+        workspace.sceneChanged.connect(self.end_drag)
         workspace.sceneChanged.connect(self._follow_scene)
         workspace.turned.connect(self._follow_angles)
         workspace.toolChanged.connect(self._hover_again)
@@ -90,6 +91,10 @@ class Canvas(Plot):
         if self._fade_from is None or self.context is None:
             return self.points
         return motion.fading(self._fade_from, self.points, self.context.glide)
+
+    @property
+    def is_outdated(self) -> bool:
+        return self.context is None or self.workspace.is_outdated(self.context.state, self.pane)
 
     def imitate(self, live: Self) -> None:
         """For an export: copy what was set by hand and is not in the scene, such as an axis."""
@@ -157,18 +162,22 @@ class Canvas(Plot):
         super().showEvent(event)
         self._fit_legend()
 
+    @guarded
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.workspace.activate(self.pane)
+        super().mousePressEvent(event)
+
     def grab_at(self, pointer: Pointer) -> Drag | None:
-        self.workspace.activate(self.pane)
         if self._journey:  # a drag must take points from their real places
             self.hold_glide(1.0)
-        if self.context is None or self.context.is_outdated:
-            return None
         context = self.context
+        assert context is not None
         drag = self.overlay.grab_at(context, pointer) or self.tool.grab_at(context, pointer)
         return drag or (turning(self.workspace, pointer) if context.projection.box else None)
 
     def click(self, pointer: Pointer) -> None:
-        if self.context and not self.context.is_outdated:
+        if self.context and not self.is_outdated:
             self.tool.click(self.context, pointer)
 
     def hover(self, pointer: Pointer | None) -> Text | None:

@@ -72,16 +72,6 @@ class DrawContext:
         return frame.labels if frame else unassigned(len(self.projection.positions))
 
     @property
-    def is_outdated(self) -> bool:
-        """Whether other data or other coordinates are on their way to take this picture's place."""
-        scene, run = self.workspace.scene, self.state.run
-        return (
-            scene.table.identity is not run.table.identity
-            or [c.name for c in scene.table.features] != [c.name for c in run.table.features]
-            or scene.setup.values["cluster"] != run.setup.values["cluster"]
-        )
-
-    @property
     def picked(self) -> int | None:
         return self.workspace.picked(self.state)
 

@@ -102,6 +102,16 @@ class Workspace(QObject):
     def state(self) -> PlayerState:
         return self.player.state
 
+    def is_outdated(self, state: PlayerState, pane: int) -> bool:
+        """Whether other data, other coordinates or another method will soon replace this state."""
+        run, table, setup = state.run, self.scene.table, self.scene.panes[pane]
+        return (
+            table.identity is not run.table.identity
+            or [c.name for c in table.features] != [c.name for c in run.table.features]
+            or setup.by_columns != run.setup.by_columns
+            or setup.algorithm is not run.setup.algorithm
+        )
+
     def palette(self, state: PlayerState) -> Palette:
         verdict = self.comparison.verdict
         alike = verdict.alike if verdict and verdict.second is state.run else None
@@ -221,7 +231,7 @@ class Workspace(QObject):
 
     def activate(self, pane: int) -> None:
         before = self.scene
-        if pane != before.active and pane < len(before.panes):  # a drag can outlive its pane
+        if pane != before.active:
             self.history.amend(replace(before, active=pane))
             self._follow(before)
 

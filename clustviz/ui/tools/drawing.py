@@ -30,9 +30,8 @@ def cannot_add(context: DrawContext) -> Message | None:
 
 
 def _add(context: DrawContext, cells: dict[str, Floats], gesture: Drag | None = None) -> None:
-    if not context.is_outdated:
-        table = with_named_rows(context.workspace.scene.table, cells)
-        context.workspace.edit_points(table, gesture)
+    table = with_named_rows(context.workspace.scene.table, cells)
+    context.workspace.edit_points(table, gesture)
 
 
 def _draw_brush(sketch: Sketch, context: DrawContext, radius: float) -> None:

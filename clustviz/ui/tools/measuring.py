@@ -85,7 +85,7 @@ class Measure(Tool):
             compiler = self._compiler = Worker(workspace)
 
             def compiled(_: object) -> None:
-                compiler.close(wait=False)  # it outlives this tool, and its thread must not
+                compiler.close()  # it outlives this tool, and its thread must not
                 workspace.toolChanged.emit()
 
             compiler.start(
