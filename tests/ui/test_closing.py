@@ -1,5 +1,6 @@
 """Nothing outlives a closed window: no unseen picture, and no work on another thread."""
 
+import itertools
 import threading
 import time
 from contextlib import suppress
@@ -39,7 +40,7 @@ def start_endless_work(worker, lingering=0.0):
 @pytest.mark.parametrize("command", ["solution", "picture"])
 def test_a_dialog_stops_drawing(app, monkeypatch, tmp_path, command):
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "a.pdf"), ""))
-    monkeypatch.setattr(OffscreenRenderer, "is_ready", lambda *_: False)
+    monkeypatch.setattr(OffscreenRenderer, "wait", lambda *_: itertools.repeat(0.0))
     app.action(command).trigger()
     app.qtbot.waitUntil(lambda: bool(renderers()), timeout=60_000)
     app.window.close()

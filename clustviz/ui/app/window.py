@@ -102,8 +102,8 @@ class Window(QMainWindow):
         self._starter.stop()
         self.services.algorithm_files.close()
         self.workspace.pause()
-        self.exports.forget_postponed()
-        for dialog in self.findChildren(QDialog):  # which stops whatever it is drawing or computing
+        self.exports.stop()
+        for dialog in self.findChildren(QDialog):  # their workers are about to be closed
             dialog.close()
         for writer in (self.services.exporter.writer, self.documents, self.services.building.draft):
             writer.finish()
