@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Self
 
+import shiboken6
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter, QPicture
 from PySide6.QtWidgets import (
@@ -19,7 +20,7 @@ from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
 from clustviz.playback import pace
 from clustviz.playback.state import PlayerState
-from clustviz.playback.worker import Worker, close_workers
+from clustviz.playback.worker import Worker
 from clustviz.scene.run import Run
 from clustviz.scene.snapshot import Layout, Snapshot
 from clustviz.ui.canvas.canvas import Canvas
@@ -160,8 +161,8 @@ class OffscreenRenderer(QFrame):
             yield self._still(1.0), _LAST_MS if step == steps else round(dwell), done
 
     def dispose(self) -> None:
-        close_workers(self)
-        self.deleteLater()
+        """At once, because it has no parent, and no event loop may follow to delete it."""
+        shiboken6.delete(self)
 
     def _restore(self, snapshot: Snapshot, live: Sequence[Canvas]) -> None:
         workspace = self._workspace

@@ -59,11 +59,16 @@ class Chart(Plot):
         workspace.selection.changed.connect(self.redraw)
         workspace.highlight.changed.connect(self.redraw)
         workspace.sceneChanged.connect(self.redraw)  # the clusters may have new names
+        workspace.sceneChanged.connect(self.end_drag)
 
     @property
     def looks(self) -> Palette:
         """Of the clusters, as on the canvas."""
         return self.workspace.palette(self.state)
+
+    @property
+    def is_outdated(self) -> bool:
+        return self.workspace.is_outdated(self.state, self.workspace.scene.active)
 
     @property
     def missing_height(self) -> int:

@@ -6,7 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QResizeEvent, QTransform
+from PySide6.QtGui import QFontMetricsF, QHideEvent, QMouseEvent, QPainter, QResizeEvent, QTransform
 from PySide6.QtWidgets import QGraphicsView, QSizePolicy
 
 from clustviz.playback.worker import Worker
@@ -45,6 +45,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type hint
         self._press: Pointer | None = None
         self._drag: Drag | None = None
         self._dragging = False
+        self._is_moving = False  # true during a move, when any change is the drag's own
         self.medium = Medium()
         self._compiler = Worker(self)
         self._is_moved_by_hand = False
@@ -127,6 +128,19 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type hint
     def is_pressed(self) -> bool:
         return self._press is not None
 
+    @property
+    def is_outdated(self) -> bool:
+        """Whether a picture of something else is on its way. Until then, a drag only pans."""
+        return False
+
+    def end_drag(self) -> None:
+        """Call it when what is shown has been replaced. A drag's own changes do not end it."""
+        if self._press and not self._is_moving:
+            drag, self._press, self._drag = self._drag, None, None
+            if drag and self._dragging:
+                drag.release()
+            self.redraw()
+
     @guarded
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         """With larger type, the whole plot is laid out for fewer pixels and then enlarged."""
@@ -176,10 +190,10 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type hint
         pointer = self._pointer_of(event)
         left = event.button() == Qt.MouseButton.LeftButton
         self._press, self.hint = pointer, None
-        self._drag = self.grab_at(pointer) if left else None
+        self._drag = self.grab_at(pointer) if left and not self.is_outdated else None
         self._dragging = not left or bool(self._drag and self._drag.at_once)
         if self._dragging and self._drag:
-            self._drag.move(pointer)
+            self._move(pointer, pointer)
         self.redraw()
 
     @guarded
@@ -191,32 +205,45 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type hint
         if self.view.box.isEmpty():  # it is not laid out yet, so its pixels have no places
             return
         pointer = self.pointer = self._pointer_of(event)
+        if not event.buttons():  # a dialog that opened during a drag has taken the release
+            self.end_drag()
         if self._press is None:
             self._hover(pointer if self.view.box.contains(self._pixel_of(event)) else None)
             return
         self._dragging |= bool(np.hypot(*(pointer.pixel - self._press.pixel)) > _CLICK_TOLERANCE)
-        if self._dragging and self._drag:
-            self._drag.move(pointer)
-        elif self._dragging:
-            dx, dy = (self._press.place - pointer.place) * self.box.mouseEnabled()
-            self.box.translateBy(x=dx, y=dy)
-            self.box.sigRangeChangedManually.emit(self.box.mouseEnabled())
+        if self._dragging:
+            self._move(self._press, pointer)
         self.redraw()
 
     @guarded
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.buttons():  # a stray click of another button must not end a drag
             return
-        press, drag, self._press, self._drag = self._press, self._drag, None, None
+        press = self._press
+        self.end_drag()
         if press and not self._dragging:
             self.click(press)
-        elif drag:
-            drag.release()
-        self.redraw()
+
+    @guarded
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self.end_drag()
 
     @guarded
     def leaveEvent(self, event: QEvent) -> None:
         self._hover(None)
+
+    def _move(self, press: Pointer, now: Pointer) -> None:
+        self._is_moving = True
+        try:
+            if self._drag:
+                self._drag.move(now)
+            else:
+                dx, dy = (press.place - now.place) * self.box.mouseEnabled()
+                self.box.translateBy(x=dx, y=dy)
+                self.box.sigRangeChangedManually.emit(self.box.mouseEnabled())
+        finally:
+            self._is_moving = False
 
     def _note_move(self) -> None:
         self._is_moved_by_hand = True

@@ -229,8 +229,7 @@ class Dendrogram(TreeChart):
             if by_height:
                 self.workspace.change(distance_threshold=height, gesture=drag, at=END)
             elif (
-                cut.count != self.workspace.scene.setup.values.get("n_clusters")
-                or not self.detail.done
+                cut.count != self.workspace.scene.setup.values["n_clusters"] or not self.detail.done
             ):
                 self.workspace.change(n_clusters=cut.count, gesture=drag, at=END)
 
