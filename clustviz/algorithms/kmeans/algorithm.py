@@ -43,7 +43,12 @@ def lloyd(points: Floats, centres: Floats, max_iter: int, medians: bool) -> Hist
     return history_of(clusters, max_iter)
 
 
-@loop(lambda points, starts, *_: is_small(points, starts[..., 0].size))
+def _is_quick(points: Floats, starts: Floats, max_iter: int, medians: bool) -> bool:
+    """Finding medians takes about as long as measuring to a hundred more centres."""
+    return is_small(points, len(starts) * (starts.shape[1] + 100 * medians))
+
+
+@loop(_is_quick)
 def best_start(
     points: Floats, starts: Floats, max_iter: int, medians: bool
 ) -> tuple[int, History, Floats]:

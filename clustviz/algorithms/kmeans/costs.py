@@ -8,7 +8,7 @@ from clustviz.core.jit.loops import step
 from clustviz.core.jobs import in_slices
 
 _GROUP = 8  # features added up before a total goes back to memory
-_SMALL = 10_000_000  # terms in the costs of all points at all centres: a few milliseconds
+_SMALL = 10_000_000  # terms in all points' costs at all centres; Lloyd then takes up to 0.1 s
 
 
 def is_small(points: Floats, n_centres: int) -> bool:

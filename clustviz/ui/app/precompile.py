@@ -14,7 +14,7 @@ from clustviz.api.judging import scores, stability
 from clustviz.core.errors import InputError
 from clustviz.core.files import replacing
 from clustviz.core.jit.cache import Store, digest, own_folder, prune
-from clustviz.core.jobs import checkpoint, progress_between
+from clustviz.core.jobs import with_progress
 from clustviz.core.messages import RESOURCES
 from clustviz.core.parameters import Choice
 from clustviz.data.table import Table
@@ -34,11 +34,9 @@ def warm_up() -> None:
     """Run everything on tiny tables, compiling for this processor whatever is not yet on disk."""
     Store.use_shipped = False
     tasks = list(_tasks())
-    for done, task in enumerate(tasks):
-        # Not every algorithm takes every metric.
-        with progress_between(done / len(tasks), (done + 1) / len(tasks)), suppress(InputError):
-            checkpoint(0)
-            task()
+    for index in with_progress(len(tasks)):
+        with suppress(InputError):  # not every algorithm takes every metric
+            tasks[index]()
     with replacing(_receipt()):
         pass
     prune()  # only now, when every kernel that this copy needs has just been used
@@ -63,6 +61,7 @@ def _tasks() -> Iterator[Callable[[], object]]:
     for name in dict.fromkeys([*_MOST_TAUGHT, *ALGORITHMS]):
         yield partial(_play, Table.of_points(random.random(_SHAPES[0])), Setup.of(name))
     yield rasteriser.compile_now
+    yield partial(stability, random.random(_SHAPES[0]), resamples=1)
     for setup, shape in product(_variants(), _SHAPES):
         points = random.random(shape)
         binary = setup.measure.domain is Domain.BINARY
@@ -72,7 +71,6 @@ def _tasks() -> Iterator[Callable[[], object]]:
         Table.of_points(random.random(_WIDE)),
         Setup.of("kmeans", n_clusters=8, n_init=1, max_iter=2),
     )
-    yield partial(stability, random.random(_SHAPES[0]), resamples=1)
     tall = Table.of_points(random.random(_TALL))
     yield Run(tall, Setup.of("agglomerative", linkage="ward")).compute
 
