@@ -1,5 +1,8 @@
 """The main window: it lays out the panels, and builds them afresh for a theme or language."""
 
+from functools import partial
+from importlib import import_module
+
 import shiboken6
 from PySide6.QtCore import QByteArray, QTimer, Signal
 from PySide6.QtGui import (
@@ -36,6 +39,7 @@ from clustviz.ui.state.workspace import Workspace
 
 _SIDEBAR_WIDTH = 252
 _LONGEST_START_MS = 500
+_IMPORTS = all_overlays, partial(import_module, "clustviz.ui.pages.quality"), all_pages
 
 
 class Window(QMainWindow):
@@ -57,6 +61,7 @@ class Window(QMainWindow):
         self.course.changed.connect(self._share_keys)
         self._is_closed_by_script = False
         self._gc_timer = GcTimer(self)
+        self._imports = list(_IMPORTS)
         # The first run starts once the window is painted, or else after a moment.
         self._starter = QTimer(self, singleShot=True)
         self._starter.timeout.connect(self._start)
@@ -114,10 +119,15 @@ class Window(QMainWindow):
         self.closed.emit()
 
     def _start(self) -> None:
-        """Import first, because imports are slower while a worker thread is busy."""
-        all_pages()
-        all_overlays()
-        self.workspace.start()
+        """Import first, because imports are slower while a worker thread is busy.
+
+        Each turn of the event loop takes one part, so that the window does not pause.
+        """
+        if self._imports:
+            self._imports.pop(0)()
+            self._starter.start(0)
+        else:
+            self.workspace.start()
 
     def _announce(self, state: PlayerState) -> None:
         if state.frame:
