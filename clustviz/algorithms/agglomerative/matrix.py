@@ -3,6 +3,7 @@
 Writing down a column of a large matrix misses the cache at every cell. So a merge writes only the
 union's row; any other row catches up on the merges that it missed when it is next needed. A lone
 point's row is measured only then, and the rows of clusters that are gone are used again.
+A cluster that is gone is infinitely far from the others.
 """
 
 from typing import NamedTuple
@@ -23,6 +24,7 @@ MOST_POINTS = 20_000  # their rows take about 1 GB, and at worst 3.2 GB
 
 _NO_ROW = -1
 _CACHE_LINE = 8  # cells
+_RUN = 64  # cells that are tested together
 _MOST_COLUMNS_REMEASURED = 24  # with more, measuring costs more than keeping every row
 
 
@@ -33,7 +35,6 @@ class Matrix(NamedTuple):
     columns: Floats
     rows: Floats  # memory is only taken up by those that get used
     free: Ints  # a stack of unused rows, with its height at index 0
-    alive: Ints  # the remaining clusters, in order, at the front
     # By cluster.
     row_of: Ints
     seen: Ints  # how many merges its row takes account of
@@ -55,7 +56,6 @@ def start_matrix(space: Space, linkage: int, candidates: Candidates, offsets: Fl
         space.columns,
         rows=_all_rows(space) if keep else np.empty((count, count)),
         free=np.array([0 if keep else count, *reversed(range(count))]),
-        alive=np.arange(count, dtype=np.uint32),
         row_of=np.arange(count) if keep else np.full(count, _NO_ROW),
         seen=np.zeros(count, int),
         sizes=np.ones(count),
@@ -100,11 +100,23 @@ def _search_all(
                 _add_offsets(matrix.offsets, i, first, distances)
             else:
                 distances = matrix.rows[i][first:last]
-            best = candidates.distances[i]
-            for j in range(len(distances)):
-                if distances[j] < best:
-                    best, candidates.partners[i] = distances[j], first + j
-            candidates.distances[i] = best
+            nearest, distance = _least(distances, candidates.distances[i])
+            if distance < candidates.distances[i]:
+                candidates.partners[i], candidates.distances[i] = first + nearest, distance
+
+
+@kernel
+def _least(distances: Floats, limit: float) -> tuple[int, float]:
+    """Where the first of the least distances is, and its value; or `limit`, if none is below it."""
+    place = 0
+    for start in range(0, len(distances), _RUN):
+        run, below = distances[start : start + _RUN], 0
+        for j in range(len(run)):  # most runs hold no lower distance, and this loop vectorises
+            below += run[j] < limit
+        for j in range(len(run) if below else 0):
+            if run[j] < limit:
+                place, limit = start + j, run[j]
+    return place, limit
 
 
 @kernel(inline=True)
@@ -116,21 +128,16 @@ def _add_offsets(offsets: Floats, point: int, first: int, distances: Floats) -> 
 @kernel
 def nearest_in_row(matrix: Matrix, candidates: Candidates, a: int) -> tuple[int, float]:
     """The nearest other cluster (the earliest of equals) and its distance."""
-    merged = merges_made(candidates)
-    if matrix.row_of[a] == _NO_ROW or matrix.seen[a] < merged:
-        _catch_up(matrix, candidates, a, merged)
+    _catch_up(matrix, candidates, a)
     row = matrix.rows[matrix.row_of[a]]
-    partner, distance = a, np.inf
-    for c in matrix.alive[: len(row) - merged]:
-        if row[c] < distance and c != a:
-            partner, distance = c, row[c]
-    return partner, distance
+    row[a] = np.inf
+    return _least(row, np.inf)
 
 
 @kernel
-def _catch_up(matrix: Matrix, candidates: Candidates, c: int, merged: int) -> None:
-    """Bring a cluster's row up to date with the first `merged` merges."""
-    spare = matrix.spare
+def _catch_up(matrix: Matrix, candidates: Candidates, c: int) -> None:
+    """Bring a cluster's row up to date with the merges so far."""
+    spare, seen, merged = matrix.spare, matrix.seen[c], merges_made(candidates)
     if matrix.row_of[c] == _NO_ROW:
         matrix.row_of[c] = matrix.free[matrix.free[0]]
         matrix.free[0] -= 1
@@ -139,9 +146,12 @@ def _catch_up(matrix: Matrix, candidates: Candidates, c: int, merged: int) -> No
             fill_row(matrix.metric, matrix.points[c], matrix.columns, first, out, spare)
             _add_offsets(matrix.offsets, c, first, out)
     row, size = matrix.rows[matrix.row_of[c]], matrix.sizes[c]
+    if seen == merged:
+        return
+    total = 0.0
     for cell in range(0, len(row), _CACHE_LINE):  # reading it in order first fills the cache
-        spare[0] = max(spare[0], row[cell])
-    seen = matrix.seen[c]
+        total += row[cell]
+    spare[0] = total  # or the compiler would leave the loop out
     ends, distances, sides = (
         candidates.ends[seen:],
         candidates.heights[seen:],
@@ -151,6 +161,7 @@ def _catch_up(matrix: Matrix, candidates: Candidates, c: int, merged: int) -> No
         a, b = np.uint32(ends[merge, 0]), np.uint32(ends[merge, 1])  # unsigned indices are quicker
         na, nb = sides[merge, 0], sides[merge, 1]
         row[a] = to_union(matrix.linkage, row[a], row[b], distances[merge], na, nb, size)
+        row[b] = np.inf
     matrix.seen[c] = merged
 
 
@@ -158,17 +169,14 @@ def _catch_up(matrix: Matrix, candidates: Candidates, c: int, merged: int) -> No
 def merge_rows(matrix: Matrix, candidates: Candidates, a: int, b: int, distance: float) -> None:
     """Make the row of a that of its union with b, by the Lance–Williams formula."""
     merged = merges_made(candidates)
-    _catch_up(matrix, candidates, a, merged)
-    _catch_up(matrix, candidates, b, merged)
+    _catch_up(matrix, candidates, a)
+    _catch_up(matrix, candidates, b)
     row_a, row_b = matrix.rows[matrix.row_of[a]], matrix.rows[matrix.row_of[b]]
-    alive, sizes = matrix.alive, matrix.sizes
+    sizes = matrix.sizes
     na, nb = sizes[a], sizes[b]
     for c in range(len(sizes)):  # skipping the clusters that are gone would stop this vectorising
         row_a[c] = to_union(matrix.linkage, row_a[c], row_b[c], distance, na, nb, sizes[c])
-    kept = 0
-    for c in alive[: len(alive) - merged]:
-        alive[np.uint32(kept)] = c
-        kept += c != b
+    row_a[b] = np.inf
     matrix.side_sizes[merged, 0], matrix.side_sizes[merged, 1] = na, nb
     sizes[a], matrix.seen[a] = na + nb, merged + 1
     matrix.free[0] += 1

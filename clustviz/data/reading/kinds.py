@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from clustviz.core.arrays import Floats, Ints
+from clustviz.core.arrays import Flags, Floats, Ints
 from clustviz.core.messages import Message, msg, plural
 from clustviz.core.parameters import Values
 from clustviz.data.reading import vocabulary
@@ -261,9 +261,9 @@ def kind_and_order(levels: list[str]) -> tuple[Kind, list[str]]:
     return Kind.CATEGORICAL, levels
 
 
-def _missing_among(words: np.ndarray) -> np.ndarray:
+def _missing_among(words: np.ndarray) -> Flags:
     """A word for a missing value is a category if the others are alike: NA and KR, - and +."""
-    is_missing = pd.Index(words, object, copy=False).isin(_MISSING_IN_ANY_CASE)
+    is_missing: Flags = pd.Index(words, object, copy=False).isin(_MISSING_IN_ANY_CASE)
     others = [
         word for word in words[np.flatnonzero(~is_missing)[:_SAMPLE]] if not means_missing(word)
     ]
