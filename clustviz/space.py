@@ -6,15 +6,17 @@ from clustviz.core.arrays import Floats, Ints
 from clustviz.data.principal import Axes, principal_axes
 from clustviz.distance.points import MeasuredPoints
 from clustviz.neighbours.knn import nearest_neighbours
-from clustviz.neighbours.radius_search import distances_from
 
 
 class Space(MeasuredPoints):
-    """It is read-only, so several runs can share one. Points are numbered from 0."""
+    """Several runs share one, so nothing may write to it. Points are numbered from 0.
+
+    Its arrays are not flagged as read-only, because numba would compile kernels twice for that.
+    """
 
     def distances(self, point: int | None = None) -> Floats:
         """The distances from one point to every point, or else the whole distance matrix."""
-        return self.matrix() if point is None else distances_from(self, point)
+        return self.matrix() if point is None else self.distances_from(point)
 
     def principal_axes(self) -> Axes:
         """Those of the prepared points. They are found once, and PCA then reuses them."""

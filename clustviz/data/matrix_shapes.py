@@ -72,7 +72,7 @@ def _with_missing_item(table: Table) -> Table:
         column = by_name.get(name, Column(name, np.full(len(rows), np.nan)))
         column = column.overwritten(np.array([len(rows)]), np.nan, len(names))
         grown.append(column.taken(np.roll(np.arange(len(names)), shift)))
-    return replace(table, columns=(_row_names(first.name, names), *grown))
+    return replace(table, columns=(Column.of_names(first.name, names), *grown))
 
 
 def _with_empty_diagonal(table: Table) -> Table:
@@ -128,9 +128,4 @@ def _triangle(lines: list[list[str]], width: int) -> Floats | None:
 
 def _named(table: Table, rows: list[str], headings: list[str], cells: Floats) -> Table:
     *headings, corner = distinct_names([*headings, "name"])
-    return replace(table, columns=(_row_names(corner, rows), *map(Column, headings, cells.T)))
-
-
-def _row_names(heading: str, names: list[str]) -> Column:
-    positions = np.arange(len(names), dtype=float)
-    return Column(heading, positions, Kind.TEXT, Role.IDENTIFIER, tuple(names))
+    return replace(table, columns=(Column.of_names(corner, rows), *map(Column, headings, cells.T)))

@@ -217,8 +217,8 @@ def prepare(
         scaling = replace(scaling, transforms=transforms)
     if scale != "none":
         scaling.apply(values)
-        unscaled = np.flatnonzero(scaling.spread == 1).tolist()
-        constant = [columns[i].name for i in unscaled if not values[i].any()]
+        undivided = np.flatnonzero(scaling.spread == 1).tolist()
+        constant = [columns[i].name for i in undivided if not values[i].any()]
         if constant and len(rows) > 1:
             notes.append(
                 msg("These columns are constant, so scaling makes them 0: {names}.", names=constant)

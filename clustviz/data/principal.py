@@ -9,8 +9,7 @@ import numpy as np
 
 from clustviz.core.arrays import Floats
 from clustviz.core.blas import factorising, one_thread
-from clustviz.core.blocks import CACHED_VALUES, row_major
-from clustviz.core.jobs import in_slices
+from clustviz.core.blocks import in_blocks, row_major
 
 T = TypeVar("T")
 
@@ -56,15 +55,13 @@ def mean_of(points: Floats) -> Floats:
 def _centred_in_blocks(points: Floats, mean: Floats, work: Callable[[slice, Floats], T]) -> list[T]:
     """Call `work` with each block of rows, centred. A centred copy of them all would be slower."""
     width = points.shape[1]
-    height = max(CACHED_VALUES // width, _FEWEST_ROWS, 4 * width)
     order: Literal["F", "C"] = "F" if width < 5 else "C"  # numpy is slow along short rows
 
-    def part(start: int, stop: int) -> list[T]:
-        blocks = (slice(top, min(top + height, stop)) for top in range(start, stop, height))
-        return [work(rows, np.subtract(points[rows], mean, order=order)) for rows in blocks]
+    def centred(rows: slice) -> T:
+        return work(rows, np.subtract(points[rows], mean, order=order))
 
     with one_thread():
-        return [result for results in in_slices(part, len(points), width) for result in results]
+        return in_blocks(centred, len(points), width, fewest_rows=max(_FEWEST_ROWS, 2 * width))
 
 
 @dataclass(frozen=True, eq=False)

@@ -84,6 +84,12 @@ class Column:
     def __post_init__(self) -> None:
         object.__setattr__(self, "values", frozen(np.asarray(self.values, float)))
 
+    @classmethod
+    def of_names(cls, heading: str, names: Sequence[str]) -> Self:
+        """A column that gives each row one of these names."""
+        places = np.arange(len(names), dtype=float)
+        return cls(heading, places, Kind.TEXT, Role.IDENTIFIER, tuple(names))
+
     @property
     def holds_numbers(self) -> bool:
         return not self.levels

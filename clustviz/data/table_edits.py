@@ -14,7 +14,7 @@ from clustviz.core.jobs import checkpoint
 from clustviz.core.messages import msg
 from clustviz.data.matrix_layout import find_square
 from clustviz.data.reading import limits
-from clustviz.data.table import Column, Kind, Role, Table
+from clustviz.data.table import Column, Role, Table
 from clustviz.data.typed_cells import Block, with_typed
 from clustviz.data.written import tidy
 
@@ -23,13 +23,14 @@ _NUMBERED = re.compile(r"(.*?)(\d{1,9})")
 
 def blank_points() -> Table:
     """Typed points share their units, so they are not scaled."""
-    columns = _names([]), Column("x", np.empty(0)), Column("y", np.empty(0))
+    columns = Column.of_names("name", []), Column("x", np.empty(0)), Column("y", np.empty(0))
     return Table(columns, msg("Typed points"), same_units=True)
 
 
 def blank_matrix() -> Table:
     columns = Column("A", np.array([0, np.nan])), Column("B", np.array([np.nan, 0]))
-    return Table((_names(["A", "B"]), *columns), msg("Typed matrix"), same_units=True)
+    names = Column.of_names("name", ["A", "B"])
+    return Table((names, *columns), msg("Typed matrix"), same_units=True)
 
 
 def is_blank(table: Table) -> bool:
@@ -121,20 +122,15 @@ def without_columns(table: Table, names: Collection[str]) -> Table:
 
 def with_names_column(table: Table) -> Table:
     """With a first column that names the rows A, B, C and so on."""
-    names = _names(list(islice(_names_after(""), len(table))))
+    names = list(islice(_names_after(""), len(table)))
     heading = _unused(table, (f"name{n if n > 1 else ''}" for n in count(1)))
-    return replace(table, columns=(replace(names, name=heading), *table.columns))
+    return replace(table, columns=(Column.of_names(heading, names), *table.columns))
 
 
 def with_named_rows(table: Table, cells: dict[str, Floats]) -> Table:
     """With new rows that hold these values, and that are named like the rows before them."""
     grown = _grown(table, len(table) + len(next(iter(cells.values()))), 0)
     return grown.with_cells(np.arange(len(table), len(grown)), cells)
-
-
-def _names(names: Sequence[str]) -> Column:
-    places = np.arange(len(names), dtype=float)
-    return Column("name", places, Kind.TEXT, Role.IDENTIFIER, tuple(names))
 
 
 def _grown(table: Table, length: int, width: int, *, named: bool = False) -> Table:

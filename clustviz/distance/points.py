@@ -141,6 +141,12 @@ class MeasuredPoints:
         in_slices(fill, len(sources), columns.shape[1] * self.pair_cost)
         return out
 
+    def distances_from(self, point: int) -> Floats:
+        """To every point of the space, with 0 to itself."""
+        distances: Floats = self.between(self.points[point : point + 1])[0]
+        distances[point] = 0.0
+        return distances
+
     def matrix(self, chosen: Ints | None = None) -> Floats:
         """All the distances among the chosen points, or among all points."""
         points = self.points if chosen is None else self.points[chosen]

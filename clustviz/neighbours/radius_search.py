@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustviz.core.arrays import Flags, Floats, Ints, Places
+from clustviz.core.arrays import Flags, Ints, Places
 from clustviz.core.jit.kernel import kernel
 from clustviz.core.jobs import in_slices
 from clustviz.distance.formulas import finished, raw_within
-from clustviz.distance.points import MeasuredPoints
 from clustviz.neighbours.block_bounds import has_table
 from clustviz.neighbours.kdtree import KDTree
 from clustviz.neighbours.traversal import (
@@ -34,13 +33,6 @@ class RadiusQuery(NamedTuple):
     home: Places  # by place: which of `tree.leaves` the point is in
     nearby: Places
     counts: Ints  # how much of each row of `nearby` is used
-
-
-def distances_from(space: MeasuredPoints, point: int) -> Floats:
-    """To every point of the space, with 0 to itself."""
-    distances = space.between(space.points[point : point + 1])[0]
-    distances[point] = 0.0
-    return np.asarray(distances)
 
 
 def radius_query(tree: KDTree, radius: float) -> RadiusQuery:
@@ -135,6 +127,8 @@ def _count(
                         within += scratch.distances[j] <= radius
                     counts[place] += within
                 too_few |= counts[place] < least
-            leaf, height = next_leaf(tree, box, query.limit, None, scratch, height * too_few)
+            if not too_few:
+                break
+            leaf, height = next_leaf(tree, box, query.limit, None, scratch, height)
             if leaf == own:  # it was searched first, since it alone often has enough
                 leaf, height = next_leaf(tree, box, query.limit, None, scratch, height)

@@ -11,12 +11,10 @@ import numpy as np
 from clustviz.core.arrays import Floats, Ints, Places
 from clustviz.core.jit.kernel import kernel
 from clustviz.core.jobs import checkpoint, progress_between
-from clustviz.core.messages import msg
 from clustviz.core.union_find import root_of
 from clustviz.distance.formulas import finish_all, raw_within
-from clustviz.distance.limits import require_at_most
 from clustviz.distance.points import MeasuredPoints
-from clustviz.neighbours.kdtree import KDTree, has_bounds, padded
+from clustviz.neighbours.kdtree import KDTree, padded
 from clustviz.neighbours.traversal import (
     NO_LEAF,
     Index,
@@ -28,9 +26,8 @@ from clustviz.neighbours.traversal import (
     push_root,
     raw_lower_bound,
     raw_scan,
+    require_searchable,
 )
-
-MOST_ROWS_WITHOUT_BOUNDS = 50_000
 
 _NO_POINT = -1
 _MIXED, _NO_COMPONENT = -1, -2
@@ -46,13 +43,6 @@ class _Forest(NamedTuple):
     at_least: Floats  # no edge from this point to another component is shorter
     upper_bound: Floats  # by component: just above the shortest edge known to leave it
     owner: Ints  # by node: the component of all its points, or _MIXED
-
-
-def require_searchable(space: MeasuredPoints) -> None:
-    """Refuse large data under the measures for which the kd-tree saves no work."""
-    if not has_bounds(space.rule):
-        method = msg("A neighbour search by {metric}", metric=space.measure.label)
-        require_at_most(space, MOST_ROWS_WITHOUT_BOUNDS, method)
 
 
 def spanning_tree(space: MeasuredPoints, core: Floats | None = None) -> tuple[Ints, Floats]:

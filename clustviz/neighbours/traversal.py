@@ -8,6 +8,7 @@ import numpy as np
 from clustviz.core.arrays import Flags, Floats, Ints, Places
 from clustviz.core.jit.kernel import kernel
 from clustviz.core.jobs import in_slices, progress_between
+from clustviz.core.messages import msg
 from clustviz.distance.formulas import (
     CANBERRA,
     HALF_SQUARED,
@@ -19,6 +20,7 @@ from clustviz.distance.formulas import (
     raw_within,
     squared,
 )
+from clustviz.distance.limits import require_at_most
 from clustviz.distance.points import MeasuredPoints
 from clustviz.neighbours.block_bounds import (
     block_bound,
@@ -28,6 +30,7 @@ from clustviz.neighbours.block_bounds import (
 )
 from clustviz.neighbours.kdtree import KDTree, build_tree, has_bounds, padded
 
+MOST_ROWS_WITHOUT_BOUNDS = 50_000
 NEARBY = 32  # the most nodes that a search starts from
 NO_LEAF = -1
 
@@ -64,6 +67,13 @@ class Scratch(NamedTuple):
             np.zeros(1, np.int64),
             wanted,
         )
+
+
+def require_searchable(space: MeasuredPoints) -> None:
+    """Refuse large data under the measures for which the kd-tree saves no work."""
+    if not has_bounds(space.rule):
+        method = msg("A neighbour search by {metric}", metric=space.measure.label)
+        require_at_most(space, MOST_ROWS_WITHOUT_BOUNDS, method)
 
 
 class Index:

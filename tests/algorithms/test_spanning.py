@@ -14,8 +14,8 @@ from clustviz.data.table import Table
 from clustviz.distance.measures import MEASURES, Domain
 from clustviz.neighbours import block_bounds
 from clustviz.neighbours.knn import k_distances
-from clustviz.neighbours.spanning_tree import MOST_ROWS_WITHOUT_BOUNDS, spanning_tree
-from clustviz.neighbours.traversal import Index
+from clustviz.neighbours.spanning_tree import spanning_tree
+from clustviz.neighbours.traversal import MOST_ROWS_WITHOUT_BOUNDS, Index
 from clustviz.scene.run import space_for
 from clustviz.scene.setup import Setup
 

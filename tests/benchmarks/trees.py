@@ -6,7 +6,7 @@ from scipy.cluster import hierarchy
 from sklearn.cluster import BisectingKMeans
 
 import clustviz
-from tests.benchmarks.harness import blobs, inertia, race
+from tests.benchmarks.harness import Row, blobs, fastest, inertia, race
 
 
 def _linkage(linkage, name, points):
@@ -21,6 +21,13 @@ def _linkage(linkage, name, points):
         {peer: partial(function, points, linkage) for peer, function in peers.items()},
         lambda ours, theirs: np.allclose(ours.tree, theirs),
     )
+
+
+def _growth(linkage):
+    """The ratio of these two rows shows how the time grows."""
+    for count in (50_000, 500_000):
+        run = partial(clustviz.run, blobs(count, 2), "agglomerative", linkage=linkage)
+        yield Row(f"{linkage.capitalize()} linkage, {count:,} x 2", fastest(run, budget=4)[0])
 
 
 def _bisecting(name, peer):
@@ -43,5 +50,7 @@ def rows():
         uniform = np.random.default_rng(0).random((5_000, columns))
         for linkage in ("ward", "average"):
             yield _linkage(linkage, f"uniform 5,000 x {columns}", uniform)
+    for linkage in ("ward", "centroid"):
+        yield from _growth(linkage)
     yield _bisecting("the same work", BisectingKMeans(16, init="k-means++", tol=0, random_state=0))
     yield _bisecting("against the peer's defaults", BisectingKMeans(10, random_state=0))

@@ -67,11 +67,8 @@ class CentroidIndex:
         checkpoint()
         self._tree = tree = build_tree(centroids, rule)
         leaves = np.repeat(tree.leaves, (tree.stop - tree.start)[tree.leaves])
-        sizes, names, places = (
-            sizes[tree.order],
-            names[tree.order],
-            np.empty_like(candidates.partners),
-        )
+        sizes, names = sizes[tree.order], names[tree.order]
+        places = np.empty_like(candidates.partners)
         places[names] = np.arange(count)
         links = np.column_stack([tree.start, tree.stop, tree.child, tree.parent])  # fetched as one
         start, stop, child, parent = links.T

@@ -134,7 +134,7 @@ class Replay:
     def _sentence(self, row: int) -> Message:
         tree = self.tree
         children, height = tree.layout.children[row], tree.linkage[row, 2]
-        a, b = sorted(children, key=lambda node: tree.layout.members(node).min())
+        a, b = tree.layout.in_row_order(children)
         values = {"a": tree.name(a), "b": tree.name(b), "height": height}
         if children.max() < len(tree):
             return msg(

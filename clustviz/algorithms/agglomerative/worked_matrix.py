@@ -76,7 +76,7 @@ def excerpt(tree: Hierarchy, linkage: Linkage, row: int, wanted: list[int]) -> W
         pairs = 0 if linkage.needs_means else sizes[node] * sizes[nodes].sum()
         if node not in children and pairs * tree.space.pair_cost <= _MOST_WORK:
             nodes.append(node)
-    nodes.sort(key=lambda node: tree.layout.members(node).min())
+    nodes = tree.layout.in_row_order(nodes)
     distances = np.zeros((len(nodes), len(nodes)))
     for (i, one), (j, other) in combinations(enumerate(nodes), 2):
         merges = one in children and other in children

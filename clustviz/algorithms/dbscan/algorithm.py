@@ -27,7 +27,7 @@ from clustviz.algorithms.prediction import by_nearest_within
 from clustviz.core.jit.kernel import kernel
 from clustviz.core.jobs import progress_between
 from clustviz.core.messages import msg
-from clustviz.neighbours.spanning_tree import require_searchable
+from clustviz.neighbours.traversal import require_searchable
 from clustviz.space import Space
 
 _NEW_ROWS = msg(

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from clustviz.algorithms.dbscan.frontier import TOLERANCE, Visits
-from clustviz.algorithms.dbscan.working import Steps
+from clustviz.algorithms.dbscan.working import NEIGHBOURHOOD, Steps
 from clustviz.core.arrays import Flags, Floats, Ints
 from clustviz.core.messages import Message, msg, plural
 from clustviz.core.parameters import Values
@@ -27,18 +27,17 @@ def pseudocode(measure: Measure, values: Values) -> tuple[Message, ...]:
     )
 
 
-_NEIGHBOURS = r"N_\varepsilon(p) = \{q : d(p, q) \le \varepsilon\}"
 COUNT = Phase(
     "count",
     msg("count the neighbours"),
     1,
-    rf"{_NEIGHBOURS}, \quad |N_\varepsilon(p)| < \text{{minPts}}",
+    rf"{NEIGHBOURHOOD}, \quad |N_\varepsilon(p)| < \text{{minPts}}",
 )
 START = Phase(
     "start",
     msg("start a cluster"),
     2,
-    rf"{_NEIGHBOURS}, \quad |N_\varepsilon(p)| \ge \text{{minPts}}",
+    rf"{NEIGHBOURHOOD}, \quad |N_\varepsilon(p)| \ge \text{{minPts}}",
 )
 SPREAD = Phase(
     "spread",

@@ -13,6 +13,8 @@ from clustviz.distance.notation import Notation, few_of, ties
 from clustviz.documents import Block, Content, Formula, Marked, Request, Table, Text, tex
 from clustviz.space import Space
 
+NEIGHBOURHOOD = r"N_\varepsilon(p) = \{q : d(p, q) \le \varepsilon\}"
+
 
 @dataclass(frozen=True, eq=False)
 class Steps:
@@ -24,7 +26,7 @@ class Steps:
 
     def ready(self, sentence: Message, request: Request) -> Iterator[Block]:
         yield Text(sentence)
-        yield Formula(tex(r"N_\varepsilon(p) = \{q : d(p, q) \le \varepsilon\}"))
+        yield Formula(tex(NEIGHBOURHOOD))
         yield Text(
             msg(
                 "Go through the points in the order of the data. A point that joins a cluster "

@@ -12,7 +12,7 @@ from clustviz.algorithms.tree.linkage import linkage_from_edges
 from clustviz.core.jobs import checkpoint, progress_between
 from clustviz.core.messages import msg
 from clustviz.neighbours.reachability import reachability_tree
-from clustviz.neighbours.spanning_tree import require_searchable
+from clustviz.neighbours.traversal import require_searchable
 from clustviz.space import Space
 
 

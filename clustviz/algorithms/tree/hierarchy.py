@@ -12,8 +12,9 @@ from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import Message, msg
 from clustviz.space import Space
 
+MOST_LISTED = 4  # points of one cluster, in its name
+
 _ROUNDING = 1 + 1e-9  # so that a cut at a height worked out by hand includes that merge
-_MOST_LISTED = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +71,7 @@ class Hierarchy:
     def name(self, node: int) -> Message | str:
         """A point's name, a short list of them, or a cluster's number and size."""
         members = self.layout.members(node)
-        if len(members) > _MOST_LISTED:
+        if len(members) > MOST_LISTED:
             return msg("cluster {k} ({n} points)", k=self.layout.numbers[node], n=len(members))
         names = ", ".join(map(self.space.prepared.point_name, sorted(members)))
         return names if len(members) == 1 else f"{{{names}}}"

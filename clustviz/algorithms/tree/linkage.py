@@ -4,6 +4,7 @@ With n points, nodes 0 to n-1 are the points. Row i holds the two nodes that mer
 n + i, the height at which they do, and the number of points below.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -52,6 +53,10 @@ class Layout(NamedTuple):
 
     def members(self, node: int) -> Ints:
         return self.order[self.starts[node] : self.starts[node] + self.sizes[node]]
+
+    def in_row_order(self, nodes: Iterable[int]) -> list[int]:
+        """The nodes, sorted by the first point of each."""
+        return sorted(nodes, key=lambda node: self.members(node).min())
 
     def cut(self, count: int, lone: bool = True) -> Ints:
         """Each point's cluster, from 0 to `count` - 1. Cuts go by merge order, not by height.

@@ -4,13 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clustviz.algorithms.tree.hierarchy import Cut, Hierarchy
+from clustviz.algorithms.tree.hierarchy import MOST_LISTED, Cut, Hierarchy
 from clustviz.core.arrays import Ints
 from clustviz.core.messages import msg, plural
 from clustviz.distance.notation import Notation, few_of
 from clustviz.documents import Block, Content, Marked, Math, Request, Table, Text, tex
-
-_MOST_LISTED = 4  # points of one cluster, in large data
 
 
 def members_of(tree: Hierarchy, node: int) -> Ints:
@@ -19,7 +17,7 @@ def members_of(tree: Hierarchy, node: int) -> Ints:
 
 def is_listed(write: Notation, tree: Hierarchy, node: int) -> bool:
     """Whether a cluster is named by its points, and not by its number."""
-    return len(tree) <= write.request.most or tree.layout.sizes[node] <= _MOST_LISTED
+    return len(tree) <= write.request.most or tree.layout.sizes[node] <= MOST_LISTED
 
 
 def symbol_of(write: Notation, tree: Hierarchy, node: int) -> Math:
@@ -43,7 +41,7 @@ def nodes_of(write: Notation, tree: Hierarchy, count: int) -> list[int]:
     nodes = np.flatnonzero(tree.parents[:made] >= made) if count > 1 else np.array([made - 1])
     if count > write.request.most:
         nodes = nodes[np.isin(tree.layout.numbers[nodes], tree.layout.cut(count)[write.shown])]
-    return sorted(nodes.tolist(), key=lambda node: tree.layout.members(node).min())
+    return tree.layout.in_row_order(nodes.tolist())
 
 
 def stopped(tree: Hierarchy, cut: Cut, downwards: bool, request: Request) -> Iterator[Block]:
@@ -54,8 +52,7 @@ def stopped(tree: Hierarchy, cut: Cut, downwards: bool, request: Request) -> Ite
     if nodes and write.shows_all:
         rows: list[list[Content]] = []
         for step, node in enumerate(nodes, 1):
-            children = tree.layout.children[node - len(tree)]
-            a, b = sorted(children, key=lambda child: tree.layout.members(child).min())
+            a, b = tree.layout.in_row_order(tree.layout.children[node - len(tree)])
             height = Marked(write.decimals(tree.heights[node]), tree.layout.members(node))
             rows.append(
                 [str(step), (name_of(write, tree, a), ",  ", name_of(write, tree, b)), height]

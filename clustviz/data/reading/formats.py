@@ -3,13 +3,11 @@
 import codecs
 import gzip
 import io
-import locale
 import re
 import zlib
 from dataclasses import replace
 from pathlib import Path
 
-import charset_normalizer
 import numpy as np
 
 from clustviz.core.errors import InputError, reason_for
@@ -23,6 +21,7 @@ from clustviz.data.reading import options as declared
 from clustviz.data.reading.arff import is_arff, read_arff
 from clustviz.data.reading.arrays import from_array
 from clustviz.data.reading.cells import Cells
+from clustviz.data.reading.decoding import NOT_TEXT, in_utf8
 from clustviz.data.reading.delimited import Delimited
 from clustviz.data.reading.frames import from_frame
 from clustviz.data.reading.grids import Grid, Reading, read_grid
@@ -36,12 +35,8 @@ from clustviz.data.reading.workbooks import Workbook
 from clustviz.data.table import Kind, Table
 
 _CHUNK = 8_000_000
-_CACHED_BYTES = 200_000
+_OPENING = 200_000  # bytes
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_EVERYDAY_KOREAN = re.compile(rb"[\xa1-\xc8][\xa1-\xfe]")  # CP949's signs and common syllables
-_NOT_TEXT = msg(
-    "The file is not text in a common encoding. If it is a text file, set its encoding."
-)
 _OTHER_FILES = {
     rb"....ftyp(hei[cx]|mif1|avif)": msg(
         "The picture is in the HEIC or AVIF format. Save a copy of it as JPEG or PNG."
@@ -88,7 +83,7 @@ def read_source(source: Source) -> Table:
     elif is_spss_or_stata(data):
         reading = Reading(read_spss_or_stata(data, Notation.of(options)), {})
     else:
-        text, encoding = _in_utf8(data, options["encoding"])
+        text, encoding = in_utf8(data, options["encoding"])
         del data
         with progress_between(0.05, 1):
             reading = _from_text(text, options)
@@ -134,53 +129,15 @@ def _content(path: Path) -> bytes:
     return data
 
 
-def _in_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """The text in UTF-8, which is what the parser takes, and the encoding that the file has."""
-    if encoding in (None, "utf-8") and _is_utf8(data):
-        return data, "utf-8"
-    text, encoding = _decoded(data, encoding)
-    return text.encode(errors="replace"), encoding
-
-
-def _is_utf8(data: bytes) -> bool:
-    """In pieces, because finding memory for a copy takes far longer than checking."""
-    pieces = (data[start : start + _CACHED_BYTES] for start in range(0, len(data), _CACHED_BYTES))
-    try:
-        return all(codecs.iterdecode(pieces, "utf-8"))
-    except UnicodeDecodeError:
-        return False
-
-
-def _decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
-    if encoding:
-        try:
-            return data.decode(encoding), encoding
-        except ValueError:
-            raise InputError(
-                msg("The file is not in the encoding {name}.", name=encoding)
-            ) from None
-    likely = [*declared.ENCODING.options, locale.getencoding()]
-    matches = charset_normalizer.from_bytes(data, cp_isolation=likely, threshold=1)
-    match = min(matches, key=lambda match: _is_false_korean(match.encoding, data), default=None)
-    if match is None:
-        raise InputError(_NOT_TEXT)
-    return str(match), match.encoding.replace("_", "-")
-
-
-def _is_false_korean(encoding: str, data: bytes) -> bool:
-    """A table has too few words to judge by, so °C could be read as 캜."""
-    return encoding == "cp949" and not _EVERYDAY_KOREAN.search(data, 0, _CHUNK)
-
-
 def _from_text(text: bytes, options: Values) -> Reading:
     """`text` is in UTF-8."""
     text = text.removeprefix(codecs.BOM_UTF8).rstrip(b"\0")
-    opening = text[:_CACHED_BYTES].decode(errors="ignore")
+    opening = text[:_OPENING].decode(errors="ignore")
     if not (opening.strip() or text.decode().strip()):
         raise InputError(msg("The file is empty."))
     if b"\0" in text:
         if text.count(b"\0") > len(text) / 10:  # as in UTF-16 without its mark
-            raise InputError(_NOT_TEXT)
+            raise InputError(NOT_TEXT)
         line = str(text.count(b"\n", 0, text.index(b"\0")) + 1)
         raise InputError(
             msg("Line {n} holds a NUL character, so the file is damaged or is not text.", n=line)
