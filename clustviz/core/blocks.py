@@ -10,14 +10,14 @@ from clustviz.core.jobs import in_slices
 
 T = TypeVar("T")
 
-CACHED_VALUES = 50_000
+_CACHED_VALUES = 50_000
 
 
-def in_blocks(work: Callable[[slice], T], rows: int, width: int) -> list[T]:
+def in_blocks(work: Callable[[slice], T], rows: int, width: int, fewest_rows: int = 1) -> list[T]:
     """Call `work` for each block of an array's rows, and list the results in order."""
-    if rows * width <= CACHED_VALUES:
+    if rows * width <= _CACHED_VALUES:
         return [work(slice(0, rows))]
-    height = -(-CACHED_VALUES // width)
+    height = max(-(-_CACHED_VALUES // width), fewest_rows)
     blocks = [slice(top, top + height) for top in range(0, rows, height)]
     parts = in_slices(
         lambda *span: list(map(work, blocks[slice(*span)])), len(blocks), height * width

@@ -22,7 +22,6 @@ from clustviz.documents import (
     Text,
     tex,
 )
-from clustviz.neighbours.radius_search import distances_from
 from clustviz.space import Space
 
 _MOST_MEDOIDS = 6  # whose swaps and distances are listed
@@ -110,7 +109,7 @@ class _Step(Notation):
 
     def distances(self, point: int) -> Floats:
         if point not in self._rows:
-            self._rows[point] = distances_from(self.space, point)
+            self._rows[point] = self.space.distances_from(point)
         return self._rows[point]
 
     def assign(self, medoids: Sequence[int]) -> State:
