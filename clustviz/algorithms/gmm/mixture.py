@@ -9,7 +9,6 @@ import numpy as np
 
 from clustviz.algorithms.gmm.passes import Gaussians, Moments, blend
 from clustviz.core.arrays import Flags, Floats
-from clustviz.core.blas import factorising
 from clustviz.data.scaling import Scaling
 
 FLOOR = 1e-6  # the least variance in any direction, as a share of the columns' own
@@ -67,8 +66,7 @@ class Family:
         means = np.array([group.sum(axis=1) for group in groups]) / sizes.clip(min=1)[:, None]
         centred = (group - mean[:, None] for group, mean in zip(groups, means, strict=True))
         products = [
-            (c * c).sum(axis=1, keepdims=True) if self.diagonal else np.tril(c @ c.T)
-            for c in centred
+            (c * c).sum(axis=1, keepdims=True) if self.diagonal else c @ c.T for c in centred
         ]
         return self.m_step(means, Moments(sizes, np.zeros_like(means), np.array(products)))
 
@@ -84,8 +82,8 @@ class Family:
         spreads = moments.products / sizes[:, None, None]
         if self.diagonal:
             spreads -= shifts[:, :, None] ** 2
-        else:  # the products lack their upper triangle
-            spreads += np.tril(spreads, -1).mT - shifts[:, :, None] * shifts[:, None, :]
+        else:  # only the lower triangle is right, and only that is read
+            spreads -= shifts[:, :, None] * shifts[:, None, :]
         if self.covariance_type == "tied":
             spreads[:] = np.tensordot(weights, spreads, 1)
         elif self.covariance_type == "spherical":
@@ -99,14 +97,13 @@ class Family:
         """
         if self.diagonal:
             return np.sqrt(spreads.clip(min=FLOOR)), spreads.min(axis=(1, 2)) < FLOOR
-        with factorising(spreads.shape[1]):
-            with suppress(np.linalg.LinAlgError):  # a far quicker test that none is below it
-                np.linalg.cholesky(spreads - FLOOR * np.eye(spreads.shape[1]))
-                return cast(Floats, np.linalg.cholesky(spreads)), np.zeros(len(spreads), bool)
-            variances, directions = np.linalg.eigh(spreads)
-            lacking = (FLOOR - variances).clip(min=0)
-            raised = spreads + (directions * lacking[:, None, :]) @ directions.mT
-            return np.linalg.cholesky(raised), lacking.any(axis=1)
+        with suppress(np.linalg.LinAlgError):  # a far quicker test that none is below it
+            np.linalg.cholesky(spreads - FLOOR * np.eye(spreads.shape[1]))
+            return cast(Floats, np.linalg.cholesky(spreads)), np.zeros(len(spreads), bool)
+        variances, directions = np.linalg.eigh(spreads)
+        lacking = (FLOOR - variances).clip(min=0)
+        raised = spreads + (directions * lacking[:, None, :]) @ directions.mT
+        return np.linalg.cholesky(raised), lacking.any(axis=1)
 
 
 @dataclass(frozen=True, eq=False)

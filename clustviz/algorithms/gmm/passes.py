@@ -44,7 +44,7 @@ def e_step(columns: Floats, gaussians: Gaussians) -> tuple[float, Ints, Moments]
         return _expect(columns, start, stop, gaussians, tile, labels, sums), sums
 
     totals, parts = zip(*in_slices(work, len(labels), cost_per_point(gaussians)), strict=True)
-    return sum(totals), labels, Moments._make(np.sum(p, axis=0) for p in zip(*parts, strict=True))
+    return sum(totals), labels, Moments._make(map(sum, zip(*parts, strict=True)))
 
 
 def blend(columns: Floats, gaussians: Gaussians, values: Floats) -> tuple[Floats, Floats]:

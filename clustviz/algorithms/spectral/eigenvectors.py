@@ -5,7 +5,9 @@ piece by piece, because an iterative solver can miss an eigenvalue that several 
 """
 
 from collections.abc import Callable
-from typing import Any
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextvars import copy_context
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -17,22 +19,35 @@ from clustviz.data.preparation import sample_of
 from clustviz.data.principal import with_fixed_signs
 from clustviz.space import Space
 
+T = TypeVar("T")
+
 _BEYOND_K = 3  # eigenvalues, to show the gap after the first K
 _LARGEST_DENSE = 200  # points in a piece
 _SHIFT = 1e-8  # makes the Laplacian invertible
 _TOLERANCE = 1e-7  # of an eigenvector's residual; the eigenvalue's error is about its square
 _LANCZOS_WORK = 60  # for each link and each step across the graph, as a factorisation counts work
 _MOST_DISTANCES = 2_000_000
+_BETWEEN_CHECKPOINTS = 0.01  # seconds
 
 
 def smallest_eigenvectors(space: Space, graph: Graph, count: int) -> tuple[Floats, Floats]:
     """A few more than `count` eigenvalues, and `count` eigenvectors as columns, with uᵀDu = 1."""
     wanted = min(count + _BEYOND_K, len(space))
     zeros = min(graph.piece_count, wanted)
-    values, vectors = _above_zero(graph, wanted - zeros)
+    values, vectors = _without_delaying_a_cancel(lambda: _above_zero(graph, wanted - zeros))
     flat = _flat_eigenvectors(_grouped_pieces(space, graph, count), graph.degrees)
     embedding = np.column_stack([flat, *vectors[: count - flat.shape[1]]])
     return frozen(np.append(np.zeros(zeros), values)), frozen(with_fixed_signs(embedding.T).T)
+
+
+def _without_delaying_a_cancel(work: Callable[[], T]) -> T:
+    """SciPy's factorisation cannot be interrupted, so it is left to end on a thread of its own."""
+    thread = ThreadPoolExecutor(1)
+    future = thread.submit(copy_context().run, work)
+    thread.shutdown(wait=False)
+    while wait([future], _BETWEEN_CHECKPOINTS).not_done:
+        checkpoint()
+    return future.result()
 
 
 def _flat_eigenvectors(groups: Ints, degrees: Floats) -> Floats:

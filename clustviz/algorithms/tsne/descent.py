@@ -7,7 +7,6 @@ import numpy as np
 from clustviz.algorithms.tsne.divergence import Divergence
 from clustviz.core.arrays import Floats, frozen
 from clustviz.core.jit.kernel import kernel
-from clustviz.data.principal import principal_axes
 from clustviz.distance.mds import classical_mds
 from clustviz.distance.measures import Domain
 from clustviz.neighbours.float32_bounds import Float32s
@@ -36,8 +35,7 @@ def starting_positions(space: Space, seed: int) -> Floats:
     """A tiny copy of the plane that shows the points best, which keeps their broad arrangement."""
     places = np.zeros((len(space), 2))
     if space.measure.domain is Domain.NUMBERS:
-        points = space.prepared.points
-        scores = principal_axes(points).scores(points, 2)
+        scores = space.principal_axes().scores(space.prepared.points, 2)
         places[:, : scores.shape[1]] = scores
     else:
         places[:] = classical_mds(space)
