@@ -1,5 +1,8 @@
 """A chart exports alone, as it is on screen, from the window and the command line."""
 
+import io
+import shutil
+import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -135,3 +138,18 @@ def test_the_command_line_draws_one_page(states, tmp_path, capsys):
     assert render("b.png", "--view", "scree") != 0
     assert "dendrogram" in capsys.readouterr().err
     assert not (tmp_path / "b.png").exists()
+
+
+@pytest.mark.skipif(not shutil.which("pdftoppm"), reason="It needs poppler-utils to draw a PDF.")
+@pytest.mark.parametrize("columns", [2, 3])  # in 3D, the points are drawn in several layers
+def test_a_pdf_of_very_many_points_looks_like_the_png(open_app, tmp_path, columns):
+    app = open_app(np.random.default_rng(0).normal(size=(30_000, columns)), "kmeans", n_init=1)
+    app.key("End")
+    pdf, png = (exported(app, tmp_path / f"a.{kind}", Content.POINTS) for kind in ("pdf", "png"))
+    read = subprocess.run(["pdftoppm", pdf], capture_output=True, check=True)
+    assert not read.stderr  # where it would report a damaged file
+    one, other = (
+        np.asarray(Image.open(file).convert("RGB").resize((30, 20), Image.Resampling.BOX), int)
+        for file in (io.BytesIO(read.stdout), png)
+    )
+    assert np.abs(one - other).max() < 40 < np.ptp(other)

@@ -26,7 +26,7 @@ class Illustrator(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._drawing: Drawing[Any] | None = None
-        self._timer = QTimer(self, interval=_PAUSE_MS)
+        self._timer = QTimer(self, interval=_PAUSE_MS, singleShot=True)
         self._timer.timeout.connect(self._take_turn)
 
     def start(
@@ -37,7 +37,6 @@ class Illustrator(QObject):
     ) -> None:
         self.cancel()
         self._drawing, self._done, self._failed = drawing, done, failed
-        self._timer.start()
         self._take_turn()
 
     def cancel(self) -> None:
@@ -61,7 +60,9 @@ class Illustrator(QObject):
             self.cancel()
             raise
         else:
-            self.progressed.emit(share)
+            self.progressed.emit(share)  # a progress dialog handles events here, such as Cancel
+            if self._drawing:
+                self._timer.start()
 
 
 def at_once(drawing: Drawing[T], after_turn: Callable[[float], object] = float) -> T:

@@ -31,6 +31,7 @@ from clustviz.ui.kit.theme import Theme, apply_theme, theme, using_theme
 from clustviz.ui.kit.widgets import column, label, row
 from clustviz.ui.pages.page import Chart, Page, Tab
 from clustviz.ui.panels.chart_tabs import all_pages
+from clustviz.ui.plot.pdf_bitmaps import PdfBitmaps
 from clustviz.ui.plot.plot import Plot
 from clustviz.ui.plot.sketch import Medium
 from clustviz.ui.plot.svg_marks import SvgMarks
@@ -135,11 +136,14 @@ class OffscreenRenderer(QFrame):
         drawing = vector.as_svg(recording, self, self._workspace.scene.setup.algorithm.label)
         return lambda: marks.fill_in(drawing)
 
-    def pdf(self) -> Drawing[bytes]:
+    def pdf(self) -> Drawing[Callable[[], bytes]]:
+        """Like `svg`."""
         self._arrange()
-        self._paint_on(recording := QPicture(), Medium(exporting=True, vector=True))
+        bitmaps, recording = PdfBitmaps(), QPicture()
+        self._paint_on(recording, Medium(exporting=True, pdf_bitmaps=bitmaps))
         yield 0.5
-        return vector.as_pdf(recording, self, self._workspace.scene.setup.algorithm.label)
+        document = vector.as_pdf(recording, self, self._workspace.scene.setup.algorithm.label)
+        return lambda: bitmaps.fill_in(document)
 
     def film(self) -> Iterator[tuple[QImage, int, float]]:
         """The run at the pace of Auto: each picture, its milliseconds, and the share done."""

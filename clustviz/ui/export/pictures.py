@@ -69,7 +69,7 @@ def _svg(renderer: OffscreenRenderer) -> Drawing[_Encoder]:
 
 def _pdf(renderer: OffscreenRenderer) -> Drawing[_Encoder]:
     document = yield from renderer.pdf()
-    return lambda stream: stream.write(document)
+    return lambda stream: stream.write(document())
 
 
 def _gif(renderer: OffscreenRenderer) -> Drawing[_Encoder]:

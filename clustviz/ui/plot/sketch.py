@@ -1,7 +1,8 @@
 """Drawing in a plot's own coordinates, with sizes in pixels. The same calls paint and export."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from clustviz.data.preparation import sample_of
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot import rasteriser, shapes
+from clustviz.ui.plot.pdf_bitmaps import PdfBitmaps
 from clustviz.ui.plot.svg_marks import Marks, SvgMarks
 from clustviz.ui.plot.viewport import Viewport
 
@@ -32,7 +34,7 @@ _PDF_RESOLUTION = 4  # dots to a pixel, for marks that are too many to be paths
 class Medium:
     exporting: bool = False
     svg_marks: SvgMarks | None = None  # only for an SVG
-    vector: bool = False  # a PDF, whose marks are paths unless there are very many
+    pdf_bitmaps: PdfBitmaps | None = None  # only for a PDF
 
 
 @dataclass(eq=False)
@@ -50,9 +52,11 @@ class Cloud:
 class Sketch:
     def __init__(self, painter: QPainter, view: Viewport, medium: Medium) -> None:
         self.painter, self.view = painter, view
-        self.exporting, self._svg, self._vector = medium.exporting, medium.svg_marks, medium.vector
+        self.exporting = medium.exporting
+        self._svg, self._pdf = medium.svg_marks, medium.pdf_bitmaps
         self.incomplete = False  # marks were left out, as their kernel is not compiled yet
         self.taken: list[QRectF] = []  # pixels with words on them, which names keep clear of
+        self.clouds: list[Cloud] = []  # those drawn so far, which names avoid where they can
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def lines(
@@ -124,10 +128,11 @@ class Sketch:
         pixels = np.ascontiguousarray(colours, np.uint32)
         picture = QImage(pixels.data, pixels.shape[1], len(pixels), QImage.Format.Format_ARGB32)
         area = self._between(one, other)
-        if (self._svg or self._vector) and not smooth:  # or a viewer would blur the cells
+        if (self._svg or self._pdf) and not smooth:  # or a viewer would blur the cells
             shown = area.size().boundedTo(self.view.box.size()).toSize() * 2
             picture = picture.scaled(shown.expandedTo(picture.size()))
         self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
+        self._use_opaque_brush()
         self.painter.drawImage(area, picture)
 
     def text(
@@ -203,51 +208,66 @@ class Sketch:
 
     def cloud(self, cloud: Cloud) -> None:
         count, view, painter = len(cloud.places), self.view, self.painter
-        if (self._svg or self._vector) and not self._is_drawn_in_bulk(cloud):
+        self.clouds.append(cloud)
+        if (self._svg or self._pdf) and not self._is_drawn_in_bulk(cloud):
             self._draw_as_paths(painter, cloud)
         elif self._svg and count <= self._svg.most_marks:
             self._svg.add(painter, self._in_view(cloud), cloud.size * theme().zoom)
+        elif self._pdf:
+            self._use_opaque_brush()
+            self._pdf.add(painter, view.box, self._stamping(cloud, _PDF_RESOLUTION))
         elif count > _FEW_MARKS and not (rasteriser.is_compiled() or self.exporting):
             self.incomplete = True
             self._draw_as_paths(painter, cloud, sample_of(count, _FEW_MARKS))
         else:
-            ratio = _PDF_RESOLUTION if self._vector else painter.deviceTransform().m11()
+            ratio = painter.deviceTransform().m11()
             key = (*view.low, *view.high, view.box, ratio)
             if cloud._picture is None or cloud._picture[0] != key:
                 cloud._picture = key, self._as_image(cloud, ratio)
             painter.drawImage(view.box.topLeft(), cloud._picture[1])
 
+    def _use_opaque_brush(self) -> None:
+        """In a PDF, Qt would give the next bitmap the opacity of the last brush."""
+        self.painter.setBrush(Qt.GlobalColor.black)
+
     def _is_drawn_in_bulk(self, cloud: Cloud) -> bool:
         """Marks drawn all at once, as a bitmap or in an SVG, have no rims but are much quicker."""
-        if self._vector:
+        if self._pdf:
             return len(cloud.places) > MOST_PDF_MARKS
         quick = bool(self._svg) if self.exporting else rasteriser.is_compiled()
         plain = quick and cloud.rim is None
         return len(cloud.places) > (_FEW_PLAIN_MARKS if plain else _FEW_MARKS)
 
     def _as_image(self, cloud: Cloud, ratio: float) -> QImage:
-        view = self.view
-        width, height = (max(1, round(side * ratio)) for side in view.box.size().toTuple())
         if self._is_drawn_in_bulk(cloud):
-            image = rasteriser.stamp(
-                np.require(cloud.places, float, ["C", "W"]),
-                np.require(cloud.colours, np.uint32, ["C", "W"]),
-                np.require(cloud.shapes, np.uint8, ["C", "W"]),
-                cloud.size * theme().zoom * ratio,
-                np.concatenate([view.corner, view.scale * ratio]),
-                width,
-                height,
-            )
+            image = self._stamping(cloud, ratio)()
         else:
-            image = QImage(width, height, rasteriser.FORMAT)
+            image = QImage(*self._dots(ratio), rasteriser.FORMAT)
             image.fill(0)
             with QPainter(image) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.scale(ratio, ratio)
-                painter.translate(-view.box.topLeft())
+                painter.translate(-self.view.box.topLeft())
                 self._draw_as_paths(painter, cloud)
         image.setDevicePixelRatio(ratio)
         return image
+
+    def _stamping(self, cloud: Cloud, ratio: float) -> Callable[[], QImage]:
+        """The work of making the cloud's bitmap, which any thread can do."""
+        return partial(
+            rasteriser.stamp,
+            np.require(cloud.places, float, ["C", "W"]),
+            np.require(cloud.colours, np.uint32, ["C", "W"]),
+            np.require(cloud.shapes, np.uint8, ["C", "W"]),
+            cloud.size * theme().zoom * ratio,
+            np.concatenate([self.view.corner, self.view.scale * ratio]),
+            *self._dots(ratio),
+        )
+
+    def _dots(self, ratio: float) -> tuple[int, int]:
+        """The size of a bitmap of the view, with so many dots to a pixel."""
+        box = self.view.box
+        return max(1, round(box.width() * ratio)), max(1, round(box.height() * ratio))
 
     def _in_view(self, cloud: Cloud, chosen: Any = slice(None)) -> Marks:
         pixels = self.view.to_pixels(cloud.places[chosen])
