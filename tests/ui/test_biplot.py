@@ -131,3 +131,21 @@ def test_residuals_come_one_kind_at_a_time_with_both_lines_errors(open_app, monk
         np.testing.assert_allclose(residuals @ across, 0, atol=1e-9)
         assert f"{name} error: PC1 {errors[0]:.4g}, least squares {errors[1]:.4g}" in legend(app)
         app.press(app.widget("vertical"))
+
+
+@pytest.mark.parametrize("name", ["usarrests", "iris"])
+def test_the_names_of_components_and_columns_cover_no_point(open_app, monkeypatch, name):
+    app, written = open_app(sample(name), "pca"), {}
+    app.key("End")
+    rest(app)
+    write = QPainter.drawText
+
+    def note(painter, *arguments):
+        written[arguments[-1]] = arguments[0]
+        write(painter, *arguments)
+
+    monkeypatch.setattr(QPainter, "drawText", note)
+    app.canvas.viewport().grab()
+    pixels = app.canvas.view.to_pixels(app.canvas.points.places).tolist()
+    for text in ("PC1", "PC2", *app.state.run.space.prepared.names):
+        assert not any(written[text].contains(x, y) for x, y in pixels), text

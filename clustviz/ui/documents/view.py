@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QMenu, QScrollArea, QSizePolicy, QWidget
 
@@ -137,16 +137,24 @@ class Sheet(QWidget):
 class FormulaLabel(Sheet):
     """One formula in the accent colour. It breaks or shrinks to fit."""
 
-    latex = ""
+    def __init__(self) -> None:
+        super().__init__()
+        self.latex = ""
+        self._after_paint = QTimer(self, singleShot=True)  # typesetting would slow the paint down
+        self._after_paint.timeout.connect(self._typeset)
 
     def set_latex(self, latex: str) -> None:
         self.setVisible(bool(latex))
         if latex and latex != self.latex:
-            self.present(lambda: [Formula(Math(latex))])
+            self._after_paint.start()
         elif not latex and self.latex:
             self._worker.cancel()
             self._take(())
         self.latex = latex
+
+    def _typeset(self) -> None:
+        if latex := self.latex:
+            self.present(lambda: [Formula(Math(latex))])
 
     def layout_for(self, width: int) -> Layout:
         return Layout(replace(theme(), ink=theme().accent), theme().pixels(14), width, indent=0)

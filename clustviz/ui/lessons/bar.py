@@ -18,6 +18,7 @@ from clustviz.ui.state.workspace import Workspace
 
 _MOST_HEIGHT = 0.42  # of the window; a longer text scrolls
 _NARROW = 380  # pixels: in less width, the text is smaller
+_SHORT = 640  # pixels: in a lower window, only the first stop shows the lesson's title
 _ROOM_FOR_A_NAME = 265  # pixels: in less width, the Next button has only its icon
 
 
@@ -105,6 +106,8 @@ class LessonBar(QFrame):
         return False
 
     def _fit_text(self) -> None:
+        is_short = self.window().height() < theme().pixels(_SHORT)
+        self.title.setHidden(is_short and self._course.index > 0)
         needed = self._text.heightForWidth(self._scroller.width())
         most, bars = round(_MOST_HEIGHT * self.window().height()), Qt.ScrollBarPolicy
         self._scroller.setFixedHeight(max(0, min(needed, most)))
@@ -138,3 +141,4 @@ class LessonBar(QFrame):
         self.formula.present(partial(formula_blocks, stop.formula))
         if self.parent():  # or else it would open as a window of its own
             self.show()
+            self._fit_text()

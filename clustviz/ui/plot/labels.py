@@ -15,6 +15,7 @@ _TURNS = np.radians([0, 180, -90, 90, -45, 45, -135, 135, -22, 22, -158, 158, -6
 _DIRECTIONS = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
 _EXTRA_GAPS = np.array([0, 12, 26, 44, 66])  # pixels; all but the first need a leader line
 _CLEARLY_NEAREST = 1.6  # how much further every other anchor is, for a name without a line
+_MOST_AVOIDED = 2000  # points; a sample of a larger cloud shows well enough where it is
 _ALONG_LEADER = np.linspace(0.1, 1, 8)[:, None, None]
 
 
@@ -36,16 +37,17 @@ def draw_labels(
     size: float = 12,
     radius: float = 4,
     outward: Floats | None = None,
+    bold: bool = False,
 ) -> int:
     """Write each name near its anchor, a pixel with a mark of this radius on it.
 
     A name that is not plainly nearest to its own anchor gets a leader line. `outward` is the
     direction that each prefers. Returns how many anchors in view found no room for their name.
     """
-    painter, metrics = sketch.painter, QFontMetricsF(sketch.font(size))
+    painter, metrics = sketch.painter, QFontMetricsF(sketch.font(size, bold))
     extents = [(metrics.horizontalAdvance(name) + 2, metrics.height() - 2) for name in names]
     taken = [area.getCoords() for area in sketch.taken]
-    rows = (np.array(each, float).tobytes() for each in (anchors, extents, taken))
+    rows = (np.array(each, float).tobytes() for each in (anchors, extents, taken, _points(sketch)))
     preferred = None if outward is None else np.array(outward, float).tobytes()
     labels, hidden = _placed(*rows, preferred, sketch.view.edges(0), radius, theme().zoom)
     for index, area, leader in labels:
@@ -61,11 +63,23 @@ def draw_labels(
     return hidden
 
 
+def _points(sketch: Sketch) -> Floats:
+    """The boxes of the points that have been drawn."""
+    every = 1 + sum(len(cloud.places) for cloud in sketch.clouds) // _MOST_AVOIDED
+    boxes = [np.empty((0, 4))]
+    for cloud in sketch.clouds:
+        pixels = sketch.view.to_pixels(cloud.places[::every])
+        radius = theme().pixels(cloud.size) / 2
+        boxes.append(np.hstack([pixels - radius, pixels + radius]))
+    return np.vstack(boxes)
+
+
 @lru_cache(8)  # the arrays come as bytes, so that repainting the same picture needs no search
 def _placed(
     packed_anchors: bytes,
     packed_extents: bytes,
     packed_taken: bytes,
+    packed_points: bytes,
     packed_outward: bytes | None,
     edges: tuple[float, ...],
     radius: float,
@@ -73,7 +87,8 @@ def _placed(
 ) -> tuple[list[tuple[int, QRectF, QLineF | None]], int]:
     """For each name that finds room, its index, box and leader line; and how many find none."""
     anchors, extents = (np.frombuffer(p).reshape(-1, 2) for p in (packed_anchors, packed_extents))
-    words, view = np.frombuffer(packed_taken).reshape(-1, 4), np.array(edges)
+    words, points = (np.frombuffer(p).reshape(-1, 4) for p in (packed_taken, packed_points))
+    view = np.array(edges)
     marks, labels = np.hstack([anchors - radius, anchors + radius]), []
     in_view = np.flatnonzero(_are_inside(np.hstack([anchors, anchors]), view)).tolist()
     for index in in_view:
@@ -83,6 +98,7 @@ def _placed(
         boxes = boxes[_are_inside(boxes, view) & ~_overlap(boxes, np.vstack([words, marks]))]
         if not len(boxes):
             continue
+        boxes = _clear_of(points, boxes)
         gaps = _distances(boxes, anchor[None])[:, 0]
         nearest_other = _distances(boxes, others).min(axis=1, initial=np.inf)
         plain = (gaps < radius + 8) & (nearest_other > _CLEARLY_NEAREST * gaps)
@@ -108,6 +124,13 @@ def _candidates(anchor: Floats, extent: Floats, gaps: Floats, outward: Floats | 
     to_middle = directions / np.abs(directions).max(axis=1, keepdims=True) * extent / 2
     middles = (anchor + gaps[:, None, None] * directions + to_middle).reshape(-1, 2)
     return np.hstack([middles - extent / 2, middles + extent / 2])
+
+
+def _clear_of(points: Floats, boxes: Floats) -> Floats:
+    """The boxes that cover no point; or all of them, if each covers some."""
+    around = np.append(boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0))
+    is_clear = ~_overlap(boxes, points[_overlap(points, around[None])])
+    return boxes[is_clear] if is_clear.any() else boxes
 
 
 def _leader_costs(anchor: Floats, ends: Floats, obstacles: Floats, near_another: Flags) -> Floats:

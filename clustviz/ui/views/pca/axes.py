@@ -13,7 +13,7 @@ from clustviz.ui.canvas.overlay import Overlay
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot import shapes
-from clustviz.ui.plot.labels import keep_clear_of_line
+from clustviz.ui.plot.labels import draw_labels, keep_clear_of_line
 from clustviz.ui.plot.sketch import Cloud, Sketch
 from clustviz.ui.state.workspace import Switch
 from clustviz.ui.views.pca.lines import (
@@ -31,8 +31,7 @@ RESIDUALS = Switch("residuals", msg("Residuals"), default=True)
 
 _MOST_AXES = 3
 _LABEL_HEIGHT = 32  # pixels
-_LABEL_REACH = 24, 16  # pixels from its middle, within which it covers a point
-_FURTHER = np.arange(0, 50, 8)  # pixels by which a label may move along its axis
+_BEYOND_END = 30  # pixels of an axis's line that its label keeps clear of
 _SHORTEST = 12  # pixels; a shorter axis points out of the screen
 
 
@@ -80,9 +79,8 @@ class AxesOverlay(Overlay):
     def over(self, sketch: Sketch, context: DrawContext) -> None:
         detail = context.detail_as(Principal)
         centre, known = centre_of(context), context.before_as(Principal).found
-        for k, half in reversed(
-            list(enumerate(half_axes(context)[: min(detail.found, _MOST_AXES)]))
-        ):
+        tips: dict[int, Floats] = {}
+        for k, half in reversed(list(enumerate(half_axes(context)[:_MOST_AXES][: detail.found]))):
             if np.hypot(*(half * sketch.view.scale)) < _SHORTEST:
                 continue
             # An axis has no sign, so its label stays at the end where it was.
@@ -93,7 +91,10 @@ class AxesOverlay(Overlay):
                 half = -half  # or the caption would cover the label
             if k == 0 and context.projection.box is None:
                 draw_through(sketch, centre, half, faded(theme().red, 0.5))
-            self._draw_axis(sketch, context, half * (1 if k < known else context.glide), k)
+            tips[k] = _draw_axis(sketch, centre, half, 1 if k < known else context.glide, k)
+        for k, tip in tips.items():
+            outward = tip - sketch.view.to_pixels(centre)
+            draw_labels(sketch, tip, [f"PC{k + 1}"], _colour(k), outward=outward, bold=True)
         if detail.stage >= Stage.CENTRED:
             sketch.marks(centre, theme().ink, shapes.PLUS, 12, rim=theme().surface)
 
@@ -119,26 +120,6 @@ class AxesOverlay(Overlay):
             lines.append(msg("Distance from its reconstruction: {distance}", distance=distance))
         return lines
 
-    def _draw_axis(self, sketch: Sketch, context: DrawContext, half: Floats, k: int) -> None:
-        centre = centre_of(context)
-        sketch.lines(centre - half, centre + half, _colour(k), 3)
-        keep_clear_of_line(sketch, *sketch.view.to_pixels([centre - half, centre + half]))
-        outward = np.sign(half) * (np.abs(half) > np.abs(half).max() / 2) * [1, -1]
-        end = centre + half
-        if context.projection.box is None and half.any():  # in 3D, it would jump about
-            end = _clear_of_points(
-                sketch, thinned(context.projection.positions), end, half, outward
-            )
-        sketch.text(
-            end,
-            f"PC{k + 1}",
-            _colour(k),
-            anchor=tuple(0.5 - outward / 2),
-            offset=tuple(outward * 12),
-            bold=True,
-            boxed=sketch.view.box.contains(*sketch.view.to_pixels(end)),
-        )
-
     def _sliding(self, context: DrawContext) -> Floats:
         """Where the points are now: in place, or on their way to or from their reconstructions."""
         before, now = (
@@ -163,17 +144,13 @@ class AxesOverlay(Overlay):
         return self._reconstructed[key]
 
 
-def _clear_of_points(
-    sketch: Sketch, places: Floats, end: Floats, half: Floats, outward: Floats
-) -> Floats:
-    """The first place from the end of an axis onwards where its label covers the fewest points."""
-    view, reach = sketch.view, np.multiply(_LABEL_REACH, theme().zoom)
-    ends = end + _FURTHER[:, None] * half / np.hypot(*(half * view.scale))
-    middles = view.to_pixels(ends) + outward * reach
-    covered = (np.abs(view.to_pixels(places) - middles[:, None]) < reach).all(axis=2).sum(axis=1)
-    left, top, right, bottom = view.edges(0)
-    is_inside = ((middles - reach > (left, top)) & (middles + reach < (right, bottom))).all(axis=1)
-    return np.asarray(ends[np.where(is_inside, covered, np.inf).argmin()])
+def _draw_axis(sketch: Sketch, centre: Floats, half: Floats, growth: float, k: int) -> Floats:
+    """Returns the pixel at its end, as a row."""
+    view, grown = sketch.view, half * growth
+    sketch.lines(centre - grown, centre + grown, _colour(k), 3)
+    reach = grown + half * _BEYOND_END / np.hypot(*(half * view.scale))
+    keep_clear_of_line(sketch, *view.to_pixels([centre - reach, centre + reach]))
+    return view.to_pixels([centre + grown])
 
 
 def _projects_onto_line(detail: Principal) -> bool:

@@ -33,7 +33,9 @@ def draw_shift(sketch: Sketch, context: DrawContext) -> None:
 def draw_ellipse(sketch: Sketch, context: DrawContext) -> None:
     """In 3D it is the outline of an ellipsoid, which three rings make look solid."""
     centre, axes, colour = centre_of(context), half_axes(context), theme().accent
-    sketch.curve(centre + ellipses(axes.T @ axes), faded(colour, 0.7), fill=faded(colour, 0.06))
+    outline = centre + ellipses(axes.T @ axes)
+    sketch.area(outline, faded(colour, 0.06))
+    sketch.curve(outline, colour, 1)
     if context.projection.box and len(axes) == 3:
         for pair in map(np.array, combinations(axes, 2)):
             sketch.curve(centre + ellipses(pair.T @ pair), faded(colour, 0.35), 1)

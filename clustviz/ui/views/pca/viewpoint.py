@@ -28,6 +28,6 @@ def picture_of_step(context: DrawContext, may_turn: bool) -> Projection:
             return msg("{name}, centred", name=name)
         return msg("{name}, centred and scaled", name=name)
 
-    centred = shown.centred(analysis.axes.mean, title)
+    centred = space.memo("centred", shown, lambda: shown.centred(analysis.axes.mean, title))
     is_arriving = detail.stage is Stage.CENTRED and shown.box is None
     return replace(centred, came_from=shown.positions) if is_arriving else centred
