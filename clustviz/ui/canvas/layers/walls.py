@@ -71,7 +71,13 @@ def _label(sketch: Sketch, box: Box, screen: Floats, axis: int, ticks: dict[floa
     length = 2 * box.half_sides[axis] * unit
     if sketch.text_width(title, 12, bold=True) > length:
         title = without_remark(title)  # or it would run into the next one
-    _write_along(sketch, sketch.view.to_pixels(edge) + beyond, along, away, title)
+    pixel = sketch.view.to_pixels(edge) + beyond
+    if axis == 1 and pixel[0] - metrics.height() < sketch.view.box.left():
+        # Above the upright axis, because on its left the title would be pushed onto the numbers.
+        top, shift = edge + half, (-_GAP, -_GAP)
+        sketch.text(top, title, theme().muted, anchor=(0, 1), offset=shift, bold=True)
+    else:
+        _write_along(sketch, pixel, along, away, title)
 
 
 def _write_along(sketch: Sketch, pixel: Floats, along: Floats, away: Floats, text: str) -> None:
