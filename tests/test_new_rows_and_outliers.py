@@ -9,6 +9,7 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import StandardScaler
 
 import clustviz
+from clustviz.algorithms import prediction
 from clustviz.algorithms.registry import ALGORITHMS
 from clustviz.cli import main
 from clustviz.core.messages import RESOURCES
@@ -21,6 +22,19 @@ NEW = pd.DataFrame(CENTRES + 0.1, columns=DATA.columns)
 SCALER = StandardScaler().fit(DATA)
 CLUSTERERS = [name for name, algorithm in ALGORITHMS.items() if algorithm.finds_clusters]
 PENGUINS = RESOURCES / "samples/penguins.csv"
+
+
+@pytest.mark.parametrize("unit", [1, 1e-3, 1e30])
+def test_many_new_rows_are_placed_by_a_tree_with_the_same_ties(monkeypatch, unit):
+    rng = np.random.default_rng(0)
+    points, new = rng.integers(30, size=(300, 2)) * 2.0, rng.integers(60, size=(2500, 2)) * 1.0
+    result = clustviz.run(points * unit, "agglomerative", n_clusters=100, scale="none")
+    expected = result.predict(new * unit)
+    monkeypatch.setattr(prediction, "_WORTH_A_TREE", 0)
+    monkeypatch.setattr(prediction, "_FEWEST_IN_TREE", 0)
+    np.testing.assert_array_equal(result.predict(new * unit), expected)
+    if unit == 1:
+        np.testing.assert_array_equal(expected, result.labels[cdist(new, points).argmin(axis=1)])
 
 
 @pytest.mark.parametrize("name", CLUSTERERS)

@@ -45,10 +45,7 @@ def silhouette(
 ) -> Floats:
     """Each row's exact silhouette: NaN for noise, for a row left out, or below two clusters."""
     judged = labelling(as_table(data), labels, metric, columns, settings)
-    found = widths.silhouette(judged.space, judged.labels)
-    values = np.full(len(judged.space), np.nan)
-    values[found.points] = found.values
-    return judged.space.prepared.per_row(values, np.nan)
+    return widths.silhouette_of_rows(judged.space, judged.labels)
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,10 +18,10 @@ from clustviz.core.errors import InputError
 from clustviz.core.messages import Message, msg
 from clustviz.core.overwriting import require_distinct_files
 from clustviz.core.timeline import LEFT_OUT
-from clustviz.data.reading.options import Source
 from clustviz.data.suggestions import suggestions
 from clustviz.handouts.draft import Subject
 from clustviz.scene.cluster_names import with_name_column
+from clustviz.scene.document import file_source
 from clustviz.scene.run import Run
 from clustviz.scene.scene import Scene
 from clustviz.scene.snapshot import Snapshot
@@ -211,8 +211,7 @@ class Result:
         return Subject(self._scene, self._run)
 
     def _not_the_input(self, path: str | os.PathLike[str]) -> str | os.PathLike[str]:
-        source = self._run.table.source
-        if isinstance(source, Source) and isinstance(source.origin, Path):
+        if source := file_source(self._run.table):
             require_distinct_files([source.origin], [path])
         if self.setup.custom and self.setup.custom.path:
             require_distinct_files([self.setup.custom.path], [path])

@@ -63,12 +63,7 @@ class Figure:
     width: float = 0.7  # as a share of the width of the text
 
 
-@dataclass(frozen=True)
-class PageBreak:
-    pass
-
-
-Block = Heading | Text | Formula | Table | Figure | PageBreak
+Block = Heading | Text | Formula | Table | Figure
 
 
 @dataclass(frozen=True)
@@ -88,6 +83,7 @@ class Request:
     numbers: NumberStyle = field(default_factory=NumberStyle)
     selected: tuple[int, ...] = ()  # points of the Space
     most: int = 12  # with more points than this, only some are written about
+    is_handout: bool = False  # its reader cannot select other points
 
     def shown(self, count: int) -> list[int]:
         """The points to write about: all of a few, or else the selected or the first ones."""

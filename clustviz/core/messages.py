@@ -40,6 +40,12 @@ class Message:
             template = _catalogue.ngettext(self.template, self.plural, int(self.values["n"]))
         return _Formatter().vformat(template, (), self.values)
 
+    def __repr__(self) -> str:
+        try:
+            return f"<Message: {self}>"
+        except KeyError:  # its values are still to be given
+            return f"<Message: {self.template}>"
+
 
 def msg(template: str, /, **values: Any) -> Message:
     """A translatable message. Values may be numbers, text, messages or lists of those."""

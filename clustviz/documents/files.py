@@ -6,7 +6,7 @@ from urllib.parse import quote
 from clustviz.core.document import Document, Figure
 from clustviz.core.errors import could_not_write
 from clustviz.core.files import replacing
-from clustviz.documents.html import to_html
+from clustviz.documents.html import for_browsers, to_html
 from clustviz.documents.markdown import to_markdown
 
 
@@ -21,7 +21,7 @@ def write_markdown(document: Document, path: Path) -> None:
     files = {figure.svg: f"figure-{number}.svg" for number, figure in enumerate(figures, 1)}
     for svg, name in files.items():
         make_folder(folder)
-        write_bytes(folder / name, svg)
+        write_bytes(folder / name, for_browsers(svg))
     text = to_markdown(document, lambda figure: quote(f"{folder.name}/{files[figure.svg]}"))
     write_bytes(path, text.encode())
 

@@ -1,6 +1,7 @@
 """A document as one HTML file, which has no scripts and needs no other file."""
 
 import base64
+import re
 import secrets
 from collections.abc import Iterable
 from html import escape
@@ -13,10 +14,18 @@ from clustviz.core.mathematics import Math
 from clustviz.core.messages import RESOURCES, language
 from clustviz.documents.breaking import Piece, lines_of
 from clustviz.documents.spans import is_numeric, is_strong, plain, spans
-from clustviz.documents.typesetting import EM, Drawing, typeset
+from clustviz.documents.typesetting import EM, Drawing, ems_of, typeset
 
+_FONT = re.compile(rb'(?<=font-family=")([^"<>]*)(?=" font-size=)')
 _SHORT_TABLE = 16  # rows; such a table is printed on one page
-_MOST_COLUMNS = 12  # beside the first; a wider table is split, so that it can be printed
+_SHORT_NAME = 14  # characters; such a row name is never broken
+# In ems of a table's text, as document.css sets them.
+_PAGE_WIDTH, _CELL_PADDING, _MATH_SIZE = 54, 1.2, 1.15
+_NOTEBOOK_STYLE = (
+    ".clustviz { max-width: 720px } .clustviz figure { margin: 0.5em 0 }"
+    ".clustviz img { max-width: 560px } .clustviz .whole { white-space: nowrap }"
+    ".clustviz table :is(th, td):not(.number) { text-align: left }"
+)
 
 
 def to_html(document: Document) -> str:
@@ -45,13 +54,18 @@ def to_fragment(blocks: Iterable[Block]) -> str:
     body = "\n".join(map(writer.block, blocks))
     shapes = f'<svg width="0" height="0"><defs>{writer.definitions}</defs></svg>'
     return (
-        '<div class="tex2jax_ignore mathjax_ignore" style="max-width:560px">'
+        f'<div class="clustviz tex2jax_ignore mathjax_ignore"><style>{_NOTEBOOK_STYLE}</style>'
         f"{body}{shapes if writer.shapes else ''}</div>"
     )
 
 
 def data_address(figure: Figure) -> str:
-    return f"data:image/svg+xml;base64,{base64.b64encode(figure.svg).decode()}"
+    return f"data:image/svg+xml;base64,{base64.b64encode(for_browsers(figure.svg)).decode()}"
+
+
+def for_browsers(svg: bytes) -> bytes:
+    """A browser that lacks Qt's font, or calls it something else, would use one with serifs."""
+    return _FONT.sub(rb"'\1', system-ui, sans-serif", svg)
 
 
 class _Writer:
@@ -78,27 +92,24 @@ class _Writer:
                 style = _classes(formula=True, strong=strong)
                 return "".join(f"<p{style}>{self._line(line, True)}</p>" for line in lines_of(math))
             case Table():
-                others = np.arange(1, len(block.header))
-                parts = np.array_split(others, 1 + (len(others) - 1) // _MOST_COLUMNS or 1)
-                return "\n".join(self._table(block, [0, *part.tolist()]) for part in parts)
+                return "\n".join(self._table(block, columns) for columns in _parts_of(block))
             case Figure(_, caption, width):
                 return (
                     f'<figure><img src="{data_address(block)}" alt="{escape(plain(caption))}" '
                     f'style="width:{width:.0%}">'
                     f"<figcaption>{self._content(caption)}</figcaption></figure>"
                 )
-        return '<hr class="page-break">'
 
     def _table(self, table: Table, columns: list[int]) -> str:
         numeric = {column: is_numeric(table, column) for column in columns}
-        head, *body = (
-            "".join(
-                f"<{tag}{_classes(number=numeric[k], strong=is_strong(row[k]))}>"
-                f"{self._content(row[k])}</{tag}>"
-                for k in columns
-            )
-            for tag, row in [("th", table.header), *(("td", row) for row in table.rows)]
-        )
+
+        def cell(tag: str, content: Content, column: int) -> str:
+            is_whole = column == 0 and _is_short_name(content)
+            style = _classes(number=numeric[column], strong=is_strong(content), whole=is_whole)
+            return f"<{tag}{style}>{self._content(content)}</{tag}>"
+
+        head = "".join(cell("th", table.header[k], k) for k in columns)
+        body = ["".join(cell("td", row[k], k) for k in columns) for row in table.rows]
         is_first_part = columns[-1] < len(columns)
         caption = self._content(table.caption) if is_first_part else ""
         rows = "\n".join(f"<tr>{cells}</tr>" for cells in body)
@@ -137,6 +148,35 @@ class _Writer:
             f'style="width:{shape.width / EM:g}em;vertical-align:{-shape.descent / EM:g}em">'
             f'<use href="#{name}"/></svg>'
         )
+
+
+def _parts_of(table: Table) -> list[list[int]]:
+    """Its columns, in as few parts as fit a printed page. Each part begins with the first."""
+    columns = zip(table.header, *table.rows, strict=True)
+    widths = np.array([max(map(_least_width, cells)) + _CELL_PADDING for cells in columns])
+    for count in range(1, max(len(widths), 2)):
+        parts = np.array_split(np.arange(1, len(widths)), count)
+        if all(len(part) < 2 or widths[0] + widths[part].sum() <= _PAGE_WIDTH for part in parts):
+            break
+    return [[0, *part.tolist()] for part in parts]
+
+
+def _least_width(cell: Content) -> float:
+    """About that of the longest part that cannot be broken, in ems."""
+    widths = [ems_of(plain(cell))] if _is_short_name(cell) else [0.0]
+    for span in spans(cell):
+        if isinstance(span.content, str):
+            widths += map(ems_of, span.content.split())
+            continue
+        for piece in (piece for line in lines_of(span.content) for piece in line):
+            ems = ems_of(piece.text) if piece.text else typeset(piece.math, False).width / EM
+            widths.append(ems * _MATH_SIZE)
+    return max(widths)
+
+
+def _is_short_name(cell: Content) -> bool:
+    is_text = all(isinstance(span.content, str) for span in spans(cell))
+    return is_text and len(plain(cell)) <= _SHORT_NAME
 
 
 def _classes(**chosen: bool) -> str:

@@ -51,7 +51,6 @@ def _block(block: Block, address: Callable[[Figure], str]) -> str:
             return f"{_paragraph(caption)}\n\n{lines}".lstrip()
         case Figure(_, caption):
             return f"![]({address(block)})\n\n{_paragraph(caption)}".rstrip()
-    return "---"
 
 
 def _paragraph(content: Content) -> str:

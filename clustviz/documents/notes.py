@@ -19,6 +19,12 @@ def selection_note(request: Request, shown: int, count: int) -> Iterator[Text]:
             shown=shown,
             count=count,
         )
+    elif request.is_handout:
+        note = msg(
+            "Only the first {shown} of {count} points are shown. Totals include every point.",
+            shown=shown,
+            count=count,
+        )
     else:
         note = msg(
             "Only the first {shown} of {count} points are shown; select points to see others. "
@@ -38,9 +44,9 @@ def first_in_data(others: Sequence[Content]) -> Text:
     )
 
 
-def columns_note(count: int) -> Iterator[Text]:
-    if count > MOST_COLUMNS:
-        note = msg("Only the first {shown} of {n} columns are shown.", shown=MOST_COLUMNS, n=count)
+def columns_note(count: int, shown: int = MOST_COLUMNS) -> Iterator[Text]:
+    if count > shown:
+        note = msg("Only the first {shown} of {n} columns are shown.", shown=shown, n=count)
         yield Text(note, note=True)
 
 

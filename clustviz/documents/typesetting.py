@@ -54,6 +54,11 @@ def font_file() -> Path:
     return Path(package.origin).parent / "fonts" / "STIXTwoMath-Regular.ttf"
 
 
+def ems_of(text: str) -> float:
+    """Roughly how wide it is in any font."""
+    return sum(1 if unicodedata.east_asian_width(letter) in "WF" else 0.6 for letter in text)
+
+
 def prepare(blocks: Iterable[Block]) -> None:
     """Typeset all the mathematics in these blocks, so that laying them out is quick."""
     for block in blocks:
@@ -145,8 +150,7 @@ def _put_name(element: ET.Element, name: str) -> None:
     if name.strip() and max(name) <= _LAST_LATIN:
         element.text = name.replace("-", "\u2010")  # ziamath would draw a rule for a hyphen
         return
-    ems = sum(1 if unicodedata.east_asian_width(letter) in "WF" else 0.6 for letter in name)
     element.tag, element.text = "mspace", None
-    lengths = {"width": ems * _NAME_SIZE, "height": 0.72, "depth": 0.12}
+    lengths = {"width": ems_of(name) * _NAME_SIZE, "height": 0.72, "depth": 0.12}
     element.attrib = {key: f"{length / _ZIAMATH_EM:.3f}em" for key, length in lengths.items()}
     element.set("name", name)

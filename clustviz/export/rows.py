@@ -12,7 +12,7 @@ from clustviz.core.messages import msg
 from clustviz.data.export import write_table
 from clustviz.distance.measures import Domain
 from clustviz.export import photo
-from clustviz.quality import silhouette as widths
+from clustviz.quality.silhouette import silhouette_of_rows
 from clustviz.scene.cluster_names import ClusterNames, with_name_column
 from clustviz.scene.run import Run
 
@@ -47,10 +47,7 @@ def export_rows(
         extra = with_name_column(extra, names.in_result(run))
     if silhouette and (labels := run.compute().labels) is not None:
         with progress_between(0, 0.5):
-            found = widths.silhouette(space, labels)
-        values = np.full(len(space), np.nan)
-        values[found.points] = found.values
-        extra["silhouette"] = prepared.per_row(values, np.nan)
+            extra["silhouette"] = silhouette_of_rows(space, labels)
     if components:
         scores = space.principal_axes().scores(prepared.points, components)
         lined_up = prepared.per_row(scores, np.nan)

@@ -12,8 +12,9 @@ from clustviz.core.messages import msg
 from clustviz.core.timeline import NOISE, cluster_name
 from clustviz.distance.notation import Notation
 from clustviz.documents import Block, Content, Formula, Math, Request, Table, Text, tex
-from clustviz.documents.notes import clusters_note
+from clustviz.documents.notes import clusters_note, columns_note
 from clustviz.handouts.inputs import MOST_COLUMNS
+from clustviz.handouts.report.cells import rows_note
 from clustviz.scene.run import Run
 
 MOST_CLUSTERS = 30
@@ -44,7 +45,7 @@ def answer(run: Run, request: Request) -> Iterator[Block]:
     yield from (Text(notice, note=True) for notice in run.notices)
 
 
-def components(detail: Principal, request: Request) -> Iterator[Table]:
+def components(detail: Principal, request: Request) -> Iterator[Block]:
     """The eigenvalues with their shares, and the eigenvectors."""
     analysis, numbers = detail.analysis, replace(request.numbers, exact=False)
     axes, count = analysis.axes, min(analysis.kept, MOST_COLUMNS)
@@ -61,6 +62,12 @@ def components(detail: Principal, request: Request) -> Iterator[Table]:
         [msg("Eigenvector"), *names],
         [[name_of(i), *map(numbers, line)] for i, line in enumerate(loadings)],
     )
+    yield from rows_note(axes.components.shape[1], MOST_CLUSTERS)
+    if analysis.kept > count:
+        note = msg(
+            "Only the first {shown} of {n} components are shown.", shown=count, n=analysis.kept
+        )
+        yield Text(note, note=True)
 
 
 def _percent(share: float) -> Content:
@@ -93,6 +100,7 @@ def _centres(write: Notation, fields: Mapping[str, Any]) -> Iterator[Block]:
             [msg("Centre"), *prepared.names[:MOST_COLUMNS]],
             [[cluster_name(k), *map(numbers, centre)] for k, centre in enumerate(shown)],
         )
+        yield from columns_note(centres.shape[1], MOST_COLUMNS)
 
 
 def _branches(write: Notation, tree: Floats) -> Table:

@@ -24,7 +24,7 @@ _MOST_FRAMES = 24  # of one step
 
 
 def solution(subject: Subject, request: Request) -> Draft:
-    run, request = subject.run, replace(request, most=_MOST_POINTS)
+    run, request = subject.run, replace(request, most=_MOST_POINTS, is_handout=True)
     labels = run.compute().labels
     quality = () if labels is None else silhouettes(run.prepare(), labels, request)
     return Draft(

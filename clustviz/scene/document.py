@@ -54,6 +54,12 @@ def origin_of(table: Table) -> Path | str | None:
     return table.source.origin if isinstance(table.source, Source) else None
 
 
+def file_source(table: Table) -> Source | None:
+    """How a table was read, if that was from a file."""
+    source = table.source
+    return source if isinstance(source, Source) and isinstance(source.origin, Path) else None
+
+
 def is_drawing(table: Table) -> bool:
     """Whether its points were drawn, generated or given as bare coordinates, and not loaded."""
     is_bare = table.source is None and table.same_units and not table.notes

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 import msgspec
 import numpy as np
 
-from clustviz.core.messages import Message, msg
+from clustviz.core.messages import Message, msg, verbatim
 from clustviz.data import generators
 from clustviz.data.export import in_batches, spelt_values
 from clustviz.data.photo import Photo
@@ -120,7 +120,7 @@ def restore_table(saved: StoredTable, numbers: bytes | None, photo: Photo | None
     elif saved.generated:
         made = generators.recipe(saved.generated[0], saved.generated[1])
         name, source = generators.SHAPES[made.shape].label, made
-    notes = tuple(Message("{note}", {"note": note}) for note in saved.notes)
+    notes = tuple(map(verbatim, saved.notes))
     table = Table(columns, name, notes, saved.same_units, source, feature_order=saved.feature_order)
     table = replace(table, photo=photo)
     return table.with_excluded(row for row in saved.excluded if 0 <= row < saved.rows)

@@ -1,3 +1,4 @@
+import base64
 import re
 from html.parser import HTMLParser
 
@@ -13,7 +14,6 @@ from clustviz.documents import (
     Marked,
     Math,
     NumberStyle,
-    PageBreak,
     Table,
     Text,
     tex,
@@ -97,12 +97,26 @@ def test_nothing_is_wider_than_the_page_and_a_wide_table_is_split(qapp):
     assert all(sum(strip.block is block for strip in strips) > 2 for block in blocks)
 
 
+@pytest.mark.parametrize(("name", "parts"), [("a", 1), ("nonflavanoids", 3), ("가나다라마바사", 3)])
+def test_in_html_a_table_is_split_by_its_width(name, parts):
+    table = Table(["", *[name] * 13], [["Cluster 0", *map(NUMBERS, range(13))]])
+    html = to_html(Document("", [table]))
+    assert html.count("<table>") == html.count('class="whole">Cluster 0<') == parts
+    assert re.findall(r"<span>(\d+)</span>", html) == list(map(str, range(13)))
+
+
+def test_a_browser_is_given_a_font_to_fall_back_on():
+    svg = b'<svg><text font-family="Sans Serif" font-size="9">a</text></svg>'
+    (picture,) = re.findall(r'base64,([^"]*)', to_html(Document("", [Figure(svg)])))
+    assert b"\"'Sans Serif', system-ui, sans-serif\"" in base64.b64decode(picture)
+
+
 @pytest.mark.parametrize("filler", range(0, 24, 2))
 def test_pages_break_well(qapp, filler):
     short, long = (Table(["a"], [[str(i)] for i in range(rows)]) for rows in (5, 50))
     heading, figure = Heading("Heading"), Figure(SVG, "Caption", 0.3)
     blocks = [*(Text(str(i)) for i in range(filler)), heading, short, figure, long]
-    strips = Layout(LIGHT, 13, 600).strips([*blocks, PageBreak(), Text("End")])
+    strips = Layout(LIGHT, 13, 600).strips(blocks)
     pages = paginate(strips, 500)
     contents = [[box for _, _, box in page.children] for page in pages]
 
@@ -116,7 +130,7 @@ def test_pages_break_well(qapp, filler):
     header = next(strip.box for strip in strips if strip.block is long)
     assert len(pages_of(long)) > 2
     assert all(header in contents[number] for number in pages_of(long))
-    assert pages_of(long)[-1] == len(pages) - 2
+    assert pages_of(long)[-1] == len(pages) - 1
 
 
 def test_the_suffix_chooses_the_form(qapp, tmp_path):
@@ -134,9 +148,9 @@ def test_a_table_copies_as_numbers_and_harmless_text():
     assert as_cells([table]) == "\td(서울)\n'=1+1\t-0.125\n"
 
 
-@pytest.mark.parametrize(("columns", "parts"), [(1, 1), (13, 1), (14, 2), (26, 3)])
+@pytest.mark.parametrize(("columns", "parts"), [(1, 1), (13, 1), (26, 2), (40, 3)])
 def test_html_splits_a_wide_table_and_loses_no_column(columns, parts):
     header = [f"c{k}" for k in range(columns)]
     html = to_html(Document("Title", [Table(header, [], "Caption")]))
-    assert html.count("<table>") == html.count("<th>c0<") == parts
+    assert html.count("<table>") == html.count(">c0</th>") == parts
     assert all(html.count(text) == 1 for text in ("Caption", *(f">{c}<" for c in header[1:])))

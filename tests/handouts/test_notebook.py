@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 import clustviz
+from clustviz.algorithms.registry import ALGORITHMS
 from clustviz.core.messages import RESOURCES
 
 FRAME = pd.DataFrame(
@@ -82,3 +83,10 @@ def test_reprs_are_short():
         *(clustviz.stability(points, resamples=2), clustviz.Step("Split.", result.labels)),
     ]
     assert [text for text in map(repr, things) if len(text) > 200 or " at 0x" in text] == []
+
+
+@pytest.mark.parametrize("name", ALGORITHMS)
+def test_the_parts_of_a_step_have_short_reprs(name):
+    step = clustviz.run(np.random.default_rng(0).normal(size=(40, 3)), name).steps[-1]
+    assert len(repr(step.detail)) < 200
+    assert repr(step.message) == f"<Message: {step.message}>"

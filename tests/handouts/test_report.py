@@ -89,7 +89,7 @@ def test_it_holds_what_was_chosen_and_refuses_the_rest_with_the_reason(flowers, 
 def test_it_justifies_k_with_the_numbers_that_python_gives(flowers, tmp_path):
     text = written(clustviz.run(flowers, "kmeans"), tmp_path, include="criteria,stability")
     swept, scores = clustviz.sweep(flowers, gap=True), table_after(text, "### Criteria")
-    assert [float(row[-2].split()[0]) for row in scores.values()] == pytest.approx(swept.gap, 1e-3)
+    assert [float(row[-2].split()[-1]) for row in scores.values()] == pytest.approx(swept.gap, 1e-3)
     assert "*" in scores[str(swept.suggested)][1]
     indices = numbers(row[1] for row in table_after(text, "### Stability").values())
     assert indices == pytest.approx(clustviz.stability(flowers).jaccard, abs=0.005)

@@ -85,3 +85,13 @@ def test_added_noise_is_in_the_values_that_the_working_starts_from(tmp_path):
     np.testing.assert_allclose(listed, used, atol=0.005)
     scaled = table_after(text, "## Preparation")
     np.testing.assert_allclose(numbers(row[0] for row in scaled.values()), used[:, 0], atol=0.005)
+
+
+def test_the_answer_says_what_its_tables_leave_out(tmp_path):
+    points = np.random.default_rng(0).normal(size=(20, 35))
+    text = written(clustviz.run(points, "pca", n_components=14), tmp_path)
+    answer = text.partition("## Answer")[2]
+    assert "first 30 of its 35 rows" in answer and "first 12 of 14 components" in answer
+    text = written(clustviz.run(points, "kmeans", n_clusters=1), tmp_path)
+    assert "first 12 of 35 columns" in text.partition("## Answer")[2]
+    assert "first 5 of 20 points are shown. " in text and "select points" not in text

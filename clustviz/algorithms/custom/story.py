@@ -12,6 +12,7 @@ from clustviz.algorithms.custom.checking import CheckedStep
 from clustviz.core.arrays import Floats, Ints, frozen
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg, plural, verbatim
+from clustviz.core.reprs import brief
 from clustviz.core.timeline import NOISE, UNASSIGNED, Chapter, Frame, Phase, unassigned
 from clustviz.space import Space
 
@@ -28,6 +29,8 @@ class CustomDetail:
     words: tuple[str, ...] = ()  # the clusters' names, if the labels were words
     line: int | None = None  # of the `yield`
     printed: str = ""  # since the step before
+
+    __repr__ = brief
 
 
 def record(output: Iterable[CheckedStep | str], space: Space) -> Story:

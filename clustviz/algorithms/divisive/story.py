@@ -15,6 +15,7 @@ from clustviz.algorithms.tree.working import stopped
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import Message, msg, plural, told_apart
 from clustviz.core.parameters import Values
+from clustviz.core.reprs import brief
 from clustviz.core.timeline import READY, Chapter, Frame, Phase, StepEnds, unassigned
 from clustviz.distance.measures import Measure
 
@@ -61,6 +62,8 @@ class Splitting(TreeDetail):
     changed: Ints | None = None
     splinter: Ints | None = None  # so far; its last point has just left
     centres: Floats | None = None  # of the side that stays and the side that leaves
+
+    __repr__ = brief
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,6 +11,7 @@ from clustviz.algorithms.kmedoids.pam import Solution
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import Message, msg, plural, told_apart
 from clustviz.core.parameters import Values
+from clustviz.core.reprs import brief
 from clustviz.core.timeline import READY, Chapter, Frame, Phase, unassigned
 from clustviz.distance.measures import Measure
 from clustviz.space import Space
@@ -51,6 +52,8 @@ class Medoids:
     points: Ints = field(default_factory=_no_points)  # the medoid of each cluster
     changed: Ints = field(default_factory=_no_points)
     swap: tuple[int, int] | None = None  # the medoid that has just left, and the one that came
+
+    __repr__ = brief
 
     @property
     def cluster_centres(self) -> Floats:

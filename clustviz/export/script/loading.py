@@ -16,6 +16,7 @@ from clustviz.data import reading
 from clustviz.data.preparation import prepare
 from clustviz.data.reading.options import NO_HEADER, SEPARATORS, Source, header_rows
 from clustviz.data.table import Column
+from clustviz.scene.document import file_source
 from clustviz.scene.run import Run
 
 MOST_PASTED_VALUES = 5000
@@ -32,7 +33,7 @@ def load_points(script: Script, run: Run, data_file: Path | None) -> None:
         script.add(f"names = {wrapped([*map(prepared.point_name, range(len(script.space)))])}")
     else:
         script.add(f"columns = {wrapped([column.name for column in prepared.columns])}")
-    source = None if data_file or script.space.given else _file_of(run)
+    source = None if data_file or script.space.given else file_source(run.table)
     if source and (_read_with_pandas(script, source) or _read_with_clustviz(script, source)):
         _choose_rows(script, run)
         return
@@ -47,11 +48,6 @@ def load_points(script: Script, run: Run, data_file: Path | None) -> None:
         raise TooLargeToPaste(msg("Save the data for the script, since it is too large to paste"))
     else:
         script.add(f"X = {literal(values)}")
-
-
-def _file_of(run: Run) -> Source | None:
-    source = run.table.source
-    return source if isinstance(source, Source) and isinstance(source.origin, Path) else None
 
 
 def _used_values(run: Run) -> Floats:

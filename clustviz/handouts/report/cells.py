@@ -1,17 +1,20 @@
 """Numbers for a report's tables, which show a few significant digits at any magnitude."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from clustviz.core.messages import msg
 from clustviz.core.number_style import MOST_DECIMALS
-from clustviz.documents import Content, Math, NumberStyle, Text
+from clustviz.documents import Content, Math, NumberStyle, Table, Text
 
 MOST_ROWS = 60
 
 _DIGITS = 4
+_NUMBER = re.compile(r"(-?[\d,]+(?:\.\d+)?)( \*)?")  # a star marks a choice
 
 
 def number_cells(values: ArrayLike, decimals: int | None = None) -> list[Content]:
@@ -31,6 +34,19 @@ def _cell(value: float, decimals: int) -> Content:
     if decimals > MOST_DECIMALS or abs(value) >= 1e12:
         return NumberStyle(_DIGITS - 1).decimal(value)  # with a power of ten
     return Math(f"{round(value, decimals) + 0.0:.{decimals}f}", value)
+
+
+def with_number_cells(table: Table) -> Table:
+    """A table that was written for the terminal, with its numbers set like those of the others."""
+
+    def cell(text: Content) -> Content:
+        if not (isinstance(text, str) and (found := _NUMBER.fullmatch(text))):
+            return text
+        digits = found[1].replace(",", "")
+        number = Math(digits, float(digits))
+        return ("* ", number) if found[2] else number
+
+    return replace(table, rows=[[name, *map(cell, cells)] for name, *cells in table.rows])
 
 
 def rows_note(count: int, shown: int = MOST_ROWS) -> Iterator[Text]:

@@ -8,7 +8,7 @@ from clustviz.core.jobs import progress_between
 from clustviz.core.messages import msg
 from clustviz.documents import Block, Text
 from clustviz.handouts.draft import Subject
-from clustviz.handouts.report.cells import MOST_ROWS, rows_note
+from clustviz.handouts.report.cells import MOST_ROWS, rows_note, with_number_cells
 from clustviz.handouts.report.data import spaced
 from clustviz.quality.gap import REFERENCES
 
@@ -28,13 +28,13 @@ def criteria(subject: Subject) -> Iterator[Block]:
             )
         )
     yield from map(Text, curves.conclusion)
-    yield curves.table()
+    yield with_number_cells(curves.table())
     yield Text(spaced(notes), note=True)
 
 
 def stability(subject: Subject) -> Iterator[Block]:
     found = stability_of(subject.run)
-    table = found.table(subject.names)
+    table = with_number_cells(found.table(subject.names))
     yield Text(found.verdict(subject.names))
     yield replace(table, rows=table.rows[:MOST_ROWS])
     yield from rows_note(len(table.rows))

@@ -1,7 +1,6 @@
 """How the analysis was done, in enough detail to repeat it."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from pprint import pformat
 from typing import Any
 
@@ -13,11 +12,11 @@ from clustviz.core.errors import InputError
 from clustviz.core.messages import Message, msg
 from clustviz.data import preparation, reading
 from clustviz.data.column_transforms import NO_TRANSFORM
-from clustviz.data.reading.options import Source
 from clustviz.data.table import Column
 from clustviz.documents import Block, Text
 from clustviz.handouts.inputs import listed, setting_text, settings_used
 from clustviz.handouts.report.data import spaced
+from clustviz.scene.document import file_source
 from clustviz.scene.run import Run
 
 _CODE_WIDTH, _LONGEST_CODE = 70, 1500  # characters
@@ -129,8 +128,7 @@ def _literal(value: Any) -> str:
 
 def _loading(run: Run) -> list[str]:
     """Nothing, unless a file still holds the data as it was analysed."""
-    source = run.table.source
-    if not (isinstance(source, Source) and isinstance(source.origin, Path)):
+    if not (source := file_source(run.table)):
         return []
     try:
         table = reading.read(source.origin, **source.given)
