@@ -210,7 +210,10 @@ class Table:
 
     def row_name(self, row: int) -> str:
         """What people call a row: its name if it has one, or else its number from 1."""
-        return (self._names.text(row) if self._names else "") or str(row + 1)
+        if not (names := self._names):
+            return str(row + 1)
+        level = names.spell(names.values[row]) if names.levels else ""  # far quicker than the cell
+        return level or names.text(row) or str(row + 1)
 
     def rows_called(self, name: str) -> Ints:
         """The rows for which `row_name` gives this."""

@@ -85,6 +85,13 @@ def width(a: Floats, b: Floats) -> Floats:
     return np.divide(b - a, larger, out=np.where(np.isnan(b), np.nan, 0.0), where=larger > 0)
 
 
+def silhouette_of_rows(space: Space, labels: Ints) -> Floats:
+    """The exact value for each row of the table, or NaN where it has none."""
+    found, values = silhouette(space, labels), np.full(len(space), np.nan)
+    values[found.points] = found.values
+    return space.prepared.per_row(values, np.nan)
+
+
 def silhouette(space: Space, labels: Ints, sample: int | None = None) -> Silhouette:
     """Of the points that are in a cluster, or of a sample of them among themselves."""
     clustered = np.flatnonzero(labels >= 0)

@@ -15,6 +15,7 @@ from clustviz.core.arrays import Floats, Ints
 from clustviz.core.jobs import checkpoint
 from clustviz.core.messages import Message, msg, plural, told_apart
 from clustviz.core.parameters import Values
+from clustviz.core.reprs import brief
 from clustviz.core.timeline import READY, Chapter, Frame, Phase, unassigned
 from clustviz.distance.mds import whether_euclidean
 from clustviz.distance.measures import Measure
@@ -43,6 +44,8 @@ class Merging(TreeDetail):
     linkage: Linkage
     pair: Ints | None  # the two points whose distance is the height, if there are such
     matrix: WorkedMatrix | None
+
+    __repr__ = brief
 
 
 @dataclass(frozen=True, eq=False)

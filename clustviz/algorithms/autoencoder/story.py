@@ -8,6 +8,7 @@ from functools import partial
 from clustviz.algorithms.autoencoder.model import Model, TrainingSet
 from clustviz.algorithms.autoencoder.network import Network
 from clustviz.core.messages import Message, msg
+from clustviz.core.reprs import brief
 from clustviz.core.timeline import READY, Chapter, Frame, Phase, Plane, unassigned
 
 PSEUDOCODE = (
@@ -33,6 +34,8 @@ class Training:
 
     replay: "Replay"
     model: Model | None = None
+
+    __repr__ = brief
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,6 +11,7 @@ from clustviz.algorithms.dbscan.working import NEIGHBOURHOOD, Steps
 from clustviz.core.arrays import Flags, Floats, Ints
 from clustviz.core.messages import Message, msg, plural
 from clustviz.core.parameters import Values
+from clustviz.core.reprs import brief
 from clustviz.core.timeline import NOISE, READY, UNASSIGNED, Chapter, Frame, Phase, StepEnds
 from clustviz.distance.measures import Measure
 from clustviz.space import Space
@@ -58,6 +59,8 @@ class Expansion:
     point: int | None = None  # whose neighbours are being counted
     neighbours: Ints | None = None
     finished: bool = False
+
+    __repr__ = brief
 
     @property
     def frontier(self) -> Ints:

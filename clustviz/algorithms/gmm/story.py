@@ -10,6 +10,7 @@ from clustviz.algorithms.gmm import working
 from clustviz.algorithms.gmm.mixture import Mixture
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import Message, msg, plural, told_apart
+from clustviz.core.reprs import brief
 from clustviz.core.timeline import READY, Chapter, Frame, Phase, StepEnds, unassigned
 from clustviz.space import Space
 
@@ -82,6 +83,8 @@ class Components:
     mixture: Mixture | None = None
     colouring: Mixture | None = None  # that of the last E step, which gave the responsibilities
     changed: Ints | None = None
+
+    __repr__ = brief
 
     @property
     def cluster_centres(self) -> Floats:

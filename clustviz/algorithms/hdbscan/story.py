@@ -15,6 +15,7 @@ from clustviz.core.arrays import Flags, Floats, Ints
 from clustviz.core.document import Working
 from clustviz.core.messages import Message, msg
 from clustviz.core.parameters import Values
+from clustviz.core.reprs import brief
 from clustviz.core.timeline import NOISE, READY, Chapter, Frame, Phase, StepEnds, unassigned
 from clustviz.distance.measures import Measure
 from clustviz.space import Space
@@ -68,6 +69,8 @@ class DensityTree:
     chosen: Flags | None = None
     compared: int | None = None  # the branch just compared with its descendants
     finished: bool = False
+
+    __repr__ = brief
 
 
 @dataclass(frozen=True, eq=False)

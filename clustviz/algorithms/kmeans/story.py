@@ -15,6 +15,7 @@ from clustviz.core.arrays import Floats, Ints
 from clustviz.core.document import Working
 from clustviz.core.messages import Message, msg, plural, told_apart
 from clustviz.core.parameters import Values
+from clustviz.core.reprs import brief
 from clustviz.core.timeline import READY, Chapter, Frame, Phase, StepEnds, unassigned
 from clustviz.distance.measures import Measure
 from clustviz.space import Space
@@ -66,6 +67,8 @@ class Centres:
     half_step: int = -1  # into `replay.costs` and `replay.path`; -1 before the first assignment
     changed: Ints | None = None
     weights: Floats | None = None  # each point's weight in the draw for the next centre
+
+    __repr__ = brief
 
     @property
     def cluster_centres(self) -> Floats:

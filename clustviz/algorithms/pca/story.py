@@ -13,6 +13,7 @@ from clustviz.algorithms.pca.analysis import ROUNDING, Analysis
 from clustviz.core.arrays import Ints
 from clustviz.core.messages import Message, msg, plural
 from clustviz.core.parameters import Values
+from clustviz.core.reprs import brief
 from clustviz.core.timeline import READY, Chapter, Frame, Phase, StepEnds, unassigned
 from clustviz.data.preparation import Prepared
 from clustviz.distance.measures import Measure
@@ -71,6 +72,8 @@ class Principal:
     stage: Stage
     found: int = 0  # how many axes are known so far
     used: int = 0  # how many the points are projected onto, or reconstructed from
+
+    __repr__ = brief
 
 
 class PrincipalInPlane(Principal):

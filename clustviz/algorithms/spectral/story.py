@@ -10,6 +10,7 @@ from clustviz.algorithms.kmeans.story import Centres
 from clustviz.algorithms.spectral.graph import Graph
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import Message, msg, plural
+from clustviz.core.reprs import brief
 from clustviz.core.timeline import READY, UNASSIGNED, Chapter, Frame, Phase, Plane, unassigned
 from clustviz.space import Space
 
@@ -40,6 +41,8 @@ class Spectral:
     shades: Floats | None = None  # each point's entry in the eigenvector that colours it
     centres: Floats | None = None  # of K-means, in the plane of the eigenvectors
     changed: Ints | None = None  # the points that K-means has just moved to another cluster
+
+    __repr__ = brief
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,6 +8,7 @@ from clustviz.algorithms.tsne.descent import Layout
 from clustviz.algorithms.tsne.parameters import EXAGGERATION, Schedule
 from clustviz.algorithms.tsne.probabilities import Probabilities
 from clustviz.core.messages import Message, msg
+from clustviz.core.reprs import brief
 from clustviz.core.timeline import READY, Chapter, Frame, Phase, Plane, unassigned
 from clustviz.space import Space
 
@@ -42,6 +43,8 @@ class Embedding:
     replay: "Replay"
     example: int | None = None  # the point whose neighbours are shown, unless another is picked
     layout: Layout | None = None
+
+    __repr__ = brief
 
 
 @dataclass(frozen=True, eq=False)

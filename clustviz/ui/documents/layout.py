@@ -69,8 +69,6 @@ class Layout:
                 yield from self._table(block)
             case Figure():
                 yield from self._together(self._figure(block), block, 0.9)
-            case _:
-                yield Strip(Box(0, 0), block, self.size)
 
     def _together(
         self, boxes: Sequence[Box], block: Block, space: float, whole: int = _SHORT

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QMarginsF
 from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 
-from clustviz.core.document import Block, Document, Heading, PageBreak
+from clustviz.core.document import Block, Document, Heading
 from clustviz.core.files import replacing
 from clustviz.core.jobs import checkpoint
 from clustviz.ui.documents.boxes import Box, stacked
@@ -68,11 +68,10 @@ def paginate(strips: Sequence[Strip], height: float) -> list[Box]:
     pages: list[list[Box]] = [[]]
     used = 0.0
     for group in _groups(strips, height):
-        is_break = isinstance(group[0].block, PageBreak)
-        if pages[-1] and (is_break or used + _height(group) > height):
+        if pages[-1] and used + _height(group) > height:
             pages.append([])
             used = 0
-        for strip in () if is_break else group:
+        for strip in group:
             above = Box(0, strip.space) if pages[-1] else strip.header or Box(0, 0)
             room = height - above.height  # even a strip that is taller than a page is shown whole
             box = strip.box.fitted(strip.box.width * room / max(strip.box.height, room))
@@ -85,7 +84,7 @@ def _groups(strips: Sequence[Strip], height: float) -> Iterator[list[Strip]]:
     """The strips that must share a page, as far as a page can hold them."""
     group: list[Strip] = []
     for strip in strips:
-        if group and (isinstance(strip.block, PageBreak) or _height([*group, strip]) > height):
+        if group and _height([*group, strip]) > height:
             yield group
             group = []
         group.append(strip)
