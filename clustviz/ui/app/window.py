@@ -1,5 +1,6 @@
 """The main window: it lays out the panels, and builds them afresh for a theme or language."""
 
+from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 
@@ -61,7 +62,7 @@ class Window(QMainWindow):
         self.course.changed.connect(self._share_keys)
         self._is_closed_by_script = False
         self._gc_timer = GcTimer(self)
-        self._imports = list(_IMPORTS)
+        self._imports: list[Callable[[], object]] = [*_IMPORTS]
         # The first run starts once the window is painted, or else after a moment.
         self._starter = QTimer(self, singleShot=True)
         self._starter.timeout.connect(self._start)

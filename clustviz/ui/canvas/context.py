@@ -13,7 +13,8 @@ from clustviz.scene.projection import Projection
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot.palette import Palette
 from clustviz.ui.plot.pointer import Pointer
-from clustviz.ui.state.workspace import Switch, Workspace
+from clustviz.ui.state.switch import Switch
+from clustviz.ui.state.workspace import Workspace
 
 TEXT_LINE = 27  # pixels, for a line of caption
 

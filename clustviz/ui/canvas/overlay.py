@@ -9,7 +9,7 @@ from clustviz.ui.canvas.legend.entries import Entry, cluster_entries
 from clustviz.ui.kit.text import Text
 from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Cloud, Sketch
-from clustviz.ui.state.workspace import Switch
+from clustviz.ui.state.switch import Switch
 
 
 class Overlay:

@@ -17,7 +17,7 @@ from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.pointer import Pointer
 from clustviz.ui.plot.sketch import Sketch
-from clustviz.ui.state.workspace import Switch
+from clustviz.ui.state.switch import Switch
 
 REACH = 24  # pixels between a click and what it means
 ROUNDING = 1 + 1e-9  # either side of a tie is a right answer

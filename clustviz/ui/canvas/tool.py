@@ -9,7 +9,8 @@ from clustviz.core.messages import Message
 from clustviz.ui.canvas.context import DrawContext
 from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Sketch
-from clustviz.ui.state.workspace import Switch, Workspace
+from clustviz.ui.state.switch import Switch
+from clustviz.ui.state.workspace import Workspace
 
 
 class Tool:

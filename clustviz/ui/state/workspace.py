@@ -1,7 +1,7 @@
 """The state that the widgets share. They propose scenes here, and never update each other."""
 
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -9,7 +9,6 @@ from PySide6.QtCore import QObject, Signal
 
 from clustviz.core.arrays import Ints
 from clustviz.core.errors import InputError
-from clustviz.core.messages import Message
 from clustviz.data.table import Table
 from clustviz.playback.player import Player, Request
 from clustviz.playback.state import PlayerState
@@ -25,22 +24,13 @@ from clustviz.ui.state.comparison import Comparison
 from clustviz.ui.state.new_rows import NewRows
 from clustviz.ui.state.selection import RowSelection
 from clustviz.ui.state.shown_names import ShownNames
+from clustviz.ui.state.switch import Switch
 
 T = TypeVar("T")
 
 START, END = 0, -1
 
 _EDITING_TOOLS = "place", "spray", "erase"
-
-
-@dataclass(frozen=True)
-class Switch:
-    """Something that can be drawn or not. The scene remembers it by name."""
-
-    name: str
-    label: Message
-    default: bool = False
-    planar: bool = False  # true only where the plane is the whole space
 
 
 class Workspace(QObject):

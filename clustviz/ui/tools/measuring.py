@@ -8,9 +8,9 @@ from clustviz.core.arrays import Floats
 from clustviz.core.messages import msg, number
 from clustviz.distance.explain.contours import contour, has_contours, round_radii, vantage
 from clustviz.distance.explain.terms import distance_between
-from clustviz.playback.worker import Worker
 from clustviz.ui.canvas.context import DrawContext
 from clustviz.ui.canvas.tool import Tool
+from clustviz.ui.kit.latest_worker import LatestWorker
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.pages.distances import PAGES
 from clustviz.ui.pages.distances.sheet import few_selected, picked_pair
@@ -31,7 +31,6 @@ class Measure(Tool):
 
     def __init__(self) -> None:
         self._probe: tuple[Any, Floats] | None = None  # the axes it was left on, and its units
-        self._compiler: Worker | None = None
 
     def click(self, context: DrawContext, pointer: Pointer) -> None:
         workspace = context.workspace
@@ -56,7 +55,7 @@ class Measure(Tool):
         distance = distance_between(space, *pair) if pair else None
         if planar:
             centre = self._centre(context)
-            if sketch.exporting or self._is_compiled(context):
+            if sketch.exporting or _is_compiled(context):
                 _draw_contours(sketch, context, centre, distance)
             sketch.marks(centre, theme().accent, shapes.HOLLOW, _PROBE, rim=theme().surface)
         if pair and distance is not None:
@@ -78,22 +77,21 @@ class Measure(Tool):
         context.workspace.selection.clear()
         context.workspace.highlight.clear()
 
-    def _is_compiled(self, context: DrawContext) -> bool:
-        """Contours need the distance kernel, whose first use must not freeze the window."""
-        workspace, space = context.workspace, context.projection.space
-        if self._compiler is None:
-            compiler = self._compiler = Worker(workspace)
 
-            def compiled(_: object) -> None:
-                compiler.close()  # it outlives this tool, and its thread must not
-                workspace.toolChanged.emit()
+class _Compiler(LatestWorker):
+    """Contours need the distance kernel, whose first use must not freeze the window."""
 
-            compiler.start(
-                lambda: space.between(np.ones((1, space.points.shape[1])), space.points[:1]),
-                compiled,
-                workspace.refused.emit,
-            )
-        return not self._compiler.busy
+
+def _is_compiled(context: DrawContext) -> bool:
+    workspace, space = context.workspace, context.projection.space
+    compiler = workspace.tool_state(_Compiler)
+    compiler.request(
+        "the distance kernel",
+        lambda: space.between(np.ones((1, space.points.shape[1])), space.points[:1]),
+        lambda _: workspace.toolChanged.emit(),
+        workspace.refused.emit,
+    )
+    return not compiler.busy
 
 
 def _is_planar(context: DrawContext) -> bool:

@@ -15,7 +15,7 @@ from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.labels import draw_labels
 from clustviz.ui.plot.sketch import Sketch
-from clustviz.ui.state.workspace import Switch
+from clustviz.ui.state.switch import Switch
 
 BIPLOT = Switch("biplot", msg("Biplot arrows"))
 BIPLOT_OF_PCA = replace(BIPLOT, default=True)

@@ -1,6 +1,5 @@
 """The words along the top of the canvas."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QRectF
@@ -8,7 +7,6 @@ from PySide6.QtCore import QRectF
 from clustviz.core.messages import msg
 from clustviz.core.parameters import Choice
 from clustviz.data.preparation import SCALE
-from clustviz.scene.setup import Setup
 from clustviz.ui.canvas.context import DrawContext
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import theme
@@ -21,7 +19,7 @@ def draw_captions(sketch: Sketch, context: DrawContext, pane: int) -> None:
     view, scene, top = sketch.view, context.workspace.scene, 0.0
     if len(scene.panes) > 1:
         colour = theme().accent if pane == scene.active and not sketch.exporting else theme().muted
-        name = _name_among(context.state.run.setup, scene.panes, context)
+        name = _name_of_pane(context)
         top = _write(sketch, name, top, colour, bold=True).height() + 12
     if caption := context.caption:
         if sketch.text_width(caption) > view.box.width() - 32:
@@ -56,8 +54,9 @@ def _write(sketch: Sketch, text: Text, top: float, colour: str, **style: Any) ->
     )
 
 
-def _name_among(setup: Setup, panes: Sequence[Setup], context: DrawContext) -> str:
+def _name_of_pane(context: DrawContext) -> str:
     """The algorithm, and whatever sets this pane apart from the other."""
+    setup, panes = context.state.run.setup, context.workspace.scene.panes
     parts = [setup.algorithm.label]
     if len({pane.measure.name for pane in panes}) > 1 and setup.algorithm.takes_metric:
         parts.append(setup.measure.label)

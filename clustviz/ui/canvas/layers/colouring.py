@@ -22,7 +22,8 @@ from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.palette import Palette, ramp
 from clustviz.ui.plot.sketch import Cloud
-from clustviz.ui.state.workspace import Switch, Workspace
+from clustviz.ui.state.switch import Switch
+from clustviz.ui.state.workspace import Workspace
 
 CLASSES = Switch("classes", msg("Known classes"))
 

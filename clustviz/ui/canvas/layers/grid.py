@@ -9,7 +9,7 @@ from clustviz.scene.projection import Projection
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot.sketch import Sketch
 from clustviz.ui.plot.viewport import Viewport
-from clustviz.ui.state.workspace import Switch
+from clustviz.ui.state.switch import Switch
 
 GRID = Switch("grid", msg("Grid"))
 

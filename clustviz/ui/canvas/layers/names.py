@@ -12,7 +12,7 @@ from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.labels import draw_labels, keep_clear_of_line
 from clustviz.ui.plot.sketch import Cloud, Sketch
-from clustviz.ui.state.workspace import Switch
+from clustviz.ui.state.switch import Switch
 
 NAMES = Switch("names", msg("Names of points"), default=True)
 

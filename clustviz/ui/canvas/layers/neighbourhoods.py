@@ -6,12 +6,10 @@ from clustviz.core.arrays import Floats
 from clustviz.distance.explain.contours import contour
 from clustviz.distance.formulas import MINKOWSKI
 from clustviz.ui.canvas.context import DrawContext
+from clustviz.ui.canvas.layers.ellipses import UNIT_CIRCLE
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot.sketch import Colour, Sketch
-
-_TURN = np.linspace(0, 2 * np.pi, 91)
-_CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 
 
 def neighbourhood_of(context: DrawContext, centre: Floats, radius: float) -> list[Floats]:
@@ -23,7 +21,7 @@ def neighbourhood_of(context: DrawContext, centre: Floats, radius: float) -> lis
     if len(centre) == 1 and space.rule.formula <= MINKOWSKI:
         # The points lie on a line, which a circle cuts in just the right interval.
         reach = abs(space.transform.backward(space.embed(centre[None]) + radius) - centre)
-        return [projection.to_plane(centre) + reach * _CIRCLE]
+        return [projection.to_plane(centre) + reach * UNIT_CIRCLE]
     return [projection.to_plane(line) for line in contour(space, centre, radius)]
 
 

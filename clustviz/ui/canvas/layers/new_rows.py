@@ -31,4 +31,8 @@ def draw_new_rows(sketch: Sketch, context: DrawContext) -> list[Entry]:
     else:
         labels = found.labels[found.rows]
         sketch.marks(places, context.palette.colours(labels), context.palette.shapes(labels), size)
-    return [Entry(msg("New rows"), len(places), theme().ink, shapes.RING)]
+    return [new_rows_entry(len(places))]
+
+
+def new_rows_entry(count: int) -> Entry:
+    return Entry(msg("New rows"), count, theme().ink, shapes.RING)

@@ -54,11 +54,10 @@ def cluster_entries(labels: Ints, palette: Palette) -> list[Entry]:
     clusters = present[present >= 0]
     named = np.append(clusters[:MOST_ENTRIES], present[present < 0])
     looks = palette.colours(named).tolist(), palette.shapes(named).tolist()
-    entries = [
-        Entry(palette.name(k), counts[k - UNASSIGNED], QColor(colour), shape, short_name)
-        for k, colour, shape in zip(named.tolist(), *looks, strict=True)
-        for short_name in [palette.short_name(k) if k >= 0 else None]
-    ]
+    entries = []
+    for k, colour, shape in zip(named.tolist(), *looks, strict=True):
+        count, short_name = counts[k - UNASSIGNED], palette.short_name(k) if k >= 0 else None
+        entries.append(Entry(palette.name(k), count, QColor(colour), shape, short_name))
     if len(clusters) > MOST_ENTRIES:
         entries.insert(MOST_ENTRIES, more_entry(len(clusters) - MOST_ENTRIES))
     return entries

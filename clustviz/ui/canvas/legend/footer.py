@@ -1,12 +1,11 @@
 """The space for the legend. It must not change from step to step, or the points would jump."""
 
-from clustviz.core.messages import msg
 from clustviz.ui.canvas.context import DrawContext
 from clustviz.ui.canvas.layers.names import hidden_names_entry, may_hide_names
+from clustviz.ui.canvas.layers.new_rows import new_rows_entry
 from clustviz.ui.canvas.legend import layout
 from clustviz.ui.canvas.legend.entries import Entry, cluster_entries
 from clustviz.ui.kit.theme import theme
-from clustviz.ui.plot import shapes
 from clustviz.ui.plot.plot import Plot
 
 _PADDING = 2
@@ -39,7 +38,7 @@ class Footer:
             legends.append(others + cluster_entries(run.outcome.labels, context.palette))
         notes = [hidden_names_entry(10)] * may_hide_names(context)
         if scene.new_rows is not None:
-            notes.append(Entry(msg("New rows"), len(scene.new_rows), theme().ink, shapes.RING))
+            notes.append(new_rows_entry(len(scene.new_rows)))
         room = plot.font(), plot.footer.width(), plot.height()
         self._lines = max([self._lines, *(layout.lines_wanted(e + notes, *room) for e in legends)])
 

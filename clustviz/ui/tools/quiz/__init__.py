@@ -10,7 +10,8 @@ from clustviz.ui.canvas.question import question_for
 from clustviz.ui.canvas.tool import Tool
 from clustviz.ui.plot.pointer import Pointer
 from clustviz.ui.plot.sketch import Sketch
-from clustviz.ui.state.workspace import Switch, Workspace
+from clustviz.ui.state.switch import Switch
+from clustviz.ui.state.workspace import Workspace
 from clustviz.ui.tools.quiz.bar import QuizBar
 from clustviz.ui.tools.quiz.quiz import Quiz
 
