@@ -3,7 +3,7 @@
 import gc
 import os
 import random
-from collections import Counter, deque
+from collections import deque
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +25,7 @@ SEED = int(os.environ.get("WALK_SEED", 0))
 _ACTIONS_IN_A_WINDOW = 500
 _LONG_ENOUGH = 20_000  # to reach everything
 
-_offered, _reached = set(), Counter()
+_offered, _reached = set(), set()
 
 
 def assert_nothing_is_stale(app):
@@ -62,7 +62,7 @@ def test_no_crash_no_stale_frame_and_no_leak(
     gc.collect()
     widgets = len(QApplication.allWidgets())
     app, trail = open_app(), deque(maxlen=12)
-    walker = Walker(app, random.Random(SEED * 10**6 + first), tmp_path, questions)
+    walker = Walker(app, random.Random(SEED * 10**6 + first), tmp_path, questions, _reached)
     with qtbot.captureExceptions() as faults, monkeypatch.context() as patch:
         patch.setattr(QFileDialog, "getOpenFileName", walker.file_to_open)
         for count in range(min(_ACTIONS_IN_A_WINDOW, ACTIONS - first)):
@@ -87,5 +87,4 @@ def test_no_crash_no_stale_frame_and_no_leak(
 
 @pytest.mark.skipif(ACTIONS < _LONG_ENOUGH, reason="only a long walk reaches everything")
 def test_the_walk_has_reached_every_action_tool_and_page():
-    print(sorted(_reached.items(), key=lambda item: item[1]))
-    assert _offered and not _offered - set(_reached)
+    assert _offered and sorted(_offered - _reached) == []

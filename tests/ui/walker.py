@@ -59,13 +59,13 @@ _SLOW = "digits", "photo", "14-t-sne", "15-autoencoder", "16-photo"
 class Walker:
     """It does not wait between actions, so that they land in the middle of runs and of Auto."""
 
-    def __init__(self, app, rng, folder, questions):
+    def __init__(self, app, rng, folder, questions, reached_before):
         self.app, self.rng, self.workspace, self.folder = app, rng, app.workspace, folder
         self.questions = questions
         self.held = None  # a drag that goes on while other things happen
         self.offered = {f"tool {tool.name}" for tool in TOOLS}
         self.offered |= {f"page {page.name}" for page in all_pages()}
-        self.reached = set()
+        self.reached, self.reached_before = set(), reached_before  # in this window, and in others
         app.settle = QApplication.processEvents
         (folder / "own.py").write_text(OWN_ALGORITHM)
         (folder / "shops.csv").write_text(SHOPS)
@@ -93,20 +93,43 @@ class Walker:
     def seek(self):
         self.workspace.player.go_to(self.rng.randrange(len(self.workspace.player.step_ends)))
 
-    def menu(self):
-        """Any item of any menu or toolbar, and sooner one that has not been tried."""
+    def usable_actions(self):
+        """The items of every menu and toolbar."""
         owner = self.dialog or self.app.window.centralWidget()
-        for menu in owner.findChildren(QMenu):
-            menu.aboutToShow.emit()  # some are filled only now
         actions = [
             a
             for a in owner.findChildren(QAction)
             if not (isinstance(a.parent(), QGraphicsScene) or a.isSeparator() or a.menu())
         ]
-        self.offered |= {f"action {a.objectName()}" for a in actions if a.objectName()}
-        usable = [a for a in actions if a.isEnabled() and a.objectName() not in (*_SLOW, "quit")]
+        self.offered |= {_name_of(a) for a in actions if a.objectName()}
+        return [a for a in actions if a.isEnabled() and a.objectName() not in (*_SLOW, "quit")]
+
+    def usable_pages(self):
+        state = self.workspace.state
+        return [page for page in all_pages() if state.frame and page.applies(state)]
+
+    def fill_menus(self):
+        for menu in self.app.window.findChildren(QMenu):
+            menu.aboutToShow.emit()
+
+    def menu(self):
+        """Sooner an item that has not been tried."""
+        self.fill_menus()
+        usable = self.usable_actions()
         weights = [1 if _name_of(a) in self.reached else 8 for a in usable]
         return usable and self.trigger(self.rng.choices(usable, weights)[0])
+
+    def seize_a_rare_chance(self):
+        """Some actions and pages are seldom available. Take one that all earlier windows missed."""
+        missed = self.offered - self.reached - self.reached_before
+        for action in self.usable_actions():
+            if _name_of(action) in missed:
+                return self.trigger(action)
+        for page in self.usable_pages():
+            if f"page {page.name}" in missed:
+                self.workspace.show_page(page.name)
+                return page.name
+        return None
 
     def trigger(self, action):
         name = _name_of(action)
@@ -117,10 +140,13 @@ class Walker:
 
     def glance_at_a_slow_item(self):
         """It is left in the middle of its work. The kinds of data have small versions of these."""
-        for menu in self.app.window.findChildren(QMenu):
-            menu.aboutToShow.emit()
+        self.fill_menus()
         name = self.trigger(self.app.action(self.rng.choice(_SLOW)))
         self.app.qtbot.wait(self.rng.choice([20, 300, 1000]))
+        if self.rng.random() < 0.5:
+            self.workspace.change(algorithm="tsne")
+            self.app.qtbot.wait(400)
+            self.trigger(self.app.action("stop"))
         self.questions.answer = "discard"
         self.app.window.course.close()
         self.app.action("blobs").trigger()
@@ -212,8 +238,7 @@ class Walker:
 
     def turn_page(self):
         """Mostly to one that applies, and sooner to one that has not been seen."""
-        pages, state = all_pages(), self.workspace.state
-        wanted = [p for p in pages if state.frame and p.applies(state)]
+        pages, wanted = all_pages(), self.usable_pages()
         weights = [
             (p in wanted) * (3 if f"page {p.name}" in self.reached else 20) + 1 for p in pages
         ]
@@ -234,7 +259,7 @@ class Walker:
 
     def open_a_lesson(self):
         path = self.rng.choice([path for path in shipped() if path.name < "14"])
-        self.app.window.course.open(path, self.rng.randrange(4))
+        self.app.window.course.open(path, self.rng.choice([0, 1, 2, 3, -1]))
         return path.name
 
     def frequent_action(self):
@@ -291,7 +316,6 @@ class Walker:
         if self.rng.random() < 0.4:
             self.workspace.selection.set_rows(view.rows.order[cell[0] :][:2])
             commands = view.findChild(RowCommands)
-            commands.aboutToShow.emit()
             return cell, self.trigger(self.rng.choice(commands.actions()))
         view.edit_heading(cell[1]) if self.rng.random() < 0.2 else view.edit_cell()
         if view.editor.isVisible():
@@ -332,6 +356,8 @@ class Walker:
         self.questions.answer = self.rng.choice(["discard"] * 8 + ["keep", "wait"])
         weights = {self.choose: 4, self.press: 4, self.spin: 1, self.write: 2, self.type_a_key: 2}
         weights |= {self.click_anywhere: 2, self.drag_on: 15 if self.held else 0}
+        if self.reached_before and self.offered - self.reached - self.reached_before:
+            weights[self.seize_a_rare_chance] = 10
         if self.dialog:
             weights |= {self.close_the_dialog: 4, self.wait_for_the_dialog: 1}
             weights |= {self.menu: 1, self.point: 0.5}
