@@ -17,7 +17,8 @@ from clustviz.ui.canvas.motion import is_motion_on, toggle_motion
 from clustviz.ui.canvas.registry import overlay_for
 from clustviz.ui.kit.text import shortened, tooltip
 from clustviz.ui.kit.widgets import action, check_box, clear, column, combo_box, label, named, row
-from clustviz.ui.state.workspace import Switch, Workspace
+from clustviz.ui.state.switch import Switch
+from clustviz.ui.state.workspace import Workspace
 
 _ONLY_IN_A_PLANE = msg(
     "This would mislead with more than two features. Choose two columns to see it."

@@ -24,7 +24,8 @@ from clustviz.ui.pages.page import Chart, is_on_screen
 from clustviz.ui.plot.palette import blend
 from clustviz.ui.plot.pointer import Pointer
 from clustviz.ui.plot.sketch import Sketch
-from clustviz.ui.state.workspace import Switch, Workspace
+from clustviz.ui.state.switch import Switch
+from clustviz.ui.state.workspace import Workspace
 
 BY_CLUSTER = Switch("cluster order", msg("In cluster order"), default=True)
 

@@ -38,7 +38,8 @@ from clustviz.ui.kit.widgets import (
 from clustviz.ui.pages.cells import offer_cells
 from clustviz.ui.pages.quality.curve_chart import CurveChart, count_in_use
 from clustviz.ui.pages.quality.long_work import LongWork
-from clustviz.ui.state.workspace import Switch, Workspace
+from clustviz.ui.state.switch import Switch
+from clustviz.ui.state.workspace import Workspace
 
 MORE_CRITERIA = Switch(scene.MORE_CRITERIA, msg("More criteria"))
 _EXTRA = CALINSKI_HARABASZ, DAVIES_BOULDIN, GAP

@@ -16,7 +16,7 @@ from clustviz.ui.canvas.overlay import Overlay
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot.sketch import Sketch
-from clustviz.ui.state.workspace import Switch
+from clustviz.ui.state.switch import Switch
 
 CENTRES = Switch("own centres", msg("Centres"), default=True)
 LINKS = Switch("own links", msg("Links"), default=True)

@@ -20,7 +20,7 @@ from clustviz.ui.canvas.overlay import Overlay
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.sketch import Cloud, Colour, Sketch
-from clustviz.ui.state.workspace import Switch
+from clustviz.ui.state.switch import Switch
 
 AT_POINTER = Switch(
     "pointer ball", msg("ε-neighbourhood at the pointer"), default=True, planar=True

@@ -19,7 +19,7 @@ from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.palette import blend
 from clustviz.ui.plot.sketch import Cloud, Sketch
-from clustviz.ui.state.workspace import Switch
+from clustviz.ui.state.switch import Switch
 
 ELLIPSES = Switch("ellipses", msg("Ellipses at 1σ and 2σ"), default=True)
 BLENDING = Switch("blending", msg("Blend by responsibility"), default=True)

@@ -21,7 +21,7 @@ from clustviz.ui.plot import shapes
 from clustviz.ui.plot.palette import blend
 from clustviz.ui.plot.sketch import Cloud, Sketch
 from clustviz.ui.plot.viewport import Viewport
-from clustviz.ui.state.workspace import Switch
+from clustviz.ui.state.switch import Switch
 
 TREE = Switch("reachability tree", msg("Spanning tree"), default=True)
 MEMBERSHIP = Switch("membership", msg("Fade by membership"))

@@ -22,7 +22,8 @@ from clustviz.ui.pages.page import Chart
 from clustviz.ui.plot.palette import blend
 from clustviz.ui.plot.pointer import Pointer
 from clustviz.ui.plot.sketch import Sketch
-from clustviz.ui.state.workspace import Switch, Workspace
+from clustviz.ui.state.switch import Switch
+from clustviz.ui.state.workspace import Workspace
 from clustviz.ui.views.heat_map import margins
 
 IN_CLUSTER_ORDER = Switch("heat map by cluster", msg("In cluster order"))  # or the chart chooses

@@ -18,7 +18,7 @@ from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.sketch import Cloud, Sketch
-from clustviz.ui.state.workspace import Switch
+from clustviz.ui.state.switch import Switch
 
 OUTLINES = Switch("outlines", msg("Outlines"), default=True)
 MEASURED = Switch("measured", msg("Measured distance"), default=True)

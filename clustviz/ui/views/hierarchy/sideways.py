@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from clustviz.core.arrays import Floats
 from clustviz.core.messages import msg
 from clustviz.ui.plot.viewport import Viewport
-from clustviz.ui.state.workspace import Switch
+from clustviz.ui.state.switch import Switch
 
 SIDEWAYS = Switch("sideways", msg("Sideways"))  # until it is set, the chart chooses
 

@@ -15,7 +15,8 @@ from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot.palette import blend
 from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Cloud, Sketch
-from clustviz.ui.state.workspace import START, Switch
+from clustviz.ui.state.switch import Switch
+from clustviz.ui.state.workspace import START
 
 CELLS = Switch("cells", msg("Voronoi cells"), default=True, planar=True)
 TRAILS = Switch("trails", msg("Centre paths"), default=True)

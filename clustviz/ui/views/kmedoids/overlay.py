@@ -20,7 +20,7 @@ from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.labels import keep_clear_of_marks
 from clustviz.ui.plot.sketch import Sketch
-from clustviz.ui.state.workspace import Switch
+from clustviz.ui.state.switch import Switch
 
 SPOKES = Switch("medoid spokes", msg("Lines to medoids"), default=True)
 CELLS = Switch("medoid cells", msg("Voronoi cells"), planar=True)

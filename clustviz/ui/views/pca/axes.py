@@ -15,7 +15,7 @@ from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.labels import draw_labels, keep_clear_of_line
 from clustviz.ui.plot.sketch import Cloud, Sketch
-from clustviz.ui.state.workspace import Switch
+from clustviz.ui.state.switch import Switch
 from clustviz.ui.views.pca.lines import (
     basis_of,
     centre_of,

@@ -11,7 +11,7 @@ from clustviz.ui.canvas.legend.entries import Entry
 from clustviz.ui.canvas.overlay import Overlay
 from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Sketch
-from clustviz.ui.state.workspace import Switch
+from clustviz.ui.state.switch import Switch
 from clustviz.ui.views.pca.axes import RESIDUALS, AxesOverlay
 from clustviz.ui.views.pca.residual_kinds import VERTICAL, draw_pc1_residuals, errors_entries
 from clustviz.ui.views.pca.trial_lines import TrialAxis, draw_least_squares, least_squares_entry

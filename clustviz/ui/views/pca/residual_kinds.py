@@ -9,7 +9,7 @@ from clustviz.ui.canvas.legend.entries import Entry
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.sketch import Sketch
-from clustviz.ui.state.workspace import Switch
+from clustviz.ui.state.switch import Switch
 from clustviz.ui.views.pca.lines import (
     basis_of,
     draw_perpendiculars,

@@ -12,7 +12,7 @@ from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Sketch
-from clustviz.ui.state.workspace import Switch
+from clustviz.ui.state.switch import Switch
 from clustviz.ui.views.pca.lines import centre_of
 
 RING = Switch("ring", msg("Ring to turn the data"))

@@ -6,7 +6,7 @@ from clustviz.algorithms.pca.story import Principal, Stage
 from clustviz.core.messages import Message, msg
 from clustviz.scene.projection import Projection, on_axes
 from clustviz.ui.canvas.context import DrawContext
-from clustviz.ui.state.workspace import Switch
+from clustviz.ui.state.switch import Switch
 
 TURN = Switch("turn", msg("Turn to the components"), default=True)
 

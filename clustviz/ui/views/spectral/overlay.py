@@ -14,7 +14,7 @@ from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.palette import blend
 from clustviz.ui.plot.sketch import Cloud, Sketch
-from clustviz.ui.state.workspace import Switch
+from clustviz.ui.state.switch import Switch
 
 LINKS = Switch("graph", msg("Links to neighbours"), default=True)
 
