@@ -48,3 +48,11 @@ def test_an_algorithms_formulas_typeset(algorithm):
 def test_a_statement_in_a_row_is_not_parted_from_its_subject():
     (pieces,) = lines_of(Math(r"a = 1, \quad b = 2 = 3"))
     assert [piece.breaks for piece in pieces if piece.text == "="] == [True, False, True]
+
+
+def test_a_set_of_long_names_may_be_broken_between_them():
+    def pieces(*names):
+        written = ", ".join(rf"\name{{{name.encode().hex()}}}" for name in names)
+        return len(lines_of(Math(rf"\{{{written}\}}"))[0])
+
+    assert (pieces("A", "B", "C"), pieces("Atlanta", "Chicago", "New York")) == (1, 3)

@@ -1,5 +1,7 @@
 """Each script is run, and must give what clustviz gave."""
 
+import re
+import sys
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -163,7 +165,7 @@ SHOPS = pd.DataFrame(np.exp(POINTS / 5), columns=["a", "b", "c"])
 def test_what_was_asked_about_the_result_is_repeated(data, algorithm, settings):
     result, new = clustviz.run(data, algorithm, **settings), data[::-9]
     gap = algorithm == "kmeans" and "init" not in settings
-    analyses = Analyses(("outliers", "sweep", "stability"), gap, as_table(new))
+    analyses = Analyses(gap, as_table(new))
     run = Run(*parse_inputs(data, algorithm, result.metric, None, _without(settings, "metric")))
     exec(script_for(run, analyses=analyses), found := {})
     assert found["same"]
@@ -179,3 +181,20 @@ def test_what_was_asked_about_the_result_is_repeated(data, algorithm, settings):
 
 def _without(settings, name):
     return {key: value for key, value in settings.items() if key != name}
+
+
+def test_the_script_of_a_library_method_works_without_clustviz(monkeypatch, capsys):
+    run, _, _ = both(POINTS, "kmeans")
+    code = script_for(run, analyses=Analyses())
+    monkeypatch.setitem(sys.modules, "clustviz", None)
+    exec(code, found := {})
+    assert found["same"] and "Install clustviz" in capsys.readouterr().out
+
+
+def test_slow_analyses_are_comments_that_work_when_they_are_switched_on(monkeypatch):
+    monkeypatch.setattr("clustviz.analysis.rerunning._QUICK_POINTS", len(POINTS) - 1)
+    code = script_for(both(POINTS, "kmeans")[0], analyses=Analyses())
+    exec(code, found := {})
+    assert "result" in found and not {"sweep", "stability"} & set(found)
+    exec(re.sub(r"# (?=sweep|stability|print)", "", code), found)
+    np.testing.assert_allclose(found["stability"].jaccard, clustviz.stability(POINTS).jaccard)

@@ -113,3 +113,19 @@ def test_scrolling_past_a_transform_does_not_change_it(open_app):
     app.settle()
     assert app.workspace.scene is scene
     assert box.mapTo(app.window, box.rect().center()).y() < spot.y()
+
+
+def test_a_single_skewed_column_is_offered_without_scrolling(open_app, frame):
+    app = open_app(frame[["age", "height", "weight", "income"]])
+    page = app.page("columns")
+    assert "income" in page.take_logs.text()
+    app.press(page.take_logs)
+    assert dict(app.values["transform"]) == {"income": "log"}
+
+
+def test_a_change_of_page_never_sends_the_keys_into_the_table(open_app, frame):
+    app = open_app(frame)
+    app.page("scatter-matrix").chart.setFocus()
+    app.page("table")
+    app.key("M")
+    assert app.workspace.tool == "measure"

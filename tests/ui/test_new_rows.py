@@ -26,6 +26,9 @@ def test_pasted_rows_are_assigned_drawn_saved_and_undone(open_app, tmp_path):
     assert [page.cells.index(row, 0).data() for row in (0, 1)] == [
         f"Cluster {k}" for k in (young, old)
     ]
+    marks = [page.cells.index(row, 0).data(Qt.ItemDataRole.DecorationRole) for row in (0, 1)]
+    colours = [mark.pixmap(9).toImage().pixelColor(4, 4).name() for mark in marks]
+    assert colours == [app.canvas.context.palette.colour(k).name() for k in (young, old)]
     assert "nearest centre" in page.rule.text()
     places = new_row_places(app.canvas.context)
     np.testing.assert_allclose(app.state.projection.to_units(places), [[19, 1.5], [90, 7]])
@@ -64,7 +67,7 @@ def test_a_row_with_a_missing_value_is_explained_and_the_script_assigns_the_rest
     page = paste(app, "pay\tage\n1.5\t19\n7\t\n9\t70\n")
     assert "1 new row is left out, because it has a missing value." in page.rule.text()
     app.trigger("script")
-    exec(QGuiApplication.clipboard().text().split("try:")[0], found := {})
+    exec(QGuiApplication.clipboard().text().rsplit("try:", 1)[0], found := {})
     assert found["assigned"].tolist() == app.state.labels[[0, 3]].tolist()
     assert found["result"].outlier_scores.argmax() == 6
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -12,6 +14,7 @@ from clustviz.core.messages import RESOURCES
 from clustviz.data.generators import generate
 from clustviz.playback.worker import Worker
 from clustviz.quality.criteria import BIC, GAP, SILHOUETTE
+from clustviz.scene.storage import write_scene
 from clustviz.ui.app.gallery import Gallery
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.pages.quality import silhouette
@@ -112,9 +115,11 @@ def test_box_plots_are_in_original_units_under_a_transform(open_app):
 
 def test_the_gallery_is_sorted_by_its_scores(open_app):
     app = open_app(generate("moons", count=120), n_clusters=2)
+    app.workspace.propose(replace(app.workspace.scene, colour_by="x"))
     app.trigger("gallery")
     gallery = app.window.findChild(Gallery)
     kmeans, labels = gallery.thumbnails[0], clustviz.run(app.table, "kmeans", n_clusters=2).labels
+    assert len(set(kmeans.points.colours)) == 2  # its clusters, whatever colours the canvas
     assert list(kmeans.scores.values()) == pytest.approx(
         [
             silhouette_score(app.state.run.space.points, labels),
@@ -271,3 +276,38 @@ def test_every_page_survives_awkward_results(open_app, data, algorithm, settings
     for name in ("sweep", "silhouette", "stability", "profiles"):
         page = app.page(name)
     assert page.chart.sheet.texts[0][-1] == str(len(app.state.frame.labels))
+
+
+def test_the_script_is_the_same_whichever_pages_were_opened(open_app, tmp_path):
+    def script(app):
+        app.key("Ctrl+Shift+C")
+        return QApplication.clipboard().text()
+
+    app = open_app(generate("blobs", count=40))
+    first = script(app)
+    assert all(call in first for call in ("outlier_scores", "gap=False", "clustviz.stability"))
+    app.page("stability")
+    app.page("outliers")
+    assert script(app) == first
+    app.press(app.page("sweep").extended)
+    write_scene(path := tmp_path / "a.clustviz", app.workspace.snapshot())
+    reopened = open_app()
+    reopened.window.files.open(path)
+    reopened.settle()
+    assert script(reopened) == first.replace("gap=False", "gap=True")
+
+
+def test_box_plots_stand_side_by_side_in_a_filled_window_and_keep_their_line_height(open_app):
+    app = open_app(IRIS)
+    app.key("End")
+    boxes = app.page("profiles").boxes
+    line = boxes.view.scale[1]
+    app.key("Z")
+    assert boxes.view.scale[1] == pytest.approx(line, rel=0.02)
+    second = app.hover([1.8, -1.9], boxes)
+    assert f"Median: {boxes.spreads[1].summaries[0, 2]:g}\n" in second
+
+
+def test_the_stability_of_a_few_points_needs_no_click(open_app):
+    app = open_app(generate("blobs", count=30), "agglomerative")
+    assert app.page("stability").chart.isVisible()

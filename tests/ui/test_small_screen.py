@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QToolButton
+from PySide6.QtWidgets import QStyleOptionComboBox, QToolButton
 
 from clustviz.core.document import Formula
 from clustviz.core.mathematics import Math
 from clustviz.data.samples import sample
+from clustviz.ui.canvas.legend.layout import LINE
 from clustviz.ui.documents.layout import Layout
 from clustviz.ui.kit.theme import theme
 
@@ -86,3 +87,27 @@ def test_a_lesson_colours_by_a_column_and_then_by_cluster_again(app, tmp_path):
         app.settle()
         assert app.workspace.scene.colour_by == wanted
         app.key("Alt+Right")
+
+
+def test_measured_lengths_are_in_the_legend_and_the_points_stay_put(small):
+    app = small(np.array([[1.0, 2], [4, 6], [9, 1], [2, 1]]), n_clusters=2)
+    app.key("M")
+    box = app.canvas.view.box
+    assert app.canvas.legend_items[-1].text.startswith("Click two points")
+    app.click([1, 2])
+    app.click([4, 6])
+    items = app.canvas.legend_items[-3:]
+    lengths = "Manhattan (taxi): 7", "Euclidean (line): 5", "Chebyshev (king): 4"
+    assert tuple(item.text for item in items) == lengths
+    assert (items[-1].line + 1) * LINE <= app.canvas.footer.height()
+    assert app.canvas.view.box == box
+
+
+def test_a_narrow_page_keeps_its_name_and_its_settings(small):
+    app = small()
+    app.key("Ctrl+2")
+    exact = app.page("working").exact
+    assert exact.width() >= exact.sizeHint().width()
+    app.page("measures")
+    app.window.chart_tabs.chooser.list.initStyleOption(shown := QStyleOptionComboBox())
+    assert shown.currentText == "All measures"

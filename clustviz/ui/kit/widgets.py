@@ -20,6 +20,8 @@ from PySide6.QtWidgets import (
     QMenu,
     QScrollArea,
     QSizePolicy,
+    QStyle,
+    QStyleOptionComboBox,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -37,6 +39,9 @@ Part = QWidget | QLayout | None  # None is a stretch
 Key = str | QKeySequence.StandardKey
 
 ANY_SIZE = 2**24 - 1  # Qt's own limit on a widget's width and height
+AFTER_GROUP = " ▸ "  # in a choice such as "Table ▸ Rows"
+
+_WIDEST_LIST = 420  # pixels
 
 
 def named(thing: Named, name: str) -> Named:
@@ -155,7 +160,31 @@ def check_box(text: Text, act: Callable[[bool], object]) -> QCheckBox:
     return widget
 
 
+def menu_button(text: Text, menu: QMenu) -> QToolButton:
+    widget = button(f"{text} ▾", lambda: None)
+    widget.setMenu(menu)
+    widget.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return widget
+
+
 class _ComboBox(QComboBox):
+    @guarded
+    def initStyleOption(self, option: QStyleOptionComboBox) -> None:
+        """A choice that is too long loses the name of its group, and then its end."""
+        super().initStyleOption(option)
+        parts = QStyle.ComplexControl.CC_ComboBox, option, QStyle.SubControl.SC_ComboBoxEditField
+        room, metrics = self.style().subControlRect(*parts, self).width(), self.fontMetrics()
+        if metrics.horizontalAdvance(option.currentText) > room:
+            name = option.currentText.rpartition(AFTER_GROUP)[2]
+            option.currentText = metrics.elidedText(name, Qt.TextElideMode.ElideRight, room)
+
+    @guarded
+    def showPopup(self) -> None:
+        """The list is as wide as its choices, however narrow the box."""
+        needed = self.view().sizeHintForColumn(0) + theme().pixels(20)
+        self.view().setMinimumWidth(min(needed, theme().pixels(_WIDEST_LIST)))
+        super().showPopup()
+
     @guarded
     def wheelEvent(self, event: QWheelEvent) -> None:
         turn_or_scroll(self, event, super().wheelEvent)

@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from PySide6.QtWidgets import QTableView, QWidget
 
 from clustviz.analysis.prediction import Prediction
+from clustviz.core.arrays import Ints
 from clustviz.core.errors import InputError
 from clustviz.core.messages import Message, msg
 from clustviz.core.timeline import cluster_name
@@ -14,15 +16,31 @@ from clustviz.data.export import write_table
 from clustviz.data.table import Column, Kind, Table
 from clustviz.playback.state import PlayerState
 from clustviz.scene.cluster_names import with_name_column
+from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.widgets import button, column, framed, label, row, show_lines
 from clustviz.ui.pages.page import Page, Tab, is_on_screen
+from clustviz.ui.plot.palette import Palette
 from clustviz.ui.state.workspace import Workspace
-from clustviz.ui.tables.grids import Cells, fit_columns, set_up
+from clustviz.ui.tables.grids import Cells, Data, fit_columns, set_up
+from clustviz.ui.tables.rows import mark_icon
 
+_MARK_WIDTH = 20  # pixels
 _INVITATION = msg(
     "Open or paste new rows to see which clusters they would join. They need the same column "
     "names as the data, and they do not change the clusters."
 )
+
+
+class _Assigned(Cells):
+    """The first column has each row's mark, if the method finds clusters."""
+
+    labels: Ints | None = None
+    palette = Palette()
+
+    def cell(self, row: int, column: int, role: int) -> Any:
+        if role == Data.DecorationRole and column == 0 and self.labels is not None:
+            return mark_icon(self.palette, int(self.labels[row]))
+        return super().cell(row, column, role)
 
 
 class NewRowsPage(QWidget):
@@ -31,7 +49,7 @@ class NewRowsPage(QWidget):
         self._workspace, new_rows = workspace, workspace.new_rows
         self._shown: object = None
         self.rule = label(style="note")
-        self.cells = Cells(self)
+        self.cells = _Assigned(self)
         self.view = set_up(QTableView(), self.cells, msg("New rows"))
         self.open = button(msg("Open…"), new_rows.fileWanted.emit, "link")
         self.paste = button(msg("Paste"), new_rows.clipboardWanted.emit, "link")
@@ -54,10 +72,13 @@ class NewRowsPage(QWidget):
         self.clear.setVisible(self._workspace.scene.new_rows is not None)
         self.export.setVisible(prediction is not None)
         names = self._names() if prediction else {}
+        self.cells.palette = self._workspace.palette(self._workspace.state)
         if (prediction, names) != self._shown:
             self._shown = prediction, names
+            self.cells.labels = prediction.labels if prediction else None
             self.cells.show(_with_results(prediction, names) if prediction else Table(()))
             fit_columns(self.view, self.cells)
+            self.view.setColumnWidth(0, self.view.columnWidth(0) + theme().pixels(_MARK_WIDTH))
 
     def _names(self) -> dict[int, str]:
         run = self._workspace.state.run

@@ -44,7 +44,7 @@ class _Ranking(GridModel):
         if column == 2 and self._labels is not None:
             k, palette = int(self._labels[point]), self.palette
             if role == Data.DecorationRole:
-                return mark_icon(palette.colour(k).rgba(), palette.shape(k))
+                return mark_icon(palette, k)
             return str(palette.name(k)) if role == Data.DisplayRole else None
         if role != Data.DisplayRole:
             return None

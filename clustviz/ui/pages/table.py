@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QTableView, QToolButton, QWidget
+from PySide6.QtWidgets import QTableView, QWidget
 
 from clustviz.core.arrays import Ints
 from clustviz.core.messages import msg, plural
@@ -17,7 +17,16 @@ from clustviz.playback.worker import Worker
 from clustviz.ui.kit.dialogs import Progress
 from clustviz.ui.kit.text import caption
 from clustviz.ui.kit.theme import theme
-from clustviz.ui.kit.widgets import button, check_box, column, framed, label, row, show_lines
+from clustviz.ui.kit.widgets import (
+    button,
+    check_box,
+    column,
+    framed,
+    label,
+    menu_button,
+    row,
+    show_lines,
+)
 from clustviz.ui.pages.page import Page, Tab, is_on_screen
 from clustviz.ui.state.workspace import Workspace
 from clustviz.ui.tables.grids import fit_columns
@@ -46,9 +55,7 @@ class TablePage(QWidget):
         self.hint, self._count = label(style="note"), label(style="note", wrap=False)
         self.only_selected = check_box(msg("Selected rows only"), lambda _: self._list())
         self.leave_out = button("", self._toggle_left_out)
-        menu = button(f"{msg('Edit')} ▾", lambda: None)
-        menu.setMenu(self.commands)
-        menu.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        menu = menu_button(msg("Edit"), self.commands)
         header = self._header = self.view.horizontalHeader()
         header.setSectionsClickable(True)
         header.setSortIndicator(_UNSORTED, Qt.SortOrder.AscendingOrder)

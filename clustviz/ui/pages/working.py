@@ -11,6 +11,7 @@ from clustviz.core.timeline import Phase
 from clustviz.documents import NumberStyle, Request
 from clustviz.playback.state import PlayerState
 from clustviz.ui.documents.view import DocumentView
+from clustviz.ui.kit.flow import Flow
 from clustviz.ui.kit.preferences import preferences
 from clustviz.ui.kit.widgets import check_box, column, framed, label, row
 from clustviz.ui.pages.page import Page, Tab, is_on_screen
@@ -42,7 +43,9 @@ class WorkingPage(QWidget):
         self.view = DocumentView()
         self.view.pointed.connect(self._mark)
         title = label(msg("Decimals"), "note", wrap=False)
-        self._settings = framed(row(title, self.decimals, None, self.exact, margin=2))
+        self._settings = Flow(spacing=14)
+        self._settings.add(framed(row(title, self.decimals, margin=2)))
+        self._settings.add(self.exact)
         self.setLayout(column(self._settings, self.view, spacing=2))
         workspace.selection.changed.connect(self._follow)
         workspace.playerChanged.connect(self._follow)

@@ -124,6 +124,8 @@ class ChartTabs(QFrame):
         wanted = [page for name in workspace.wanted_pages for page in offered if page.name == name]
         earlier, shown = self.page, next(iter(wanted + offered), None)
         self.page = shown
+        if shown is not earlier and self._stack.isAncestorOf(self.window().focusWidget() or self):
+            self._stack.setFocus()  # or Qt would pass the keys on, perhaps to a cell or a setting
         self.chooser.offer(pages, None if self._is_folded else shown)
         if shown is None:
             self._nothing.setText(str(_WAITING if workspace.player.busy else _NOTHING))

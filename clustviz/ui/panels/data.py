@@ -147,8 +147,12 @@ class DataPanel(QWidget):
     def _show_notes(self) -> None:
         space = self._workspace.state.run.space
         notes = list(map(str, space.notes if space is not None else ()))
-        show_lines(self._notes, [_elided(self._notes, note, _LONGEST_NOTE) for note in notes])
+        show_lines(self._notes, [self._first_words(note) for note in notes])
         self._notes.setToolTip(tooltip("\n".join(notes)))
+
+    def _first_words(self, note: str) -> str:
+        start = _elided(self._notes, note, _LONGEST_NOTE)
+        return note if start == note else f"{start.rsplit(' ', 1)[0]} …"
 
     def _offer_retry(self) -> None:
         unread = self._files.unread

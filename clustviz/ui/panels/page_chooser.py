@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLayout, QTabBar, QToolButton, QWidget
 from clustviz.core.messages import msg
 from clustviz.ui.kit.flow import Flow
 from clustviz.ui.kit.text import caption
-from clustviz.ui.kit.widgets import button, column, combo_box, row
+from clustviz.ui.kit.widgets import AFTER_GROUP, button, column, combo_box, row
 from clustviz.ui.pages.page import Page, Tab
 from clustviz.ui.state.workspace import Workspace
 
@@ -68,11 +68,8 @@ class PageChooser(QWidget):
         pages, shown = self._pages, self._shown
         self.list.clear()
         for tab in Tab:
-            group = [page for page in pages if page.tab is tab]
-            if group and self.list.count():
-                self.list.insertSeparator(self.list.count())
-            for page in group:
-                self.list.addItem(f"{tab.value} ▸ {page.title}", page.name)
+            for page in (page for page in pages if page.tab is tab):
+                self.list.addItem(f"{tab.value}{AFTER_GROUP}{page.title}", page.name)
         self.list.setCurrentIndex(self.list.findData(shown.name) if shown else -1)
 
     def _make_segments(self) -> None:

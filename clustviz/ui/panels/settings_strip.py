@@ -118,7 +118,6 @@ def _make_compact(field: Field, parameter: Parameter) -> None:
         texts = map(box.itemText, range(box.count()))
         width = max(map(box.fontMetrics().horizontalAdvance, texts)) + pixels(42)
         box.setFixedWidth(min(width, pixels(_LONGEST_CHOICE)))
-        box.view().setMinimumWidth(width)
     else:
         is_automatic = parameter.default is None
         field.editor.setFixedWidth(pixels(_AUTOMATIC_WIDTH if is_automatic else _NUMBER_WIDTH))

@@ -156,7 +156,6 @@ def set_up(view: QTableView, model: GridModel, name: Text) -> QTableView:
     view.setModel(model)
     view.setItemDelegate(_WholeNumbers(view))
     view.setAccessibleName(str(name))
-    view.setStyleSheet("QAbstractScrollArea::corner { border: none; }")
     view.setWordWrap(False)
     view.setTabKeyNavigation(False)
     view.setCornerButtonEnabled(False)

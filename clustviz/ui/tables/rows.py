@@ -19,8 +19,13 @@ from clustviz.ui.tables.grids import Cells, Data, Index
 _SPARE = "+"
 
 
+def mark_icon(palette: Palette, label: int) -> QIcon | None:
+    """The cluster's mark, as on the canvas."""
+    return None if label == LEFT_OUT else _icon(palette.colour(label).rgba(), palette.shape(label))
+
+
 @cache
-def mark_icon(colour: int, shape: int) -> QIcon:
+def _icon(colour: int, shape: int) -> QIcon:
     picture = QPixmap(64, 64)
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:
@@ -101,6 +106,4 @@ class Rows(Cells):
         label = int(self.labels[row])
         if role == Data.DisplayRole:
             return "" if label == UNASSIGNED else self.palette.short_name(label)
-        if role == Data.DecorationRole and label != LEFT_OUT:
-            return mark_icon(self.palette.colour(label).rgba(), self.palette.shape(label))
-        return None
+        return mark_icon(self.palette, label) if role == Data.DecorationRole else None

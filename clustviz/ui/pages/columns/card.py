@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping
 
-from PySide6.QtCore import QEvent, QObject, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
@@ -64,7 +64,6 @@ class ColumnCard(QFrame):
         self.title.setStyleSheet("font-weight: 600")
         self.choice = ChoiceField(_CHOICE, self._choose)
         self.choice.setFixedWidth(theme().pixels(128))
-        self.choice.box.installEventFilter(self)
         self.bars = _Bars()
         self.low, self.scale, self.high = (label(style="note", wrap=False) for _ in range(3))
         self.take_log = button("", lambda: self._choose(self._suggested.name, None))
@@ -101,12 +100,6 @@ class ColumnCard(QFrame):
         advice = msg("Strongly skewed: use {transform}", transform=suggested.label)
         self.take_log.setText(caption(advice))
         self.take_log.setVisible(suggested is not NO_TRANSFORM and is_on_screen(self))
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """The wheel scrolls the page, and must not change the transforms that pass beneath it."""
-        if is_wheel := event.type() == QEvent.Type.Wheel:
-            event.ignore()
-        return is_wheel
 
     def _choose(self, name: str, gesture: Hashable) -> None:
         self._transform({self._name: name})

@@ -20,12 +20,11 @@ from clustviz.data.column_transforms import (
 )
 from clustviz.data.table import Column, Role, Table
 from clustviz.distance.measures import Domain
-from clustviz.distance.precomputed import NO_COORDINATES
 from clustviz.playback.state import PlayerState
 from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.latest_worker import LatestWorker
 from clustviz.ui.kit.magnify import magnification
-from clustviz.ui.kit.text import caption
+from clustviz.ui.kit.text import caption, shortened
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.widgets import button, column, framed, label, row, scrolling
 from clustviz.ui.pages.columns.card import ColumnCard
@@ -35,6 +34,7 @@ from clustviz.ui.state.workspace import Workspace
 _CARDS = 24  # at a time
 _LEAST_WIDTH = 270  # pixels, of a card
 _MOST_EXAMINED = 300  # features, for skew
+_LONGEST_NAME = 14  # characters
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,9 +100,12 @@ class ColumnsPage(QWidget):
             suggested = logs.get(shown.name, NO_TRANSFORM)
             card.show_column(shown, summary, transform, suggested, self._why_fixed(shown))
         self._logs = {name: log.name for name, log in logs.items()}
-        every = msg("Take the log of all {n} skewed columns", n=len(logs))
-        self.take_logs.setText(caption(every))
-        self.take_logs.setVisible(len(logs) > 1 and is_on_screen(self))
+        offer = msg("Take the log of all {n} skewed columns", n=len(logs))
+        if len(logs) == 1:
+            name = shortened(next(iter(logs)), _LONGEST_NAME)
+            offer = msg("Take the log of {name}, which is skewed", name=name)
+        self.take_logs.setText(caption(offer))
+        self.take_logs.setVisible(bool(logs) and is_on_screen(self))
         first, last = self._first + 1, self._first + len(look.cards)
         span = msg("Columns {first} to {last} of {all}", first=first, last=last, all=look.total)
         self._place.setText(str(span))
@@ -112,8 +115,6 @@ class ColumnsPage(QWidget):
 
     def _why_fixed(self, shown: Column | None = None) -> Message | None:
         measure = self._workspace.scene.setup.measure
-        if not measure.has_coordinates:
-            return NO_COORDINATES
         if measure.domain is Domain.BINARY:
             return msg("{metric} takes the columns as they are.", metric=measure.label)
         if shown and not is_transformable(shown):

@@ -7,7 +7,7 @@ from itertools import permutations
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QTextOption
-from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.messages import msg, number
@@ -20,7 +20,7 @@ from clustviz.playback.state import PlayerState
 from clustviz.scene.scene import Scene
 from clustviz.ui.kit.text import Text, caption, shortened
 from clustviz.ui.kit.theme import faded, theme
-from clustviz.ui.kit.widgets import button, column, label, row
+from clustviz.ui.kit.widgets import column, label, menu_button, row
 from clustviz.ui.pages.columns.card import breakable
 from clustviz.ui.pages.page import Chart, is_on_screen
 from clustviz.ui.plot import shapes
@@ -166,9 +166,7 @@ class ScatterMatrixPage(QWidget):
         self.menu, self._note = QMenu(self), label(style="note")
         self.menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
         self.menu.aboutToShow.connect(self._fill_menu)
-        self._choose = button(f"{msg('Choose the columns')} ▾", lambda: None)
-        self._choose.setMenu(self.menu)
-        self._choose.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._choose = menu_button(msg("Choose the columns"), self.menu)
         footer = row(self._note, self._choose)
         footer.setStretch(0, 1)
         self.setLayout(column(self.chart, footer, spacing=2))

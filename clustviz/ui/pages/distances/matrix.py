@@ -51,7 +51,7 @@ def _heat(space: Space, near: str, far: str) -> Heat:
     return Heat(space, points, distances, blend(near, far, distances / (farthest or 1)), farthest)
 
 
-class HeatMap(Chart):
+class MatrixChart(Chart):
     """The view's range is the block of the matrix on show, so the wheel zooms and a drag pans."""
 
     def __init__(self, workspace: Workspace) -> None:
@@ -196,7 +196,7 @@ class MatrixPage(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self.map = HeatMap(workspace)
+        self.map = MatrixChart(workspace)
         self.note = label(style="note")
         self.by_cluster = check_box(BY_CLUSTER.label, partial(workspace.set_switch, BY_CLUSTER))
         self.export = button("", self._export)

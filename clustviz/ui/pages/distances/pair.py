@@ -14,7 +14,7 @@ from clustviz.documents import Block, Formula, Math, Request, Text
 from clustviz.playback.state import PlayerState
 from clustviz.space import Space
 from clustviz.ui.documents.view import DocumentView
-from clustviz.ui.pages.distances.sheet import Pair, Worksheet, short
+from clustviz.ui.pages.distances.worksheet import Pair, Worksheet, short
 from clustviz.ui.pages.working import preferred_numbers
 from clustviz.ui.state.workspace import Workspace
 

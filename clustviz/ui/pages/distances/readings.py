@@ -22,7 +22,7 @@ from clustviz.ui.kit.text import Text, rich
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.widgets import named
 from clustviz.ui.pages.cells import matrix_cells, offer_cells
-from clustviz.ui.pages.distances.sheet import Pair, Worksheet
+from clustviz.ui.pages.distances.worksheet import Pair, Worksheet
 from clustviz.ui.state.workspace import Workspace
 
 _ROOM_FOR_RANGES = 370  # pixels of width

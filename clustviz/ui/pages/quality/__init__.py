@@ -3,7 +3,7 @@
 from clustviz.core.messages import msg
 from clustviz.playback.state import PlayerState
 from clustviz.ui.pages.page import Page, Tab
-from clustviz.ui.pages.quality.choose_k import SweepPage
+from clustviz.ui.pages.quality.choose_k import ChooseKPage
 from clustviz.ui.pages.quality.classes import ClassesPage
 from clustviz.ui.pages.quality.profiles import ProfilesPage
 from clustviz.ui.pages.quality.silhouette import SilhouettePage
@@ -23,7 +23,7 @@ def _has_result(state: PlayerState) -> bool:
 
 
 PAGES = (
-    Page("sweep", Tab.QUALITY, msg("Choose K"), SweepPage, _has_count, 0),
+    Page("sweep", Tab.QUALITY, msg("Choose K"), ChooseKPage, _has_count, 0),
     Page("silhouette", Tab.QUALITY, msg("Silhouette"), SilhouettePage, _has_labels, 1),
     Page("profiles", Tab.QUALITY, msg("Profiles"), ProfilesPage, _has_labels, 2),
     Page("classes", Tab.QUALITY, msg("Classes"), ClassesPage, _has_labels, 3),

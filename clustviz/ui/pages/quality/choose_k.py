@@ -60,7 +60,7 @@ def _question(run: Run) -> tuple[object, ...]:
     return run.table, setup.algorithm, setup.metric, setup.values
 
 
-class SweepPage(QWidget):
+class ChooseKPage(QWidget):
     """Each K is a job of its own, so hiding the page loses at most one."""
 
     def __init__(self, workspace: Workspace) -> None:
@@ -113,7 +113,7 @@ class SweepPage(QWidget):
             self.curves, self._refusal = Curves(), None
         self._reach(count + _BEYOND)
 
-    def imitate(self, live: "SweepPage") -> None:
+    def imitate(self, live: "ChooseKPage") -> None:
         """For an export: the same values of K, which need not be tried again."""
         if live._asked == self._asked:
             self._worker.drop()

@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.document import Table
@@ -16,6 +16,7 @@ from clustviz.core.messages import Message, msg
 from clustviz.core.timeline import NOISE
 from clustviz.playback.state import PlayerState
 from clustviz.ui.kit.guard import guarded
+from clustviz.ui.kit.magnify import magnification
 from clustviz.ui.kit.text import Text
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.widgets import column, framed, row, scrolling
@@ -67,7 +68,26 @@ def scrolled(*parts: QWidget) -> QLayout:
 
 
 class PageChart(Chart):
-    """A chart on a page that scrolls."""
+    """A chart on a page that scrolls, which is as tall as its content needs."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
+
+    def needed_height(self, width: float) -> float:
+        """In pixels, at the usual size of type."""
+        raise NotImplementedError
+
+    @guarded
+    def heightForWidth(self, width: int) -> int:
+        scale = magnification(self)
+        return theme().pixels(self.needed_height(width / scale) * scale)
+
+    def refresh(self, state: PlayerState) -> None:
+        self.updateGeometry()
+        super().refresh(state)
 
     @guarded
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -84,9 +104,11 @@ class ClusterTableChart(PageChart):
         self.frame.setContentsMargins(0, 0, 0, 0)
         offer_cells(self, self._cells)
 
+    def needed_height(self, width: float) -> float:
+        return _MARKS + _NAMES + _ROW * len(self.sheet.names if self.sheet else ())
+
     def show_sheet(self, state: PlayerState, sheet: ClusterTable) -> None:
         self.sheet, self.grid, self.hint = sheet, None, None
-        self.setFixedHeight(theme().pixels(_MARKS + _NAMES + _ROW * len(sheet.names)))
         width = partial(self.text_width, size=_SMALLEST_TYPE)
         names = min(max(map(width, sheet.names)), theme().pixels(_WIDEST_NAME))
         cell = width(max(chain(*sheet.texts), key=len)) + 2

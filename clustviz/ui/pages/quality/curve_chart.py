@@ -104,8 +104,8 @@ class CurveChart(Chart):
 
     def _draw_heading(self, sketch: Sketch) -> None:
         view, name, reading = sketch.view, self.criterion.label, str(self.criterion.reading)
-        width = sketch.text_width(name, bold=True)
-        size = 12 * min(1, (view.box.width() - 6) / width)
+        room = view.box.width() - 6
+        size = next((n for n in range(12, 7, -1) if sketch.text_width(name, n, True) <= room), 7)
         taken = sketch.text(view.corner, name, anchor=(0, 0), offset=(4, 0), size=size, bold=True)
         needed = sketch.text_width(reading, 11) + theme().pixels(8)
         if taken.right() + needed <= view.box.right():

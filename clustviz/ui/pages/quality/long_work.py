@@ -29,9 +29,9 @@ class LongWork(QWidget, Generic[T]):
         self.status, self.bar = label(style="note"), QProgressBar(textVisible=False)
         self.cancel = button(msg("Cancel"), partial(self._stop, msg("Cancelled.")))
         self.start = button(msg("Calculate"), self._begin)
-        line = row(self.status, self.cancel, self.start)
+        line = row(self.status, self.cancel)
         line.setStretch(0, 1)
-        self.setLayout(column(line, self.bar, spacing=0))
+        self.setLayout(column(line, self.bar, row(self.start, None), spacing=0))
         self.hide()
 
     def run(self, work: Callable[[], T]) -> None:

@@ -15,6 +15,7 @@ from clustviz.space import Space
 from clustviz.ui.kit.text import rich, shortened
 from clustviz.ui.kit.theme import theme
 from clustviz.ui.kit.widgets import button, label, show_lines
+from clustviz.ui.pages.cells import in_full
 from clustviz.ui.pages.quality.box_plots import BoxPlots
 from clustviz.ui.pages.quality.cluster_table import (
     MOST_CLUSTERS,
@@ -130,7 +131,7 @@ def _most_distinctive(
 
 
 def _in_full(feature: Feature, value: float) -> str:
-    return feature.text(value) if feature.shares is not None or np.isnan(value) else f"{value:.12g}"
+    return in_full(value) if feature.shares is None else feature.text(value)
 
 
 def _short(feature: Feature, value: float) -> str:

@@ -34,6 +34,7 @@ from clustviz.ui.state.workspace import Workspace
 
 _ROW, _AXIS = 40, 50  # heights in pixels
 _MOST_UNASKED = 20_000  # coordinates, for an algorithm that is quick to repeat
+_FEW_POINTS = 50  # so that any of our algorithms is quick
 _INVITATION = msg(
     "To see whether the same clusters appear in other samples, the algorithm is run again many "
     "times. This may take a while."
@@ -51,9 +52,11 @@ class StabilityChart(PageChart):
         self.x_axis.set_title(msg("Mean Jaccard index"))
         self.x_axis.setTicks([[(x, f"{x:g}") for x in (0, 0.25, DOUBTFUL, STABLE, 1)]])
 
+    def needed_height(self, width: float) -> float:
+        return _AXIS + _ROW * len(self._shown)
+
     def show_bars(self, state: PlayerState, found: Bootstrap) -> None:
         self.found, self._shown = found, largest(found.sizes, MOST_ROWS)
-        self.setFixedHeight(theme().pixels(_AXIS + _ROW * len(self._shown)))
         self.set_view([-0.02, -len(self._shown)], [1.02, 0], padding=0)
         self.refresh(state)
 
@@ -100,6 +103,13 @@ class StabilityChart(PageChart):
         )
 
 
+def _is_quick(run: Run) -> bool:
+    space = run.prepare()
+    if run.setup.algorithm.is_light:
+        return space.points.size <= _MOST_UNASKED
+    return run.setup.custom is None and len(space) <= _FEW_POINTS
+
+
 class StabilityPage(QWidget):
     """It is about the end of the run, whichever step the canvas shows."""
 
@@ -120,8 +130,7 @@ class StabilityPage(QWidget):
         run = state.run
         if self._run is None and run.outcome:
             self._run, work = run, partial(stability_of, run)
-            is_quick = run.setup.algorithm.is_light and run.prepare().points.size <= _MOST_UNASKED
-            if is_quick or not is_on_screen(self):
+            if _is_quick(run) or not is_on_screen(self):
                 self.work.run(work)
             else:
                 self.work.offer(work, _INVITATION)
