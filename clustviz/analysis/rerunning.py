@@ -20,6 +20,12 @@ from clustviz.scene.run import Run
 from clustviz.scene.setup import Setup
 
 _COUNTS = 10  # values of K to try
+_QUICK_POINTS = 2000
+
+
+def is_quick_to_rerun(run: Run) -> bool:
+    """Whether running its algorithm many more times takes only moments."""
+    return run.setup.custom is None and len(run.prepare()) <= _QUICK_POINTS
 
 
 def counts_to_try(run: Run) -> range:

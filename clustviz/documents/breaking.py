@@ -52,6 +52,11 @@ def lines_of(math: Math) -> tuple[tuple[Piece, ...], ...]:
     return tuple(tuple(line) for line in lines if line)
 
 
+def _length(token: str) -> int:
+    """A name counts for each of its letters."""
+    return len(Math(token).with_names(str)) if token.startswith(r"\name") else 1
+
+
 def _outer_tokens(latex: str) -> list[str]:
     """Its tokens, with each group and each short bracket joined into one."""
     tokens: list[str] = []
@@ -68,7 +73,7 @@ def _outer_tokens(latex: str) -> list[str]:
             brackets.append(len(tokens) - 1)
         elif token in _CLOSING and brackets and not groups and not tokens[-2].endswith(r"\right"):
             start = brackets.pop()
-            start = start if len(tokens) - start <= _SHORT_BRACKET else None
+            start = start if sum(map(_length, tokens[start:])) <= _SHORT_BRACKET else None
         if start is not None:
             tokens[start:] = ["".join(tokens[start:])]
     return tokens

@@ -69,6 +69,16 @@ class Setup:
         """Every parameter's value, defaults included."""
         return resolve(self.parameters, self.given, self.algorithm.label)
 
+    @property
+    def worth_stating(self) -> Values:
+        """For code that repeats the run: K, and each value that is not the default."""
+        return {
+            p.name: value
+            for p in self.parameters
+            if (value := self.values[p.name]) is not None
+            and (value != p.default or p.name == self.algorithm.count)
+        }
+
     def values_of(self, parameters: tuple[Parameter, ...]) -> Values:
         return {parameter.name: self.values[parameter.name] for parameter in parameters}
 

@@ -167,3 +167,9 @@ def test_korean_names_stay_whole_in_the_code_and_a_quick_run_is_tested_for_stabi
     text = written(clustviz.run(data, "kmeans", added_noise=0.5), tmp_path)
     assert max(len(line.encode("cp949")) for line in code_in(text).splitlines()) <= 80
     assert "Mean Jaccard index" in text and "Noise with σ = 0.5" in text
+
+
+def test_notes_from_reading_give_no_advice_and_are_marked_as_earlier(tmp_path):
+    (path := tmp_path / "t.csv").write_text("a;b\n1,234;2\n2,345;5\n7,125;9\n8,500;4\n")
+    text = written(clustviz.run(path, "kmeans", n_clusters=2), tmp_path, include="clusters")
+    assert "before any later changes: The decimal mark was guessed, so “1,234”" in text

@@ -165,7 +165,7 @@ def _guess_mark(grid: Grid, layout: Layout, notes: list[Message]) -> str:
         if mark == "," or "," in text:
             notes.append(
                 msg(
-                    "“{cell}” is read as {value}. If that is wrong, change the decimal mark.",
+                    "The decimal mark was guessed, so “{cell}” is read as {value}.",
                     cell=text,
                     value=as_text(numbers[text].value(mark)),
                 )

@@ -30,7 +30,7 @@ def script_for(
     repeat = outcome.script if script.space.measure.domain is not Domain.MIXED else None
     load_points(script, run, data_file)
     script.add("")
-    ending = analysis_lines(script, run, analyses or Analyses(), has_result=repeat is None)
+    ending = analysis_lines(script, run, analyses, has_result=repeat is None) if analyses else []
     if repeat:
         prepare_points(script)
         repeat(script)

@@ -1,6 +1,6 @@
 """The parts of a script that call clustviz, for what neither scikit-learn nor SciPy computes."""
 
-from collections.abc import Collection
+import textwrap
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,9 +9,10 @@ import numpy as np
 from clustviz.algorithms.outliers import Outliers
 from clustviz.algorithms.script import Script, keywords, literal
 from clustviz.analysis.prediction import predict
-from clustviz.analysis.rerunning import counts_to_try, with_count
+from clustviz.analysis.rerunning import counts_to_try, is_quick_to_rerun, with_count
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg
+from clustviz.data.column_transforms import NO_TRANSFORM
 from clustviz.data.table import Table
 from clustviz.distance.measures import Domain
 from clustviz.export.script.loading import MOST_PASTED_VALUES
@@ -21,49 +22,59 @@ from clustviz.scene.setup import Setup
 from clustviz.scene.typed_start import start_without_names
 
 _MOST_OUTLIERS = 10
+_SLOW = msg("The next lines run the algorithm many more times. Remove each # to use them.")
+_NEEDS_CLUSTVIZ = msg("Install clustviz to repeat its other results, such as the outlier scores.")
 
 
 @dataclass(frozen=True)
 class Analyses:
-    """What the user has asked about the result, which the script then repeats too."""
+    """What the scene adds to the analyses of a result."""
 
-    pages: Collection[str] = ()  # the names of those that have been opened
     with_gap: bool = False
     new_rows: Table | None = None
 
 
 def run_with_clustviz(script: Script, run: Run) -> None:
-    _keep_values(script, run)
+    script.imports.add("import clustviz")
+    script.add("values = X.copy()", *_with_kinds(run))
     script.add(f"result = {_call('run', script, run.setup)}")
     is_clustering = run.compute().labels is not None
     script.add("labels = result.labels" if is_clustering else "coordinates = result.embedding")
 
 
 def analysis_lines(script: Script, run: Run, wanted: Analyses, has_result: bool) -> list[str]:
-    """They belong at the end. Call this while `X` still holds the table's values."""
-    setup, outcome, pages = run.setup, run.compute(), wanted.pages
-    scores = outcome.outliers if "outliers" in pages else None
-    sweeps = "sweep" in pages and setup.algorithm.count is not None
-    resamples = "stability" in pages and outcome.labels is not None
-    if not (scores or sweeps or resamples or wanted.new_rows is not None):
-        return []
-    if not has_result:
-        _keep_values(script, run)
-    lines = []
-    if not has_result and (scores or wanted.new_rows is not None):
-        lines.append(f"result = {_call('run', script, setup)}")
-    if scores:
-        lines += _outliers(script, scores)
+    """Every analysis that applies, for the end. Call this while `X` holds the table's values."""
+    scores = run.compute().outliers
+    lines = _outliers(script, scores) if scores else []
     if wanted.new_rows is not None:
         lines += _new_rows(run, wanted.new_rows)
-    if sweeps:
-        counts, gap = counts_to_try(run), wanted.with_gap and has_means(script.space)
+    if lines and not has_result:
+        lines.insert(0, f"result = {_call('run', script, run.setup)}")
+    if reruns := _reruns(script, run, wanted.with_gap):
+        lines += reruns if is_quick_to_rerun(run) else [f"# {line}" for line in (_SLOW, *reruns)]
+    if has_result or not lines:
+        return lines
+    script.add("values = X.copy()")
+    return [  # the rest of the script must work for someone who has only the app
+        "try:",
+        "    import clustviz",
+        "except ImportError:",
+        f"    print({str(_NEEDS_CLUSTVIZ)!r})",
+        "else:",
+        textwrap.indent("\n".join([*_with_kinds(run), *lines]), "    "),
+    ]
+
+
+def _reruns(script: Script, run: Run, with_gap: bool) -> list[str]:
+    setup, labels, lines = run.setup, run.compute().labels, []
+    if setup.algorithm.count is not None:
+        counts, gap = counts_to_try(run), with_gap and has_means(script.space)
         span = {"k_min": counts[0], "k_max": counts[-1], "gap": gap}
         lines += [
             f"sweep = {_call('sweep', script, with_count(setup, 1), **span)}",
             "print(sweep.conclusion)",
         ]
-    if resamples:
+    if labels is not None and labels.max() >= 0:
         lines += [
             f"stability = {_call('stability', script, setup)}",
             "print(stability.jaccard, stability.conclusion)",
@@ -71,26 +82,22 @@ def analysis_lines(script: Script, run: Run, wanted: Analyses, has_result: bool)
     return lines
 
 
-def _keep_values(script: Script, run: Run) -> None:
-    """It sets `values` to the unscaled data, as clustviz takes it."""
-    script.imports.add("import clustviz")
+def _with_kinds(run: Run) -> list[str]:
+    """Lines that turn the array `values` into a table, if the metric needs its columns' kinds."""
     if not _needs_kinds(run.setup):
-        script.add("values = X.copy()")
-        return
-    column, kind, table = (
-        script.use("clustviz.data.table", name) for name in ("Column", "Kind", "Table")
-    )
-    columns = script.space.prepared.columns
+        return []
+    columns = run.prepare().prepared.columns
     described = [(str(c.kind), () if c.kind == "text" else c.levels) for c in columns]
-    script.add(
+    return [
+        "from clustviz.data.table import Column, Kind, Table",
         f"kinds = {described!r}",
         "def as_table(rows):",
-        f"    return {table}(tuple(",
-        f"        {column}(name, cells, {kind}(kind), levels=levels)",
+        "    return Table(tuple(",
+        "        Column(name, cells, Kind(kind), levels=levels)",
         "        for name, cells, (kind, levels) in zip(columns, rows.T, kinds)",
         "    ))",
-        "values = as_table(X.copy())",
-    )
+        "values = as_table(values)",
+    ]
 
 
 def _needs_kinds(setup: Setup) -> bool:
@@ -130,7 +137,7 @@ def _new_rows(run: Run, new_rows: Table) -> list[str]:
 
 def _call(function: str, script: Script, setup: Setup, **more: Any) -> str:
     prepared = script.space.prepared
-    settings = {**setup.given, "metric": setup.measure.name, "scale": prepared.scale}
+    settings = {**setup.worth_stating, "metric": setup.measure.name, "scale": prepared.scale}
     settings |= start_without_names(prepared, setup)
     for applied in ("sample", "missing"):  # the script has already done these
         settings.pop(applied, None)
@@ -140,8 +147,8 @@ def _call(function: str, script: Script, setup: Setup, **more: Any) -> str:
         names = [column.name for column in prepared.columns]
         if not _needs_kinds(setup):
             names = [column.name for column in Table.of_points(np.empty((0, len(names)))).columns]
-        kinds = (transform.name for transform in prepared.scaling.transforms)
-        settings["transform"] = dict(zip(names, kinds, strict=True))
+        pairs = zip(names, prepared.scaling.transforms, strict=True)
+        settings["transform"] = {name: own.name for name, own in pairs if own is not NO_TRANSFORM}
     algorithm = repr(setup.algorithm_name)
     if custom := setup.custom:  # a function must be defined where the script is pasted
         algorithm = repr(str(custom.path)) if custom.path else str(custom.label)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from clustviz.analysis.rerunning import is_quick_to_rerun
 from clustviz.core.errors import InputError
 from clustviz.core.messages import Message, msg
 from clustviz.core.typed_lists import items_of
@@ -14,7 +15,6 @@ from clustviz.scene.report_plan import ReportPlan
 from clustviz.scene.scene import MORE_CRITERIA
 
 _FEW_POINTS = 60  # so that naming every member is useful
-_QUICK_POINTS = 2000  # so that running the algorithm many more times takes only a moment
 _CHART_WIDTH = 0.85
 
 Requirement = tuple[Callable[[Subject], object], Message]  # a test, and what to say if it fails
@@ -83,8 +83,7 @@ def _is_small(subject: Subject) -> bool:
 
 
 def _is_quick(subject: Subject) -> bool:
-    run = subject.run
-    return run.setup.custom is None and len(run.prepare()) <= _QUICK_POINTS
+    return is_quick_to_rerun(subject.run)
 
 
 def _has_criteria(subject: Subject) -> bool:

@@ -13,6 +13,8 @@ from clustviz.handouts.inputs import listed
 from clustviz.handouts.report.cells import MOST_ROWS, number_cells, rows_note
 from clustviz.scene.run import Run
 
+_AS_READ = msg("These notes were made when the data was read, before any later changes:")
+
 
 def description(run: Run) -> Iterator[Block]:
     table, prepared = run.table, run.prepare().prepared
@@ -31,8 +33,9 @@ def description(run: Run) -> Iterator[Block]:
     else:
         sentences.append(msg("The data is a matrix with {n} rows.", n=len(prepared.rows)))
     yield Text(spaced(sentences))
-    if table.notes:  # how it was read, or whom to credit
-        yield Text(spaced(table.notes))
+    yield from map(Text, table.notes[:1])  # how it was read, or whom to credit
+    if table.notes[1:]:
+        yield Text(spaced([_AS_READ, *table.notes[1:]]), note=True)
 
 
 def omissions(run: Run) -> Iterator[Block]:

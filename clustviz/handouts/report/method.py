@@ -101,12 +101,8 @@ def _algorithm(run: Run) -> Iterator[Message]:
 
 def _code(run: Run) -> list[str]:
     """Users' text enters it only through `repr`, so it is always a string and never code."""
-    setup, prepared, count = run.setup, run.prepare().prepared, run.setup.algorithm.count
-    settings: dict[str, Any] = {"metric": setup.measure.name}
-    for parameter in setup.parameters:
-        value = setup.values[parameter.name]
-        if value is not None and (value != parameter.default or parameter.name == count):
-            settings[parameter.name] = value
+    setup, prepared = run.setup, run.prepare().prepared
+    settings = {"metric": setup.measure.name, **setup.worth_stating}
     if prepared.columns:
         settings |= {"scale": prepared.scale, "columns": [c.name for c in prepared.columns]}
     if run.table.excluded:

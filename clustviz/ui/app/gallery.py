@@ -22,6 +22,7 @@ from clustviz.scene.scene import Scene
 from clustviz.ui.canvas import framing
 from clustviz.ui.canvas.context import TEXT_LINE, DrawContext
 from clustviz.ui.canvas.layers import colouring
+from clustviz.ui.canvas.layers.biplot import BIPLOT_OF_PCA
 from clustviz.ui.canvas.registry import overlay_for
 from clustviz.ui.kit.dialogs import Dialog
 from clustviz.ui.kit.guard import guarded
@@ -63,7 +64,8 @@ class Thumbnail(Plot):
 
     def show_result(self, context: DrawContext, scores: Scores) -> None:
         state, self.context, self.scores = context.state, context, scores
-        points, _ = colouring.style_points(context, overlay_for(state)())
+        by_cluster = state.run.setup.algorithm.finds_clusters  # or all would look the same
+        points, _ = colouring.style_points(context, overlay_for(state)(), by_cluster)
         self.points = replace(points, size=max(1, points.size * _SHRINK))
         self.caption = _outcome(context)
         self._fit()
@@ -81,6 +83,7 @@ class Thumbnail(Plot):
         is_coloured = self.points is not None and np.ptp(self.points.colours) > 0
         setup, table = self.proposal.setup, self.proposal.table
         by_classes = is_coloured and table.classes and not setup.algorithm.finds_clusters
+        by_classes = by_classes and self.proposal.colour_by is None
         return [msg("Colours are the known classes")] if by_classes else []
 
     def show_refusal(self, error: InputError) -> None:
@@ -103,7 +106,8 @@ class Thumbnail(Plot):
         if self.context and self.points:
             sketch.cloud(self.points)
             if not self.proposal.setup.algorithm.finds_clusters:
-                overlay_for(self.context.state)().over(sketch, self.context)
+                context = replace(self.context, concealed=(BIPLOT_OF_PCA,))  # no room for its names
+                overlay_for(context.state)().over(sketch, context)
         place, anchor = (
             (view.low, (0.0, 1.0)) if self.points else ((view.low + view.high) / 2, (0.5, 0.5))
         )

@@ -68,6 +68,7 @@ class Canvas(Plot):
         workspace.sceneChanged.connect(self.end_drag)
         workspace.sceneChanged.connect(self._follow_scene)
         workspace.turned.connect(self._follow_angles)
+        workspace.toolChanged.connect(self._fit_legend)
         workspace.toolChanged.connect(self._hover_again)
         for focus in (workspace.selection, workspace.highlight):
             focus.changed.connect(self.redraw)
@@ -142,7 +143,8 @@ class Canvas(Plot):
         annotations.draw_selection(sketch, context, points)
         self.tool.draw(sketch, context)
         draw_captions(sketch, context, self.pane)
-        self._legend = [*entries, *new_rows, *draw_names(sketch, context, points)]
+        names = draw_names(sketch, context, points)
+        self._legend = [*entries, *new_rows, *names, *self.tool.legend(sketch, context)]
 
     @property
     def legend_items(self) -> list[Item]:
@@ -261,7 +263,8 @@ class Canvas(Plot):
         if not self.isVisible():
             return
         if self.context:
-            self._footer.make_room(self._style()[1], self.context, self)
+            entries = self._style()[1] + self.tool.widest_legend(self.context)
+            self._footer.make_room(entries, self.context, self)
         parent = self.parentWidget()
         both = parent.findChildren(Canvas) if parent else [self]
         panes.align([(c, c.context, c._footer.height) for c in both if c.isVisible()])

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from clustviz.core.messages import Message
 from clustviz.ui.canvas.context import DrawContext
+from clustviz.ui.canvas.legend.entries import Entry
 from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Sketch
 from clustviz.ui.state.switch import Switch
@@ -41,6 +42,13 @@ class Tool:
 
     def draw(self, sketch: Sketch, context: DrawContext) -> None:
         """Above everything else, while the tool is chosen."""
+
+    def legend(self, sketch: Sketch, context: DrawContext) -> list[Entry]:
+        return []
+
+    def widest_legend(self, context: DrawContext) -> list[Entry]:
+        """Room is kept for it from the start, so that the points never move under the pointer."""
+        return []
 
     @staticmethod
     def bar(workspace: Workspace, area: QWidget) -> QWidget | None:

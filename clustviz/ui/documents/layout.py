@@ -17,7 +17,7 @@ from clustviz.ui.kit.theme import Theme
 _HEADING_SIZES = 1.7, 1.3, 1.1, 1.0
 _SMALL = 0.92
 _SHORT = 16  # a table or formula of so few rows stays on one page
-_TALLEST_FIGURE = 1.15  # against the width of the text, so that it fits a page
+_TALLEST_FIGURE = 1.35  # against the width of the text, so that it fits a page
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,8 @@ class Layout:
         for block in blocks:
             checkpoint()
             before = strips[-1].block if strips else None
-            if isinstance(before, Text) and isinstance(block, Formula | Table):
+            is_code = isinstance(block, Text) and block.code
+            if isinstance(before, Text) and (is_code or isinstance(block, Formula | Table)):
                 strips[-1] = replace(strips[-1], keep=True)  # the sentence that introduces it
             new = list(self._block(block))
             if new and isinstance(before, Table | Figure):

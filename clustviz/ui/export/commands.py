@@ -125,8 +125,8 @@ class ExportCommands(QObject):
             elif path := self._exporter.ask_path(error.message, "data.csv", "CSV (*.csv)"):
                 self._write_script(run, path)
 
-        scene, pages = self._workspace.scene, tuple(self._workspace.wanted_pages)
-        analyses = script.Analyses(pages, scene.switches.get(MORE_CRITERIA, False), scene.new_rows)
+        scene = self._workspace.scene
+        analyses = script.Analyses(scene.switches.get(MORE_CRITERIA, False), scene.new_rows)
         write = partial(script.script_for, run, data, scene.names, analyses)
         self._script_writer.start(write, self._put_on_clipboard, failed)
 

@@ -24,7 +24,7 @@ from clustviz.scene.snapshot import SCENE_SUFFIX
 from clustviz.ui.files.choosing import ask_open_path
 from clustviz.ui.files.recent import remember_file
 from clustviz.ui.state.workspace import Workspace
-from clustviz.ui.tables.editor import ColumnEditor
+from clustviz.ui.tables.column_editor import ColumnEditor
 from clustviz.ui.tables.preview import Preview
 
 

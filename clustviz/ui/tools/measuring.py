@@ -9,19 +9,21 @@ from clustviz.core.messages import msg, number
 from clustviz.distance.explain.contours import contour, has_contours, round_radii, vantage
 from clustviz.distance.explain.terms import distance_between
 from clustviz.ui.canvas.context import DrawContext
+from clustviz.ui.canvas.legend.entries import Entry
 from clustviz.ui.canvas.tool import Tool
 from clustviz.ui.kit.latest_worker import LatestWorker
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.pages.distances import PAGES
-from clustviz.ui.pages.distances.sheet import few_selected, picked_pair
+from clustviz.ui.pages.distances.worksheet import few_selected, picked_pair
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Sketch
 from clustviz.ui.plot.viewport import Viewport
-from clustviz.ui.tools.paths import draw_in_corner, draw_paths
+from clustviz.ui.tools.paths import draw_paths, lengths
 
 _PROBE, _LABEL = 20, 52  # pixels across
 _REACH = 14  # pixels; generous, since a miss clears the pair
+_WIDE_NUMBER = 0.01234
 
 
 class Measure(Tool):
@@ -58,10 +60,21 @@ class Measure(Tool):
             if sketch.exporting or _is_compiled(context):
                 _draw_contours(sketch, context, centre, distance)
             sketch.marks(centre, theme().accent, shapes.HOLLOW, _PROBE, rim=theme().surface)
-        if pair and distance is not None:
-            draw_paths(sketch, context, list(pair), distance, planar)
-        elif len(space) > 1 and not sketch.exporting:
-            _draw_invitation(sketch, context, planar)
+        if pair:
+            draw_paths(sketch, context, list(pair), planar)
+
+    def legend(self, sketch: Sketch, context: DrawContext) -> list[Entry]:
+        projection, pair = context.projection, picked_pair(context.workspace, context.state)
+        if pair is None:
+            return [] if sketch.exporting or len(projection.space) < 2 else _invitation(context)
+        step = projection.positions[pair[1]] - projection.positions[pair[0]]
+        distance = distance_between(projection.space, *pair)
+        return lengths(context, step, distance, _is_planar(context))
+
+    def widest_legend(self, context: DrawContext) -> list[Entry]:
+        measured = lengths(context, np.full(2, _WIDE_NUMBER), _WIDE_NUMBER, _is_planar(context))
+        legends = measured, _invitation(context)
+        return max(legends, key=lambda entries: sum(len(str(each.name)) for each in entries))
 
     def _centre(self, context: DrawContext) -> Floats:
         """The first picked point, or else where the probe was left, or else the middle."""
@@ -129,14 +142,14 @@ def _room_on(view: Viewport, line: Floats, taken: list[Floats]) -> Floats | None
     return line[clear][(line[clear] @ (1, 0.8)).argmax()] if clear.any() else None
 
 
-def _draw_invitation(sketch: Sketch, context: DrawContext, planar: bool) -> None:
+def _invitation(context: DrawContext) -> list[Entry]:
     if len(context.workspace.selection.rows) == 1:
         text = msg("Click a second point")
-    elif planar:
+    elif _is_planar(context):
         text = msg("Click two points to measure, or drag the ring")
     else:
         text = msg("Click two points to measure")
-    draw_in_corner(sketch, context, text, theme().accent)
+    return [Entry(text, None, theme().accent, shapes.HOLLOW)]
 
 
 TOOLS = (Measure,)

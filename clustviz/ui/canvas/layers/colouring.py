@@ -53,7 +53,9 @@ def coloured_by(context: DrawContext, overlay: Overlay) -> Column | None:
     return colour_column(context.workspace, prepared.table, type(overlay))
 
 
-def style_points(context: DrawContext, overlay: Overlay) -> tuple[Cloud, list[Entry]]:
+def style_points(
+    context: DrawContext, overlay: Overlay, by_cluster: bool = False
+) -> tuple[Cloud, list[Entry]]:
     """While a column gives the colours, shapes still tell the clusters, so both can be read."""
     labels, palette, space = context.labels, context.palette, context.projection.space
     places, rim = context.projection.positions, faded(theme().surface, 0.8)
@@ -61,7 +63,7 @@ def style_points(context: DrawContext, overlay: Overlay) -> tuple[Cloud, list[En
     _colour_as_pixels(points, labels, space.prepared)
     overlay.restyle(context, points)
     legend = overlay.legend(context)
-    if (column := coloured_by(context, overlay)) is None:
+    if by_cluster or (column := coloured_by(context, overlay)) is None:
         return points, legend
     has_clusters = context.state.run.setup.algorithm.finds_clusters
     key = column, has_clusters, theme()

@@ -35,8 +35,10 @@ def may_hide_names(context: DrawContext) -> bool:
     return shows_names(context) and len(context.projection.positions) > _FEW_POINTS
 
 
-def hidden_names_entry(count: int) -> Entry:
+def hidden_names_entry(count: int, can_zoom: bool = True) -> Entry:
     text = plural("{n} name is hidden: zoom in", "{n} names are hidden: zoom in", n=count)
+    if not can_zoom:
+        text = plural("{n} name is hidden", "{n} names are hidden", n=count)
     return Entry(text, None, theme().ink, shapes.HIDDEN)
 
 
@@ -53,4 +55,4 @@ def draw_names(sketch: Sketch, context: DrawContext, points: Cloud) -> list[Entr
     names = [shortened(prepared.point_name(point)) for point in range(len(pixels))]
     radius = theme().pixels(points.size / 2 + (4 if len(names) <= _FEW_POINTS else 0))
     hidden = draw_labels(sketch, pixels, names, colour, size, radius)
-    return [hidden_names_entry(hidden)] if hidden else []
+    return [hidden_names_entry(hidden, not sketch.exporting)] if hidden else []

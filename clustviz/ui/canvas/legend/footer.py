@@ -27,7 +27,8 @@ class Footer:
     def make_room(self, entries: list[Entry], context: DrawContext, plot: Plot) -> None:
         run, scene = context.state.run, context.workspace.scene
         looks = context.palette.plain, scene.colour_by, scene.names, scene.new_rows is None
-        subject = run.table.identity, run.setup.algorithm, looks, plot.size()
+        tool = context.workspace.tool
+        subject = run.table.identity, run.setup.algorithm, looks, tool, plot.size()
         if subject != self._subject:
             self._subject, self._lines, self._allowed_for = subject, 1, set()
         others = [entry for entry in entries if entry.short_name is None or context.palette.plain]
