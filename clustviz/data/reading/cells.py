@@ -69,7 +69,7 @@ class Cells:
                 found, distinct = np.append(renumbered(~fits), -1)[found], distinct[~fits]
             codes[rows] = np.where(found < 0, -1, found + next_code)
             others.append(objects(map(tidy, cancellable(distinct))))
-        merged, distinct = _without_repeats(np.concatenate(others))
+        merged, distinct = pd.factorize(np.concatenate(others))
         return cls(numbers, (merged - 1).astype(np.int32)[codes.clip(0)], distinct[1:])
 
     def __len__(self) -> int:
@@ -131,15 +131,6 @@ def _are_tidy_names(part: np.ndarray) -> bool:
         and pd.api.types.infer_dtype(part, skipna=False) == "string"
         and are_tidy(part.tolist())
     )
-
-
-def _without_repeats(items: np.ndarray) -> tuple[Ints, np.ndarray]:
-    """Each item's place among the distinct ones, and those. Names seldom repeat at all."""
-    hashes = np.sort(np.fromiter(map(hash, cancellable(items)), np.int64, len(items)))
-    if (hashes[1:] != hashes[:-1]).all():  # which is three times as quick to find out
-        return np.arange(len(items)), items
-    places, distinct = pd.factorize(items)
-    return places, distinct
 
 
 def renumbered(kept: Flags) -> Ints:

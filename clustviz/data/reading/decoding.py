@@ -1,6 +1,5 @@
 """From the bytes of a text file, in whichever encoding, to UTF-8."""
 
-import codecs
 import locale
 import re
 
@@ -12,26 +11,15 @@ from clustviz.data.reading.options import ENCODING
 
 NOT_TEXT = msg("The file is not text in a common encoding. If it is a text file, set its encoding.")
 
-_PIECE = 200_000  # bytes, which stay in the processor's cache
 _SEARCHED = 8_000_000  # bytes
-_EVERYDAY_KOREAN = re.compile(rb"[\xa1-\xc8][\xa1-\xfe]")  # CP949's signs and common syllables
+_KOREAN = rb"[\xa1-\xc8][\xa1-\xfe]"  # one of CP949's signs and common syllables
+_CLEARLY_KOREAN = rb"%s(?:%s|(?<![A-Za-z]..)(?![A-Za-z]))" % (_KOREAN, _KOREAN)  # two, or one alone
 
 
 def in_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text in UTF-8, which is what the parser takes, and the encoding that the file has."""
-    if encoding in (None, "utf-8") and _is_utf8(data):
-        return data, "utf-8"
     text, encoding = _decoded(data, encoding)
-    return text.encode(errors="replace"), encoding
-
-
-def _is_utf8(data: bytes) -> bool:
-    """In pieces, because finding memory for a copy takes far longer than checking."""
-    pieces = (data[start : start + _PIECE] for start in range(0, len(data), _PIECE))
-    try:
-        return all(codecs.iterdecode(pieces, "utf-8"))
-    except UnicodeDecodeError:
-        return False
+    return data if encoding == "utf-8" else text.encode(errors="replace"), encoding
 
 
 def _decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
@@ -44,12 +32,16 @@ def _decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
             ) from None
     likely = [*ENCODING.options, locale.getencoding()]
     matches = charset_normalizer.from_bytes(data, cp_isolation=likely, threshold=1)
-    match = min(matches, key=lambda match: _is_false_korean(match.encoding, data), default=None)
+    match = min(matches, key=lambda match: _unlikeliness(match.encoding, data), default=None)
     if match is None:
         raise InputError(NOT_TEXT)
     return str(match), match.encoding.replace("_", "-")
 
 
-def _is_false_korean(encoding: str, data: bytes) -> bool:
-    """A table has too few words to judge by, so °C could be read as 캜."""
-    return encoding == "cp949" and not _EVERYDAY_KOREAN.search(data, 0, _SEARCHED)
+def _unlikeliness(encoding: str, data: bytes) -> int:
+    """A table has too few words for the library to judge by. It can read °C as 캜, or 남 as ³²."""
+    if encoding == "cp949":
+        return not re.search(_KOREAN, data[:_SEARCHED])
+    if encoding == "cp1252":
+        return bool(re.search(_CLEARLY_KOREAN, data[:_SEARCHED]))
+    return -1 if encoding == "utf_8" else 0

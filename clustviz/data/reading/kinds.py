@@ -5,7 +5,6 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
 from typing import Self
 
 import numpy as np
@@ -36,11 +35,6 @@ FEW_LEVELS = 12
 _MOST_LEVELS = 200
 _SAMPLE = 300
 _PLAIN_UNITS = vocabulary.UNITS | {""}
-_MISSING_IN_ANY_CASE = {  # quicker than putting a million names in lower case
-    "".join(letters)
-    for word in MISSING_WORDS
-    for letters in product(*({letter, letter.upper()} for letter in word))
-}
 _TRUTH = {"true": 1.0, "false": 0.0}
 
 
@@ -263,7 +257,9 @@ def kind_and_order(levels: list[str]) -> tuple[Kind, list[str]]:
 
 def _missing_among(words: np.ndarray) -> Flags:
     """A word for a missing value is a category if the others are alike: NA and KR, - and +."""
-    is_missing: Flags = pd.Index(words, object, copy=False).isin(_MISSING_IN_ANY_CASE)
+    is_missing = np.fromiter(
+        map(MISSING_WORDS.__contains__, map(str.lower, cancellable(words))), bool
+    )
     others = [
         word for word in words[np.flatnonzero(~is_missing)[:_SAMPLE]] if not means_missing(word)
     ]

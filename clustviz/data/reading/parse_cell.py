@@ -83,8 +83,7 @@ class Amount(NamedTuple):
 def are_tidy(texts: Iterable[str]) -> bool:
     """Whether `tidy` would leave all of them alone, found in one pass."""
     joined = f"|{'|'.join(texts)}|"
-    edges = (" |", "| ", "|'") if " " in joined or "'" in joined else ()
-    return not any(edge in joined for edge in edges) and tidy(joined) == joined
+    return not any(edge in joined for edge in (" |", "| ", "|'")) and tidy(joined) == joined
 
 
 def means_missing(cell: Any) -> bool:

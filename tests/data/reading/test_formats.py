@@ -90,6 +90,16 @@ def test_encodings(load, cells, names, encoding):
     assert cells(table) == dict(zip(names.split(","), [[170, 160], [65, 50]], strict=True))
 
 
+@pytest.mark.parametrize("word", ["이영희", "몸무게(㎏)", "남", "℃"])
+@pytest.mark.parametrize("row", [0, 150, 300])
+def test_one_korean_word_in_a_long_table_is_enough_to_show_cp949(load, word, row):
+    names = ["name", *(f"p{i}" for i in range(300))]
+    names[row] = word
+    lines = [f"{name},{i / 7:.3f}" if i else f"{name},x" for i, name in enumerate(names)]
+    column = load("\n".join(lines).encode("cp949")).columns[0]
+    assert [column.name, *column.levels] == names
+
+
 def test_any_other_encoding_can_be_named(load):
     assert load("身長\n1\n2\n".encode("shift_jis"), encoding="shift_jis").columns[0].name == "身長"
 
