@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog, QProgressDialog, QPushButton
 
 from clustviz.cli import main
 from clustviz.data.generators import generate
@@ -153,3 +153,13 @@ def test_a_pdf_of_very_many_points_looks_like_the_png(open_app, tmp_path, column
         for file in (io.BytesIO(read.stdout), png)
     )
     assert np.abs(one - other).max() < 40 < np.ptp(other)
+
+
+def test_a_film_that_is_cancelled_leaves_no_file_and_no_dialog(states, tmp_path):
+    states.window.exports.export(path := tmp_path / "run.gif", QSize(600, 400), chart=True)
+    progress = states.window.findChild(QProgressDialog)
+    states.qtbot.waitUntil(lambda: progress.value() > 0, timeout=60_000)
+    progress.findChild(QPushButton).click()
+    states.qtbot.waitUntil(lambda: states.window.findChild(QProgressDialog) is None)
+    states.settle()
+    assert not path.exists()

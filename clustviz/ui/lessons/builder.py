@@ -122,10 +122,8 @@ class Builder(Dialog):
         for line, text in texts.items():
             if line.text().split() != text.split():  # a space that was just typed stays
                 line.setText(text)
-        if (
-            self.text.toPlainText().split()
-            != (text := localised(stop.text) if stop else "").split()
-        ):
+        text = localised(stop.text) if stop else ""
+        if self.text.toPlainText().split() != text.split():
             with QSignalBlocker(self.text):
                 self.text.setPlainText(text)
         self.preview.setVisible(bool(self.formula.text()))

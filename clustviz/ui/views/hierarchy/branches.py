@@ -17,9 +17,14 @@ _MOST_THICK = 1200  # branches; Qt is slow to draw more at any width but 1
 _REACH = 7  # pixels
 
 
+def first_unmade(detail: TreeDetail) -> int:
+    """The first node that is not within one of the present clusters."""
+    return 2 * len(detail.tree) - detail.count
+
+
 def grown(detail: TreeDetail, nodes: Ints) -> Flags:
     """Whether these merges or splits have happened, or else the run is over."""
-    merged = nodes < 2 * len(detail.tree) - detail.count
+    merged = nodes < first_unmade(detail)
     return np.asarray((merged != detail.downwards) | detail.done)
 
 

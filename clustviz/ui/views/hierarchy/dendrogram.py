@@ -14,7 +14,7 @@ from clustviz.ui.plot.pointer import Drag, Pointer
 from clustviz.ui.plot.sketch import Sketch
 from clustviz.ui.state.workspace import END, Workspace
 from clustviz.ui.views.hierarchy import leaves
-from clustviz.ui.views.hierarchy.branches import Branches, grown
+from clustviz.ui.views.hierarchy.branches import Branches, first_unmade, grown
 from clustviz.ui.views.hierarchy.tree_chart import TreeChart
 
 _GRIP = 6  # pixels
@@ -67,7 +67,7 @@ class Dendrogram(TreeChart):
 
     def _draw_branches(self, sketch: Sketch, labels: Ints) -> None:
         tree, branches = self.tree, self.branches
-        unmade = 2 * len(tree) - self.detail.count  # the first node that is not within a cluster
+        unmade = first_unmade(self.detail)
         own = np.where(
             branches.parents < unmade,
             labels[tree.layout.order[branches.starts]],
@@ -93,7 +93,7 @@ class Dendrogram(TreeChart):
     def _draw_cluster_names(self, sketch: Sketch, labels: Ints) -> None:
         """The names that the user has given, each where its cluster's branches meet."""
         tree, looks, branches = self.tree, self.looks, self.branches
-        unmade = 2 * len(tree) - self.detail.count
+        unmade = first_unmade(self.detail)
         nodes = branches.nodes[(branches.nodes < unmade) & (branches.parents >= unmade)]
         for node in nodes.tolist() if looks.names else ():
             k = int(labels[tree.layout.members(node)[0]])

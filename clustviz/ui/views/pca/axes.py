@@ -79,8 +79,8 @@ class AxesOverlay(Overlay):
     def over(self, sketch: Sketch, context: DrawContext) -> None:
         detail = context.detail_as(Principal)
         centre, known = centre_of(context), context.before_as(Principal).found
-        tips: dict[int, Floats] = {}
-        for k, half in reversed(list(enumerate(half_axes(context)[:_MOST_AXES][: detail.found]))):
+        halves, tips = half_axes(context)[: min(detail.found, _MOST_AXES)], {}
+        for k, half in reversed(list(enumerate(halves))):
             if np.hypot(*(half * sketch.view.scale)) < _SHORTEST:
                 continue
             # An axis has no sign, so its label stays at the end where it was.

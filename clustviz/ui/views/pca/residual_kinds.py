@@ -10,10 +10,7 @@ from clustviz.ui.kit.theme import theme
 from clustviz.ui.plot import shapes
 from clustviz.ui.plot.sketch import Sketch
 from clustviz.ui.state.switch import Switch
-from clustviz.ui.views.pca.lines import (
-    basis_of,
-    draw_perpendiculars,
-)
+from clustviz.ui.views.pca.lines import basis_of, draw_perpendiculars
 
 VERTICAL = Switch("vertical", msg("Vertical residuals"))
 
