@@ -41,7 +41,7 @@ def description(run: Run) -> Iterator[Block]:
 def omissions(run: Run) -> Iterator[Block]:
     """Each reason for leaving rows out, with their names, and then the columns."""
     table, prepared = run.table, run.prepare().prepared
-    unused = np.setdiff1d(np.arange(len(table)), [*prepared.rows, *table.excluded]).astype(int)
+    unused = np.delete(np.arange(len(table)), np.append(prepared.rows, table.excluded).astype(int))
     sampled_out = len(unused) - prepared.dropped
     is_missing = np.array([np.isnan(column.values[unused]) for column in prepared.columns])
     # Rows are dropped for any missing value, unless the measure can skip them.
