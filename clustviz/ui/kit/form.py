@@ -44,15 +44,20 @@ class Form(QWidget):
         self.fields[name].setEnabled(enabled)
         self._labels[name].setEnabled(enabled)
 
+    def _take(self, name: str, value: Any, gesture: Hashable) -> None:
+        """A field that is being removed offers what was half typed in it, which no longer fits."""
+        if name in self.fields:
+            self._edit(name, value, gesture)
+
     def _build(self, parameters: Sequence[Parameter]) -> None:
         focused = next((name for name, f in self.fields.items() if f.editor.hasFocus()), None)
-        clear(self._grid)
         self._parameters, self.fields, self._labels = parameters, {}, {}
+        clear(self._grid)
         for line, parameter in enumerate(parameters):
             name = self._labels[parameter.name] = label(parameter.label)
             name.setToolTip(tooltip(parameter.help))
             name.setFixedWidth(theme().pixels(_LABEL_WIDTH))
-            field = field_for(parameter, partial(self._edit, parameter.name))
+            field = field_for(parameter, partial(self._take, parameter.name))
             self.fields[parameter.name] = field
             self._grid.addWidget(name, line, 0)
             self._grid.addWidget(field, line, 1)
