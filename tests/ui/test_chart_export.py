@@ -163,3 +163,8 @@ def test_a_film_that_is_cancelled_leaves_no_file_and_no_dialog(states, tmp_path)
     states.qtbot.waitUntil(lambda: states.window.findChild(QProgressDialog) is None)
     states.settle()
     assert not path.exists()
+
+
+def test_an_svg_names_a_font_that_every_browser_has(states, tmp_path):
+    texts = ElementTree.parse(exported(states, tmp_path / "tree.svg")).findall(".//{*}text")
+    assert {text.get("font-family").split(", ")[-1] for text in texts} == {"sans-serif"}

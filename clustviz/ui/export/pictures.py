@@ -15,6 +15,7 @@ from clustviz.core.errors import InputError
 from clustviz.core.files import replacing
 from clustviz.core.jobs import CORES
 from clustviz.core.messages import msg
+from clustviz.documents.html import for_browsers
 from clustviz.scene.snapshot import Snapshot
 from clustviz.ui.export.illustrator import Drawing, at_once
 from clustviz.ui.export.offscreen import OffscreenRenderer
@@ -64,7 +65,7 @@ def _png(renderer: OffscreenRenderer) -> Drawing[_Encoder]:
 
 def _svg(renderer: OffscreenRenderer) -> Drawing[_Encoder]:
     drawing = yield from renderer.svg()
-    return lambda stream: stream.write(drawing())
+    return lambda stream: stream.write(for_browsers(drawing()))
 
 
 def _pdf(renderer: OffscreenRenderer) -> Drawing[_Encoder]:
