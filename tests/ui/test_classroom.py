@@ -250,10 +250,12 @@ def test_a_crowd_in_svg_looks_as_qt_would_draw_it(qapp, target, monkeypatch, alg
             QSvgRenderer(str(path)).render(painter)
         return path.read_text("utf-8").count("<use"), np.array(image.constBits(), int)
 
+    def as_paths(sketch, cloud):
+        sketch.clouds.append(cloud)  # so that the labels avoid the same points
+        sketch._draw_as_paths(sketch.painter, replace(cloud, rim=None))
+
     uses, short = drawn(target.with_name("short.svg"))
-    monkeypatch.setattr(
-        Sketch, "cloud", lambda s, c: s._draw_as_paths(s.painter, replace(c, rim=None))
-    )
+    monkeypatch.setattr(Sketch, "cloud", as_paths)
     no_uses, spelt_out = drawn(target.with_name("long.svg"))
     assert (uses >= 1100, no_uses) == (True, 0)
     assert np.abs(short - spelt_out).max() < 32
