@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox
 from scipy import stats
@@ -13,6 +13,7 @@ from clustviz.data.column_transforms import NO_TRANSFORM
 from clustviz.data.table import Table
 from clustviz.export.script import script_for
 from clustviz.ui.panels.column_list import ColumnList
+from clustviz.ui.tables.condition import ConditionDialog
 from tests.ui.test_tables import features, shown
 
 
@@ -129,3 +130,15 @@ def test_a_change_of_page_never_sends_the_keys_into_the_table(open_app, frame):
     app.page("table")
     app.key("M")
     assert app.workspace.tool == "measure"
+
+
+def test_one_enter_leaves_out_the_rows_with_the_offered_category(open_app):
+    app = open_app({"shop": ["Seoul", "Busan"] * 4, "x": [1, 5, 2, 9, 4, 7, 3, 8.5]}, n_clusters=2)
+    app.page("table").view.go_to(0, 1)
+    app.trigger("condition")
+    value = app.window.findChild(ConditionDialog).value
+    value.lineEdit().selectAll()
+    shop = value.currentText()
+    QTest.keyClick(value, Qt.Key.Key_Return)
+    app.settle()
+    assert [app.table["shop"].text(row) for row in app.table.excluded] == [shop] * 4

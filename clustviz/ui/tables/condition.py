@@ -30,6 +30,7 @@ class ConditionDialog(Dialog):
         self.test = ChoiceField(_TEST, lambda *_: self._count())
         self.value.setEditable(True)
         self.value.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.value.setCompleter(None)  # type: ignore[arg-type]  # it would use up an Enter
         self.outcome = label(style="note")
         self.go = push_button(msg("Leave out"), lambda: self._apply(True), primary=True)
         self.back = push_button(msg("Bring back"), lambda: self._apply(False))

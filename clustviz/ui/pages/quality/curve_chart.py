@@ -1,5 +1,6 @@
 """One criterion's score for each K."""
 
+import textwrap
 from typing import Any, cast
 
 import numpy as np
@@ -103,9 +104,12 @@ class CurveChart(Chart):
             sketch.text([x, best[0, 1]], text, anchor=(0, 1), offset=offset, size=11)
 
     def _draw_heading(self, sketch: Sketch) -> None:
-        view, name, reading = sketch.view, self.criterion.label, str(self.criterion.reading)
+        view, name, reading = sketch.view, str(self.criterion.label), str(self.criterion.reading)
         room = view.box.width() - 6
-        size = next((n for n in range(12, 7, -1) if sketch.text_width(name, n, True) <= room), 7)
+        size = next((n for n in (12, 11, 10) if sketch.text_width(name, n, True) <= room), 9)
+        if (width := sketch.text_width(name, size, True)) > room:
+            letters = max(int(len(name) * room / width), 1)
+            name = textwrap.fill(name, letters, break_long_words=False)
         taken = sketch.text(view.corner, name, anchor=(0, 0), offset=(4, 0), size=size, bold=True)
         needed = sketch.text_width(reading, 11) + theme().pixels(8)
         if taken.right() + needed <= view.box.right():
