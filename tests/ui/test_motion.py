@@ -69,3 +69,11 @@ def test_without_motion_nothing_glides_on_screen_or_in_a_film(app, tmp_path):
     app.workspace.player.seek(-1)
     assert app.canvas.context.glide == 1
     assert app.canvas.points_as_drawn is app.canvas.points
+
+
+def test_nothing_glides_on_a_canvas_with_no_room(app):
+    app.canvas.set_margins(app.canvas.height())
+    app.canvas._fit_legend = lambda: None  # as on a small screen, where the legend takes it all
+    app.workspace.change(scale="minmax")
+    app.settle()
+    assert not app.canvas.view.has_room and app.canvas.glide_ms == 0

@@ -213,7 +213,8 @@ class Canvas(Plot):
         self._camera.follow(self.context)
         self._fit_legend()
         self.redraw()
-        if earlier and self.isVisible() and motion.is_motion_on():
+        has_room = view.has_room and self.view.has_room
+        if earlier and self.isVisible() and has_room and motion.is_motion_on():
             self._begin_glide(earlier, view, styled[0] if styled else None)
 
     def _context_of(self, state: PlayerState) -> DrawContext:
