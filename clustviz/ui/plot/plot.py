@@ -160,7 +160,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type hint
     @guarded
     def drawForeground(self, painter: QPainter, area: QRectF | QRect) -> None:
         view = self.view
-        if view.box.width() < 2 or view.box.height() < 2:
+        if not view.has_room:
             return
         painter.save()
         try:
@@ -202,7 +202,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]  # pyqtgraph has no type hint
 
     @guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self.view.box.isEmpty():  # it is not laid out yet, so its pixels have no places
+        if not self.view.has_room:
             return
         pointer = self.pointer = self._pointer_of(event)
         if not event.buttons():  # a dialog that opened during a drag has taken the release

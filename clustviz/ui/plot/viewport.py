@@ -18,6 +18,11 @@ class Viewport:
     low: Floats
     high: Floats
 
+    @property
+    def has_room(self) -> bool:
+        """Without it, as before the first layout, pixels have no places."""
+        return min(self.box.width(), self.box.height()) >= 2
+
     @cached_property
     def corner(self) -> Floats:
         return np.array([self.low[0], self.high[1]])
