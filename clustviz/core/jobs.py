@@ -70,7 +70,10 @@ def progress_between(start: float, stop: float) -> Iterator[None]:
 
 
 def with_progress(count: int) -> Iterator[int]:
-    """Like `range(count)` in a `for` loop, with each round an equal part of the progress."""
+    """Like `range(count)` in a `for` loop, with each round an equal part of the progress.
+
+    Do not yield inside the loop.
+    """
     for index in range(count):
         with progress_between(index / count, (index + 1) / count):
             checkpoint(0)

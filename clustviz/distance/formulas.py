@@ -13,6 +13,7 @@ from clustviz.core.jit.kernel import kernel
 EUCLIDEAN, HALF_SQUARED, MANHATTAN, CHEBYSHEV, MINKOWSKI = range(5)  # from squares first
 CANBERRA, CZEKANOWSKI, MATCHING, JACCARD, DICE, ROGERS_TANIMOTO, RUSSELL_RAO, GOWER = range(5, 13)
 PRECOMPUTED = 13  # the one coordinate of a point is its row in the given matrix
+NORMS = EUCLIDEAN, MANHATTAN, CHEBYSHEV, MINKOWSKI  # these depend only on the difference x − y
 
 INTERVAL, NOMINAL, ASYMMETRIC = range(3)
 

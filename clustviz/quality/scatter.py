@@ -5,17 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from clustviz.core.arrays import Floats, Ints
-from clustviz.distance import formulas
+from clustviz.distance.formulas import NORMS
 from clustviz.distance.measures import Domain
 from clustviz.space import Space
-
-_GEOMETRIC = (formulas.EUCLIDEAN, formulas.MANHATTAN, formulas.CHEBYSHEV, formulas.MINKOWSKI)
 
 
 def has_means(space: Space) -> bool:
     """Whether the metric is geometric, so that a cluster's mean represents its points."""
     numeric = space.measure.has_coordinates and space.measure.domain is Domain.NUMBERS
-    return numeric and space.rule.formula in _GEOMETRIC
+    return numeric and space.rule.formula in NORMS
 
 
 @dataclass(frozen=True, eq=False)

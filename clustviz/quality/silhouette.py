@@ -77,6 +77,7 @@ class Working:
     a: float
     b: float
     s: float
+    to_others: dict[int, float]  # the mean distance to each other cluster; b is the least
 
 
 def width(a: Floats, b: Floats) -> Floats:
@@ -124,12 +125,12 @@ def work_out(space: Space, labels: Ints, point: int) -> Working | None:
     distances = space.between(space.points[[point]])[0]
     sizes = np.bincount(labels[others], minlength=own + 1)
     means = np.bincount(labels[others], distances[others], own + 1) / np.where(sizes, sizes, np.nan)
-    a, means[own] = means[own], np.nan
-    if np.isnan(means).all():
+    to_others = {k: float(means[k]) for k in np.flatnonzero(sizes).tolist() if k != own}
+    if not to_others:
         return None
-    neighbour = int(np.nanargmin(means))
-    b = means[neighbour]
-    return Working(own, neighbour, float(a), float(b), float(width(a, b)))
+    neighbour = min(to_others, key=to_others.__getitem__)
+    a, b = means[own], means[neighbour]
+    return Working(own, neighbour, float(a), float(b), float(width(a, b)), to_others)
 
 
 def _mean_distances(rule: Rule, points: Floats, sizes: Ints) -> tuple[Floats, Floats]:

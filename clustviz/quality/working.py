@@ -73,12 +73,8 @@ def silhouettes(space: Space, labels: Ints, request: Request) -> Iterator[Block]
 def _in_full(write: Notation, labels: Ints, point: int, worked: Working) -> Iterator[Block]:
     distances, numbers = write.space.between(write.space.points[[point]])[0], write.decimals
     others = (labels >= 0) & (np.arange(len(labels)) != point)
-    sizes = np.bincount(labels[others])
-    means = np.bincount(labels[others], distances[others]) / sizes.clip(min=1)
-    other_clusters = [
-        k for k in means.argsort(kind="stable").tolist() if sizes[k] and k != worked.cluster
-    ]
-    other_clusters = sorted(other_clusters[:MOST_CLUSTERS])
+    means = {worked.cluster: worked.a, **worked.to_others}
+    other_clusters = sorted(sorted(worked.to_others, key=means.__getitem__)[:MOST_CLUSTERS])
 
     def mean_to(k: int, start: Math) -> Formula:
         members = np.flatnonzero(others & (labels == k))
@@ -92,9 +88,10 @@ def _in_full(write: Notation, labels: Ints, point: int, worked: Working) -> Iter
     else:
         for k in other_clusters:
             yield mean_to(k, tex(r"\bar{d}($x, C_{$k})", x=write.symbol(point), k=k))
-        listed, end = joined(map(numbers, means[other_clusters])), numbers.equals(worked.b)
+        compared = [means[k] for k in other_clusters]
+        listed, end = joined(map(numbers, compared)), numbers.equals(worked.b)
         yield Formula(tex(r"b = \min($listed) $end", listed=listed, end=end), [point])
-        if ties(means[other_clusters], worked.b).sum() > 1:
+        if ties(compared, worked.b).sum() > 1:
             yield Text(msg("Two clusters are equally near. Either gives the same b."))
     if larger := max(worked.a, worked.b):
         line = tex(

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from clustviz.algorithms.autoencoder.model import Model, TrainingSet
@@ -71,12 +71,10 @@ class Replay:
     def _trained(self, model: Model) -> Frame[Training]:
         """Points stay in place if a line, a curve or a plane can be drawn through them."""
         points, network = self.data.prepared.points, model.network
-        frame = partial(
-            Frame, unassigned(len(points)), self._sentence(model), Training(self, model)
-        )
+        frame = Frame(unassigned(len(points)), self._sentence(model), Training(self, model))
         if network.is_linear or network.code_size == 1 or points.shape[1] <= 2:
-            return frame()
-        return frame(model.encode(points)[:, :2], CODE_PLANE)
+            return frame
+        return replace(frame, positions=model.encode(points)[:, :2], plane=CODE_PLANE)
 
     def _sentence(self, model: Model) -> Message:
         if model.epoch == 0:

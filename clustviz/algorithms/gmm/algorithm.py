@@ -10,7 +10,7 @@ from clustviz.algorithms.gmm.passes import e_step
 from clustviz.algorithms.gmm.starts import Starts
 from clustviz.algorithms.gmm.story import PSEUDOCODE, Iteration, Replay, notices
 from clustviz.core.blas import factorising
-from clustviz.core.jobs import checkpoint, progress_between
+from clustviz.core.jobs import checkpoint, with_progress
 from clustviz.core.messages import msg
 from clustviz.core.timeline import unassigned
 from clustviz.distance.precomputed import needs_coordinates
@@ -55,10 +55,8 @@ def gmm(
 
     best: list[Iteration] = []
     starts = Starts(family, space.points, n_components, init, seed)
-    attempts = n_init or 1
-    for attempt in range(attempts):
-        share = attempt / attempts, (attempt + 1) / attempts
-        with progress_between(*share), factorising(len(family.columns)):
+    for attempt in with_progress(n_init or 1):
+        with factorising(len(family.columns)):
             start = starts.numbered(attempt) if n_init else starts.most_promising(fit_em)
             fit = fit_em(start, max_iter, tol)
         if not best or fit[-1].log_likelihood > best[-1].log_likelihood + _SAME_FIT * len(space):

@@ -64,12 +64,12 @@ def expected(
     yield from step.example(shares, weighted, densities)
     rows: list[list[Content]] = []
     for place, i in enumerate(write.shown):
-        small = map(write.numbers.scientific, [*weighted[place, step.components], densities[place]])
-        cells = (
+        parts = map(write.numbers.scientific, [*weighted[place, step.components], densities[place]])
+        responsibilities = (
             Marked(write.numbers.fixed(shares[place, k]), [i], strong=k == shares[place].argmax())
             for k in step.components
         )
-        rows.append([write.name(i), *(Marked(value, [i]) for value in small), *cells])
+        rows.append([write.name(i), *(Marked(value, [i]) for value in parts), *responsibilities])
     products = (tex(r"\pi_{$k} \mathcal{N}_{$k}", k=k) for k in step.components)
     header = [*products, tex("p(x)"), *(tex("r_{$k}", k=k) for k in step.components)]
     yield Table([msg("Point"), *header], rows)
@@ -107,9 +107,8 @@ def maximised(
     if mixture.family.covariance_type == "tied":
         yield Text(msg("All the Gaussians share one covariance matrix."))
         end = step.write.numbers.equals_matrix(step.covariances[0])
-        yield Formula(
-            tex(r"\Sigma = \frac{1}{$n} \sum_k W_k $end", n=len(space), end=end), (), True
-        )
+        line = tex(r"\Sigma = \frac{1}{$n} \sum_k W_k $end", n=len(space), end=end)
+        yield Formula(line, strong=True)
     if mixture.floored.any():
         yield Text(msg("A variance that was nearly 0 was raised to a small minimum."), note=True)
     yield from step.write.note()
@@ -154,10 +153,10 @@ class _Step:
 
     def example(self, shares: Floats, weighted: Floats, densities: Floats) -> Iterator[Block]:
         """One row of the table in full, for the point whose Gaussian is least certain."""
-        write, place = self.write, int(shares.max(axis=1).argmin())
-        numbers, point = write.numbers, write.shown[place]
         if self.size > MOST_COLUMNS:
             return
+        write, place = self.write, int(shares.max(axis=1).argmin())
+        numbers, point = write.numbers, write.shown[place]
         yield Text(msg("For example, for point {name}:", name=write.name(point)))
         for k in self.components:
             offset = write.space.points[point] - self.mixture.means[k]
@@ -248,9 +247,9 @@ class _Step:
         write, numbers, diagonal = self.write, self.write.numbers, self.mixture.family.diagonal
         pairs = combinations_with_replacement(range(self.size), 2)
         used = [(a, b) for a, b in pairs if a == b or not diagonal]
+        style = numbers.fixed if np.abs(scatter).max() > 0.1 else numbers
         rows: list[list[Content]] = []
         for i in write.shown:
-            style = numbers.fixed if np.abs(scatter).max() > 0.1 else numbers
             products = (style(shares[i] * offsets[i, a] * offsets[i, b]) for a, b in used)
             cells = numbers.fixed(shares[i]), write.position(offsets[i]), *products
             rows.append([write.name(i), *(Marked(cell, [i]) for cell in cells)])

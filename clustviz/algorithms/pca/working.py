@@ -3,7 +3,7 @@
 `working_eigen.py` has the eigenvalues and eigenvectors.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations_with_replacement
@@ -54,7 +54,7 @@ def centred(analysis: Analysis, request: Request) -> Iterator[Block]:
                 tex(
                     "m_{$name} = $mean $end",
                     name=name,
-                    mean=divided(step.terms(points[:, j], numbers), len(points)),
+                    mean=divided(step.terms(points[:, j]), len(points)),
                     end=numbers.equals(mean[j], *points[:MOST_TERMS, j]),
                 )
             )
@@ -177,11 +177,11 @@ class _Step:
         return np.where(self.analysis.variances[:count], scores, 0.0)
 
     def errors(self, points: list[int], used: int) -> Floats:
-        """Squared. They are the scores on the components that are left out."""
+        """Each point's e²: the sum of its squared scores on the components that are left out."""
         return np.asarray((self.scores(points, len(self.analysis.variances))[:, used:] ** 2).sum(1))
 
-    def terms(self, values: Floats, write: Callable[[float], Math]) -> list[Math]:
-        return abridged(len(values), lambda i: write(values[i]).about(i))
+    def terms(self, values: Floats) -> list[Math]:
+        return abridged(len(values), lambda i: self.numbers(values[i]).about(i))
 
     def entry(self, a: int, b: int, value: float) -> Formula:
         numbers, pair = self.numbers, [a, b]

@@ -204,11 +204,11 @@ class _Eigen:
 
         pairs = list(combinations(range(3), 2))
         minors = added(minor(pair, pair) for pair in pairs)
-        along_top = (
+        left, middle, right = (
             tex(r"$x \times $m", x=numbers.factor(x), m=minor((1, 2), others))
             for x, others in zip(s[0], reversed(pairs), strict=True)
         )
-        determinant = tex("$a - $b + $c", **dict(zip("abc", along_top, strict=True)))
+        determinant = tex("$a - $b + $c", a=left, b=middle, c=right)  # along the top row
         yield Text(
             msg(
                 "Its coefficients are the sum of the diagonal of S, the sum of the three 2 × 2 "

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
+from enum import EnumType
 from functools import cache, cached_property
 from pathlib import Path
 from types import ModuleType
@@ -45,6 +46,8 @@ class Kernel:
         allocate: bool = False,
     ) -> None:
         self.function = function
+        for module in function.__module__, __name__:
+            _as_imported(module)
         self._options: dict[str, Any] = {
             "nogil": True,
             "error_model": "numpy",
@@ -110,10 +113,17 @@ def _sources(module: str) -> str:
                 constants.append(used)
             elif isinstance(used, np.ndarray):
                 constants.append(used.tobytes())
+            elif isinstance(used, EnumType):
+                constants.append(dict(used.__members__))
             elif isinstance(used, type):  # the fields of a named tuple are reached by position
                 constants.append(getattr(used, "_fields", ()))
-    files = (Path(cast(str, sys.modules[name].__file__)) for name in sorted(modules))
-    return digest(module, constants, *map(Path.read_bytes, files))
+    return digest(module, constants, *map(_as_imported, sorted(modules)))
+
+
+@cache
+def _as_imported(module: str) -> bytes:
+    """Its file. That is read early, as after an update it no longer holds the running code."""
+    return Path(cast(str, sys.modules[module].__file__)).read_bytes()
 
 
 def _globals_of_kernels(module: ModuleType) -> Iterator[object]:

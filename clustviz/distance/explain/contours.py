@@ -7,7 +7,6 @@ from clustviz.distance import formulas
 from clustviz.distance.measures import Domain
 from clustviz.distance.points import MeasuredPoints
 
-_NORMS = (formulas.EUCLIDEAN, formulas.MANHATTAN, formulas.CHEBYSHEV, formulas.MINKOWSKI)
 _ANGLES = np.linspace(0, 2 * np.pi, 360, endpoint=False)  # with the corners of square and diamond
 _AXES = np.array([[1.0, 0], [0, 1], [-1, 0], [0, -1]])
 _FAR = 20  # a region without end is closed off this many widths of the data away
@@ -37,7 +36,7 @@ def contour(space: MeasuredPoints, centre: Floats, radius: float) -> list[Floats
     centre = np.asarray(centre, float)
     if space.rule.formula == formulas.CZEKANOWSKI and (centre < 0).any():
         return []
-    if space.rule.formula in _NORMS and space.points.shape[1] == 2:
+    if space.rule.formula in formulas.NORMS and space.points.shape[1] == 2:
         circle = _directions(_ANGLES)
         unit_ball = circle / space.between(np.zeros((1, 2)), circle).T
         outline = space.transform.backward(space.embed(centre[None]) + radius * unit_ball)
@@ -52,8 +51,8 @@ def vantage(space: MeasuredPoints) -> Floats:
     Some measures are undefined at the origin, which is the middle of z-scores, so they get a
     position a little to one side.
     """
-    prepared = space.prepared
-    return prepared.middle + (0 if space.rule.formula in _NORMS else prepared.widths * (0.2, 0.1))
+    prepared, is_norm = space.prepared, space.rule.formula in formulas.NORMS
+    return prepared.middle + (0 if is_norm else prepared.widths * (0.2, 0.1))
 
 
 def round_radii(space: MeasuredPoints) -> list[float]:

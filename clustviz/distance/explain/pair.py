@@ -7,16 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from clustviz.core.arrays import Floats
-from clustviz.core.messages import msg
+from clustviz.core.messages import msg, number
 from clustviz.data import matrix
-from clustviz.distance.explain.terms import (
-    Terms,
-    Working,
-    coordinates,
-    distance_between,
-    signed,
-    work_out,
-)
+from clustviz.distance.explain.terms import Terms, Working, coordinates, distance_between, work_out
 from clustviz.distance.measures import Domain
 from clustviz.distance.notation import Notation
 from clustviz.documents import Content, Formula, Marked, Math, Table, joined, tex
@@ -75,12 +68,12 @@ class WorkedPair:
         if substituted.latex != value.latex:
             steps.append(tex("$sign $step", sign=numbers.relation(*operands), step=substituted))
         steps.append(numbers.equals(working.value, *operands))
-        yield Formula(joined(steps, " "), pair, self.alone)
+        yield Formula(joined(steps, " "), pair, strong=self.alone)
         if working.similarity:
             end = numbers.equals(working.distance)
             is_binary = self.write.space.measure.domain is Domain.BINARY  # where d is a count
             name = msg("distance") if is_binary else self._symbol("d")
-            yield Formula(tex("$d = 1 - s $end", d=name, end=end), pair, self.alone)
+            yield Formula(tex("$d = 1 - s $end", d=name, end=end), pair, strong=self.alone)
 
     def from_matrix(self, given: matrix.Matrix) -> Iterator[Formula]:
         numbers, p, q = self.write.numbers, self.one, self.other
@@ -90,7 +83,7 @@ class WorkedPair:
         start = tex(substituted, d=self._symbol("d"), pq=pq, pp=pp, qq=qq)
         end = numbers.equals(distance_between(self.write.space, p, q), *entries)
         yield Formula(Math(definition))
-        yield Formula(joined([start, end], " "), (p, q), self.alone)
+        yield Formula(joined([start, end], " "), (p, q), strong=self.alone)
 
     def table(self, short: Callable[[str], str] = str) -> Table:
         """`short` may shorten the names."""
@@ -126,7 +119,7 @@ class WorkedPair:
             for k in range(min(size, _MOST_ROWS))
         ]
         if size > _MOST_ROWS:
-            rows.append([f"+{signed(size - _MOST_ROWS)} …", "", "", *("" for _ in terms)])
+            rows.append([f"+{number(size - _MOST_ROWS)} …", "", "", *("" for _ in terms)])
         if any(column.summed for column in terms):
             totals: list[Content] = ["Σ", "", ""]
             totals += (self._number(column.total) if column.summed else "" for column in terms)

@@ -78,6 +78,7 @@ def coordinates(space: MeasuredPoints, point: int) -> Floats:
 
 
 def signed(value: float) -> str:
+    """With a true minus sign, in place of a hyphen."""
     return number(value).replace("-", "−")
 
 
@@ -163,8 +164,8 @@ def _mahalanobis(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
             size=size,
         )
     )
-    terms = Terms("u = P - Q", x - y, False), Terms("v = S^{-1}u", weighted, False), products
-    return Working(terms, _written(r"\sqrt{%s}", total), total**0.5, (remark,))
+    u, v = Terms("u = P - Q", x - y, summed=False), Terms("v = S^{-1}u", weighted, summed=False)
+    return Working((u, v, products), _written(r"\sqrt{%s}", total), total**0.5, (remark,))
 
 
 def _canberra(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
@@ -200,7 +201,7 @@ def _cosine(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
 
 
 def _correlation(space: MeasuredPoints, x: Floats, y: Floats) -> Working:
-    u, v = Terms("u", x - x.mean(), False), Terms("v", y - y.mean(), False)
+    u, v = Terms("u", x - x.mean(), summed=False), Terms("v", y - y.mean(), summed=False)
     working = _angle(u.values, v.values, "u", "v")
     if space.prepared.by_columns and space.prepared.is_standardised and not space.prepared.axes:
         centred = msg("The means are already 0, so u is P and v is Q. s is Pearson's r.")
