@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from clustviz.algorithms.pca.story import Principal
 from clustviz.core.errors import InputError
-from clustviz.core.jobs import progress_between
+from clustviz.core.jobs import with_progress
 from clustviz.core.messages import Message, msg
 from clustviz.documents import Block, NumberStyle, Request, Text
 from clustviz.handouts.answer import components
@@ -24,9 +24,9 @@ def report(subject: Subject, items: Sequence[Item], plan: ReportPlan) -> Draft:
     summaries: list[Part] = []
     tables: list[Part] = []
     figures: list[Part] = []
-    for done, item in enumerate(chosen):
-        with progress_between(done / len(chosen), (done + 1) / len(chosen)):
-            parts = _made(item, subject)
+    for index in with_progress(len(chosen)):
+        item = chosen[index]
+        parts = _made(item, subject)
         if item is SUMMARIES:
             summaries = parts
         elif item.is_figure:
