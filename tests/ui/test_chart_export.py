@@ -1,6 +1,7 @@
 """A chart exports alone, as it is on screen, from the window and the command line."""
 
 import io
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -168,3 +169,12 @@ def test_a_film_that_is_cancelled_leaves_no_file_and_no_dialog(states, tmp_path)
 def test_an_svg_names_a_font_that_every_browser_has(states, tmp_path):
     texts = ElementTree.parse(exported(states, tmp_path / "tree.svg")).findall(".//{*}text")
     assert {text.get("font-family").split(", ")[-1] for text in texts} == {"sans-serif"}
+
+
+def test_every_placeholder_in_a_pdf_is_replaced_by_its_bitmap(open_app, tmp_path):
+    app = open_app(np.random.default_rng(0).normal(size=(30_000, 2)), "kmeans", n_init=1)
+    pdf = exported(app, tmp_path / "a.pdf", Content.POINTS).read_bytes()
+    images = re.findall(rb"(\d+) 0 obj\s+<<[^<>]*/Width (\d+)", pdf)
+    widths = {number: int(width) for number, width in images}  # a later object replaces an earlier
+    assert len(images) == 2 * len(widths) > 0
+    assert min(widths.values()) > 500
