@@ -89,3 +89,12 @@ def test_a_drag_whose_release_went_to_a_dialog_does_not_go_on(app):
     scene = app.workspace.scene
     app.hover(app.canvas.points.places[0])
     assert app.workspace.scene is scene and not app.canvas.is_pressed
+
+
+def test_a_drag_along_the_steps_survives_a_reset(app):
+    app.key("End")
+    chart = app.page("cost")
+    held = hold(chart, chart.view.middle)
+    app.trigger("reset")  # which leaves no step on the chart
+    finish(app, held)
+    assert app.state.index == 0
