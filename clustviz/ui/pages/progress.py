@@ -102,6 +102,8 @@ class ProgressChart(Chart):
         self.set_view([x[0], y.min() - margin], [x[0] + span, y.max() + margin * 1.5])
 
     def _seek(self, pointer: Pointer) -> None:
+        if not self._reached:  # a key has gone back to the start during the drag
+            return
         self.workspace.pause()
         self._sought = self.state.run, int(self._series.frames[self._nearest(pointer)])
         self.workspace.player.seek(self._sought[1])
