@@ -17,6 +17,7 @@ from clustviz.core.reprs import brief
 from clustviz.data.written import Written, as_text, tidy
 
 if TYPE_CHECKING:
+    from clustviz.data.claims import Claim
     from clustviz.data.generators import Generated
     from clustviz.data.photo import Photo
     from clustviz.data.reading.options import Source
@@ -151,6 +152,7 @@ class Table:
     feature_order: tuple[str, ...] = ()  # as the user listed them; others follow in table order
     excluded: tuple[int, ...] = ()  # the rows that the user has left out, in order
     photo: "Photo | None" = None  # whose pixels the rows are, or are a sample of
+    claims: "tuple[Claim, ...]" = ()  # the notes that an edit can make untrue
     identity: object = field(default_factory=object)  # shared by the edited versions of one table
 
     @classmethod

@@ -12,7 +12,7 @@ import numpy as np
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.errors import InputError
 from clustviz.core.messages import Message, msg
-from clustviz.data.reading.column_edits import with_kind
+from clustviz.data.column_edits import with_kind
 from clustviz.data.reading.parse_cell import amount, means_missing
 from clustviz.data.table import Column, Kind, Role
 from clustviz.data.written import Written, tidy

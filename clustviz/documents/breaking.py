@@ -4,6 +4,7 @@ Pieces are typeset one by one. They recur far more often than whole formulas, so
 """
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -15,6 +16,7 @@ _SIGNS = _RELATIONS | {"+": "+", "-": "−"}
 _GAPS = {r"\quad": 1.0, r"\qquad": 2.0}
 _OPENING, _CLOSING = ("(", "[", r"\{"), (")", "]", r"\}")
 _SHORT_BRACKET = 24  # tokens; a longer bracket may be broken
+_TOKENS_PER_EM = 3
 
 
 @dataclass(frozen=True)
@@ -52,9 +54,15 @@ def lines_of(math: Math) -> tuple[tuple[Piece, ...], ...]:
     return tuple(tuple(line) for line in lines if line)
 
 
-def _length(token: str) -> int:
-    """A name counts for each of its letters."""
-    return len(Math(token).with_names(str)) if token.startswith(r"\name") else 1
+def ems_of(text: str) -> float:
+    """Roughly how wide it is in any font."""
+    return sum(1 if unicodedata.east_asian_width(letter) in "WF" else 0.6 for letter in text)
+
+
+def _length(token: str) -> float:
+    """A name counts by its width, so that a set of a few long names may be broken too."""
+    is_name = token.startswith(r"\name")
+    return ems_of(Math(token).with_names(str)) * _TOKENS_PER_EM if is_name else 1
 
 
 def _outer_tokens(latex: str) -> list[str]:

@@ -12,9 +12,9 @@ from clustviz.core.document import Block, Content, Document, Figure, Formula, He
 from clustviz.core.jobs import checkpoint
 from clustviz.core.mathematics import Math
 from clustviz.core.messages import RESOURCES, language
-from clustviz.documents.breaking import Piece, lines_of
+from clustviz.documents.breaking import Piece, ems_of, lines_of
 from clustviz.documents.spans import is_numeric, is_strong, plain, spans
-from clustviz.documents.typesetting import EM, Drawing, ems_of, typeset
+from clustviz.documents.typesetting import EM, Drawing, typeset
 
 _FONT = re.compile(rb'(?<=font-family=")([^"<>]*)(?=" font-size=)')
 _SHORT_TABLE = 16  # rows; such a table is printed on one page

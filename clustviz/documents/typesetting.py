@@ -1,7 +1,6 @@
 """LaTeX drawn as SVG outlines by ziamath, which is slow enough to keep off the GUI thread."""
 
 import threading
-import unicodedata
 import xml.etree.ElementTree as ET
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ from typing import Any, NamedTuple
 from clustviz.core.document import Block, Formula
 from clustviz.core.jobs import checkpoint
 from clustviz.core.mathematics import Math
-from clustviz.documents.breaking import lines_of
+from clustviz.documents.breaking import ems_of, lines_of
 from clustviz.documents.spans import contents, spans
 
 EM = 100  # the size of the font, in a drawing's units
@@ -52,11 +51,6 @@ def font_file() -> Path:
     package = find_spec("ziamath")
     assert package and package.origin
     return Path(package.origin).parent / "fonts" / "STIXTwoMath-Regular.ttf"
-
-
-def ems_of(text: str) -> float:
-    """Roughly how wide it is in any font."""
-    return sum(1 if unicodedata.east_asian_width(letter) in "WF" else 0.6 for letter in text)
 
 
 def prepare(blocks: Iterable[Block]) -> None:

@@ -11,6 +11,7 @@ import numpy as np
 
 from clustviz.core.messages import Message, msg, verbatim
 from clustviz.data import generators
+from clustviz.data.claims import Claim
 from clustviz.data.export import in_batches, spelt_values
 from clustviz.data.photo import Photo
 from clustviz.data.reading import limits
@@ -42,6 +43,12 @@ class _Column(msgspec.Struct, omit_defaults=True):
     heading: str | None = None
 
 
+class _Claim(msgspec.Struct, omit_defaults=True):
+    note: int
+    columns: list[str] = []  # none, once the note is no longer true
+    roles: bool = False
+
+
 class StoredTable(msgspec.Struct, omit_defaults=True):
     name: str
     rows: Annotated[int, msgspec.Meta(ge=0)]
@@ -52,11 +59,12 @@ class StoredTable(msgspec.Struct, omit_defaults=True):
     generated: tuple[str, dict[str, Any]] | None = None
     feature_order: tuple[str, ...] = ()
     excluded: list[int] = []
+    claims: list[_Claim] | None = None
 
 
 def describe_table(table: Table) -> StoredTable:
     """Without the path that it was read from, because scenes are shared with other people."""
-    source = table.source
+    source, claims = table.source, _stored_claims(table)
     columns = [
         _Column(c.name, c.kind, c.role, c.levels, written, c.heading)
         for c, written in zip(table.columns, _written(table), strict=True)
@@ -71,7 +79,24 @@ def describe_table(table: Table) -> StoredTable:
         (source.shape, dict(source.values)) if isinstance(source, generators.Generated) else None,
         table.feature_order,
         list(table.excluded),
+        claims if claims != _unchecked(len(table.notes)) else None,
     )
+
+
+def _stored_claims(table: Table) -> list[_Claim]:
+    places = {note: place for place, note in enumerate(table.notes)}
+    return [
+        _Claim(places[claim.note], [c.name for c in claim.columns], claim.is_about_roles)
+        if claim.holds_for(table)
+        else _Claim(places[claim.note])
+        for claim in table.claims
+        if claim.note in places
+    ]
+
+
+def _unchecked(notes: int) -> list[_Claim]:
+    """Unless a scene says more, only its first note, on how it was read, is known to be true."""
+    return [_Claim(place) for place in range(1, notes)]
 
 
 def _written(table: Table) -> list[list[_Cell] | None]:
@@ -122,8 +147,18 @@ def restore_table(saved: StoredTable, numbers: bytes | None, photo: Photo | None
         name, source = generators.SHAPES[made.shape].label, made
     notes = tuple(map(verbatim, saved.notes))
     table = Table(columns, name, notes, saved.same_units, source, feature_order=saved.feature_order)
-    table = replace(table, photo=photo)
+    table = replace(table, photo=photo, claims=_claims(saved, table))
     return table.with_excluded(row for row in saved.excluded if 0 <= row < saved.rows)
+
+
+def _claims(saved: StoredTable, table: Table) -> tuple[Claim, ...]:
+    claims = _unchecked(len(table.notes)) if saved.claims is None else saved.claims
+    columns = {column.name: column for column in table.columns}
+    return tuple(
+        Claim(table.notes[claim.note], tuple(columns[name] for name in claim.columns), claim.roles)
+        for claim in claims
+        if 0 <= claim.note < len(table.notes) and columns.keys() >= set(claim.columns)
+    )
 
 
 def _column(saved: _Column, values: np.ndarray) -> Column:

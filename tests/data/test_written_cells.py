@@ -11,9 +11,9 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from clustviz.data.column_edits import with_kind
 from clustviz.data.export import write_table
 from clustviz.data.reading import from_array, from_frame, read, read_text
-from clustviz.data.reading.column_edits import with_kind
 from clustviz.data.table import Kind
 from clustviz.scene.scene import Scene
 from clustviz.scene.snapshot import Snapshot

@@ -10,6 +10,7 @@ from sklearn.preprocessing import scale
 
 import clustviz
 from clustviz.cli import main
+from clustviz.scene.stored_table import describe_table, restore_table
 from tests.handouts.reading import code_in, numbers, pdf_pages, table_after
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -169,7 +170,35 @@ def test_korean_names_stay_whole_in_the_code_and_a_quick_run_is_tested_for_stabi
     assert "Mean Jaccard index" in text and "Noise with σ = 0.5" in text
 
 
-def test_notes_from_reading_give_no_advice_and_are_marked_as_earlier(tmp_path):
+def test_notes_from_reading_give_no_advice(tmp_path):
     (path := tmp_path / "t.csv").write_text("a;b\n1,234;2\n2,345;5\n7,125;9\n8,500;4\n")
     text = written(clustviz.run(path, "kmeans", n_clusters=2), tmp_path, include="clusters")
-    assert "before any later changes: The decimal mark was guessed, so “1,234”" in text
+    assert "The decimal mark was guessed, so “1,234”" in text
+
+
+@pytest.mark.parametrize("reopened", [False, True])
+def test_notes_from_reading_are_given_only_while_they_are_true(tmp_path, reopened):
+    rows = [f"{n * 7 % 11}.5,{n * n % 13}.5,{2000 + n % 5}" for n in range(30)]
+    (path := tmp_path / "t.csv").write_text("\n".join(["a,b,year", "1.5,oops,2001", *rows]))
+
+    def kept(table):
+        numbers = np.array([column.values for column in table.columns]).tobytes()
+        return restore_table(describe_table(table), numbers) if reopened else table
+
+    def data_section(table):
+        result = clustviz.run(kept(table), "kmeans", n_clusters=2)
+        return written(result, tmp_path, include="clusters").split("## Method")[0]
+
+    table = kept(clustviz.load(path))
+    text = data_section(table)
+    assert text.count("year") == 1 and "dates, codes or text: year" in text and "oops" in text
+    text = data_section(table.with_features(["a", "b", "year"]))
+    assert "not used" not in text and "oops" in text
+    text = data_section(table.with_cells(np.array([0]), {"b": np.array([2.0])}))
+    assert "oops" not in text and "dates, codes or text: year" in text
+
+
+def test_a_column_that_the_measure_cannot_use_is_named_once(flowers, tmp_path):
+    data = flowers.assign(garden=["north", "south", "east"] * 50)
+    text = written(clustviz.run(data, "kmeans"), tmp_path, include="clusters")
+    assert text.count("garden") == 1 and "not numeric: garden" in text.split("## Method")[0]

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from clustviz.analysis.prediction import predict
+from clustviz.data.claims import true_notes, true_roles
 from clustviz.data.samples import SAMPLES
 from clustviz.scene import storage, stored_table
 from clustviz.scene.report_plan import ReportPlan
@@ -64,6 +65,13 @@ def test_a_photo_a_shape_and_a_sample_are_known_again():
     assert photo.table["red"].values.tolist() == photo.table.photo.pixels()[..., 0].ravel().tolist()
     assert (moons.table.source.shape, moons.axes) == ("moons", "tsne")
     assert sample.table.source is SAMPLES["usarrests"]
+
+
+def test_it_is_known_which_notes_are_still_true():
+    table = read_scene(FOLDER / "notes.clustviz").scene.table
+    assert [claim.columns for claim in true_roles(table)] == [(table["name"],)]
+    assert "oops" in str(true_notes(table)[-1]) and "year" in str(table.notes)
+    assert len(true_notes(read_scene(FOLDER / "shops.clustviz").scene.table)) == 1
 
 
 @pytest.mark.parametrize("path", SCENES, ids=lambda path: path.stem)

@@ -89,6 +89,16 @@ def test_scatter_plots_are_chosen_and_opened_on_the_canvas(open_app, frame):
     assert app.state.projection.columns == ("age", "weight")
 
 
+def test_scatter_plots_have_a_legend_that_follows_the_clusters(open_app, frame):
+    app = open_app(frame)
+    chart = app.page("scatter-matrix").chart
+    app.key("End")
+    sizes = np.bincount(app.state.frame.labels[app.state.frame.labels >= 0])
+    expected = [f"Cluster {k} ({size})" for k, size in enumerate(sizes)]
+    assert [item.text for item in chart.legend_items] == expected
+    assert chart.footer.height() > 0 and chart.view.box.bottom() <= chart.footer.top()
+
+
 def test_the_column_list_grows_and_ticks_all_that_are_found(open_app):
     names = [f"{kind} {n}" for kind in ("size", "Price") for n in "abcdefghijklmnopqrst"]
     app = open_app(pd.DataFrame(np.random.default_rng(0).random((50, 40)), columns=names))

@@ -5,9 +5,10 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
-from clustviz.documents import Table
+from clustviz.documents import Table, set_of
 from clustviz.documents.spans import spans
 from clustviz.handouts.draft import Picture, Subject
+from clustviz.ui.documents.layout import Layout
 from clustviz.ui.export.figures import draw_pictures
 from clustviz.ui.export.illustrator import at_once
 from clustviz.ui.kit.theme import DARK, LIGHT, set_theme, theme
@@ -134,3 +135,17 @@ def test_the_working_takes_the_room_of_the_pseudocode(app):
     before = tabs.height()
     app.page("working")
     assert tabs.height() > before + 60
+
+
+def test_long_names_in_a_narrow_table_stay_readable(qapp):
+    names = [set_of(["Ohio", "Massachusetts"]), "Pennsylvania", "North Carolina"]
+    table = Table(["d", *names], [[name, "1", "2", "3"] for name in names])
+
+    def scale_of(box):
+        """Of its smallest text. Typeset mathematics has a scale of its own, which is left out."""
+        inner = [child for *_, child in box.children if child.children]
+        return box.scale * min(map(scale_of, inner)) if inner else 1
+
+    strips = Layout(LIGHT, 13, 200).strips([table])
+    assert max(strip.box.width for strip in strips) <= 200
+    assert min(scale_of(strip.box) for strip in strips) >= 0.75

@@ -11,6 +11,7 @@ from clustviz.core.errors import InputError
 from clustviz.core.jobs import checkpoint, progress_between
 from clustviz.core.messages import Message, msg, plural
 from clustviz.core.parameters import Values
+from clustviz.data.claims import claims_in
 from clustviz.data.reading.cells import Cells, objects
 from clustviz.data.reading.first_rows import Row
 from clustviz.data.reading.kinds import Notation, column_of
@@ -132,7 +133,8 @@ def table_of(
     on_roles: list[Message] = []
     columns = list(map(_headed, with_rating_scales(columns, notes), headings))
     assigned = with_roles(columns, headings, on_roles, by_place=by_place)
-    return Table(assigned, notes=(*on_roles, *notes))
+    claims = *claims_in(on_roles, assigned, about_roles=True), *claims_in(notes, assigned)
+    return Table(assigned, notes=(*on_roles, *notes), claims=claims)
 
 
 def _headed(column: Column, heading: str) -> Column:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from clustviz.core.messages import Message, msg
-from clustviz.data.reading.column_edits import looked_up
+from clustviz.data.column_edits import looked_up
 from clustviz.data.table import Column, Kind
 
 _NEITHER = "neutral/neither agree nor disagree/neither disagree nor agree/neither/undecided"
@@ -145,6 +145,7 @@ def with_rating_scales(columns: Sequence[Column], notes: list[Message]) -> list[
             msg(
                 "In columns of ratings, these answers are read as missing values: {words}.",
                 words=list(skipped),
+                names=[c.name for c in ranked if not skipped.keys().isdisjoint(c.levels)],
             )
         )
     return [ranked.get(column, column) for column in columns]

@@ -6,14 +6,13 @@ import numpy as np
 
 from clustviz.core.jobs import checkpoint
 from clustviz.core.messages import Message, msg, plural
+from clustviz.data.claims import Claim, claims_in, true_notes, true_roles
 from clustviz.data.table import KINDS, Column, Role
 from clustviz.documents import Block, Content, Table, Text
 from clustviz.handouts.draft import Subject
 from clustviz.handouts.inputs import listed
 from clustviz.handouts.report.cells import MOST_ROWS, number_cells, rows_note
 from clustviz.scene.run import Run
-
-_AS_READ = msg("These notes were made when the data was read, before any later changes:")
 
 
 def description(run: Run) -> Iterator[Block]:
@@ -33,9 +32,10 @@ def description(run: Run) -> Iterator[Block]:
     else:
         sentences.append(msg("The data is a matrix with {n} rows.", n=len(prepared.rows)))
     yield Text(spaced(sentences))
-    yield from map(Text, table.notes[:1])  # how it was read, or whom to credit
-    if table.notes[1:]:
-        yield Text(spaced([_AS_READ, *table.notes[1:]]), note=True)
+    notes = true_notes(table)
+    yield from map(Text, notes[:1])  # how it was read, or whom to credit
+    if notes[1:]:
+        yield Text(spaced(notes[1:]), note=True)
 
 
 def omissions(run: Run) -> Iterator[Block]:
@@ -69,11 +69,28 @@ def omissions(run: Run) -> Iterator[Block]:
     if sampled_out > 0:
         sentences.append(msg("Rows that are not in the random sample: {n}.", n=sampled_out))
     sentences = sentences or [msg("No row is left out.")]
-    used = {column.name for column in prepared.columns}
-    others = [c.name for c in table.columns if c.name not in used and c.role is not Role.IDENTIFIER]
-    if used and others:
-        sentences.append(msg("These columns are not used: {names}.", names=listed(others)))
+    if prepared.columns:
+        sentences += _unused_columns(run)
     yield from map(Text, sentences)
+
+
+def _unused_columns(run: Run) -> Iterator[Message]:
+    """Each is named once, with the reader's reason if that still holds."""
+    table, reasons = run.table, [*true_roles(run.table), *unmeasured(run)]
+    yield from (reason.note for reason in reasons)
+    named = {column.name for column in run.prepare().prepared.columns}
+    named |= {column.name for reason in reasons for column in reason.columns}
+    others = [c for c in table.columns if c.name not in named and c.role is not Role.IDENTIFIER]
+    if others:
+        yield msg("These columns are not used: {names}.", names=listed([c.name for c in others]))
+
+
+def unmeasured(run: Run) -> list[Claim]:
+    """The measure's notes on the features that it cannot use."""
+    space = run.prepare()
+    used = {column.name for column in space.prepared.columns}
+    skipped = [column for column in run.table.features if column.name not in used]
+    return list(claims_in([n for n in space.notes if n not in space.prepared.notes], skipped))
 
 
 def column_summaries(subject: Subject) -> Iterator[Block]:

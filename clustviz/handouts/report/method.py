@@ -15,7 +15,7 @@ from clustviz.data.column_transforms import NO_TRANSFORM
 from clustviz.data.table import Column
 from clustviz.documents import Block, Text
 from clustviz.handouts.inputs import listed, setting_text, settings_used
-from clustviz.handouts.report.data import spaced
+from clustviz.handouts.report.data import spaced, unmeasured
 from clustviz.scene.document import file_source
 from clustviz.scene.run import Run
 
@@ -82,7 +82,8 @@ def _preparation(run: Run) -> Iterator[Message]:
             n=count,
             share=prepared.axes.shares[:count].sum(),
         )
-    yield from (note for note in space.notes if note not in prepared.notes)  # the measure's own
+    stated = [*prepared.notes, *(reason.note for reason in unmeasured(run))]
+    yield from (note for note in space.notes if note not in stated)  # the measure's own
 
 
 def _algorithm(run: Run) -> Iterator[Message]:

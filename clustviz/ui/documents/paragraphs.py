@@ -88,23 +88,32 @@ class _Word:
 
 
 def set_lines(
-    content: Content, type_: Type, width: float, *, display: bool = False, hanging: float = 0
+    content: Content,
+    type_: Type,
+    width: float,
+    *,
+    display: bool = False,
+    hanging: float = 0,
+    widest: float = 0,
 ) -> list[Box]:
-    """The lines, each as wide as what it holds. A continued line is indented by `hanging`."""
+    """The lines, each as wide as what it holds. A continued line is indented by `hanging`.
+
+    What cannot be broken may overrun `width` as far as `widest`, and beyond that it shrinks.
+    """
     lines = []
     for _, words in groupby(_words(content, type_, display), lambda word: word.line):
         placed: list[tuple[float, Box]] = []
         x = 0.0
         for run, needed, begins_clause in _runs(words):
             if placed and x + needed > width + 0.01:
-                lines.append(_line(placed, type_).fitted(width))
+                lines.append(_line(placed, type_))
                 placed, x = [], 0 if begins_clause else hanging
             for word in run:
                 x += word.space if placed else 0
                 placed.append((x, word.box))
                 x += word.box.width
-        lines.append(_line(placed, type_).fitted(width))
-    return lines
+        lines.append(_line(placed, type_))
+    return [line.fitted(max(width, widest)) for line in lines]
 
 
 def _runs(words: Iterator[_Word]) -> Iterator[tuple[list[_Word], float, bool]]:

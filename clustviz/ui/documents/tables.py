@@ -15,11 +15,12 @@ _PADDING, _ROW_PADDING = 0.6, 0.1  # in ems
 def table_parts(table: Table, type_: Type, look: Theme, width: float) -> Iterator[list[Box]]:
     """The rows of each part, beginning with its header."""
     grid, padding = [table.header, *table.rows], _PADDING * type_.size
+    widest = width / 2 / _SMALLEST_SCALE  # a part needs room for two columns
     for share in (1, 0.5, 0.3):  # long cells wrap before anything shrinks
         room = width * share - 2 * padding
         cells = [
-            [stacked(set_lines(cell, type_ if index else type_.strong, room)) for cell in row]
-            for index, row in enumerate(grid)
+            [stacked(set_lines(cell, style, room, widest=widest)) for cell in row]
+            for row, style in zip(grid, [type_.strong] + [type_] * len(table.rows), strict=True)
         ]
         widths = [max(c.width for c in column) + 2 * padding for column in zip(*cells, strict=True)]
         if sum(widths) <= width or max(widths) <= width * 0.3:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTableView, QWidget
 from clustviz.core.arrays import Ints
 from clustviz.core.messages import msg, plural
 from clustviz.core.timeline import UNASSIGNED
-from clustviz.data.reading.column_edits import with_order
+from clustviz.data.column_edits import with_order
 from clustviz.data.table import Column, Table, in_natural_order
 from clustviz.data.table_edits import is_blank, is_named_matrix
 from clustviz.playback.state import PlayerState

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QListWidget, QTableView, QWidget
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg, plural
 from clustviz.core.parameters import Choice
-from clustviz.data.reading.column_edits import with_kind, with_order, with_role
+from clustviz.data.column_edits import with_kind, with_order, with_role
 from clustviz.data.table import KINDS, ROLES, Column, Kind, Role, Table
 from clustviz.playback.worker import Worker
 from clustviz.ui.canvas.layers.colouring import CLASSES

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from clustviz.core.messages import msg, number
-from clustviz.data.reading.column_edits import with_role
+from clustviz.data.column_edits import with_role
 from clustviz.data.table import KINDS, ROLES, Column, Role
 from clustviz.distance.points import usable
 from clustviz.ui.kit.text import Text, tooltip

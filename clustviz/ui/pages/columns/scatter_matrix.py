@@ -6,7 +6,7 @@ from itertools import permutations
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QTextOption
+from PySide6.QtGui import QFontMetricsF, QResizeEvent, QTextOption
 from PySide6.QtWidgets import QMenu, QWidget
 
 from clustviz.core.arrays import Floats, Ints
@@ -18,6 +18,9 @@ from clustviz.data.table import Column
 from clustviz.distance.measures import Domain
 from clustviz.playback.state import PlayerState
 from clustviz.scene.scene import Scene
+from clustviz.ui.canvas.legend import layout as legend
+from clustviz.ui.canvas.legend.entries import Entry, cluster_entries
+from clustviz.ui.kit.guard import guarded
 from clustviz.ui.kit.text import Text, caption, shortened
 from clustviz.ui.kit.theme import faded, theme
 from clustviz.ui.kit.widgets import column, label, menu_button, row
@@ -87,9 +90,10 @@ class _Plots:
 
 class ScatterMatrix(Chart):
     def __init__(self, workspace: Workspace) -> None:
+        self.plots: _Plots | None = None  # the base class already resizes
         super().__init__(workspace)
         self.hide_axes()
-        self.plots: _Plots | None = None
+        self._entries: list[Entry] = []
         self._cloud: Cloud | None = None
 
     def arrange(self) -> None:
@@ -101,9 +105,34 @@ class ScatterMatrix(Chart):
         self.set_view([0, -len(columns)], [len(columns), 0], padding=0)
         places, points = plots.places(slice(None))
         frame = self.state.frame
-        labels = frame.labels[points] if frame else unassigned(len(points))
+        everyone = frame.labels if frame else unassigned(len(prepared.rows))
+        labels, self._entries = everyone[points], cluster_entries(everyone, self.looks)
         size = float(np.interp(len(plots.points) * len(columns), [60, 600, 8000], [7, 4, 2.5]))
         self._cloud = Cloud(places, self.looks.colours(labels), self.looks.shapes(labels), size)
+        self._fit_legend()
+
+    def _fit_legend(self) -> None:
+        """It allows for the final clusters, so that the plots stay still from step to step."""
+        outcome, legends = self.state.run.outcome, [self._entries]
+        if outcome and outcome.labels is not None:
+            legends.append(cluster_entries(outcome.labels, self.looks))
+        room = self.font(), self.footer.width(), self.range.height()
+        lines = max(legend.lines_wanted(entries, *room) for entries in legends)
+        self.set_margins(lines * theme().pixels(legend.LINE))
+
+    @guarded
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if self.plots:
+            self._fit_legend()
+
+    @property
+    def legend_items(self) -> list[legend.Item]:
+        lines = round(self.footer.height() / theme().pixels(legend.LINE))
+        return legend.arrange(self._entries, self.font(), self.footer.width(), lines)
+
+    def draw_footer(self, sketch: Sketch) -> None:
+        legend.draw_legend(sketch, self.legend_items)
 
     def draw(self, sketch: Sketch) -> None:
         if (plots := self.plots) is None or self._cloud is None:

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from clustviz.core.errors import InputError
+from clustviz.data.column_edits import with_kind, with_order, with_role
 from clustviz.data.reading import read_text
-from clustviz.data.reading.column_edits import with_kind, with_order, with_role
 from clustviz.data.table import Kind, Role
 
 TABLE = read_text("doors,class,town,flag\n4,a,Ulm,1\n10,b,Ely,2\nmore,a,Rye,1\n2,b,Ely,\n")
