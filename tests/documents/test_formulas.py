@@ -56,3 +56,4 @@ def test_a_set_of_long_names_may_be_broken_between_them():
         return len(lines_of(Math(rf"\{{{written}\}}"))[0])
 
     assert (pieces("A", "B", "C"), pieces("Atlanta", "Chicago", "New York")) == (1, 3)
+    assert pieces("Ohio", "Massachusetts") == pieces("서울 영등포구", "부산 해운대구") == 2
