@@ -68,7 +68,7 @@ def test_the_gap_stays_cancelled_until_it_is_asked_for(app):
     assert page.gap.bar.isVisible()
     app.press(page.gap.cancel)
     app.trigger("finish")
-    assert (page.curves.gap, page.gap.status.text()) == (None, "Cancelled.")
+    assert (page.curves.gap, page.gap.status.text()) == (None, "The gap statistic was cancelled.")
     app.press(page.gap.start)
     assert np.argmax(page.curves.scores[GAP]) == 2
     assert not page.gap.isVisible()

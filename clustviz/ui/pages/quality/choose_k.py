@@ -72,7 +72,11 @@ class ChooseKPage(QWidget):
             check_box(MORE_CRITERIA.label, partial(workspace.set_switch, MORE_CRITERIA)),
             MORE_CRITERIA.name,
         )
-        self.gap = LongWork(msg("Calculating the gap statistic…"), self._take_gap)
+        self.gap = LongWork(
+            msg("Calculating the gap statistic…"),
+            msg("The gap statistic was cancelled."),
+            self._take_gap,
+        )
         self._workspace, self._is_extended = workspace, False
         self._gap_asked: Curves | None = None
         self.more = button(msg("Try larger K"), self._extend)

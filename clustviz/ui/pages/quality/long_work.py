@@ -20,14 +20,14 @@ class LongWork(QWidget, Generic[T]):
     It goes on while another page is on show, so that the user need not watch it.
     """
 
-    def __init__(self, title: Message, done: Callable[[T], object]) -> None:
+    def __init__(self, title: Message, cancelled: Message, done: Callable[[T], object]) -> None:
         super().__init__()
         self._title, self._done = title, done
         self._work: Callable[[], T] | None = None
         self._worker = Worker(self)
         self._worker.progressed.connect(self._show_progress)
         self.status, self.bar = label(style="note"), QProgressBar(textVisible=False)
-        self.cancel = button(msg("Cancel"), partial(self._stop, msg("Cancelled.")))
+        self.cancel = button(msg("Cancel"), partial(self._stop, cancelled))
         self.start = button(msg("Calculate"), self._begin)
         line = row(self.status, self.cancel)
         line.setStretch(0, 1)

@@ -118,7 +118,11 @@ class StabilityPage(QWidget):
         self._workspace = workspace
         self._run: Run | None = None
         self._found: Bootstrap | None = None
-        self.work = LongWork(msg("Clustering bootstrap samples…"), self._take)
+        self.work = LongWork(
+            msg("Clustering bootstrap samples…"),
+            msg("The stability check was cancelled."),
+            self._take,
+        )
         self.verdict, self.notes = label(), label(style="note")
         self.chart = StabilityChart(workspace)
         offer_cells(self.chart, self._cells)
