@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from clustviz.ui.pages.progress import ProgressChart
 from tests.ui.driver import RIGHT, Held
 from tests.ui.test_canvas import FAR
 
@@ -93,7 +94,7 @@ def test_a_drag_whose_release_went_to_a_dialog_does_not_go_on(app):
 
 def test_a_drag_along_the_steps_survives_a_reset(app):
     app.key("End")
-    chart = app.page("cost")
+    chart = app.page("cost").findChild(ProgressChart)
     held = hold(chart, chart.view.middle)
     app.trigger("reset")  # which leaves no step on the chart
     finish(app, held)
