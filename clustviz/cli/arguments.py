@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
-from clustviz.cli.output import with_progress
+from clustviz.cli.output import showing_progress
 from clustviz.core.errors import InputError
 from clustviz.core.messages import LANGUAGES, Message, msg
 from clustviz.core.overwriting import require_distinct_files
@@ -142,7 +142,7 @@ def read_table(arguments: argparse.Namespace, *, sample_photo: bool = False) -> 
         return reading.read(arguments.file, **options)
 
     options = reading_options(arguments)
-    return with_progress(msg("Reading"), read)
+    return showing_progress(msg("Reading"), read)
 
 
 def settings(arguments: argparse.Namespace) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from clustviz.cli.arguments import (
     read_table,
     settings,
 )
-from clustviz.cli.output import print_notes, with_progress
+from clustviz.cli.output import print_notes, showing_progress
 from clustviz.core.messages import msg
 from clustviz.data.preparation import SCALE
 from clustviz.distance.limits import require_at_most
@@ -46,7 +46,7 @@ def _act(arguments: Namespace) -> None:
     space = measured(table, given.pop("metric", None), given.pop("columns", None), given)
     require_at_most(space, LARGEST_MATRIX, msg("A distance matrix"))
     target = arguments.output or sys.stdout
-    with_progress(msg("Writing"), lambda: write_matrix(target, space, np.arange(len(space))))
+    showing_progress(msg("Writing"), lambda: write_matrix(target, space, np.arange(len(space))))
     how = msg(
         "{metric} distance on {columns}. Scaling: {scale}.",
         metric=space.measure.label,

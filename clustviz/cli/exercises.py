@@ -5,7 +5,7 @@ from pathlib import Path
 
 from clustviz.api.publishing import renderer
 from clustviz.cli.arguments import Command, Parser, describe
-from clustviz.cli.output import printable, with_progress
+from clustviz.cli.output import printable, showing_progress
 from clustviz.core.messages import msg
 from clustviz.core.parameters import SEED
 from clustviz.handouts.exercises.sheets import exercise_set, report_of_set
@@ -24,12 +24,12 @@ def _act(arguments: Namespace) -> None:
 
     kind, folder = KINDS[TOPIC.parse(arguments.kind)], Path(arguments.folder)
     count, seed = COUNT.parse(arguments.count), SEED.parse(arguments.seed)
-    handout = with_progress(msg("Running"), lambda: exercise_set(kind, folder, count, seed))
-    # Qt draws on the main thread only, so this part cannot go through `with_progress`.
+    handout = showing_progress(msg("Running"), lambda: exercise_set(kind, folder, count, seed))
+    # Qt draws on the main thread only, so this part cannot go through `showing_progress`.
     pictures = handout.pictures
     with tqdm(desc=str(msg("Drawing…")), total=len(pictures), leave=False, disable=None) as bar:
         drawn = renderer().draw(pictures, lambda done: bar.update(done - bar.n))
-    with_progress(msg("Writing"), lambda: renderer().write(handout, drawn))
+    showing_progress(msg("Writing"), lambda: renderer().write(handout, drawn))
     print(printable(report_of_set(folder, count)))
 
 

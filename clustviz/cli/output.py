@@ -18,7 +18,7 @@ _QUIET_SECONDS = 1.0
 _NUMBERS_AT_ONCE = 100_000
 
 
-def with_progress(title: Message, work: Callable[[], T]) -> T:
+def showing_progress(title: Message, work: Callable[[], T]) -> T:
     """Do the work, with a bar on a terminal if it takes long. Ctrl+C cancels it."""
     job = Job()
     with ThreadPoolExecutor(1) as executor:

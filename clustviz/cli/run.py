@@ -24,7 +24,7 @@ from clustviz.cli.arguments import (
     settings,
     usage_error,
 )
-from clustviz.cli.output import print_grid, print_json, print_paragraph, printable, with_progress
+from clustviz.cli.output import print_grid, print_json, print_paragraph, printable, showing_progress
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg, number
 from clustviz.core.timeline import cluster_name
@@ -107,7 +107,7 @@ def _run_table(arguments: Namespace) -> tuple[Table, Result]:
     given = settings(arguments)
     repaints = Path(arguments.output or "").suffix.lower() == photo.SUFFIX
     table = read_table(arguments, sample_photo=repaints)  # every pixel is repainted all the same
-    return table, with_progress(msg("Running"), lambda: run(table, arguments.algorithm, **given))
+    return table, showing_progress(msg("Running"), lambda: run(table, arguments.algorithm, **given))
 
 
 def _run_scene(arguments: Namespace) -> tuple[Table, Result]:
@@ -115,9 +115,9 @@ def _run_scene(arguments: Namespace) -> tuple[Table, Result]:
 
     if arguments.algorithm or settings(arguments) or reading_options(arguments):
         raise InputError(msg("A scene runs as it was saved, so give no algorithm or settings."))
-    scene = with_progress(msg("Reading"), lambda: read_scene(arguments.file)).scene
+    scene = showing_progress(msg("Reading"), lambda: read_scene(arguments.file)).scene
     work = Run(scene.table, scene.setup)
-    return scene.table, with_progress(msg("Running"), lambda: Result(work, scene))
+    return scene.table, showing_progress(msg("Running"), lambda: Result(work, scene))
 
 
 def _act(arguments: Namespace) -> None:
@@ -141,8 +141,8 @@ def _act(arguments: Namespace) -> None:
         (arguments.save, result.save),
     ):
         if path:
-            with_progress(msg("Writing"), partial(write, path))
-    # Qt draws on the main thread only, so these cannot go through `with_progress`.
+            showing_progress(msg("Writing"), partial(write, path))
+    # Qt draws on the main thread only, so these cannot go through `showing_progress`.
     if arguments.solution:
         result.solution(arguments.solution)
     if arguments.report:

@@ -13,7 +13,7 @@ from clustviz.cli.arguments import (
     read_table,
     settings,
 )
-from clustviz.cli.output import print_grid, print_json, print_paragraph, with_progress
+from clustviz.cli.output import print_grid, print_json, print_paragraph, showing_progress
 from clustviz.core.errors import InputError
 from clustviz.core.messages import msg, number
 from clustviz.quality.criteria import score_text
@@ -36,7 +36,7 @@ def _act(arguments: Namespace) -> None:
             msg("Give the algorithm or the column right after the file name, without “labels=”.")
         )
     table = read_table(arguments)
-    result = with_progress(msg("Running"), lambda: scores(table, arguments.labels, **given))
+    result = showing_progress(msg("Running"), lambda: scores(table, arguments.labels, **given))
     notes = [*table.notes, *result.notes]
     if arguments.json:
         print_json(result.fields | {"notes": notes})

@@ -14,7 +14,7 @@ from clustviz.cli.arguments import (
     read_table,
     settings,
 )
-from clustviz.cli.output import print_grid, print_json, print_paragraph, with_progress
+from clustviz.cli.output import print_grid, print_json, print_paragraph, showing_progress
 from clustviz.core.messages import msg
 from clustviz.quality.gap import REFERENCES
 
@@ -34,7 +34,7 @@ def _declare(parser: Parser) -> None:
 def _act(arguments: Namespace) -> None:
     given = {"gap": arguments.gap, **settings(arguments)}
     table = read_table(arguments)
-    result = with_progress(msg("Running"), lambda: sweep(table, arguments.algorithm, **given))
+    result = showing_progress(msg("Running"), lambda: sweep(table, arguments.algorithm, **given))
     notes = [*table.notes, *result.notes]
     if arguments.json:
         print_json(result.fields | {"notes": notes})

@@ -3,14 +3,14 @@
 from argparse import Namespace
 
 from clustviz.cli.arguments import Command
-from clustviz.cli.output import with_progress
+from clustviz.cli.output import showing_progress
 from clustviz.core.messages import msg
 
 
 def _act(arguments: Namespace) -> None:
     from clustviz.ui.app.precompile import warm_up
 
-    with_progress(msg("Compiling"), warm_up)
+    showing_progress(msg("Compiling"), warm_up)
 
 
 COMMAND = Command(
