@@ -96,7 +96,7 @@ def test_long_work_shows_a_progress_bar_on_a_terminal(monkeypatch):
 
     monkeypatch.setattr(sys, "stderr", Terminal())
     monkeypatch.setattr(output, "_QUIET_SECONDS", 0)
-    assert output.with_progress(msg("Running"), work) == "done"
+    assert output.showing_progress(msg("Running"), work) == "done"
     assert "Running:  50%" in sys.stderr.getvalue()
 
 
