@@ -69,6 +69,8 @@ class Worker(QObject):
         failed: Callable[[InputError], object],
     ) -> None:
         """`done` or `failed` is called later, on the GUI thread."""
+        if self._thread in _Thread.closed:  # its owner's timers run until the owner is deleted
+            return
         self.cancel()
         self._task = _Task(self._thread.start(work), done, failed)
         self._timer.start(_FIRST_POLL_MS)

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from clustviz.core.jobs import Cancelled, checkpoint
 from clustviz.playback.worker import Worker
+from clustviz.ui.documents.view import FormulaLabel
 from clustviz.ui.export.offscreen import OffscreenRenderer
 
 
@@ -54,6 +55,14 @@ def test_an_export_stops_the_work_of_its_chart(app, tmp_path):
     assert stopped.is_set()
     shiboken6.delete(app.window)
     assert not renderers()
+
+
+def test_a_formula_that_is_due_when_the_window_closes_is_dropped(app):
+    label = app.window.findChild(FormulaLabel)
+    label.set_latex("x^2 + 1")
+    app.window.close()
+    QApplication.processEvents()
+    assert not any(worker.busy for worker in label.findChildren(Worker))
 
 
 def test_deleting_a_worker_cancels_its_work(qapp):
