@@ -113,7 +113,7 @@ def _follow_centres(assignment: Assignment, now: Floats) -> None:
             before[k, feature] = now[k, feature]
 
 
-@kernel(allocate=True)
+@kernel(allocate=True, inline=True)
 def _uncertain(labels: Ints, safe_until: Floats, drifts: Floats) -> Flags:
     """Whether each point's margin is used up."""
     flags = np.empty(len(labels), np.bool_)
@@ -122,7 +122,7 @@ def _uncertain(labels: Ints, safe_until: Floats, drifts: Floats) -> Flags:
     return flags
 
 
-@kernel(allocate=True)
+@kernel(allocate=True, inline=True)
 def _reassign_flagged(assignment: Assignment, start: int, flags: Flags) -> tuple[Ints, Ints]:
     """Measure the flagged points. Returns those that changed, and the clusters they left."""
     flagged, count = np.empty(len(flags) + 1, np.int32), 0

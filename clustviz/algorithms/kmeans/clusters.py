@@ -154,7 +154,7 @@ def _farthest(costs: Floats, labels: Ints, sizes: Floats) -> int:
     return farthest
 
 
-@kernel(allocate=True)
+@kernel(allocate=True, inline=True)
 def _transfer(
     assignment: Assignment, centres: Floats, changed: Ints, left: Ints, sums: Floats, sizes: Floats
 ) -> tuple[float, Ints]:

@@ -31,7 +31,7 @@ class _Step(Kernel):
     """Python calls `in_python`, and a compiled loop calls the compiled `function`."""
 
     def __init__(self, function: Callable[..., Any], in_python: Callable[..., Any]) -> None:
-        super().__init__(function, allocate=True)
+        super().__init__(function, inline=True, allocate=True)
         self._in_python = in_python
 
     def __call__(self, *arguments: Any) -> Any:
