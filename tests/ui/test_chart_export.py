@@ -18,6 +18,7 @@ from clustviz.data.generators import generate
 from clustviz.data.samples import sample
 from clustviz.scene.storage import write_scene
 from clustviz.ui.export.dialog import PictureDialog
+from clustviz.ui.export.offscreen import OffscreenRenderer
 from clustviz.ui.export.request import Content, PictureRequest
 from clustviz.ui.kit.theme import LIGHT, PRINT, theme
 
@@ -178,3 +179,17 @@ def test_every_placeholder_in_a_pdf_is_replaced_by_its_bitmap(open_app, tmp_path
     widths = {number: int(width) for number, width in images}  # a later object replaces an earlier
     assert len(images) == 2 * len(widths) > 0
     assert min(widths.values()) > 500
+
+
+def test_a_preview_shows_the_new_method_while_the_canvas_still_has_the_old_one(states):
+    workspace, canvas = states.window.workspace, states.window.canvas_area.canvas
+    workspace.change(algorithm="kmeans")
+
+    def picture():
+        with OffscreenRenderer(workspace.snapshot(), QSize(600, 400), False, [canvas]) as renderer:
+            return renderer.picture()
+
+    early = picture()
+    assert canvas.context.state.run.setup.algorithm_name == "agglomerative"
+    states.qtbot.waitUntil(lambda: not workspace.player.busy)
+    assert early == picture()

@@ -99,7 +99,8 @@ class Canvas(Plot):
 
     def imitate(self, live: Self) -> None:
         """For an export: copy what was set by hand and is not in the scene, such as an axis."""
-        self.overlay = copy(live.overlay)
+        if type(live.overlay) is type(self.overlay):  # it may still show an earlier method
+            self.overlay = copy(live.overlay)
         self._camera.imitate(live._camera)
         if live.tool.in_pictures:
             self._tools[live.tool.name] = live.tool
