@@ -69,14 +69,21 @@ def progress_between(start: float, stop: float) -> Iterator[None]:
         _span.reset(token)
 
 
+@contextmanager
+def equal_part(index: int, count: int) -> Iterator[None]:
+    """Count the progress reported inside as one of `count` equal parts of the whole."""
+    with progress_between(index / count, (index + 1) / count):
+        checkpoint(0)
+        yield
+
+
 def with_progress(count: int) -> Iterator[int]:
     """Like `range(count)` in a `for` loop, with each round an equal part of the progress.
 
     Do not yield inside the loop.
     """
     for index in range(count):
-        with progress_between(index / count, (index + 1) / count):
-            checkpoint(0)
+        with equal_part(index, count):
             yield index
 
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 from clustviz.algorithms.contract import Algorithm
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.jit.loops import many_runs
-from clustviz.core.jobs import checkpoint, in_threads, progress_between
+from clustviz.core.jobs import checkpoint, equal_part, in_threads
 from clustviz.core.parameters import SEED, Values
 from clustviz.space import Space
 
@@ -48,8 +48,7 @@ def repeat(trial: Callable[[int], T], count: int, threads: int) -> list[T]:
     """`trial(0)`, `trial(1)` and so on."""
 
     def as_part(index: int) -> T:
-        with progress_between(index / count, (index + 1) / count):
-            checkpoint(0)
+        with equal_part(index, count):
             return trial(index)
 
     with many_runs():

@@ -122,7 +122,7 @@ def work_out(space: Space, labels: Ints, point: int) -> Working | None:
     if own < 0:
         return None
     others[point] = False
-    distances = space.between(space.points[[point]])[0]
+    distances = space.distances_from(point)
     sizes = np.bincount(labels[others], minlength=own + 1)
     means = np.bincount(labels[others], distances[others], own + 1) / np.where(sizes, sizes, np.nan)
     to_others = {k: float(means[k]) for k in np.flatnonzero(sizes).tolist() if k != own}

@@ -71,7 +71,7 @@ def silhouettes(space: Space, labels: Ints, request: Request) -> Iterator[Block]
 
 
 def _in_full(write: Notation, labels: Ints, point: int, worked: Working) -> Iterator[Block]:
-    distances, numbers = write.space.between(write.space.points[[point]])[0], write.decimals
+    distances, numbers = write.space.distances_from(point), write.decimals
     others = (labels >= 0) & (np.arange(len(labels)) != point)
     means = {worked.cluster: worked.a, **worked.to_others}
     other_clusters = sorted(sorted(worked.to_others, key=means.__getitem__)[:MOST_CLUSTERS])

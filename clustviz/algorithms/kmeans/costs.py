@@ -4,7 +4,6 @@ import numpy as np
 
 from clustviz.core.arrays import Floats, Ints
 from clustviz.core.jit.kernel import kernel
-from clustviz.core.jit.loops import step
 from clustviz.core.jobs import in_slices
 
 _GROUP = 8  # features added up before a total goes back to memory
@@ -64,11 +63,12 @@ def total_of(costs: Floats) -> float:
     return total
 
 
-@step
+@kernel(allocate=True)
 def own_costs(points: Floats, centres: Floats, labels: Ints, medians: bool) -> Floats:
     """Each point's cost at the centre that it belongs to."""
     out = np.empty(len(points))
-    _fill_own_costs(points, centres, labels, medians, out)
+    for i in range(len(points)):
+        out[i] = cost(points[i], centres[labels[i]], medians)
     return out
 
 
@@ -83,14 +83,6 @@ def least_costs(points: Floats, centres: Floats, medians: bool) -> Floats:
         centres.size + 2,
     )
     return out
-
-
-@kernel
-def _fill_own_costs(
-    points: Floats, centres: Floats, labels: Ints, medians: bool, out: Floats
-) -> None:
-    for i in range(len(points)):
-        out[i] = cost(points[i], centres[labels[i]], medians)
 
 
 @kernel
